@@ -1,0 +1,106 @@
+"""Train the built-in reader: convolutions, a two-way LSTM and CTC, on grey strips 32 pixels high."""
+
+import random
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from models import real, training
+from models.reader.samples import HEIGHT, Sample, Samples
+from models.synthesis.corpus import ALPHABET, OTHER_SCRIPT
+from models.training import Residual, convolution
+from streamtext.geometry import Box, resized, straightened
+
+CHARACTERS = ALPHABET + OTHER_SCRIPT  # class 0, the CTC blank, comes before them
+BATCH_COLUMNS = 6_000
+
+
+class Network(nn.Module):
+    """`(batch, 1, 32, width)` grey levels to `(batch, width / 4, classes)` logits."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.stem = convolution(1, 24, 2, size=4)
+        self.body = nn.Sequential(
+            convolution(24, 48, 2),
+            Residual(convolution(48, 48)),
+            convolution(48, 80, (2, 1)),
+            Residual(convolution(80, 80)),
+            nn.Conv2d(80, 160, (4, 1), bias=False),
+            nn.BatchNorm2d(160),
+            nn.ReLU(inplace=True),
+            Residual(nn.Conv2d(160, 160, (1, 3), padding=(0, 1), bias=False), nn.BatchNorm2d(160), nn.ReLU()),
+        )
+        self.context = nn.LSTM(160, 112, batch_first=True, bidirectional=True)
+        self.head = nn.Linear(160 + 224, 1 + len(CHARACTERS))
+
+    def forward(self, strips: Tensor) -> Tensor:
+        strips = strips - strips.mean((2, 3), keepdim=True)
+        strips = strips / ((strips * strips).mean((2, 3), keepdim=True).sqrt() + 2)
+        columns = self.body(self.stem(strips))[:, :, 0].transpose(1, 2)
+        return self.head(torch.cat([columns, self.context(columns)[0]], 2))
+
+
+def batches(samples: Samples) -> Iterator[list[Sample]]:
+    """Strips of a like width go together, so that a little stretching replaces padding."""
+    while True:
+        pool = sorted((samples.draw() for _ in range(800)), key=lambda sample: sample[0].shape[1])
+        columns = np.cumsum([strip.shape[1] + 30 for strip, _ in pool])
+        shares = columns * round(columns[-1] / BATCH_COLUMNS) // (columns[-1] + 1)
+        groups = [[pool[i] for i in np.flatnonzero(shares == share)] for share in np.unique(shares)]
+        yield from random.sample(groups, len(groups))
+
+
+def losses(network: Network, samples: Samples) -> Iterator[Tensor]:
+    for batch in batches(samples):
+        width = -(-batch[len(batch) * 2 // 3][0].shape[1] // 8) * 8
+        strips = torch.from_numpy(np.stack([cv2.resize(strip, (width, HEIGHT)) for strip, _ in batch]))
+        scores = network(strips[:, None].float().to(memory_format=torch.channels_last)).log_softmax(2).transpose(0, 1)
+        labels = torch.tensor([1 + CHARACTERS.index(c) for _, text in batch for c in text])
+        lengths = [len(scores)] * len(batch), [len(text) for _, text in batch]
+        yield nn.functional.ctc_loss(scores, labels, *lengths, reduction="sum", zero_infinity=True) / 250
+
+
+def accuracy(network: Network, samples: list[Sample], ignored: str) -> float:
+    right = 0
+    for crop, text in samples:
+        strip = resized(crop, max(crop.shape[1] * HEIGHT / len(crop), 16), HEIGHT)
+        best = network(torch.from_numpy(strip)[None, None].float())[0].argmax(1).tolist()
+        said = "".join(CHARACTERS[index - 1] for index, _ in groupby(best) if index)
+        right += re.sub(ignored, "", said.casefold()) == re.sub(ignored, "", text.casefold())
+    return right / len(samples)
+
+
+def main() -> None:
+    options = training.arguments(__doc__, "reader", minutes=120)
+    cv2.setNumThreads(1)
+    network = Network().to(memory_format=torch.channels_last)
+    held_out = {name: real.crops(options.data / name, held_out=True) for name in ("words", "seven-segment")}
+    for name in ("born-digital", "scene"):
+        held_out[name] = [
+            (
+                straightened(page.picture, Box.around(w.box for w in line).quad.padded(0.2, 0.1)),
+                "".join(w.text for w in line),
+            )
+            for page in real.pages(options.data / name, held_out=True)
+            for line in page.lines
+        ]
+
+    def report() -> str:
+        published = nn.Sequential(network, nn.Softmax(2))
+        training.export(
+            published, torch.zeros(1, 1, HEIGHT, 64), {3: "width"}, options.output, character="\n".join(CHARACTERS)
+        )
+        ignored = dict.fromkeys(held_out, r"[\W_]") | {"seven-segment": " "}  # a meter's decimal point matters
+        return ", ".join(f"{name} {accuracy(network, held_out[name], ignored[name]):.3f}" for name in held_out)
+
+    training.train(network, losses(network, Samples(options.data)), report, options)
+
+
+if __name__ == "__main__":
+    main()

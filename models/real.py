@@ -1,0 +1,53 @@
+"""The real training pictures, split once into a part to learn from and a part to measure on."""
+
+import zlib
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image as Pillow
+
+from streamtext.evaluation.icdar import LabelledWord, labelled_pictures
+from streamtext.geometry import Box, Image
+
+
+class Page(NamedTuple):
+    picture: Image
+    lines: list[list[LabelledWord]]
+
+
+def is_held_out(path: Path) -> bool:
+    """One file in ten, chosen by name so that every recipe agrees."""
+    return zlib.crc32(path.name.encode()) % 10 == 0
+
+
+def load_grey(path: Path) -> Image:
+    return np.array(Pillow.open(path).convert("RGB").convert("L"))
+
+
+def into_lines(words: list[LabelledWord]) -> list[list[LabelledWord]]:
+    """ICDAR labels words only; neighbours of a like height on one level make a line."""
+
+    def follows(last: Box, box: Box) -> bool:
+        low, high = sorted([last.height, box.height])
+        level = min(last.y1, box.y1) - max(last.y0, box.y0) > 0.65 * low
+        return level and high < 2 * low and -0.3 * low < box.x0 - last.x1 < 1.1 * high
+
+    lines: list[list[LabelledWord]] = []
+    for word in sorted(words):
+        line = next((line for line in lines if follows(line[-1].box, word.box)), None)
+        if line:
+            line.append(word)
+        else:
+            lines.append([word])
+    return lines
+
+
+def pages(folder: Path, *, held_out: bool) -> list[Page]:
+    labelled = labelled_pictures(folder).items()
+    return [Page(load_grey(path), into_lines(words)) for path, words in labelled if is_held_out(path) == held_out]
+
+
+def crops(folder: Path, *, held_out: bool) -> list[tuple[Image, str]]:
+    rows = (line.split("\t") for line in (folder / "labels.tsv").read_text("utf-8").splitlines())
+    return [(load_grey(folder / name), text) for name, text in rows if is_held_out(folder / name) == held_out]

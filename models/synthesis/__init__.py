@@ -1,0 +1,1 @@
+"""Drawn text for training."""

@@ -1,0 +1,30 @@
+"""The `streamtext` command. Each subcommand imports its heavy libraries when it runs, so that help is instant."""
+
+import logging
+import sys
+
+import click
+
+from streamtext.cli.image import image
+from streamtext.cli.terminal import printable
+from streamtext.errors import StreamtextError, UsageError
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="streamtext")
+def streamtext() -> None:
+    """Find, follow and read text in live video."""
+
+
+for command in (image,):
+    streamtext.add_command(command)
+
+
+def main() -> None:
+    logging.basicConfig(format="streamtext: %(message)s", level=logging.ERROR)
+    logging.getLogger("streamtext").setLevel(logging.INFO)
+    try:
+        streamtext()
+    except StreamtextError as error:
+        logging.getLogger(__name__).error(printable(str(error)))
+        sys.exit(2 if isinstance(error, UsageError) else 1)

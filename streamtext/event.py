@@ -1,0 +1,99 @@
+"""What streamtext reports: lines of a picture, tracks of a video, and the events in a track's life."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from streamtext.frame import Frame
+from streamtext.geometry import Box, Image, Quad
+
+Unread = Literal["script", "small"]
+"""Why text was found but not read: it is in a script that no reader at hand knows, or too few pixels high."""
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    box: Box
+    text: str | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Text:
+    """A line of text and where it is. `text` is None if it was not read; `confidence` runs from 0 to 1."""
+
+    quad: Quad
+    text: str | None
+    confidence: float
+    unread: Unread | None = None
+
+    @property
+    def box(self) -> Box:
+        return self.quad.box
+
+    def to_dict(self) -> dict[str, Any]:
+        """The published JSON form."""
+        return {
+            "text": self.text,
+            "confidence": round(self.confidence, 3),
+            "box": [round(side) for side in self.box],
+            "quad": [[round(x), round(y)] for x, y in self.quad],
+            **({"unread": self.unread} if self.unread else {}),
+        }
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Line(Text):
+    """A line of a still picture."""
+
+    words: tuple[Word, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        words = [{"box": [round(side) for side in word.box], "text": word.text} for word in self.words]
+        return {**Text.to_dict(self), "words": words}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Track(Text):
+    """A line of a video, as it stands in one frame.
+
+    `crop` is its best view, straightened, in BGR. `mask` has the same size, with black strokes on white.
+    Both stay the same objects until the view improves.
+    """
+
+    id: int
+    start: float
+    crop: Image = field(compare=False, repr=False)
+    mask: Image = field(compare=False, repr=False)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Event(Track):
+    """`time` is when it happened in the video, which may be a few frames before it was noticed."""
+
+    type: Literal["appeared", "changed", "ended"]
+    source: str
+    time: float
+    captured: float | None = None
+    previous: str | None = None
+    replaces: int | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        record = {"type": self.type, "source": self.source, "id": self.id, "time": round(self.time, 3)}
+        record |= Text.to_dict(self)
+        if self.type == "changed":
+            record["previous"] = self.previous
+        if self.type == "ended":
+            record |= {"start": round(self.start, 3), "end": round(self.time, 3)}
+        if self.replaces is not None:
+            record["replaces"] = self.replaces
+        if self.captured is not None:
+            record["captured"] = round(self.captured, 3)
+        return record
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """One frame, the texts in view in it, and the events noticed since the frame before."""
+
+    frame: Frame
+    tracks: tuple[Track, ...]
+    events: tuple[Event, ...]

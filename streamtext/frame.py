@@ -1,0 +1,61 @@
+"""One upright picture and its time."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from streamtext.errors import UsageError
+from streamtext.geometry import Box, Image, grey
+
+
+class Frame:
+    """Most stages need only brightness, so colour and smaller copies are made on first use.
+
+    `time` is seconds from the start of the media; `captured`, on live sources, is the Unix time of arrival.
+    The arrays may be views of a decoder's memory: copy before drawing on them.
+    """
+
+    def __init__(
+        self, luma: Image, time: float = 0.0, colour: Callable[[], Image] | None = None, captured: float | None = None
+    ) -> None:
+        self.luma = luma
+        self.time = time
+        self.captured = captured
+        self._colour = colour
+        self._levels = [luma]
+
+    @classmethod
+    def from_array(cls, picture: Image, time: float = 0.0) -> "Frame":
+        """From a copy of a BGR or grey array, so that the caller may reuse its buffer."""
+        if not isinstance(picture, np.ndarray) or picture.dtype != np.uint8:
+            actual = f"dtype {picture.dtype}" if isinstance(picture, np.ndarray) else type(picture).__name__
+            raise UsageError(f"expected a NumPy array of dtype uint8, got {actual}")
+        if picture.ndim < 2 or picture.shape[2:] not in ((), (1,), (3,)) or not picture.size:
+            raise UsageError(f"expected shape (height, width) or (height, width, 3), got {picture.shape}")
+        if picture.shape[2:] != (3,):
+            return cls(picture.reshape(picture.shape[:2]).copy(), time)
+        own = picture.copy()
+        return cls(grey(own), time, lambda: own)
+
+    @property
+    def box(self) -> Box:
+        return Box.of(self.luma)
+
+    @cached_property
+    def bgr(self) -> Image:
+        return self._colour() if self._colour else cv2.cvtColor(self.luma, cv2.COLOR_GRAY2BGR)
+
+    def level(self, halvings: int) -> Image:
+        """The luma, halved that many times."""
+        for count in range(len(self._levels), halvings + 1):
+            last = self._levels[count - 1]
+            height, width = max(last.shape[0] // 2, 1), max(last.shape[1] // 2, 1)
+            # A slice assignment, so that two threads which halve the same frame cannot add a level twice.
+            self._levels[count : count + 1] = [cv2.resize(last[: 2 * height, : 2 * width], (width, height))]
+        return self._levels[halvings]
+
+    def cropped(self, box: Box) -> "Frame":
+        part = box.slices
+        return Frame(self.luma[part], self.time, lambda: self.bgr[part], self.captured)

@@ -1,0 +1,152 @@
+"""Boxes and quads. Coordinates are pixels of the upright picture, from its top left corner."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple, TypeAlias
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Image: TypeAlias = NDArray[np.uint8]
+"""Grey `(height, width)` or BGR `(height, width, 3)`."""
+
+Point: TypeAlias = tuple[float, float]
+
+
+class Box(NamedTuple):
+    """An upright rectangle; `x1` and `y1` lie just past its last pixel."""
+
+    x0: float
+    y0: float
+    x1: float
+    y1: float
+
+    @classmethod
+    def of(cls, image: Image) -> "Box":
+        return cls(0, 0, image.shape[1], image.shape[0])
+
+    @classmethod
+    def around(cls, boxes: Iterable["Box"]) -> "Box":
+        x0, y0, x1, y1 = zip(*boxes, strict=True)
+        return cls(min(x0), min(y0), max(x1), max(y1))
+
+    @property
+    def width(self) -> float:
+        return self.x1 - self.x0
+
+    @property
+    def height(self) -> float:
+        return self.y1 - self.y0
+
+    @property
+    def area(self) -> float:
+        return max(self.width, 0) * max(self.height, 0)
+
+    @property
+    def centre(self) -> Point:
+        return (self.x0 + self.x1) / 2, (self.y0 + self.y1) / 2
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        """Index of the pixels that the box touches: `image[box.slices]`."""
+        x0, y0, x1, y1 = (max(int(side), 0) for side in self.snapped())
+        return slice(y0, y1), slice(x0, x1)
+
+    @property
+    def quad(self) -> "Quad":
+        return Quad((self.x0, self.y0), (self.x1, self.y0), (self.x1, self.y1), (self.x0, self.y1))
+
+    def snapped(self) -> "Box":
+        """The smallest box of whole pixels around this one."""
+        return Box(math.floor(self.x0), math.floor(self.y0), math.ceil(self.x1), math.ceil(self.y1))
+
+    def clipped(self, to: "Box") -> "Box":
+        """The part inside `to`; its area is 0 if there is none."""
+        return Box(max(self.x0, to.x0), max(self.y0, to.y0), min(self.x1, to.x1), min(self.y1, to.y1))
+
+    def grown(self, x: float, y: float) -> "Box":
+        return Box(self.x0 - x, self.y0 - y, self.x1 + x, self.y1 + y)
+
+    def moved(self, x: float, y: float) -> "Box":
+        return Box(self.x0 + x, self.y0 + y, self.x1 + x, self.y1 + y)
+
+    def scaled(self, factor: float) -> "Box":
+        return Box(self.x0 * factor, self.y0 * factor, self.x1 * factor, self.y1 * factor)
+
+    def overlap(self, other: "Box") -> float:
+        """The shared area, as a share of the smaller box."""
+        shared = self.clipped(other).area
+        return shared and shared / min(self.area, other.area)
+
+
+class Quad(NamedTuple):
+    """The corners of a line of text, named as its reader sees them."""
+
+    top_left: Point
+    top_right: Point
+    bottom_right: Point
+    bottom_left: Point
+
+    @classmethod
+    def of(cls, corners: NDArray[np.floating]) -> "Quad":
+        return cls(*(tuple(corner) for corner in corners.tolist()))
+
+    @property
+    def box(self) -> Box:
+        xs, ys = zip(*self, strict=True)
+        return Box(min(xs), min(ys), max(xs), max(ys))
+
+    @property
+    def length(self) -> float:
+        return math.dist(self.top_left, self.top_right)
+
+    @property
+    def height(self) -> float:
+        return math.dist(self.top_left, self.bottom_left)
+
+    def moved(self, x: float, y: float) -> "Quad":
+        return Quad(*((px + x, py + y) for px, py in self))
+
+    def scaled(self, factor: float) -> "Quad":
+        return Quad(*((x * factor, y * factor) for x, y in self))
+
+    def part(self, start: float, end: float, top: float = 0, bottom: float = 1) -> "Quad":
+        """The piece between two shares of the length and of the height; shares outside 0..1 extend it."""
+        (x, y), (right_x, right_y), _, (down_x, down_y) = self
+        return Quad(
+            *(
+                (x + along * (right_x - x) + down * (down_x - x), y + along * (right_y - y) + down * (down_y - y))
+                for along, down in ((start, top), (end, top), (end, bottom), (start, bottom))
+            )
+        )
+
+    def padded(self, ends: float, sides: float) -> "Quad":
+        """With margins, in line heights, at both ends and above and below."""
+        along = ends * self.height / max(self.length, 1)
+        return self.part(-along, 1 + along, -sides, 1 + sides)
+
+
+def resized(image: Image, width: float, height: float) -> Image:
+    """`image` at another size, averaged when it shrinks so that thin strokes survive."""
+    size = max(round(width), 1), max(round(height), 1)
+    # Halving has a fast path; averaging over any other ratio is several times slower than that plus a linear step.
+    while image.shape[1] >= 2 * size[0] and image.shape[0] >= 2 * size[1]:
+        image = cv2.resize(image, (image.shape[1] // 2, image.shape[0] // 2), interpolation=cv2.INTER_LINEAR)
+    if size == (image.shape[1], image.shape[0]):
+        return image
+    return cv2.resize(image, size, interpolation=cv2.INTER_CUBIC if size[1] > image.shape[0] else cv2.INTER_LINEAR)
+
+
+def straightened(image: Image, quad: Quad) -> Image:
+    """The pixels under `quad` as a level strip of the same size. Beyond the picture, its edge is repeated."""
+    width, height = max(round(quad.length), 1), max(round(quad.height), 1)
+    origin = np.array(quad.top_left)
+    along, down = (np.array(quad.top_right) - origin) / width, (np.array(quad.bottom_left) - origin) / height
+    to_picture = np.column_stack([along, down, origin + (along + down - 1) / 2])  # OpenCV counts from pixel centres
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(image, to_picture, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+
+def grey(image: Image) -> Image:
+    return image if image.ndim == 2 else cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
