@@ -43,8 +43,12 @@ class Tally(NamedTuple):
 
 
 def reported_boxes(detections: Iterable[Detection]) -> list[Box]:
-    """Word boxes where a detector gives them, else line boxes."""
-    return [box for line in detections for box in line.words or [line.quad.box]]
+    """Word boxes where a detector gives them, else line boxes, as an ICDAR tool would read them from our JSON.
+
+    Such a tool takes the right and bottom sides to name the last pixel, so each box gains one.
+    """
+    boxes = (box for line in detections for box in line.words or [line.quad.box])
+    return [Box(round(x0), round(y0), round(x1) + 1, round(y1) + 1) for x0, y0, x1, y1 in boxes]
 
 
 def shares(words: Sequence[Box], found: Sequence[Box]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
