@@ -1,0 +1,29 @@
+"""Where frames come from: files, folders of pictures, cameras, the screen and network streams."""
+
+import os
+from pathlib import Path
+
+from streamtext.errors import UsageError
+from streamtext.sources.source import Source
+
+__all__ = ["Source", "open_source"]
+
+
+def open_source(spec: str | os.PathLike[str], *, start: float | None = None, end: float | None = None) -> Source:
+    """The source that `spec` names, which opens when its `with` block is entered.
+
+    Only the frames shown between `start` and `end` seconds are given, with the times they have in the whole.
+    """
+    from streamtext.sources.folder import PictureFolder, holds_stills
+
+    spec, start, end = os.fspath(spec), start or 0.0, float("inf") if end is None else end
+    if not 0 <= start < end:
+        raise UsageError(f"expected 0 <= start < end, got start {start:g} and end {end:g}")
+    if not spec:
+        raise UsageError("the name of the source is empty")
+    if holds_stills(spec):
+        return PictureFolder(Path(spec), start, end)
+
+    from streamtext.sources.video import Video
+
+    return Video(spec, start, end)

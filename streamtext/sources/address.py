@@ -1,0 +1,82 @@
+"""Turns the name of a source into what FFmpeg needs to open it."""
+
+import os
+import sys
+from dataclasses import dataclass, field
+from typing import Literal
+
+import av
+
+from streamtext.errors import SourceError, UsageError
+from streamtext.sources.source import without_secrets
+
+# What each kind of URL may open in its turn. No list has "file", so a playlist cannot reach into the disk.
+PROTOCOLS = {
+    "http": "http,https,tcp,tls,crypto,httpproxy",
+    "https": "http,https,tcp,tls,crypto,httpproxy",
+    "rtsp": "tcp,udp,rtp",
+    "rtsps": "tcp,tls,udp,rtp,srtp",
+    "rtmp": "rtmp,tcp",
+    "rtmps": "rtmps,tcp,tls",
+    "srt": "srt",
+    "udp": "udp",
+}
+STREAM_OPTIONS = {
+    "rtsp_flags": "prefer_tcp",  # UDP loses packets whenever the machine is busy
+    "allowed_media_types": "video",
+    "fpsprobesize": "0",  # frames spent on measuring the rate would arrive later, in a burst
+    "overrun_nonfatal": "1",
+}
+SCREEN_RATE = "10"
+
+
+@dataclass(frozen=True)
+class Address:
+    kind: Literal["file", "stream", "camera", "screen"]
+    url: str = field(repr=False)
+    format: str | None = None
+    options: dict[str, str] = field(default_factory=dict)
+
+
+def address_of(spec: str, platform: str = sys.platform) -> Address:
+    if spec == "screen":
+        return screen(platform)
+    if spec.startswith("camera:"):
+        number = spec.removeprefix("camera:")
+        if not number.isdecimal():
+            raise UsageError(f"expected a camera's number, as in camera:0, got {spec}")
+        return camera(int(number), platform)
+    scheme, is_url, rest = spec.partition("://")
+    if not is_url:
+        # The prefix keeps a name with a colon from being taken for a protocol.
+        return Address("file", f"file:{spec}", options={"protocol_whitelist": "file,crypto"})
+    if (scheme := scheme.lower()) not in PROTOCOLS:
+        raise UsageError(f"cannot open {without_secrets(spec)}: a URL must be one of {', '.join(PROTOCOLS)}")
+    options = {"protocol_whitelist": PROTOCOLS[scheme], **STREAM_OPTIONS}
+    if scheme.startswith("http"):
+        options["tls_verify"] = "1"
+    return Address("stream", f"{scheme}://{rest}", options=options)
+
+
+def camera(number: int, platform: str) -> Address:
+    if platform == "darwin":
+        # AVFoundation's default, 29.97, is a rate that most cameras refuse.
+        return Address("camera", f"{number}:none", "avfoundation", {"framerate": "30"})
+    if platform == "win32":
+        cameras = [device for device in av.enumerate_input_devices("dshow") if "video" in device.media_types]
+        if number >= len(cameras):
+            raise SourceError(f"cannot open camera:{number}: there is no such camera")
+        return Address("camera", f"video={cameras[number].name}", "dshow", {"rtbufsize": "64M"})
+    return Address("camera", f"/dev/video{number}", "v4l2")
+
+
+def screen(platform: str) -> Address:
+    options = {"framerate": SCREEN_RATE}
+    if platform == "darwin":
+        return Address("screen", "Capture screen 0:none", "avfoundation", options)
+    options["draw_mouse"] = "0"  # a pointer that crosses a word would count as a change to it
+    if platform == "win32":
+        return Address("screen", "desktop", "gdigrab", options)
+    if not (display := os.environ.get("DISPLAY")):
+        raise SourceError("cannot open screen: DISPLAY is not set, and capture needs an X11 session")
+    return Address("screen", display, "x11grab", options)

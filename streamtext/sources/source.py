@@ -1,0 +1,44 @@
+"""What every source has in common."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import Self
+
+from streamtext.frame import Frame
+
+# Greedy up to the last "@", because people paste passwords that hold "@", "/" or "#" without escaping them.
+PASSWORD = re.compile(r"^([^:/]+://[^:/]*:).*(?=@)", re.DOTALL)
+SECRET_PARAMETER = re.compile(r"(?<=[?&;/_])([a-z-]*(?:pass|pwd|token|key|secret|auth|sig|streamid)[\w-]*=)[^&]*", re.I)
+
+
+def without_secrets(spec: str) -> str:
+    """`spec` as it may be shown. Every name in a message, an event or the page has passed through here."""
+    if "://" not in spec:
+        return spec
+    return SECRET_PARAMETER.sub(r"\1***", PASSWORD.sub(r"\1***", spec))
+
+
+class Source(ABC):
+    """Upright frames with a player's times. Enter it, iterate over it and leave it on one thread.
+
+    `name` is known from the start, the other attributes once it has been entered.
+    """
+
+    name: str
+    live: bool = False
+    """Whether frames keep coming however slowly they are taken."""
+    duration: float | None = None
+    """Seconds in the whole of the media, if it says."""
+    rate: float
+    """The usual number of frames a second."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:  # noqa: B027 (not every source holds something)
+        pass
+
+    @abstractmethod
+    def __iter__(self) -> Iterator[Frame]:
+        """Raises SourceError, after the frames that could be read, if the media breaks off."""

@@ -1,0 +1,162 @@
+"""Everything that FFmpeg decodes: files, streams, cameras and the screen."""
+
+import errno
+import os
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import groupby
+from typing import Self
+
+import av
+import av.container
+import av.format
+import av.stream
+
+from streamtext.errors import SourceError
+from streamtext.frame import Frame
+from streamtext.sources.address import address_of
+from streamtext.sources.clock import LONGEST_GAP, Clock
+from streamtext.sources.playback import paced
+from streamtext.sources.source import Source, without_secrets
+from streamtext.sources.upright import Timed, Upright, deinterlaced, layout
+
+TIMEOUT = 10.0
+TEXT_FORMATS = ("tty", "bin", "xbin", "adf", "idf")  # FFmpeg would play these files as terminal art
+
+
+class Video(Source):
+    def __init__(self, spec: str, start: float, end: float) -> None:
+        self.name = without_secrets(spec)
+        self._spec, self._start, self._end = spec, start, end
+        self._address = address_of(spec)
+
+    def __enter__(self) -> Self:
+        address = self._address
+        try:
+            self._container = av.open(
+                address.url,
+                format=address.format,
+                container_options=address.options,
+                metadata_errors="replace",
+                timeout=None if address.kind == "file" else TIMEOUT,
+            )
+        except av.FFmpegError as error:  # its text holds the URL, password and all
+            raise SourceError(f"cannot open {self.name}: {self._cause(error)}") from None
+        try:
+            self._stream = self._main_stream()
+        except SourceError:
+            self._container.close()
+            raise
+        length = self._container.duration
+        is_download = address.url.startswith("http") and bool(length)
+        self.live = address.kind != "file" and not is_download
+        self.duration = length / av.time_base if length and not self.live else None
+        rates = self._stream.average_rate, self._stream.guessed_rate
+        self.rate = next((float(rate) for rate in rates[:: 1 if length else -1] if rate and rate <= 1000), 25.0)
+        self._spliced = self.live or bool(self._container.format.flags & av.format.Flags.ts_discont.value)
+        # Frame threads hold pictures back, which only a file can afford.
+        self._stream.thread_type = "SLICE" if self.live else "AUTO"
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._container.close()
+
+    def __iter__(self) -> Iterator[Frame]:
+        # A live playlist delivers seconds of video at a time.
+        return paced(self._frames()) if self.live and self._container.format.name == "hls" else self._frames()
+
+    def _main_stream(self) -> av.VideoStream:
+        streams = self._container.streams
+        moving = [video for video in streams.video if not video.disposition & av.stream.Disposition.attached_pic]
+        if self._container.format.name in TEXT_FORMATS or not moving:
+            raise SourceError(
+                f"cannot open {self.name}: it " + ("has only sound" if streams.audio else "is not a video")
+            )
+        best = streams.best("video")
+        stream = next((video for video in moving if video is best), moving[0])
+        if stream.codec_context is None:
+            raise SourceError(f"cannot open {self.name}: there is no decoder for its video")
+        return stream
+
+    def _frames(self) -> Iterator[Frame]:
+        stream, frame = self._stream, None
+        declared = stream.width, stream.height
+        try:
+            for _, alike in groupby(self._pictures(), lambda timed: layout(timed[1])):
+                upright = None
+                for moment, picture in deinterlaced(alike):
+                    # The container's word on the aspect ratio outranks the codec's, but only for the size it knew.
+                    if upright is None:
+                        authority = stream if (picture.width, picture.height) == declared else stream.codec_context
+                        upright = Upright(picture, authority.sample_aspect_ratio)
+                    yield (frame := upright.frame(picture, moment, time.time() if self.live else None))
+        except av.FFmpegError as error:
+            raise self._broke_off(frame.time if frame else 0, self._cause(error)) from None
+        if frame is None:
+            cause = f"it ends before {self._start:g} s" if self._start else "it holds no picture that can be decoded"
+            raise SourceError(f"cannot read {self.name}: {cause}")
+
+    def _pictures(self) -> Iterator[Timed]:
+        first = None if self.live else self._container.start_time
+        clock = Clock(None if first is None else first / av.time_base, self.rate, self._spliced)
+        # A broadcast has no index, so a seek lands between keyframes: aim early. A bare stream has no times to aim at.
+        target = self._start - LONGEST_GAP * self._spliced
+        if first is not None and target > 0:
+            with suppress(av.FFmpegError):  # what cannot seek is decoded from its start
+                self._container.seek(first + round(target * av.time_base))
+        for packet in self._packets():
+            try:
+                pictures = self._stream.decode(packet)
+            except (av.InvalidDataError, av.PermissionError):  # damage, or no keyframe yet: play on, as players do
+                continue
+            for picture in pictures:
+                if (moment := clock.time(picture)) >= self._end - 1e-6:
+                    return
+                if clock.next > self._start + 1e-3 or not self._start:
+                    yield moment, picture
+
+    def _packets(self) -> Iterator[av.Packet]:
+        """The video's packets, then the empty one that drains the decoder, and only then any error."""
+        reached, torn, cause = 0.0, False, None
+        try:
+            for packet in self._container.demux():
+                if packet.pts is not None or packet.dts is not None:
+                    ticks = max(packet.pts or 0, packet.dts or 0) + (packet.duration or 0)
+                    reached = max(reached, ticks * float(packet.time_base))
+                if packet.size:
+                    torn = packet.is_corrupt
+                    if packet.stream is self._stream:
+                        yield packet
+        except av.FFmpegError as error:
+            cause = self._cause(error)
+        drain = av.Packet()
+        drain.time_base = self._stream.time_base
+        yield drain
+        # Most demuxers take a file that was cut short for one that has ended.
+        if (
+            self.duration
+            and self._start < self.duration
+            and not self._spliced
+            and (torn or reached < self.duration - 1)
+        ):
+            cause = "the file is cut short"
+        if cause:
+            raise self._broke_off(reached, cause)
+
+    def _broke_off(self, moment: float, cause: str) -> SourceError:
+        where = f" at {moment:.1f} s of {self.duration:.1f} s" if self.duration else ""
+        return SourceError(f"{self.name} broke off{where}: {cause}")
+
+    def _cause(self, error: av.FFmpegError) -> str:
+        kind = self._address.kind
+        if isinstance(error, av.ExitError | av.TimeoutError):
+            return f"nothing arrived for {TIMEOUT:g} s"
+        if isinstance(error, av.HTTPUnauthorizedError):
+            return "the user name or password is wrong"
+        if kind == "camera" and error.errno in (errno.EBUSY, errno.ENOENT):
+            return "another program is using the camera" if error.errno == errno.EBUSY else "there is no such camera"
+        if kind == "file" and isinstance(error, av.InvalidDataError | av.EOFError | av.ArgumentError):
+            is_empty = not os.stat(self._spec).st_size  # noqa: PTH116
+            return "the file is empty" if is_empty else "it is not a video, or is damaged or cut short"
+        return str(error.strerror)
