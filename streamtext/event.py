@@ -97,3 +97,5 @@ class Result:
     frame: Frame
     tracks: tuple[Track, ...]
     events: tuple[Event, ...]
+    cut: bool = False
+    """Whether the whole picture changed at this frame."""

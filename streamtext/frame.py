@@ -56,6 +56,12 @@ class Frame:
             self._levels[count : count + 1] = [cv2.resize(last[: 2 * height, : 2 * width], (width, height))]
         return self._levels[halvings]
 
+    def without_colour(self) -> "Frame":
+        """A light copy to keep for later, sharing the halvings made so far."""
+        light = Frame(self.luma, self.time, captured=self.captured)
+        light._levels = self._levels
+        return light
+
     def cropped(self, box: Box) -> "Frame":
         part = box.slices
         return Frame(self.luma[part], self.time, lambda: self.bgr[part], self.captured)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, Protocol, TypeAlias, TypeVar
 
 import cv2
 import numpy as np
@@ -105,6 +105,19 @@ class Quad(NamedTuple):
     def height(self) -> float:
         return math.dist(self.top_left, self.bottom_left)
 
+    def overlap(self, other: "Quad") -> float:
+        """The shared area, as a share of the smaller quad."""
+        if not self.box.overlap(other.box):
+            return 0.0
+        shared = cv2.intersectConvexConvex(np.array(self, np.float32), np.array(other, np.float32))[0]
+        return shared / max(min(self.length * self.height, other.length * other.height), 1e-6)
+
+    def span(self, other: "Quad") -> tuple[float, float]:
+        """Where `other` starts and ends along this line, in pixels from its start."""
+        (x, y), (right_x, right_y) = self.top_left, self.top_right
+        along = [((px - x) * (right_x - x) + (py - y) * (right_y - y)) / max(self.length, 1e-6) for px, py in other]
+        return min(along), max(along)
+
     def moved(self, x: float, y: float) -> "Quad":
         return Quad(*((px + x, py + y) for px, py in self))
 
@@ -125,6 +138,26 @@ class Quad(NamedTuple):
         """With margins, in line heights, at both ends and above and below."""
         along = ends * self.height / max(self.length, 1)
         return self.part(-along, 1 + along, -sides, 1 + sides)
+
+
+class Placed(Protocol):
+    @property
+    def box(self) -> Box: ...
+
+
+PlacedT = TypeVar("PlacedT", bound=Placed)
+
+
+def rows_of(things: Iterable[PlacedT]) -> list[list[PlacedT]]:
+    """In reading order: rows from the top, each from the left."""
+    rows: list[list[PlacedT]] = []
+    for thing in sorted(things, key=lambda thing: thing.box.centre[1]):
+        first = rows[-1][0].box if rows else None
+        if first and thing.box.centre[1] - first.centre[1] < min(first.height, thing.box.height) / 2:
+            rows[-1].append(thing)
+        else:
+            rows.append([thing])
+    return [sorted(row, key=lambda thing: thing.box.x0) for row in rows]
 
 
 def resized(image: Image, width: float, height: float) -> Image:

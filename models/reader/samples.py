@@ -74,7 +74,7 @@ class Samples:
 
     def draw(self) -> Sample:
         makers = {
-            self.latin: 66, self.display: 7, self.other_script: 3.5, self.nothing: 2.5,
+            self.latin: 66, self.display: 8, self.other_script: 3.5, self.nothing: 2.5,
             self.real_line: 11, lambda: self.real_crop(self.words): 8, lambda: self.real_crop(self.meters): 2,
         }  # fmt: skip
         strip, text = random.choices(list(makers), list(makers.values()))[0]()
@@ -89,20 +89,24 @@ class Samples:
         return self.photographed(lettering.other_script(random.randint(0, 2)), busy=chance(0.3))
 
     def display(self) -> Sample:
-        return self.photographed(lettering.display(), busy=False, bands=chance(0.15))
+        return self.photographed(lettering.display(), busy=False, lamps=chance(0.4))
 
-    def photographed(self, line: lettering.Lettering, *, busy: bool, bands: bool = False) -> Sample:
+    def photographed(self, line: lettering.Lettering, *, busy: bool, lamps: bool = False) -> Sample:
         ink, box = with_neighbours(line.ink)
         if chance(0.12):
             ink = cv2.dilate(ink, np.ones((random.randint(1, 3), random.randint(2, 3)), np.uint8))
         ink = framed(ink, box, cv2.BORDER_CONSTANT, wobble=0.1 if busy else 0.3, loose=random.choice([0.4, 1, 1]))
         height, width = ink.shape
-        if bands:  # a rolling shutter catches multiplexed lamps half lit
+        if lamps and chance(0.5):  # bloom
+            ink = cv2.addWeighted(ink, 1, cv2.GaussianBlur(ink, (0, 0), uniform(1, 3)), uniform(0.2, 0.9), 0)
+        if lamps and chance(0.4):  # a rolling shutter catches multiplexed lamps half lit
             rows = np.sin(np.arange(height) * uniform(0.1, 0.6) + uniform(0, 7))[:, None]
-            ink = (ink * (1 - uniform(0.2, 0.6) * (rows > 0.3))).astype(np.uint8)
+            ink = (ink * (1 - uniform(0.15, 0.5) * (rows > 0.3))).astype(np.uint8)
         ground = camera.patch(self.photos, width, height, uniform(0.5, 3))
         if not busy:
             ground = (ground - ground.mean()) * random.choice([0, 0.1, 0.2, 0.45]) + np.float32(uniform(5, 240))
+        elif chance(0.25):  # white on near white, where only the outline shows the letters
+            ground = 255 - (255 - ground) * np.float32(uniform(0.05, 0.5))
         camera.letter(ground, ink, 0.7 * height, busy=busy)
         return self.seen(ground, uniform(0.33, 0.9) if chance(0.5) else 1, 1), line.text
 

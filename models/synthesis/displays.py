@@ -9,6 +9,7 @@ import numpy as np
 from models.synthesis.fonts import Glyph, matching
 
 HEIGHT = 40
+BLANK = "!"  # a digit with nothing lit, as the DSEG fonts spell it
 SEGMENTS = {  # ends of each bar, in widths and heights of the digit
     "a": (0, 0, 1, 0), "b": (1, 0, 1, 0.5), "c": (1, 0.5, 1, 1), "d": (0, 1, 1, 1),
     "e": (0, 0.5, 0, 1), "f": (0, 0, 0, 0.5), "g": (0, 0.5, 1, 0.5),
@@ -16,13 +17,13 @@ SEGMENTS = {  # ends of each bar, in widths and heights of the digit
 LIT = {
     "0": ["abcdef"], "1": ["bc"], "2": ["abdeg"], "3": ["abcdg"], "4": ["bcfg"], "5": ["acdfg"],
     "6": ["acdefg", "acdefg", "cdefg"], "7": ["abc", "abc", "abcf"], "8": ["abcdefg"],
-    "9": ["abcdfg", "abcdfg", "abcfg"], "-": ["g"],
+    "9": ["abcdfg", "abcdfg", "abcfg"], "-": ["g"], BLANK: [""],
 }  # fmt: skip
 MATRIX = {  # seven rows of five lamps, a byte a row
     "0": ["0e11111111110e", "0e11131519110e"], "1": ["040c040404040e"], "2": ["0e11010204081f", "0e11010e10101f"],
     "3": ["1f02040201110e", "0e11010601110e"], "4": ["02060a121f0202"], "5": ["1f101e0101110e"],
     "6": ["0608101e11110e", "0e11101e11110e"], "7": ["1f010204080808"], "8": ["0e11110e11110e"],
-    "9": ["0e11110f01020c", "0e11110f01110e"], "-": ["0000001f000000"],
+    "9": ["0e11110f01020c", "0e11110f01110e"], "-": ["0000001f000000"], BLANK: ["00000000000000"],
 }  # fmt: skip
 FINE = 3  # drawn this much larger, then averaged down
 
@@ -35,7 +36,7 @@ def display_glyphs(text: str) -> list[Glyph]:
     height = HEIGHT * FINE
     width, stroke = height * uniform(0.35, 0.65), height * uniform(0.06, 0.18)
     gap, joint = height * uniform(0.05, 0.35), stroke * uniform(0, 0.9)
-    unlit = random.choice([0, 0, int(uniform(10, 60))])
+    unlit = random.choice([0, int(uniform(10, 65))])
     lamps, design = random.randint(3, 6), random.randrange(6)
 
     def lamp(ink: np.ndarray, x: float, y: float, level: int = 255, size: float = 0.55) -> None:

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from models.synthesis import corpus, fonts
-from models.synthesis.displays import display_glyphs
+from models.synthesis.displays import BLANK, display_glyphs
 from models.synthesis.fonts import SIZE, Glyph
 from streamtext.geometry import Image
 
@@ -64,4 +64,5 @@ def other_script(count: int) -> Lettering:
 
 def display() -> Lettering:
     text = corpus.display_text()
-    return typeset(display_glyphs(text), text, uniform(0, 4))
+    cells = BLANK * random.choice([0, 0, 1, 2] if len(text) < 5 else [0]) + text
+    return typeset(display_glyphs(cells), cells, uniform(0, 4))._replace(text=text)

@@ -3,19 +3,22 @@
 from importlib import import_module
 
 from streamtext.detection.detector import Detection, Detector
+from streamtext.detection.locator import Locator
 from streamtext.settings import DetectorName
 
 __all__ = ["Detection", "Detector", "create_detector"]
 
 # Imported on demand: the papers' methods bring compiled loops that the default has no need to wait for.
 CLASSES = {
-    "auto": ("locator", "Locator"),
     "mgd": ("mgd", "MgdDetector"),
     "mser": ("mser", "MserDetector"),
     "ccswt": ("ccswt", "CcswtDetector"),
 }
 
 
-def create_detector(name: DetectorName) -> Detector:
+def create_detector(name: DetectorName, *, still: bool = False) -> Detector:
+    """For a `still`, which is seen only once, `auto` takes more looks than it does at a frame of video."""
+    if name == "auto":
+        return Locator(still=still)
     module, detector = CLASSES[name]
     return getattr(import_module(f"{__name__}.{module}"), detector)()

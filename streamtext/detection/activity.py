@@ -1,0 +1,109 @@
+"""The coarse stage, run on every frame: what has changed, and where text may have turned up."""
+
+import math
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from streamtext.detection.gradient import maximum_gradient_difference
+from streamtext.frame import Frame
+from streamtext.geometry import Box, Image
+
+WORKING_SIDE = 960
+CELL = 8  # pixels of the working picture
+NOISE = 14  # grey levels by which a pixel must move to count as changed
+FAINTEST_TEXT = 4  # mean MGD of a cell
+SUDDEN = 14  # rise in a cell's MGD, over all its neighbours' a frame ago
+MARGIN = 3  # cells of context around an area to search
+THUMBNAIL = 32, 18
+
+Cells = NDArray[np.bool_]
+
+
+class Activity:
+    """Keeps a grid of cells over frames of one size."""
+
+    def __init__(self, frame: Frame, region: Box) -> None:
+        self._level = max(math.ceil(math.log2(max(frame.luma.shape) / WORKING_SIDE)), 0)
+        self._cell = CELL << self._level
+        self._region = region
+        self._reference: Image | None = None  # each pixel as it was when it last changed
+        height, width = frame.level(self._level).shape
+        self._grid = -(-height // CELL), -(-width // CELL)
+        self._strength = np.zeros(self._grid, np.uint8)
+        self._changed = np.ones(self._grid, bool)
+        self._unsearched = np.ones(self._grid, bool)
+        self._urgent = np.zeros(self._grid, bool)
+        self._allowed = np.zeros(self._grid, bool)
+        self._allowed[self._cells(region)] = True
+        self.thumbnail = np.zeros(THUMBNAIL[::-1], np.uint8)
+        self.moved = True
+        """Whether anything differs from the frame before."""
+        self.cut = False
+        """Whether the whole picture does."""
+
+    def update(self, frame: Frame) -> None:
+        picture = frame.level(self._level)
+        if self._reference is None:
+            self._reference = picture.copy()
+        else:
+            differing = cv2.threshold(cv2.absdiff(picture, self._reference), NOISE, 255, cv2.THRESH_BINARY)[1]
+            self.moved, self.cut = bool(cv2.countNonZero(differing)), False
+            if not self.moved:
+                return
+            cv2.copyTo(picture, differing, self._reference)
+            self._changed = self._cell_means(differing) > 4  # more than a stray pixel
+            self._unsearched |= self._changed
+        strength = self._cell_means(maximum_gradient_difference(picture))
+        risen = cv2.subtract(strength, cv2.dilate(self._strength, None)) > SUDDEN
+        self._urgent[:, 1:] |= risen[:, 1:] & risen[:, :-1]
+        self._strength = strength
+        thumbnail = cv2.resize(frame.level(self._level + 2), THUMBNAIL, interpolation=cv2.INTER_AREA)
+        self.cut, self.thumbnail = not alike(thumbnail, self.thumbnail), thumbnail
+
+    def changed(self, box: Box) -> bool:
+        return self.moved and bool(self._changed[self._cells(box)].any())
+
+    def request(self, box: Box, *, urgent: bool) -> None:
+        """Have `box` searched again, even if it does not change."""
+        (self._urgent if urgent else self._unsearched)[self._cells(box)] = True
+
+    def take_areas(self, *, only_urgent: bool) -> list[Box]:
+        """Boxes around the cells that may hold text and have changed since they were last taken."""
+        wanted = self._urgent if only_urgent else self._urgent | self._unsearched
+        if not wanted.any():
+            return []
+        textured = (self._strength >= FAINTEST_TEXT) & self._allowed
+        areas = list(self._bands(wanted & textured, textured))
+        wanted = wanted.copy()
+        self._urgent[:] = False
+        self._unsearched &= ~wanted
+        return areas
+
+    def _bands(self, wanted: Cells, textured: Cells) -> Iterator[Box]:
+        """Runs of rows, as wide as the texture in them, so that no line is cut short."""
+        rows = cv2.dilate(wanted.any(1).view(np.uint8), np.ones((2 * MARGIN + 1, 1), np.uint8)).ravel() > 0
+        for top, bottom in np.flatnonzero(np.diff(rows, prepend=False, append=False)).reshape(-1, 2).tolist():
+            columns = np.flatnonzero(textured[top:bottom].any(0))
+            cells = Box(int(columns[0]) - MARGIN, top, int(columns[-1]) + 1 + MARGIN, bottom)
+            yield cells.scaled(self._cell).clipped(self._region)
+
+    def _cells(self, box: Box) -> tuple[slice, slice]:
+        return box.scaled(1 / self._cell).slices
+
+    def _cell_means(self, plane: Image) -> Image:
+        rows, columns = self._grid
+        if plane.shape != (rows * CELL, columns * CELL):
+            spare = rows * CELL - plane.shape[0], columns * CELL - plane.shape[1]
+            plane = cv2.copyMakeBorder(plane, 0, spare[0], 0, spare[1], cv2.BORDER_REPLICATE)
+        for factor in (4, 2, 1):  # halving has a fast path that a single step of eight lacks
+            plane = cv2.resize(plane, (columns * factor, rows * factor))
+        return plane
+
+
+def alike(thumbnail: Image, other: Image) -> bool:
+    """Whether two thumbnails show one scene in one light."""
+    difference = cv2.norm(thumbnail, other, cv2.NORM_L1) / thumbnail.size
+    return difference < max(0.55 * float(cv2.meanStdDev(other)[1][0, 0]), 10)

@@ -1,0 +1,76 @@
+"""From the locator's maps to lines. The maps are half the size of the picture; results are in picture pixels."""
+
+import math
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from streamtext.detection.detector import Detection
+from streamtext.geometry import Box, Quad
+
+STRIDE = 2
+IN_BAND = 0.4
+LOWEST_SCORE = 0.6
+HINT = 0.3
+SMALL = 11  # pixels; lower lines are worth a look at twice the size
+LEVEL = math.radians(1.5)
+
+
+def lines_in(maps: NDArray[np.float32]) -> Iterator[Detection]:
+    """One line for each connected band of `maps`: line probability, word probability, log height."""
+    for outline in outlines(maps[0] > IN_BAND):
+        left, top, width, height = cv2.boundingRect(outline)
+        if width * height < 3:
+            continue
+        inside = cv2.drawContours(np.zeros((height, width), np.uint8), [outline], 0, 1, -1, offset=(-left, -top))
+        rows, columns = np.nonzero(inside)
+        line, word, log_height = maps[:, rows + top, columns + left]
+        score = float((line * line).sum() / line.sum())
+        if score >= LOWEST_SCORE:
+            points = np.column_stack([columns + left + 0.5, rows + top + 0.5]) * STRIDE
+            yield fitted(points, line, word, math.exp(np.average(log_height, weights=line)), score)
+
+
+def outlines(mask: NDArray[np.bool_]) -> tuple[NDArray[np.int32], ...]:
+    return cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+
+
+def fitted(
+    points: NDArray[np.float64], line: NDArray[np.float32], word: NDArray[np.float32], height: float, score: float
+) -> Detection:
+    """The quad along a band's main axis, and its words."""
+    centre = np.average(points, 0, line)
+    offsets = points - centre
+    (xx, xy), (_, yy) = (offsets.T * line) @ offsets / line.sum()
+    angle = 0.5 * math.atan2(2 * xy, xx - yy)
+    # The band of a character or two is too stubby to show a direction.
+    if (
+        abs(angle) < LEVEL
+        and abs(angle) * math.sqrt(12 * xx) < 0.15 * height
+        or math.sqrt(12 * max(xx, yy)) < 1.2 * height
+    ):
+        angle = 0
+    along, down = np.array([math.cos(angle), math.sin(angle)]), np.array([-math.sin(angle), math.cos(angle)])
+    distance = offsets @ along
+    start, end = distance.min() - STRIDE / 2, distance.max() + STRIDE / 2
+    height = max(height, float(np.ptp(offsets @ down)) * 1.1)  # a curved line strays from its axis
+    corners = [centre + a * along + d * height / 2 * down for a, d in ((start, -1), (end, -1), (end, 1), (start, 1))]
+    quad = Quad.of(np.array(corners))
+    steps = ((distance - distance.min()) / STRIDE + 0.5).astype(int)
+    in_word = np.bincount(steps, word * line) > 0.5 * np.bincount(steps, line * line)
+    edges = np.flatnonzero(np.diff(in_word, prepend=False, append=False)).reshape(-1, 2) / len(in_word)
+    inset = 0.12 * height / quad.length  # word bands are trained this much short at each end
+    words = tuple(quad.part(max(first - inset, 0), min(last + inset, 1)).box for first, last in edges)
+    return Detection(quad, score, words if len(words) > 1 else (quad.box,))
+
+
+def small_text_areas(maps: NDArray[np.float32]) -> list[Box]:
+    """Boxes, with margins, around whatever might be text too small to make out at this scale."""
+    hints = ((maps[0] > HINT) & (maps[2] < math.log(SMALL))).view(np.uint8)
+    lasting = cv2.erode(hints, np.ones((1, 3), np.uint8))
+    if not lasting.any():
+        return []
+    areas = outlines(cv2.dilate(lasting, np.ones((11, 25), np.uint8)).view(bool))
+    return [Box(x, y, x + width, y + height).scaled(STRIDE) for x, y, width, height in map(cv2.boundingRect, areas)]

@@ -1,0 +1,1 @@
+"""The synchronous core, and the runner that feeds it."""

@@ -1,0 +1,146 @@
+"""The synchronous core: a frame in, a result out."""
+
+import math
+from concurrent.futures import Executor
+from functools import partial
+from typing import Any
+
+from streamtext.detection import create_detector
+from streamtext.detection.activity import Activity
+from streamtext.errors import UsageError
+from streamtext.event import Event, Result, Track
+from streamtext.frame import Frame
+from streamtext.geometry import Box, Image
+from streamtext.pipeline.errand import Errand
+from streamtext.pipeline.readers import create_cascade
+from streamtext.pipeline.survey import region_of, survey
+from streamtext.settings import Settings
+from streamtext.tracking.evidence import Evidence
+from streamtext.tracking.sighting import Known, Sighting
+from streamtext.tracking.tracker import PATIENCE, Tracker
+
+STRIDE_SECONDS = 0.3
+URGENT_SECONDS = 0.09  # the least time between two early searches
+DEFAULT_INTERVAL = 1 / 30
+
+
+class Pipeline:
+    """Finds, follows and reads the text in a sequence of frames.
+
+    `options` are the shared settings by name. The same frames always give the same events, unless an `executor`
+    is given: searching and reading then run on it, and `process` never waits for them.
+    """
+
+    def __init__(
+        self,
+        settings: Settings | None = None,
+        *,
+        source: str = "frames",
+        executor: Executor | None = None,
+        shortest_gap: float = PATIENCE,
+        **options: Any,
+    ) -> None:
+        if settings and options:
+            raise UsageError("give either settings or options by name, not both")
+        self._settings = settings or Settings.load(**options)
+        self._detector = create_detector(self._settings.detector)
+        self._cascade = create_cascade(self._settings, wait=executor is None)
+        self._tracker = Tracker(source, shortest_gap)
+        self._search, self._review = Errand(executor), Errand(executor)
+        self._reviews_at_once = None if executor is None else 2  # more would hold up the next search
+        self._activity: Activity | None = None
+        self._last: Frame | None = None
+        self._interval = DEFAULT_INTERVAL
+        self._searched_at = self._hurried_at = -math.inf
+        self._unsearched_frames = math.inf
+        self._tracks: tuple[Track, ...] = ()
+        self._settled = False
+
+    def process(self, picture: Image | Frame, time: float | None = None) -> Result:
+        """`picture` is BGR or grey. Without a `time`, in seconds, frames are taken to come thirty a second."""
+        frame = picture if isinstance(picture, Frame) else Frame.from_array(picture, self._time_for(time))
+        last = self._last
+        if last and (frame.time <= last.time - PATIENCE or frame.luma.shape != last.luma.shape):
+            self._start_over()
+        elif last and frame.time > last.time:
+            self._interval = frame.time - last.time
+        self._last = frame
+        activity = self._activity = self._activity or Activity(frame, region_of(frame, self._settings))
+        activity.update(frame)
+        self._settled &= not activity.moved
+        self._tracker.advance(frame, self._interval, activity, idle=self._settled)
+        busy = self._search.collect() | self._review.collect()
+        busy |= self._search_if_due(frame, activity)
+        if self._settled and not busy:  # a still picture costs no more for having a hundred lines in it
+            return Result(frame, self._tracks, ())
+        self._review_doubts(frame.time)
+        events = self._report(frame.time)
+        self._tracks = self._tracker.tracks()
+        self._settled = self._tracker.is_settled(frame.time)
+        return Result(frame, self._tracks, events, activity.cut)
+
+    def finish(self) -> tuple[Event, ...]:
+        """Ends the lines still in view. Call it after the last frame."""
+        self._start_over()
+        return self._report(math.inf)
+
+    def _time_for(self, time: float | None) -> float:
+        if time is None:
+            return self._last.time + DEFAULT_INTERVAL if self._last else 0.0
+        if not math.isfinite(time):
+            raise UsageError(f"expected a finite time in seconds, got {time}")
+        return time
+
+    def _start_over(self) -> None:
+        if last := self._last:
+            self._search.collect(wait=True)
+            self._review.collect(wait=True)
+            self._tracker.end_all(last.time + self._interval, last.captured)
+        self._last = self._activity = None
+        self._searched_at = self._hurried_at = -math.inf
+        self._unsearched_frames = math.inf
+        self._settled = False
+
+    def _search_if_due(self, frame: Frame, activity: Activity) -> bool:
+        self._unsearched_frames += 1
+        stride = self._settings.stride
+        due = self._unsearched_frames >= stride if stride else frame.time - self._searched_at > STRIDE_SECONDS - 1e-3
+        if self._search.pending or not (due or frame.time - self._hurried_at > URGENT_SECONDS):
+            return False
+        if due:
+            self._searched_at, self._unsearched_frames = frame.time, 0
+            for subject in self._tracker.subjects:
+                if subject.needs_second_look:
+                    activity.request(subject.trail.quad.box, urgent=False)
+        if not (areas := activity.take_areas(only_urgent=not due)):
+            return False
+        if not due:
+            self._hurried_at = frame.time
+
+        def take_in(found: tuple[list[Sighting], list[Box]]) -> None:
+            self._tracker.take_in(frame, found[0])
+            for box in found[1]:
+                activity.request(box, urgent=True)
+
+        known = [Known.of(subject) for subject in self._tracker.subjects]
+        region = region_of(frame, self._settings)
+        self._search.start(partial(survey, self._detector, self._cascade, frame, region, areas, known), take_in)
+        return True
+
+    def _review_doubts(self, now: float) -> None:
+        if self._review.pending:
+            return
+        doubts = [(s, s.evidence) for s in self._tracker.subjects if s.is_worth_review(now)][: self._reviews_at_once]
+
+        def take_in(reviews: list[Evidence]) -> None:
+            for (subject, _), review in zip(doubts, reviews, strict=True):
+                subject.add_review(review)
+
+        if doubts:
+            self._review.start(lambda: [evidence.review() for _, evidence in doubts], take_in)
+
+    def _report(self, now: float) -> tuple[Event, ...]:
+        events = self._tracker.report(now)
+        for event in events:
+            self._cascade.explain_unread(event.unread)
+        return events

@@ -1,0 +1,52 @@
+"""The slow work on one frame: find lines in the areas that changed, and read those that are news."""
+
+from streamtext.detection import Detection, Detector
+from streamtext.errors import UsageError
+from streamtext.frame import Frame
+from streamtext.geometry import Box
+from streamtext.recognition.cascade import Cascade
+from streamtext.settings import Settings
+from streamtext.tracking.appearance import Appearance
+from streamtext.tracking.evidence import Evidence
+from streamtext.tracking.sighting import SAME_PLACE, Known, Sighting, extends, is_clipped, same_extent
+
+
+def region_of(frame: Frame, settings: Settings) -> Box:
+    region = Box(*settings.region).clipped(frame.box) if settings.region else frame.box
+    if not region.area:
+        raise UsageError(f"the region {settings.region} lies outside the {frame.box.width}x{frame.box.height} picture")
+    return region
+
+
+def detect_in(detector: Detector, frame: Frame, area: Box) -> list[Detection]:
+    if area == frame.box:
+        return detector.detect(frame)
+    return [found.moved(area.x0, area.y0) for found in detector.detect(frame.cropped(area))]
+
+
+def survey(
+    detector: Detector, cascade: Cascade, frame: Frame, region: Box, areas: list[Box], known: list[Known]
+) -> tuple[list[Sighting], list[Box]]:
+    """The sightings, and the places to search again because a line there was cut by an area's edge."""
+    sightings, again = [], []
+    for area in areas:
+        for quad, score, _ in detect_in(detector, frame, area):
+            over = tuple(line for line in known if line.quad.overlap(quad) > SAME_PLACE)
+            held = [line for line in over if line.held]
+            if held and not extends(quad, [line.quad for line in held]):
+                line, *others = held
+                if others or not line.wants_view or not (same_extent(quad, line.quad) or line.subject.clipped):
+                    continue
+            box = quad.box.grown(0, 0.1 * quad.height)
+            if box.y0 < area.y0 > region.y0 or box.y1 > area.y1 < region.y1:
+                again.append(box.grown(0, quad.height))
+                continue
+            evidence = Evidence.of(cascade, view := cascade.look(frame, quad))
+            if evidence.reading.text == "":
+                continue
+            if evidence.foreign and evidence.wants_review and not held:  # without it, one line is like any other
+                evidence = evidence.joined(evidence.review())
+            trust_ground = not any(line.subject.restless_ground for line in over)
+            appearance = Appearance(frame, view.quad, trust_ground=trust_ground)
+            sightings.append(Sighting(view.quad, score, evidence, appearance, is_clipped(quad, region), over))
+    return sightings, again

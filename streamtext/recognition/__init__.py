@@ -1,0 +1,1 @@
+"""Reading a straightened line of text."""

@@ -1,0 +1,86 @@
+"""The quick reader first, and the accurate one where it can change the answer."""
+
+import logging
+from dataclasses import dataclass
+
+from streamtext.event import Unread
+from streamtext.frame import Frame
+from streamtext.geometry import Image, Quad, straightened
+from streamtext.recognition.consensus import Opinion, Reading, consensus
+from streamtext.recognition.grammar import Grammar
+from streamtext.recognition.lattice import OTHER_SCRIPT
+from streamtext.recognition.readers import Reader
+
+SURE = 0.97  # above this, a second opinion changes about one answer in a hundred
+MARGINS = 0.3, 0.14  # in line heights: at the ends, and above and below
+LEGIBLE_HEIGHT = 8
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class View:
+    """One look at a line, and the quick reader's opinion of it if there is a reader."""
+
+    quad: Quad
+    strip: Image
+    opinion: Opinion | None
+
+
+class Cascade:
+    """`accurate` may be set later, from another thread, once it has loaded."""
+
+    def __init__(self, grammar: Grammar, quick: Reader | None, accurate: Reader | None = None) -> None:
+        self.grammar = grammar
+        self.quick = quick
+        self.accurate = accurate
+        self._explained: set[str] = set()
+
+    def look(self, frame: Frame, quad: Quad) -> View:
+        """Cut the line out and read it quickly. One that runs up or down the picture is tried both ways."""
+        steep = abs(quad.top_right[1] - quad.top_left[1]) > 0.8 * quad.length
+        views = []
+        for way in (quad, Quad(*quad[2:], *quad[:2])) if steep and self.quick else (quad,):
+            views.append(self.look_at_strip(straightened(frame.bgr, way.padded(*MARGINS)), way))
+        return max(views, key=lambda view: view.opinion.confidence * len(view.opinion.text) if view.opinion else 0)
+
+    def look_at_strip(self, strip: Image, quad: Quad) -> View:
+        return View(quad, strip, self._opinion(self.quick, strip, accurate=False) if self.quick else None)
+
+    def would_review(self, reading: Reading) -> bool:
+        return self.accurate is not None and (reading.confidence < SURE or reading.unread == "script")
+
+    def review(self, view: View) -> Opinion:
+        assert self.accurate is not None
+        return self._opinion(self.accurate, view.strip, accurate=True)
+
+    def conclude(self, opinions: list[Opinion], height: float) -> Reading:
+        """One answer from all the opinions on a line `height` pixels high."""
+        reading = consensus(opinions, self.grammar)
+        if reading.text and height < LEGIBLE_HEIGHT and reading.confidence < 0.5:
+            return Reading(None, 0.0, "small")
+        return reading
+
+    def read(self, view: View) -> Reading:
+        """The final answer for a line that is seen only once."""
+        opinions = [view.opinion] if view.opinion else []
+        if self.would_review(self.conclude(opinions, view.quad.height)):
+            opinions.append(self.review(view))
+        return self.conclude(opinions, view.quad.height)
+
+    def explain_unread(self, cause: Unread | None) -> None:
+        """Say, once for each cause, what would make such text readable."""
+        if cause is None or cause in self._explained:
+            return
+        self._explained.add(cause)
+        if cause == "small":
+            logger.warning("some text is too small to read: it must be about %d pixels high", LEGIBLE_HEIGHT)
+        elif self.accurate is None:
+            logger.warning("some text is not in Latin letters: the ppocr reader reads Chinese and Japanese")
+        else:
+            logger.warning("some text is in a script that neither reader knows: they read Latin, Chinese and Japanese")
+
+    def _opinion(self, reader: Reader, strip: Image, *, accurate: bool) -> Opinion:
+        lattice = self.grammar.restrict(reader.read(strip))
+        spelling = lattice.best() if OTHER_SCRIPT in lattice.best().text else self.grammar.decode(lattice)
+        return Opinion(spelling, lattice, reader, accurate)

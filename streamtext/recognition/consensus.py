@@ -1,0 +1,107 @@
+"""One answer from several opinions on a line: different readers, different frames."""
+
+import re
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import cached_property
+from typing import NamedTuple
+
+from streamtext.event import Unread
+from streamtext.recognition.grammar import Grammar
+from streamtext.recognition.lattice import BLANK, OTHER_SCRIPT, Lattice, Spelling
+from streamtext.recognition.readers import Reader
+
+ACCURATE_WEIGHT = 2.0  # of the accurate reader's opinions, when the quick reader's together weigh 1
+ACCURATE_WEIGHT_ON_DIGITS = 0.3  # it was not trained on segment displays
+IMPLAUSIBLE = 7.0  # a text whose log likelihood is this far under the best is not what the pixels show
+DIGITS = re.compile(r"[-\d.: ]*\d[-\d.: ]*")
+IDEOGRAPHS = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
+
+
+class Reading(NamedTuple):
+    """`text` is empty if there is no text, and None if there is but it was not read."""
+
+    text: str | None
+    confidence: float
+    unread: Unread | None = None
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """What one reader made of one view. `weight` is the view's quality, among views of the same line."""
+
+    spelling: Spelling
+    lattice: Lattice
+    reader: Reader
+    accurate: bool
+    weight: float = 1.0
+
+    @property
+    def text(self) -> str:
+        return self.spelling.text
+
+    @property
+    def foreign(self) -> bool:
+        return OTHER_SCRIPT in self.text
+
+    @cached_property
+    def confidence(self) -> float:
+        return self.confidence_in(self.text)
+
+    @cached_property
+    def unspaced(self) -> Lattice:
+        return self.lattice.renamed([BLANK if c == " " else c for c in self.lattice.characters])
+
+    def confidence_in(self, text: str) -> float:
+        return self.reader.confidence(self.support(text))
+
+    def support(self, text: str) -> float:
+        """ln P(text). The accurate reader often drops spaces, so it has little say on them."""
+        if not self.accurate:
+            return self.lattice.log_likelihood(text)
+        letters = self.unspaced.log_likelihood(text.replace(" ", ""))
+        return letters + 0.15 * (self.lattice.log_likelihood(text) - letters)
+
+    def admits(self, text: str) -> bool:
+        """Whether these pixels could well be showing `text`, give or take spaces."""
+        mine, theirs = (self.unspaced.log_likelihood(t.replace(" ", "")) for t in (self.text, text))
+        return theirs > mine - IMPLAUSIBLE
+
+
+def consensus(opinions: list[Opinion], grammar: Grammar) -> Reading:
+    """The text with the highest weighted log likelihood over all the opinions."""
+    if not opinions:
+        return Reading(None, 0.0)
+    quick, accurate = ([o for o in opinions if o.accurate == kind] for kind in (False, True))
+    if 2 * sum(o.weight for o in quick if o.foreign) >= sum(o.weight for o in quick) > 0:
+        accurate = [o for o in accurate if reads_other_script(o, quick)]
+        if not accurate:
+            return Reading(None, 0.0, "script")
+        quick = []
+    quick = [o for o in quick if not o.foreign]
+    on_digits = bool(quick) and all(DIGITS.fullmatch(o.text) for o in quick)
+    panels = (quick, 1.0), (accurate, ACCURATE_WEIGHT_ON_DIGITS if on_digits else ACCURATE_WEIGHT)
+    votes = [(o, share * o.weight / sum(p.weight for p in panel)) for panel, share in panels for o in panel]
+
+    def score(text: str) -> float:
+        return sum(weight * opinion.support(text) for opinion, weight in votes)
+
+    texts = list(dict.fromkeys(opinion.text for opinion, _ in votes))
+    best = max(texts, key=score)
+    # Each may be right about a different part of a long line, so try the others' differences one at a time.
+    for other in texts:
+        for tag, start, end, other_start, other_end in reversed(
+            SequenceMatcher(None, best, other, False).get_opcodes()
+        ):
+            mixed = best[:start] + other[other_start:other_end] + best[end:]
+            if tag != "equal" and mixed == " ".join(mixed.split()) and grammar.allows(mixed):
+                best = max(best, mixed, key=score)
+    confidence = sum(weight * o.confidence_in(best) for o, weight in votes) / sum(weight for _, weight in votes)
+    return Reading(grammar.as_listed(best), confidence)
+
+
+def reads_other_script(opinion: Opinion, quick: list[Opinion]) -> bool:
+    """The accurate reader answers even in scripts that it does not know, with made-up letters. Tell those apart."""
+    if IDEOGRAPHS.search(opinion.text):
+        return opinion.lattice.log_likelihood(opinion.text) > -0.25 * len(opinion.text)
+    return opinion.confidence > 0.5 and any(other.admits(opinion.text) for other in quick)

@@ -1,0 +1,70 @@
+"""What a line is allowed to say: `--charset`, `--pattern` and `--words`."""
+
+from collections import defaultdict
+from heapq import nlargest
+
+import numpy as np
+
+from streamtext.errors import UsageError
+from streamtext.recognition.lattice import BLANK, OTHER_SCRIPT, Lattice, Spelling
+from streamtext.settings import Settings
+
+LOOK_ALIKES = ("0Oo", "1Il|", "5Ss", "2Zz", "8B", ".,", "-_")
+BEAM = 16
+WORTH_TRYING = 1e-3
+
+
+class Grammar:
+    def __init__(self, settings: Settings) -> None:
+        self._charset = settings.charset and {*settings.charset, " ", BLANK, OTHER_SCRIPT}
+        self._labels = {label.casefold(): label for label in settings.words or ()}
+        self._patterns = []
+        if settings.pattern or self._labels:
+            import regex  # unlike `re`, it can tell whether a text may still grow into a match
+
+            label = "(?:" + "|".join(map(regex.escape, self._labels)) + ")"
+            sources = [settings.pattern, self._labels and f"(?fi){label}(?: {label})*"]
+            try:
+                self._patterns = [regex.compile(source) for source in sources if source]
+            except regex.error as error:
+                raise UsageError(f"the pattern {settings.pattern!r} is not a regular expression: {error}") from None
+
+    def restrict(self, lattice: Lattice) -> Lattice:
+        """Without the characters outside the charset, whose probability goes to an allowed look-alike, or is lost."""
+        if not (allowed := self._charset):
+            return lattice
+
+        def stand_in(character: str) -> str | None:
+            twins = next((group for group in LOOK_ALIKES if character in group), "")
+            return next((c for c in (character, character.swapcase(), *twins) if c in allowed), None)
+
+        return lattice.renamed([stand_in(character) for character in lattice.characters])
+
+    def allows(self, text: str, *, partial: bool = False) -> bool:
+        return all(pattern.fullmatch(text, partial=partial) for pattern in self._patterns)
+
+    def as_listed(self, text: str) -> str:
+        """`text` with labels spelled as the user wrote them."""
+        return self._labels.get(text.casefold()) or " ".join(self._labels.get(w.casefold(), w) for w in text.split(" "))
+
+    def decode(self, lattice: Lattice) -> Spelling:
+        """The likeliest text that is allowed; empty if there is none."""
+        best = lattice.best()
+        if self.allows(best.text):
+            return best
+        text = self._search(lattice)
+        return Spelling(text, tuple(np.linspace(0, 1, len(text) + 2)[1:-1]))
+
+    def _search(self, lattice: Lattice) -> str:
+        """CTC prefix beam search over the texts that can still match. A state is a text and its path's last symbol."""
+        beam = {("", BLANK): 1.0}
+        for column in lattice.probabilities:
+            grown: dict[tuple[str, str], float] = defaultdict(float)
+            for index in {0, *np.flatnonzero(column > WORTH_TRYING).tolist()}:
+                symbol = lattice.characters[index]
+                for (text, last), probability in beam.items():
+                    longer = text if symbol == last else text + symbol
+                    if longer == text or self.allows(longer, partial=True):
+                        grown[longer, symbol] += probability * float(column[index])
+            beam = {state: grown[state] for state in nlargest(BEAM, grown, key=grown.__getitem__)}
+        return next((text for text, _ in beam if self.allows(text)), "")

@@ -1,0 +1,73 @@
+"""What a CTC network says about a strip: for each column, how likely each character is."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+BLANK = ""
+OTHER_SCRIPT = "\ufffd"  # the built-in reader's one class for everything that is not Latin
+NEGLIGIBLE = 1e-5
+
+
+class Spelling(NamedTuple):
+    """A text and, for each of its characters, where along the strip it stands (0 to 1)."""
+
+    text: str
+    positions: tuple[float, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Lattice:
+    """`probabilities` is `(columns, len(characters))`; the first character is the blank."""
+
+    characters: tuple[str, ...]
+    probabilities: NDArray[np.float32]
+    _likelihoods: dict[str, float] = field(default_factory=dict, init=False, repr=False)
+
+    @classmethod
+    def of(cls, characters: Sequence[str], probabilities: NDArray[np.float32]) -> "Lattice":
+        """Keeps only the characters in the running: a few dozen, of up to 18,000."""
+        kept = np.union1d([0], np.flatnonzero(probabilities.max(0) > NEGLIGIBLE))
+        return cls(tuple(characters[index] for index in kept), probabilities[:, kept])
+
+    def renamed(self, names: Sequence[str | None]) -> "Lattice":
+        """With each character under a new name. Equal names pool their probability; None drops it."""
+        merged = tuple(dict.fromkeys(name for name in names if name is not None))
+        pooling = np.array([[name == target for target in merged] for name in names], np.float32)
+        return Lattice(merged, self.probabilities @ pooling)
+
+    def best(self) -> Spelling:
+        """The likeliest character of each column, with repeats and blanks removed."""
+        path = self.probabilities.argmax(1)
+        columns = np.flatnonzero((path != 0) & (np.diff(path, prepend=0) != 0)).tolist()
+        kept: list[tuple[str, float]] = []
+        for column in columns:
+            character = self.characters[path[column]]
+            if character != " " or (kept and kept[-1][0] != " "):
+                kept.append((character, (column + 0.5) / len(path)))
+        if kept and kept[-1][0] == " ":
+            kept.pop()
+        return Spelling("".join(character for character, _ in kept), tuple(position for _, position in kept))
+
+    def log_likelihood(self, text: str) -> float:
+        """ln P(text), summed over all its alignments by the CTC forward recursion (Graves et al., 2006)."""
+        if text not in self._likelihoods:
+            self._likelihoods[text] = self._forward(text)
+        return self._likelihoods[text]
+
+    def _forward(self, text: str) -> float:
+        index = {character: column for column, character in enumerate(self.characters)}
+        states = np.zeros(2 * len(text) + 1, int)  # the text with a blank around each character
+        states[1::2] = [index.get(character, -1 - ord(character)) for character in text]
+        emitted = np.where(states >= 0, self.probabilities[:, states.clip(0)], 0).clip(NEGLIGIBLE).astype(float)
+        may_skip = np.concatenate([[0, 0], states[2:] != states[:-2]])[: len(states)].astype(float)
+        forward = np.zeros(len(states) + 2)
+        forward[2] = 1
+        here, one_back, two_back = forward[2:], forward[1:-1], forward[:-2]
+        for column in emitted:
+            np.multiply(here + one_back + two_back * may_skip, column, out=here)
+        return min(math.log(max(here[-2:].sum(), 1e-300)), 0)

@@ -1,0 +1,1 @@
+"""Following lines of text from frame to frame, and telling when their strokes change."""

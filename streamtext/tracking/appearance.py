@@ -1,0 +1,140 @@
+"""How a line looked in one frame, and finding that look again in another."""
+
+import math
+from functools import cached_property
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from streamtext.binarisation import binarise
+from streamtext.frame import Frame
+from streamtext.geometry import Box, Image, Quad
+from streamtext.tracking.strokes import Comparison, Plane, Strokes, smoothed
+
+Pose = NDArray[np.float64]
+"""A 2x3 matrix from a strip's pixels to a frame's."""
+
+LOWEST = 18  # a line is followed in the smallest halving of the frame that leaves it this high
+MARGINS = 0.6, 0.15  # in line heights: room at the ends to see a character added
+REACH = 1.7  # in line heights: how far a line may move between frames, enough for captions that roll up
+IN_PLACE = 0.93  # a still line this similar to its old self is not looked for elsewhere
+
+
+class Match(NamedTuple):
+    pose: Pose
+    comparison: Comparison
+
+
+class Appearance:
+    def __init__(self, frame: Frame, quad: Quad, *, trust_ground: bool = True) -> None:
+        self._level = max(math.floor(math.log2(max(quad.height, 1) / LOWEST)), 0)
+        self._unit = unit = 1 << self._level
+        outer = quad.padded(*MARGINS)
+        along = np.subtract(outer.top_right, outer.top_left) / outer.length
+        down = np.subtract(outer.bottom_left, outer.top_left) / outer.height
+        # On the halving's own grid, so that a level line is copied and not blurred by interpolation.
+        self.pose: Pose = np.column_stack([along * unit, down * unit, np.round(np.divide(outer.top_left, unit)) * unit])
+        self._size = max(round(outer.length / unit), 8), max(round(outer.height / unit), 8)
+        self._corners = cv2.transform(np.array([quad], float), cv2.invertAffineTransform(self.pose))
+        self._strip = self._cut(frame, self.pose, self._size, self._level)
+        ink = np.zeros(self._strip.shape, bool)
+        line = Quad.of(self._corners[0]).box.grown(2, 2).slices
+        ink[line] = binarise(self._strip[line]) == 0
+        self.strokes = Strokes(smoothed(self._strip), ink, quad.height / unit, trust_ground=trust_ground)
+        self._search_halvings = 1 + int(quad.height / unit >= 26)
+        self._reach = max(REACH * quad.height, 0.03 * frame.luma.shape[1])
+
+    def quad(self, pose: Pose) -> Quad:
+        return Quad.of(cv2.transform(self._corners, pose)[0])
+
+    def displacement(self, before: Pose, after: Pose) -> tuple[float, float]:
+        """How far the line's middle moved; exactly nothing if it only trembled."""
+        x, y = ((after - before) @ (self._size[0] / 2, self._size[1] / 2, 1)).tolist()
+        return (x, y) if math.hypot(x, y) > 0.15 * self._unit else (0.0, 0.0)
+
+    def compare(self, frame: Frame, pose: Pose) -> Match:
+        return Match(pose, self.strokes.compare(smoothed(self._recut(frame, pose))))
+
+    def follow(self, frame: Frame, pose: Pose, velocity: tuple[float, float]) -> Match:
+        """The best match near `pose`, given that the line last moved by `velocity` in one frame."""
+        expected = shifted(pose, *velocity)
+        here = self.compare(frame, expected)
+        if velocity == (0, 0) and here.comparison.held and here.comparison.similarity > IN_PLACE:
+            return here
+        start = expected if here.comparison.similarity > 0.8 else self._search(frame, expected)
+        there = self.compare(frame, self._refine(frame, start))
+        # A caption's background moves and the caption does not, so staying put wins a close call.
+        margin = 0.03 if velocity == (0, 0) else 0
+        return there if there.comparison.similarity > here.comparison.similarity + margin else here
+
+    def _search(self, frame: Frame, pose: Pose) -> Pose:
+        """Whole-pixel translation, by correlation on a smaller picture."""
+        step = 1 << self._search_halvings
+        reach = math.ceil(self._reach / self._unit / step)
+        coarse = pose * (step, step, 1)
+        coarse[:, 2] -= coarse[:, :2] @ (reach, reach)
+        height, width = self._miniature.shape
+        window = self._cut(frame, coarse, (width + 2 * reach, height + 2 * reach), self._level + self._search_halvings)
+        _, _, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(window, self._miniature, cv2.TM_CCOEFF_NORMED))
+        return shifted(pose, *(coarse[:, :2] @ (x - reach, y - reach)))
+
+    def _refine(self, frame: Frame, pose: Pose) -> Pose:
+        """Inverse compositional Lucas-Kanade (Baker and Matthews, 2004) for an affine warp, blind to gain and offset."""
+        indices, solver = self._alignment
+        (width, height), start = self._size, pose
+        for _ in range(5):
+            *step, gain = solver @ cv2.blur(self._recut(frame, pose), (3, 3)).ravel()[indices].astype(np.float32)
+            if gain < 0.1:
+                return start
+            x, y, stretch, lean, rise, grow = np.array(step) / gain
+            linear = np.array([[1 + stretch / width, lean / height], [rise / width, 1 + grow / height]])
+            change = np.column_stack([linear, (x, y) + (np.eye(2) - linear) @ (width / 2, height / 2)])
+            pose = pose @ np.vstack([cv2.invertAffineTransform(change), (0, 0, 1)])
+            if max(abs(x), abs(y), abs(stretch) / 2, abs(rise) / 2) < 0.15 * gain:
+                break
+        return pose if np.abs(pose[:, :2] - start[:, :2]).max() < 0.2 * self._unit else start
+
+    @cached_property
+    def _miniature(self) -> Image:
+        step = 1 << self._search_halvings
+        width, height = (side // step for side in self._size)
+        return cv2.resize(self._strip[: height * step, : width * step], (width, height), interpolation=cv2.INTER_AREA)
+
+    @cached_property
+    def _alignment(self) -> tuple[NDArray[np.intp], Plane]:
+        """The pixels to align on, and the matrix from their values to six warp parameters and the gain."""
+        template = cv2.blur(self._strip, (3, 3)).astype(np.float32)
+        indices = np.flatnonzero(self.strokes.near)
+        indices = indices[:: 1 + len(indices) // 1500]
+        dx, dy = (cv2.Sobel(template, -1, *order, ksize=1, scale=0.5).ravel()[indices] for order in ((1, 0), (0, 1)))
+        (width, height), values = self._size, template.ravel()[indices]
+        x, y = (indices % width + 0.5) / width - 0.5, (indices // width + 0.5) / height - 0.5
+        basis = np.stack([dx, dy, dx * x, dx * y, dy * x, dy * y, values - values.mean(), np.ones_like(x)])
+        normal = basis @ basis.T
+        # Damping keeps a short line from being bent into the shape of a different one.
+        damping = np.array([1e-3, 1e-3, 0.02, 0.05, 0.02, 0.05, 0, 0]) * (normal[0, 0] + normal[1, 1]) / 2 + 1e-3
+        return indices, (np.linalg.inv(normal + np.diag(damping)) @ basis)[:7].astype(np.float32)
+
+    def _recut(self, frame: Frame, pose: Pose) -> Image:
+        """What has left the picture is filled in as it was, so a line can be followed over the edge."""
+        return self._cut(frame, pose, self._size, self._level, self._strip.copy())
+
+    @staticmethod
+    def _cut(frame: Frame, pose: Pose, size: tuple[int, int], level: int, beyond: Image | None = None) -> Image:
+        matrix = pose / (1 << level)
+        matrix[:, 2] += (matrix[:, 0] + matrix[:, 1] - 1) / 2  # OpenCV counts from pixel centres
+        border = cv2.BORDER_REPLICATE if beyond is None else cv2.BORDER_TRANSPARENT
+        return cv2.warpAffine(frame.level(level), matrix, size, beyond, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, border)
+
+
+def shifted(pose: Pose, x: float, y: float) -> Pose:
+    moved = pose.copy()
+    moved[:, 2] += x, y
+    return moved
+
+
+def share_inside(quad: Quad, picture: Box) -> float:
+    box = quad.box
+    return box.clipped(picture).area / max(box.area, 1e-6)

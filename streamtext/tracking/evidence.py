@@ -1,0 +1,80 @@
+"""What a line says, from the best few views of it."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import cv2
+
+from streamtext.binarisation import binarise
+from streamtext.geometry import Image, grey, resized
+from streamtext.recognition.cascade import Cascade, View
+from streamtext.recognition.consensus import Opinion, Reading
+
+KEPT = 4
+CLEARLY_BETTER = 1.35
+
+
+def sharpness(strip: Image) -> float:
+    """Edge energy at the size the readers see: lower for a blurred, faint or distant view."""
+    plane = resized(grey(strip), min(strip.shape[1] * 32 / len(strip), 2000), 32)
+    return cv2.norm(cv2.Laplacian(cv2.blur(plane, (2, 2)), cv2.CV_16S)) / plane.size**0.5 + 1e-3
+
+
+class Evidence:
+    """Never changes once made, so a worker thread may use it while the tracker moves on."""
+
+    def __init__(
+        self,
+        cascade: Cascade,
+        views: tuple[tuple[float, View], ...],
+        reviews: tuple[tuple[float, Opinion], ...] = (),
+        looks: int = 1,
+    ) -> None:
+        self._cascade = cascade
+        self._views = tuple(sorted({id(pair[1]): pair for pair in views}.values(), key=lambda pair: -pair[0])[:KEPT])
+        self._reviews = reviews
+        self.looks = looks
+        self.quality, self.best_view = self._views[0]
+
+    @classmethod
+    def of(cls, cascade: Cascade, view: View) -> "Evidence":
+        return cls(cascade, ((sharpness(view.strip), view),))
+
+    def joined(self, other: "Evidence") -> "Evidence":
+        views, reviews = self._views + other._views, self._reviews + other._reviews
+        return Evidence(self._cascade, views, reviews[-KEPT:], self.looks + other.looks)
+
+    @cached_property
+    def opinions(self) -> list[Opinion]:
+        # Cubed, so that one good view outweighs several poor ones.
+        weighed = [(quality, view.opinion) for quality, view in self._views if view.opinion] + list(self._reviews)
+        return [replace(opinion, weight=(quality / self.quality) ** 3) for quality, opinion in weighed]
+
+    @cached_property
+    def reading(self) -> Reading:
+        return self._cascade.conclude(self.opinions, self.best_view.quad.height)
+
+    @cached_property
+    def mask(self) -> Image:
+        return binarise(self.best_view.strip)
+
+    @property
+    def foreign(self) -> bool:
+        return bool(self.best_view.opinion and self.best_view.opinion.foreign)
+
+    @property
+    def wants_review(self) -> bool:
+        reviewed = max((quality for quality, _ in self._reviews), default=0)
+        return self.quality > CLEARLY_BETTER * reviewed and self._cascade.would_review(self.reading)
+
+    def review(self) -> "Evidence":
+        """The accurate reader's opinion of the best view, as evidence to join to this."""
+        return Evidence(self._cascade, self._views[:1], ((self.quality, self._cascade.review(self.best_view)),), 0)
+
+    def holds(self, view: View) -> bool:
+        return any(kept is view for _, kept in self._views)
+
+    def admits(self, other: "Evidence") -> bool:
+        """Whether the pixels seen here could be showing what `other` says."""
+        text = other.reading.text
+        return bool(text) and any(o.admits(text or "") for o in self.opinions if o.weight > 0.3 and not o.foreign)

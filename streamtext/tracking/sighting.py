@@ -1,0 +1,59 @@
+"""What a search found in one frame, and how that relates to the lines already known."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from streamtext.geometry import Box, Quad
+from streamtext.tracking.appearance import Appearance
+from streamtext.tracking.evidence import Evidence
+from streamtext.tracking.subject import Subject
+
+SAME_PLACE = 0.4  # overlap
+SLACK = 0.7  # in line heights: how much two detections of one line differ at an end
+
+
+class Known(NamedTuple):
+    """A subject as it stood in the frame that was searched."""
+
+    subject: Subject
+    quad: Quad
+    held: bool
+    wants_view: bool
+
+    @classmethod
+    def of(cls, subject: Subject) -> "Known":
+        return cls(subject, subject.trail.quad, subject.trail.held, subject.wants_view)
+
+
+@dataclass(frozen=True)
+class Sighting:
+    quad: Quad
+    score: float
+    evidence: Evidence
+    appearance: Appearance
+    clipped: bool
+    over: tuple[Known, ...]
+    """The known lines in the same place."""
+
+
+def extends(quad: Quad, known: list[Quad]) -> bool:
+    """Whether `quad` reaches past the `known` lines under it, or is much the larger."""
+    spans = [quad.span(other) for other in known]
+    slack = SLACK * quad.height
+    longer = min(start for start, _ in spans) > slack or max(end for _, end in spans) < quad.length - slack
+    return longer or quad.height > 1.8 * max(other.height for other in known)
+
+
+def same_extent(quad: Quad, other: Quad) -> bool:
+    return not extends(quad, [other]) and not extends(other, [quad])
+
+
+def is_clipped(quad: Quad, picture: Box) -> bool:
+    box = quad.box
+    margin = min(0.5 * quad.height, 0.015 * picture.width)
+    return box.x0 < picture.x0 + margin or box.x1 > picture.x1 - margin or box.y0 < picture.y0 or box.y1 > picture.y1
+
+
+def distance(quad: Quad, other: Quad) -> float:
+    return math.dist(quad.box.centre, other.box.centre)

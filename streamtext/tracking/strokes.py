@@ -1,0 +1,98 @@
+"""The change test: are these still the same strokes?"""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from streamtext.geometry import Image
+
+Plane = NDArray[np.float32]
+
+FLIP = 0.4  # of the contrast between ink and ground: a pixel that moves this far has changed sides
+CHANGED_AREA = 0.008  # flipped pixels within one character's width, in squares of the line height
+ALIKE = 0.72
+FAINTEST = 0.12
+NEIGHBOURS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
+
+
+class Comparison(NamedTuple):
+    similarity: float  # correlation around the strokes
+    gain: float  # contrast now, over contrast then
+    intact: bool  # no stroke has gone or been added
+
+    @property
+    def held(self) -> bool:
+        return self.intact and self.similarity > ALIKE and self.gain > FAINTEST
+
+
+class Strokes:
+    """A strip that holds one line, and which of its pixels are ink.
+
+    Only the ink and a thin ring around it are trusted, since anything may be moving behind a caption.
+    If the ground is `plain`, all of it is watched too, for strokes added away from the old ones.
+    """
+
+    def __init__(self, strip: Plane, ink: NDArray[np.bool_], line_height: float, *, trust_ground: bool) -> None:
+        self.line_height = line_height
+        reach = 1 + int(line_height > 24)
+        self.near = cv2.dilate(ink.view(np.uint8), None, iterations=reach).view(bool)
+        if ink.sum() < 4 or (self.near & ~ink).sum() < 4:  # no mask to speak of, so every pixel counts
+            ink, self.near = strip > strip.mean(), np.ones_like(ink)
+        ring = self.near & ~ink
+        ink_level, ring_level = (float(strip[part].mean()) if part.any() else 0.0 for part in (ink, ring))
+        self.contrast = max(abs(ink_level - ring_level), 4)
+        scale = np.float32(np.copysign(1 / self.contrast, ink_level - ring_level))
+        template = (strip - np.float32(ring_level)) * scale  # ink about 1, ring about 0
+        self._template, self._scale = template, float(scale)
+
+        # Half a pixel of misalignment must not count as a change.
+        self._least = np.where(ink, (template + cv2.erode(template, NEIGHBOURS)) / 2 - FLIP, -np.inf).astype(np.float32)
+        ground = template[~self.near]
+        plain = trust_ground and (not ground.size or np.percentile(np.abs(ground - np.median(ground)), 75) < 0.12)
+        most = np.maximum((template + cv2.dilate(template, NEIGHBOURS)) / 2 + FLIP, 0.6)
+        self._most = np.where(~ink if plain else ring, most, np.inf).astype(np.float32)
+
+        self._indices = np.flatnonzero(self.near)
+        values = template.ravel()[self._indices]
+        self._mean = float(values.mean())
+        self._centred = values - np.float32(self._mean)
+        self._energy = max(float(self._centred @ self._centred), 1e-6)
+
+    def compare(self, strip: Plane) -> Comparison:
+        """`strip` is the same place in another frame. Brightness and contrast may differ freely."""
+        values = strip.ravel()[self._indices]
+        mean = values.mean()
+        values -= mean
+        covariance = float(values @ self._centred) * np.sign(self._scale)
+        similarity = covariance / (self._energy * float(values @ values) + 1e-6) ** 0.5
+        gain = covariance / self._energy * abs(self._scale)
+        if similarity <= ALIKE or gain <= FAINTEST:
+            return Comparison(similarity, gain, False)
+        levelled = cv2.addWeighted(strip, self._scale / gain, strip, 0, self._mean - float(mean) * self._scale / gain)
+        flipped = ((levelled < self._least) | (levelled > self._most)).view(np.uint8)
+        allowed = max(CHANGED_AREA * self.line_height**2, 2.5)
+        if cv2.countNonZero(flipped) <= allowed:
+            return Comparison(similarity, gain, True)
+        # Blur and noise flip pixels all along a line; a new character flips them in one place.
+        window = np.ones(max(round(0.6 * self.line_height), 1))
+        counts = np.convolve(flipped.sum(0), window, "same")
+        return Comparison(
+            similarity, gain, counts.max() <= allowed + 3 * np.partition(counts, len(counts) // 3)[len(counts) // 3]
+        )
+
+
+def ramp_length(gains: list[float]) -> int:
+    """How many of the `gains` after the first belong to a fade: two or more steps down that stop short of nothing."""
+    steps = 0
+    while steps + 1 < len(gains) and 0.07 < gains[steps + 1] < gains[steps] - 0.04:
+        steps += 1
+    return steps if steps >= 2 or gains[0] < 0.7 else 0
+
+
+def smoothed(strip: Image) -> Plane:
+    return cv2.sepFilter2D(strip, cv2.CV_32F, SOFTEN, SOFTEN)
+
+
+SOFTEN = np.array([0.15, 0.7, 0.15], np.float32)  # takes the edge off codec noise and keeps thin strokes
