@@ -1,0 +1,56 @@
+"""Finds, follows and reads text in live video on an ordinary CPU."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from streamtext.errors import ModelError, OutputError, SourceError, StreamtextError, UsageError
+
+if TYPE_CHECKING:
+    from streamtext.api import events, read_image, watch
+    from streamtext.event import Event, Line, Result, Track, Word
+    from streamtext.frame import Frame
+    from streamtext.geometry import Box, Quad
+    from streamtext.pipeline.core import Pipeline
+    from streamtext.settings import Settings
+
+__all__ = [
+    "Box",
+    "Event",
+    "Frame",
+    "Line",
+    "ModelError",
+    "OutputError",
+    "Pipeline",
+    "Quad",
+    "Result",
+    "Settings",
+    "SourceError",
+    "StreamtextError",
+    "Track",
+    "UsageError",
+    "Word",
+    "events",
+    "read_image",
+    "watch",
+]
+
+# Imported on first use, so that the command line's help does not wait for NumPy and OpenCV.
+_HOMES = {
+    "api": ("events", "read_image", "watch"),
+    "event": ("Event", "Line", "Result", "Track", "Word"),
+    "frame": ("Frame",),
+    "geometry": ("Box", "Quad"),
+    "pipeline.core": ("Pipeline",),
+    "settings": ("Settings",),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{home}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

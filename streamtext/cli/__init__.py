@@ -5,7 +5,9 @@ import sys
 
 import click
 
+from streamtext.cli.demo import demo
 from streamtext.cli.image import image
+from streamtext.cli.run import run
 from streamtext.cli.terminal import printable
 from streamtext.errors import StreamtextError, UsageError
 
@@ -16,7 +18,7 @@ def streamtext() -> None:
     """Find, follow and read text in live video."""
 
 
-for command in (image,):
+for command in (demo, run, image):
     streamtext.add_command(command)
 
 

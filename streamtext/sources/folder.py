@@ -33,22 +33,21 @@ class PictureFolder(Source):
         self.name = str(path)
         self._path, self._start, self._end = path, start, end
 
-    def __enter__(self) -> Self:
+    def files(self) -> list[Path]:
+        if not self._path.is_dir():
+            return [self._path]
         try:
-            self._files = sorted(self._pictures(), key=natural_order)
+            visible = [file for file in self._path.iterdir() if not file.name.startswith(".")]
         except OSError as error:
             raise SourceError(f"cannot open {self.name}: {error.strerror}") from None
+        return sorted((file for file in visible if file.suffix.lower() in (*STILLS, ".gif")), key=natural_order)
+
+    def __enter__(self) -> Self:
+        self._files = self.files()
         if not self._files:
             raise SourceError(f"cannot open {self.name}: the folder holds no pictures")
         self.duration = float(len(self._files))
         return self
-
-    def _pictures(self) -> list[Path]:
-        if not self._path.is_dir():
-            return [self._path]
-        return [
-            file for file in self._path.iterdir() if file.suffix.lower() in (*STILLS, ".gif") and file.name[0] != "."
-        ]
 
     def __iter__(self) -> Iterator[Frame]:
         from streamtext.sources.stills import load_picture

@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Self
 
 from streamtext.frame import Frame
@@ -32,6 +33,10 @@ class Source(ABC):
     """Seconds in the whole of the media, if it says."""
     rate: float
     """The usual number of frames a second."""
+
+    def files(self) -> list[Path]:
+        """The files that it reads, which no output may replace."""
+        return []
 
     def __enter__(self) -> Self:
         return self

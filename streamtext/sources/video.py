@@ -1,11 +1,11 @@
 """Everything that FFmpeg decodes: files, streams, cameras and the screen."""
 
 import errno
-import os
 import time
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import groupby
+from pathlib import Path
 from typing import Self
 
 import av
@@ -30,6 +30,9 @@ class Video(Source):
         self.name = without_secrets(spec)
         self._spec, self._start, self._end = spec, start, end
         self._address = address_of(spec)
+
+    def files(self) -> list[Path]:
+        return [Path(self._spec)] if self._address.kind == "file" else []
 
     def __enter__(self) -> Self:
         address = self._address
@@ -157,6 +160,6 @@ class Video(Source):
         if kind == "camera" and error.errno in (errno.EBUSY, errno.ENOENT):
             return "another program is using the camera" if error.errno == errno.EBUSY else "there is no such camera"
         if kind == "file" and isinstance(error, av.InvalidDataError | av.EOFError | av.ArgumentError):
-            is_empty = not os.stat(self._spec).st_size  # noqa: PTH116
+            is_empty = not Path(self._spec).stat().st_size
             return "the file is empty" if is_empty else "it is not a video, or is damaged or cut short"
         return str(error.strerror)

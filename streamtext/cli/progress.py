@@ -1,0 +1,42 @@
+"""A progress bar for a recording."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from tqdm import tqdm
+from tqdm.contrib.logging import logging_redirect_tqdm
+
+from streamtext.cli.terminal import printable
+from streamtext.event import Result
+from streamtext.pipeline.runner import Output
+from streamtext.sources import Source
+
+
+@contextmanager
+def progress_bar(source: Source) -> Iterator[Output]:
+    """An output that shows on standard error how far `source` has been read, how fast, and the time left."""
+    began, name = time.monotonic(), printable(source.name)
+    name = name if len(name) <= 30 else "…" + name[-29:]
+    shape = "{l_bar}{bar}| {remaining} left{postfix}" if source.duration else "{desc}: {n:.0f} s read{postfix}"
+
+    def advance(result: Result) -> None:
+        moment = result.frame.time
+        bar.set_postfix_str(f"{moment / max(time.monotonic() - began, 1e-3):.1f}× real time", refresh=False)
+        bar.update(min(moment, source.duration or moment) - bar.n)
+
+    bar = tqdm(desc=name, total=source.duration, bar_format=shape, leave=False, dynamic_ncols=True, smoothing=0.05)
+    with bar, logging_redirect_tqdm():
+        yield advance
+
+
+def above_the_bars(output: Output) -> Output:
+    """`output`, which prints events, made to share a terminal with progress bars."""
+
+    def print_events(result: Result) -> None:
+        if result.events:
+            with tqdm.external_write_mode(sys.stdout):
+                output(result)
+
+    return print_events

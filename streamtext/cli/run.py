@@ -1,0 +1,93 @@
+"""`streamtext run`."""
+
+import sys
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Any
+
+import click
+
+from streamtext.cli.options import shared_options
+from streamtext.cli.serving import serving_options
+from streamtext.errors import UsageError
+from streamtext.settings import Settings
+
+PATH = click.Path(path_type=Path, readable=False)
+
+
+@click.command()
+@click.argument("specs", metavar="SOURCE...", nargs=-1, required=True)
+@click.option("--serve", is_flag=True, help="Show the annotated picture and its text in a browser.")
+@click.option("--events", metavar="FILE", type=PATH, help="Write events as JSON Lines; - is standard output.")
+@click.option("--video", metavar="FILE", type=PATH, help="Write the annotated video: .mp4, .mov, .mkv or .ts.")
+@click.option("--crops", metavar="DIR", type=PATH, help="Save each text's picture and stroke mask.")
+@serving_options
+@shared_options
+def run(
+    specs: tuple[str, ...],
+    serve: bool,
+    events: Path | None,
+    video: Path | None,
+    crops: Path | None,
+    settings: Settings,
+    **serving: Any,
+) -> None:
+    """Find, follow and read the text in videos.
+
+    A SOURCE is a file, a folder of pictures, camera:0, screen, or an rtsp, rtmp, srt, udp or http(s) URL.
+    With no output named, events are printed.
+    """
+    import asyncio
+
+    from streamtext.cli.session import drive
+    from streamtext.outputs.crops import CROP_NAMES, CropFolder
+    from streamtext.outputs.destinations import check_destinations
+    from streamtext.outputs.event_log import EventLog
+    from streamtext.outputs.video_file import VideoFile, format_of
+    from streamtext.pipeline.runner import Output, Runner
+    from streamtext.sources import open_source
+
+    if Path("-") in (video, crops):
+        raise UsageError("only --events can go to standard output")
+    printing = events == Path("-") or not (events or serve or video or crops)
+    events = None if printing else events
+    sources = [open_source(spec) for spec in specs]
+    videos, folders = one_each(video, len(sources)), one_each(crops, len(sources))
+    if video:
+        format_of(video)
+    old_crops = [file for folder in folders for file in folder.glob(CROP_NAMES)]
+    inputs = [file for source in sources for file in source.files()]
+    check_destinations([*filter(None, [events]), *videos, *old_crops], inputs)
+
+    with ExitStack() as stack:
+        server = None
+        if serve:
+            from streamtext.server import Server
+
+            server = stack.enter_context(closing(Server(**serving)))
+        runners = [stack.enter_context(Runner(source, settings, real_time=serve)) for source in sources]
+
+        # Only now, with every source giving frames, may an earlier output be replaced.
+        outputs: dict[Runner, list[Output]] = {runner: [] for runner in runners}
+        for runner, folder in zip(runners, folders, strict=False):
+            outputs[runner].append(CropFolder(folder))
+        for runner, path in zip(runners, videos, strict=False):
+            outputs[runner].append(stack.enter_context(VideoFile(path, runner.source.rate)))
+        log: Output | None = stack.enter_context(EventLog(events)) if events or printing else None
+        if sys.stderr.isatty() and not serve:
+            from streamtext.cli.progress import above_the_bars, progress_bar
+
+            log = above_the_bars(log) if log and printing and sys.stdout.isatty() else log
+            for runner in runners:
+                if not runner.source.live:
+                    outputs[runner].append(stack.enter_context(progress_bar(runner.source)))
+        asyncio.run(drive({runner: [log, *rest] if log else rest for runner, rest in outputs.items()}, server))
+
+
+def one_each(path: Path | None, count: int) -> list[Path]:
+    """A destination for each of `count` sources: out.mp4 becomes out-1.mp4, out-2.mp4 and so on."""
+    if path is None or count == 1:
+        return [path] if path else []
+    if path.suffix:
+        return [path.with_stem(f"{path.stem}-{number}") for number in range(1, count + 1)]
+    return [path / str(number) for number in range(1, count + 1)]

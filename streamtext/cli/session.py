@@ -1,0 +1,76 @@
+"""Drives runners from the command line: signals, the page, and what the user is told at the end."""
+
+import asyncio
+import logging
+import signal
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AsyncExitStack, contextmanager
+from typing import TYPE_CHECKING
+
+from streamtext.cli.terminal import printable
+from streamtext.errors import SourceError, StreamtextError
+from streamtext.pipeline.runner import Output, Runner
+
+if TYPE_CHECKING:
+    from streamtext.server import Server
+
+log = logging.getLogger(__name__)
+
+
+async def drive(outputs: Mapping[Runner, Sequence[Output]], server: "Server | None" = None) -> None:
+    """Runs each entered runner into its outputs, and into the page if there is one, until all end or a signal comes.
+
+    A source that fails leaves the others running, and its error is raised once they have ended.
+    """
+    loop, interrupted = asyncio.get_running_loop(), asyncio.Event()
+
+    def stop() -> None:
+        interrupted.set()
+        for runner in outputs:
+            runner.stop()
+
+    async def run(runner: Runner, into: Sequence[Output]) -> Exception | None:
+        try:
+            await runner.run(into)
+        except Exception as error:
+            if not isinstance(error, SourceError):
+                stop()
+            elif not all(other.ended for other in outputs):
+                log.error(printable(str(error)))
+                return StreamtextError("not every source was read to its end")
+            return error
+        if interrupted.is_set() and not (server or runner.source.live):
+            return StreamtextError(f"stopped at {runner.time:.1f} s of {runner.source.name}; what was read is kept")
+        return None
+
+    async with AsyncExitStack() as stack:
+        stack.enter_context(on_signal(lambda: loop.call_soon_threadsafe(stop)))
+        if server:
+            outputs = {runner: [*into, server.show(runner)] for runner, into in outputs.items()}
+            await stack.enter_async_context(server)
+        failures = [failure for failure in await asyncio.gather(*map(run, outputs, outputs.values())) if failure]
+        for runner in outputs:
+            if runner.dropped:
+                total = runner.frames + runner.dropped
+                log.warning(printable(f"{runner.source.name}: dropped {runner.dropped} of {total} frames to keep up"))
+        if failures:
+            raise min(failures, key=lambda failure: type(failure) is StreamtextError)  # a cause before its effects
+        if server and not interrupted.is_set() and not any(runner.source.live for runner in outputs):
+            log.info("the video has ended; the page stays up until Ctrl-C")
+            await interrupted.wait()
+
+
+@contextmanager
+def on_signal(stop: Callable[[], object]) -> Iterator[None]:
+    """The first Ctrl-C or SIGTERM calls `stop`. A second Ctrl-C ends the process at once."""
+
+    def handle(*_: object) -> None:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        stop()
+
+    before = {number: signal.signal(number, handle) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

@@ -1,0 +1,81 @@
+"""Draws the tracks on a frame: an outline round each text, and a label with its id and reading."""
+
+import re
+from functools import cache, lru_cache
+
+import cv2
+import numpy as np
+
+from streamtext.event import Result, Track
+from streamtext.geometry import Box, Image, resized
+
+READ = (160, 226, 62)
+UNREAD = (70, 190, 255)
+INK = (20, 18, 12)
+LONGEST_LABEL = 60
+
+
+def annotated(result: Result, size: tuple[int, int] | None = None) -> Image:
+    """A BGR copy of the frame with its tracks. With `size`, a width and height, it is fitted into that with bars."""
+    frame = result.frame.box
+    width, height = size or (int(frame.width), int(frame.height))
+    scale = min(width / frame.width, height / frame.height)
+    fitted = resized(result.frame.bgr, frame.width * scale, frame.height * scale)
+    spare_x, spare_y = width - fitted.shape[1], height - fitted.shape[0]
+    left, top = spare_x // 2, spare_y // 2
+    picture = cv2.copyMakeBorder(fitted, top, spare_y - top, left, spare_x - left, cv2.BORDER_CONSTANT)
+
+    type_size = max(round(max(width, height) / 75), 11)
+    thickness = max(type_size // 8, 1)
+    quads = [track.quad.padded(0.15, 0.12).scaled(scale).moved(left, top) for track in result.tracks]
+    taken = [quad.box for quad in quads]
+    for track, quad in zip(result.tracks, quads, strict=True):
+        colour = UNREAD if track.text is None else READ
+        cv2.polylines(picture, [np.round(quad).astype(np.int32)], True, colour, thickness, cv2.LINE_AA)
+        # A label must not hide text, so in a crowd it shrinks to the id, or is left out.
+        for words in (caption(track), str(track.id)):
+            image = label(words, type_size, colour)
+            if place := free_place(Box.of(image), quad.box, Box.of(picture), taken):
+                picture[place.slices] = image
+                taken.append(place)
+                break
+    return picture
+
+
+def free_place(label: Box, text: Box, picture: Box, taken: list[Box]) -> Box | None:
+    """Where `label` fits above, below or beside `text`, inside the picture and clear of all that is `taken`."""
+    x0, y0, x1, y1 = text.snapped()
+    x = max(min(x0, picture.x1 - label.width), 0)
+    for corner in ((x, y0 - label.height), (x, y1), (x0 - label.width, y0), (x1, y0)):
+        place = label.moved(*corner)
+        if place.clipped(picture) == place and not any(place.overlap(other) for other in taken):
+            return place
+    return None
+
+
+@lru_cache(256)
+def drawable(text: str) -> str:
+    """`text`, shortened, with an ellipsis for each run of characters that the font lacks."""
+    shown = "".join(c if has_glyph(c) else "…" for c in text[:LONGEST_LABEL]) + "…" * (len(text) > LONGEST_LABEL)
+    return re.sub(r"…[… ]*…", "…", shown)
+
+
+def caption(track: Track) -> str:
+    return f"{track.id}  {drawable(track.text or '')}".rstrip()
+
+
+@cache
+def has_glyph(character: str) -> bool:
+    """OpenCV draws a question mark for what its font lacks."""
+    if not character.isprintable():
+        return False
+    return character == "?" or not np.array_equal(label(character, 16, READ), label("?", 16, READ))
+
+
+@lru_cache(256)
+def label(words: str, size: int, colour: tuple[int, int, int]) -> Image:
+    font, margin = cv2.FontFace("sans"), size // 3
+    _, _, width, _ = cv2.getTextSize((0, 0), words, (0, 0), font, size, 500)
+    image = np.full((round(1.4 * size), width + 2 * margin, 3), colour, np.uint8)
+    cv2.putText(image, words, (margin, round(1.05 * size)), INK, font, size, 500)
+    return image

@@ -1,0 +1,44 @@
+"""Checks where results are to go before anything is written, and words the failures to write."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from streamtext.errors import OutputError, UsageError
+
+
+def check_destinations(files: Iterable[Path], inputs: Iterable[Path]) -> None:
+    """Raises unless each of `files` can be written without harm to an input or to another of them."""
+    taken = {identity(path): "it is an input" for path in inputs}
+    for file in files:
+        with writing(file):
+            if cause := taken.get(identity(file)):
+                raise UsageError(f"will not write to {file}: {cause}")
+            taken[identity(file)] = "another output goes there"
+            if file.is_dir():
+                raise OutputError(f"cannot write {file}: it is a folder")
+            if not file.parent.is_dir():
+                raise OutputError(f"cannot write {file}: there is no folder {file.parent}")
+            if not os.access(file if file.exists() else file.parent, os.W_OK):
+                raise OutputError(f"cannot write {file}: permission denied")
+
+
+def identity(path: Path) -> object:
+    """Equal for two names of one file, links included."""
+    try:
+        status = path.stat()
+    except OSError:
+        return os.path.realpath(path)
+    return status.st_dev, status.st_ino
+
+
+@contextmanager
+def writing(destination: object) -> Iterator[None]:
+    """Turns a failure to write, such as a full disk, into one line. A closed pipe is no failure, and passes."""
+    try:
+        yield
+    except (BrokenPipeError, OutputError):
+        raise
+    except OSError as error:
+        raise OutputError(f"cannot write {destination}: {error.strerror}") from None

@@ -1,0 +1,112 @@
+"""Runs the core on a source. It owns the threads, and ends every track however the run ends."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable, Generator, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Self
+
+from streamtext.errors import SourceError
+from streamtext.event import Result
+from streamtext.pipeline.core import Pipeline
+from streamtext.pipeline.feed import Feed
+from streamtext.settings import Settings
+from streamtext.sources import Source
+
+Output = Callable[[Result], None]
+
+
+class Runner:
+    """Enter it, then take its results with `for` or `async for`, or have `run` hand them to outputs.
+
+    There is a result for each frame. One more repeats the last frame, with the events that end the open tracks.
+    With `real_time` a recording plays at its own speed, and is read as a live source would be, but drops nothing.
+    """
+
+    def __init__(self, source: Source, settings: Settings, *, real_time: bool = False) -> None:
+        self.source = source
+        self.frames = 0
+        self.time = 0.0
+        """Of the latest frame."""
+        self.delay = 0.0
+        """Seconds from the latest frame's arrival to its result."""
+        self.ended = False
+        self._settings, self._real_time = settings, real_time
+        self._feed = Feed(source, real_time)
+        # Threads start on first use. Each runner has its own, so that no source waits for another.
+        self._frame_thread = ThreadPoolExecutor(1, "streamtext-frames")
+        self._reading_thread = ThreadPoolExecutor(1, "streamtext-reading")
+
+    @property
+    def dropped(self) -> int:
+        return self._feed.dropped
+
+    def __enter__(self) -> Self:
+        try:
+            self._feed.start()
+            executor = self._reading_thread if self.source.live or self._real_time else None
+            self._pipeline = Pipeline(self._settings, source=self.source.name, executor=executor)
+        except BaseException:
+            self._feed.close()
+            raise
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._feed.close()
+        self._frame_thread.shutdown()
+        self._reading_thread.shutdown(wait=False, cancel_futures=True)
+
+    async def __aenter__(self) -> Self:
+        try:
+            return await asyncio.wrap_future(self._frame_thread.submit(self.__enter__))
+        except BaseException:
+            await self.__aexit__()
+            raise
+
+    async def __aexit__(self, *exception: object) -> None:
+        self.stop()
+        await asyncio.to_thread(self.__exit__)
+
+    def stop(self) -> None:
+        """Makes the next result the last. Any thread, or a signal handler, may call it."""
+        self._feed.stop()
+
+    def __iter__(self) -> Generator[Result]:
+        frame = failure = None
+        try:
+            for frame in self._feed:
+                result = self._pipeline.process(frame)
+                self.frames, self.time = self.frames + 1, frame.time
+                if frame.captured is not None:
+                    self.delay = time.time() - frame.captured
+                yield result
+        except SourceError as error:
+            failure = error
+        self.ended = True
+        if frame is not None:
+            yield Result(frame, (), self._pipeline.finish())
+        if failure:
+            raise failure
+
+    async def __aiter__(self) -> AsyncIterator[Result]:
+        results = iter(self)
+        while result := await asyncio.wrap_future(self._frame_thread.submit(next, results, None)):
+            yield result
+
+    async def run(self, outputs: Iterable[Output]) -> None:
+        """Calls each output with each result, off the event loop, until the source ends or `stop` is called."""
+        await asyncio.wrap_future(self._frame_thread.submit(self._deliver, list(outputs)))
+
+    def _deliver(self, outputs: list[Output]) -> None:
+        """An output that fails stops the run, but the others still get their last events."""
+        failure = None
+        for result in self:
+            for output in tuple(outputs):
+                try:
+                    output(result)
+                except OSError as error:
+                    failure = failure or error
+                    outputs.remove(output)
+                    self.stop()
+        if failure:
+            raise failure

@@ -1,0 +1,84 @@
+"""Pushes JSON messages to every open page, over a WebSocket."""
+
+import asyncio
+import json
+import threading
+from collections import defaultdict
+from collections.abc import Hashable
+from contextlib import suppress
+from typing import Any
+
+from aiohttp import web
+
+KEPT = 1000
+"""Messages of each type that are kept for pages yet to connect."""
+MOST_WAITING = 1000
+"""A client this many messages behind is dropped. A page then reconnects, and catches up from what is kept."""
+
+
+class Messages:
+    """Each message is an object with a `type`, on which the page's modules subscribe (page/messages.js)."""
+
+    def __init__(self) -> None:
+        self._kept: dict[str, dict[Hashable, str]] = defaultdict(dict)
+        self._clients: set[Client] = set()
+        self._lock = threading.Lock()
+
+    def publish(self, message: dict[str, Any], keep: Hashable | None = None) -> None:
+        """Sends `message` without waiting; any thread may call it.
+
+        With `keep`, pages that connect later get it too, until one of the same type and key takes its place.
+        """
+        text = json.dumps(message)
+        with self._lock:
+            if keep is not None:
+                kept = self._kept[message["type"]]
+                kept.pop(keep, None)
+                kept[keep] = text
+                if len(kept) > KEPT:
+                    del kept[next(iter(kept))]
+            for client in self._clients:
+                client.loop.call_soon_threadsafe(client.offer, text)
+
+    async def connect(self, request: web.Request) -> web.WebSocketResponse:
+        socket = web.WebSocketResponse(heartbeat=20, max_msg_size=1024, compress=False, timeout=1)
+        await socket.prepare(request)
+        with self._lock:
+            client = Client(request, socket, [text for kept in self._kept.values() for text in kept.values()])
+            self._clients.add(client)
+        try:
+            async for _ in socket:  # clients have nothing to say, but reading is what notices that one has left
+                pass
+        finally:
+            with self._lock:
+                self._clients.remove(client)
+            client.sending.cancel()
+        return socket
+
+    def close(self) -> None:
+        for client in tuple(self._clients):
+            client.offer(None)
+
+
+class Client:
+    """One WebSocket and the messages waiting for it. None closes it once the rest are sent."""
+
+    def __init__(self, request: web.Request, socket: web.WebSocketResponse, kept: list[str]) -> None:
+        self.loop = asyncio.get_running_loop()
+        self._request = request
+        self._waiting = asyncio.Queue[str | None](MOST_WAITING)
+        self.sending = asyncio.create_task(self._send(socket, kept))
+
+    def offer(self, text: str | None) -> None:
+        if not self._waiting.full():
+            self._waiting.put_nowait(text)
+        elif transport := self._request.transport:
+            transport.abort()
+
+    async def _send(self, socket: web.WebSocketResponse, kept: list[str]) -> None:
+        with suppress(ConnectionError):
+            for old in kept:
+                await socket.send_str(old)
+            while text := await self._waiting.get():
+                await socket.send_str(text)
+            await asyncio.shield(socket.close())

@@ -1,0 +1,58 @@
+// Plays one view over WHEP. Until that connects, and wherever UDP cannot pass, it shows single pictures instead.
+
+const RETRY_MS = 3000;
+const PICTURE_MS = 100;
+
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** Returns the function that stops it. */
+export function play(view, video, image) {
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  let playing = false;
+
+  async function stream() {
+    const peer = new RTCPeerConnection({ iceServers: [] });
+    const over = new Promise((resolve) => {
+      peer.onconnectionstatechange = () => ["failed", "disconnected"].includes(peer.connectionState) && resolve();
+      signal.onabort = resolve;
+    });
+    let session;
+    try {
+      peer.addTransceiver("video", { direction: "recvonly" }).receiver.jitterBufferTarget = 0;
+      peer.ontrack = ({ track }) => (video.srcObject = new MediaStream([track]));
+      await peer.setLocalDescription();
+      const request = { method: "POST", headers: { "Content-Type": "application/sdp" } };
+      const response = await fetch(`/views/${view}/whep`, { ...request, body: peer.localDescription.sdp });
+      if (!response.ok) throw new Error(await response.text());
+      session = response.headers.get("Location");
+      await peer.setRemoteDescription({ type: "answer", sdp: await response.text() });
+      await over;
+    } finally {
+      playing = false;
+      peer.close();
+      if (session) fetch(session, { method: "DELETE", keepalive: true }).catch(() => {});
+    }
+  }
+
+  async function showPicture() {
+    const response = await fetch(`/views/${view}/picture.jpg`, { signal });
+    if (!response.ok) return;
+    const previous = image.src;
+    image.src = URL.createObjectURL(await response.blob());
+    await image.decode().finally(() => URL.revokeObjectURL(previous));
+    image.hidden = playing;
+  }
+
+  async function repeat(attempt, ms) {
+    while (!signal.aborted) {
+      await attempt().catch(() => pause(RETRY_MS));
+      await pause(ms);
+    }
+  }
+
+  video.onplaying = () => (playing = image.hidden = true);
+  repeat(stream, RETRY_MS);
+  repeat(async () => playing || document.hidden || showPicture(), PICTURE_MS);
+  return () => stopping.abort();
+}

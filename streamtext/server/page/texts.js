@@ -1,0 +1,43 @@
+// The texts now in view, each under its stroke mask.
+import { byId, fill, fromTemplate } from "./dom.js";
+import { on } from "./messages.js";
+
+const UNREAD = { script: "In a script that no reader here knows", small: "Too small to read" };
+const list = byId("texts");
+const cardsOfViews = new Map();
+
+function update(card, view, { id, text, unread, confidence, mask }) {
+  card.classList.toggle("unread", text === null);
+  fill(card, {
+    ".id": id,
+    ".words": text ?? UNREAD[unread] ?? "Not read",
+    ".confidence": text === null ? "" : `${Math.round(confidence * 100)}%`,
+  });
+  const image = card.querySelector("img");
+  const address = `/views/${view}/masks/${id}.png?${mask}`;
+  if (image.getAttribute("src") !== address) image.src = address;
+}
+
+function count() {
+  byId("now-count").textContent = list.children.length;
+  byId("now-empty").hidden = list.children.length > 0;
+}
+
+on("texts", ({ view, texts }) => {
+  const before = cardsOfViews.get(view) ?? new Map();
+  const cards = new Map();
+  for (const text of texts) {
+    const card = before.get(text.id) ?? list.appendChild(fromTemplate("text"));
+    update(card, view, text);
+    cards.set(text.id, card);
+  }
+  for (const [id, card] of before) if (!cards.has(id)) card.remove();
+  cardsOfViews.set(view, cards);
+  count();
+});
+
+on("reset", () => {
+  cardsOfViews.clear();
+  list.replaceChildren();
+  count();
+});

@@ -1,0 +1,37 @@
+"""Answers a WebRTC offer. Everything that reaches into aiortc and aioice is here, and their versions are bounded.
+
+Left alone they ask a public STUN server, listen on every address but loopback, look up `.local` names by multicast,
+and probe whatever addresses an offer lists. Here the peer listens only where the viewer reached the HTTP server, and
+waits for the viewer to call it there.
+"""
+
+import re
+from typing import Any
+
+from aiortc import MediaStreamTrack, RTCConfiguration, RTCPeerConnection, RTCRtpSender, RTCSessionDescription
+
+CANDIDATES = re.compile(r"^a=(candidate:|end-of-candidates).*\n?", re.MULTILINE)
+
+
+def new_peer() -> RTCPeerConnection:
+    return RTCPeerConnection(RTCConfiguration(iceServers=[]))
+
+
+async def answer(peer: RTCPeerConnection, offer: str, track: MediaStreamTrack, address: str) -> str:
+    """The SDP that sends `track`, a stream of H.264 packets, from the local `address`."""
+    codecs = RTCRtpSender.getCapabilities("video").codecs
+    sending = peer.addTransceiver(track, "sendonly")
+    sending.setCodecPreferences([codec for codec in codecs if codec.mimeType in ("video/H264", "video/rtx")])
+    await peer.setRemoteDescription(RTCSessionDescription(CANDIDATES.sub("", offer), "offer"))
+    if sending.mid is None:
+        raise ValueError("it asks for no video")
+    transports = {transceiver.sender.transport for transceiver in peer.getTransceivers()}
+    for transport in transports | ({peer.sctp.transport} if peer.sctp else set()):
+        listen_only_on(transport.transport._connection, address)
+    await peer.setLocalDescription(await peer.createAnswer())
+    return peer.localDescription.sdp
+
+
+def listen_only_on(connection: Any, address: str) -> None:
+    gather = connection.get_component_candidates
+    connection.get_component_candidates = lambda component, addresses: gather(component, [address])

@@ -1,0 +1,78 @@
+"""One source as the page sees it: its picture, the texts in view, its events and its health."""
+
+import asyncio
+import time
+from collections import deque
+
+import cv2
+
+from streamtext.event import Result, Track
+from streamtext.outputs.annotation import annotated
+from streamtext.outputs.crops import png
+from streamtext.pipeline.runner import Runner
+from streamtext.server.broadcast import Broadcast, viewing_size
+from streamtext.server.messages import Messages
+
+REPORT_INTERVAL = 0.5
+
+
+class View:
+    """An output. It only notes each result; pictures are drawn and encoded when somebody asks for them."""
+
+    def __init__(self, number: int, runner: Runner, messages: Messages) -> None:
+        self.broadcast = Broadcast()
+        self._number, self._runner, self._messages = number, runner, messages
+        self._listed: dict[int, tuple[Track, int]] = {}
+        """The tracks as last announced, each with the count of its masks, which tells the page to fetch a new one."""
+        self._reporting = asyncio.create_task(self._report())
+
+    def __call__(self, result: Result) -> None:
+        self.broadcast.show(result)
+        for event in result.events:
+            self._publish("event", event.id, start=round(event.start, 3), event=event.to_dict())
+        listed, changed = {}, len(result.tracks) != len(self._listed)
+        for track in result.tracks:
+            before, masks = self._listed.get(track.id, (None, 0))
+            new_mask = before is None or before.mask is not track.mask
+            listed[track.id] = track, masks + new_mask
+            changed |= new_mask or (before is not None and before.text != track.text)
+        self._listed = listed
+        if changed:
+            texts = [{"id": track.id, "mask": masks, **track.to_dict()} for track, masks in listed.values()]
+            self._publish("texts", texts=texts)
+
+    def mask(self, track_id: int) -> bytes | None:
+        """As a PNG, while the text is in view."""
+        listed = self._listed.get(track_id)
+        return png(listed[0].mask) if listed else None
+
+    def picture(self) -> bytes | None:
+        """The newest annotated frame as a JPEG."""
+        if (result := self.broadcast.latest) is None:
+            return None
+        picture = annotated(result, viewing_size(result.frame))
+        return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
+
+    def close(self) -> None:
+        self._reporting.cancel()
+        self.broadcast.close()
+
+    def _publish(self, type: str, key: int | None = None, **fields: object) -> None:
+        self._messages.publish({"type": type, "view": self._number, **fields}, keep=(self._number, key))
+
+    async def _report(self) -> None:
+        runner, counts = self._runner, deque[tuple[float, int]](maxlen=5)
+        while True:
+            counts.append((time.monotonic(), runner.frames))
+            (then, earlier), (now, frames) = counts[0], counts[-1]
+            self._publish(
+                "health",
+                name=runner.source.name,
+                rate=round((frames - earlier) / (now - then), 1) if now > then else 0,
+                delay=round(runner.delay, 4),
+                frames=frames,
+                dropped=runner.dropped,
+                viewers=len(self.broadcast.viewers),
+                ended=runner.ended,
+            )
+            await asyncio.sleep(REPORT_INTERVAL)
