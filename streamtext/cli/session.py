@@ -39,7 +39,9 @@ async def drive(outputs: Mapping[Runner, Sequence[Output]], server: "Server | No
                 log.error(printable(str(error)))
                 return StreamtextError("not every source was read to its end")
             return error
-        if interrupted.is_set() and not (server or runner.source.live):
+        if runner.source.live and not interrupted.is_set():
+            log.info(printable(f"{runner.source.name} has ended"))
+        elif interrupted.is_set() and not (server or runner.source.live):
             return StreamtextError(f"stopped at {runner.time:.1f} s of {runner.source.name}; what was read is kept")
         return None
 

@@ -27,7 +27,7 @@ def annotated(result: Result, size: tuple[int, int] | None = None) -> Image:
 
     type_size = max(round(max(width, height) / 75), 11)
     thickness = max(type_size // 8, 1)
-    quads = [track.quad.padded(0.15, 0.12).scaled(scale).moved(left, top) for track in result.tracks]
+    quads = [track.quad.padded(0.25, 0.15).scaled(scale).moved(left, top) for track in result.tracks]
     taken = [quad.box for quad in quads]
     for track, quad in zip(result.tracks, quads, strict=True):
         colour = UNREAD if track.text is None else READ

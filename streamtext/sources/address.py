@@ -24,6 +24,7 @@ PROTOCOLS = {
 STREAM_OPTIONS = {
     "rtsp_flags": "prefer_tcp",  # UDP loses packets whenever the machine is busy
     "allowed_media_types": "video",
+    "analyzeduration": "1000000",  # microseconds; RTMP would wait five seconds for sound that may not exist
     "fpsprobesize": "0",  # frames spent on measuring the rate would arrive later, in a burst
     "overrun_nonfatal": "1",
 }

@@ -35,7 +35,7 @@ class Video(Source):
         return [Path(self._spec)] if self._address.kind == "file" else []
 
     def __enter__(self) -> Self:
-        address = self._address
+        address, self._waiting_since = self._address, time.monotonic()
         try:
             self._container = av.open(
                 address.url,
@@ -51,6 +51,7 @@ class Video(Source):
         except SourceError:
             self._container.close()
             raise
+        self._container.flags &= ~av.container.Flags.gen_pts.value  # its guesses put AVI a frame late
         length = self._container.duration
         is_download = address.url.startswith("http") and bool(length)
         self.live = address.kind != "file" and not is_download
@@ -121,8 +122,9 @@ class Video(Source):
 
     def _packets(self) -> Iterator[av.Packet]:
         """The video's packets, then the empty one that drains the decoder, and only then any error."""
-        reached, torn, cause = 0.0, False, None
+        reached, torn = 0.0, False
         try:
+            self._waiting_since = time.monotonic()
             for packet in self._container.demux():
                 if packet.pts is not None or packet.dts is not None:
                     ticks = max(packet.pts or 0, packet.dts or 0) + (packet.duration or 0)
@@ -131,6 +133,8 @@ class Video(Source):
                     torn = packet.is_corrupt
                     if packet.stream is self._stream:
                         yield packet
+                    self._waiting_since = time.monotonic()
+            cause = self._silence()
         except av.FFmpegError as error:
             cause = self._cause(error)
         drain = av.Packet()
@@ -151,12 +155,19 @@ class Video(Source):
         where = f" at {moment:.1f} s of {self.duration:.1f} s" if self.duration else ""
         return SourceError(f"{self.name} broke off{where}: {cause}")
 
+    def _silence(self) -> str | None:
+        """Demuxers pass a time-out on as bad data or as the end of the stream, so the clock has to tell."""
+        timed_out = self._address.kind != "file" and time.monotonic() - self._waiting_since >= TIMEOUT
+        return f"nothing arrived for {TIMEOUT:g} s" if timed_out else None
+
     def _cause(self, error: av.FFmpegError) -> str:
         kind = self._address.kind
-        if isinstance(error, av.ExitError | av.TimeoutError):
-            return f"nothing arrived for {TIMEOUT:g} s"
+        if silence := self._silence():
+            return silence
         if isinstance(error, av.HTTPUnauthorizedError):
             return "the user name or password is wrong"
+        if isinstance(error, av.ProtocolNotFoundError):
+            return "the FFmpeg inside PyAV was built without this protocol; relay the stream as RTSP"
         if kind == "camera" and error.errno in (errno.EBUSY, errno.ENOENT):
             return "another program is using the camera" if error.errno == errno.EBUSY else "there is no such camera"
         if kind == "file" and isinstance(error, av.InvalidDataError | av.EOFError | av.ArgumentError):
