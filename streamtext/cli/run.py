@@ -67,7 +67,6 @@ def run(
             server = stack.enter_context(closing(Server(**serving)))
         runners = [stack.enter_context(Runner(source, settings, real_time=serve)) for source in sources]
 
-        # Only now, with every source giving frames, may an earlier output be replaced.
         outputs: dict[Runner, list[Output]] = {runner: [] for runner in runners}
         for runner, folder in zip(runners, folders, strict=False):
             outputs[runner].append(CropFolder(folder))

@@ -42,3 +42,18 @@ def writing(destination: object) -> Iterator[None]:
         raise
     except OSError as error:
         raise OutputError(f"cannot write {destination}: {error.strerror}") from None
+
+
+def replace_atomically(path: Path, text: str) -> None:
+    """Readers, and whoever comes after a crash, find either the old file or the whole new one."""
+    with writing(path):
+        if path.exists() and not path.is_file():  # a pipe or a device is written to, never replaced
+            path.write_bytes(text.encode())
+            return
+        target = path.resolve()
+        draft = target.with_name(f".{target.name}.{os.getpid()}.part")
+        try:
+            draft.write_bytes(text.encode())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)

@@ -1,37 +1,43 @@
 """Events as JSON Lines."""
 
 import json
+import os
 import sys
 import threading
 from pathlib import Path
-from typing import Self
+from typing import BinaryIO, Self
 
 from streamtext.event import Result
 from streamtext.outputs.destinations import writing
 
 
 class EventLog:
-    """Writes to `path`, or to standard output for None. Several sources may share it.
+    """Writes to `path`, which is created with the first result, or to standard output for None.
 
-    Nothing is buffered, so a reader sees each event at once, and a kill loses none.
+    Several sources may share it. Nothing is buffered, so a reader sees each event at once, and a kill loses none.
     """
 
     def __init__(self, path: Path | None) -> None:
-        self._path, self._name = path, path or "standard output"
+        self._path = path
+        self._file: BinaryIO | None = None
         self._lock = threading.Lock()
 
     def __enter__(self) -> Self:
-        with writing(self._name):
-            self._file = open(self._path or sys.stdout.fileno(), "wb", buffering=0, closefd=bool(self._path))
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._file.close()
+        if self._file:
+            self._file.close()
 
     def __call__(self, result: Result) -> None:
-        for event in result.events:
-            # The escape for a file name that is not Unicode happens to be JSON's own.
-            line = (json.dumps(event.to_dict(), ensure_ascii=False) + "\n").encode(errors="backslashreplace")
-            with self._lock, writing(self._name):
-                while line:
-                    line = line[self._file.write(line) :]
+        if self._file and not result.events:
+            return
+        text = "".join(json.dumps(event.to_dict(), ensure_ascii=False) + "\n" for event in result.events)
+        lines = text.encode(errors="backslashreplace")  # for a file name that is not Unicode; it is JSON's own escape
+        with self._lock, writing(self._path or "standard output"):
+            self._file = self._file or self._open()
+            while lines:
+                lines = lines[self._file.write(lines) :]
+
+    def _open(self) -> BinaryIO:
+        return self._path.open("wb", 0) if self._path else os.fdopen(sys.stdout.fileno(), "wb", 0, closefd=False)

@@ -4,9 +4,10 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Callable, Generator, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Self
+from functools import partial
+from typing import Any, Self
 
-from streamtext.errors import SourceError
+from streamtext.errors import StreamtextError
 from streamtext.event import Result
 from streamtext.pipeline.core import Pipeline
 from streamtext.pipeline.feed import Feed
@@ -21,9 +22,10 @@ class Runner:
 
     There is a result for each frame. One more repeats the last frame, with the events that end the open tracks.
     With `real_time` a recording plays at its own speed, and is read as a live source would be, but drops nothing.
+    Other keywords go to the `Pipeline`.
     """
 
-    def __init__(self, source: Source, settings: Settings, *, real_time: bool = False) -> None:
+    def __init__(self, source: Source, settings: Settings, *, real_time: bool = False, **tuning: Any) -> None:
         self.source = source
         self.frames = 0
         self.time = 0.0
@@ -31,7 +33,8 @@ class Runner:
         self.delay = 0.0
         """Seconds from the latest frame's arrival to its result."""
         self.ended = False
-        self._settings, self._real_time = settings, real_time
+        self._real_time = real_time
+        self._create_pipeline = partial(Pipeline, settings, source=source.name, **tuning)
         self._feed = Feed(source, real_time)
         # Threads start on first use. Each runner has its own, so that no source waits for another.
         self._frame_thread = ThreadPoolExecutor(1, "streamtext-frames")
@@ -45,7 +48,7 @@ class Runner:
         try:
             self._feed.start()
             executor = self._reading_thread if self.source.live or self._real_time else None
-            self._pipeline = Pipeline(self._settings, source=self.source.name, executor=executor)
+            self._pipeline = self._create_pipeline(executor=executor)
         except BaseException:
             self._feed.close()
             raise
@@ -72,7 +75,7 @@ class Runner:
         self._feed.stop()
 
     def __iter__(self) -> Generator[Result]:
-        frame = failure = None
+        result = failure = None
         try:
             for frame in self._feed:
                 result = self._pipeline.process(frame)
@@ -80,11 +83,11 @@ class Runner:
                 if frame.captured is not None:
                     self.delay = time.time() - frame.captured
                 yield result
-        except SourceError as error:
+        except StreamtextError as error:
             failure = error
         self.ended = True
-        if frame is not None:
-            yield Result(frame, (), self._pipeline.finish())
+        if result:
+            yield Result(result.frame, (), self._pipeline.finish())
         if failure:
             raise failure
 

@@ -5,6 +5,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from fractions import Fraction
+from typing import TypeAlias
 
 import av
 from aiortc import MediaStreamTrack
@@ -13,6 +14,8 @@ from av.video.frame import PictureType
 from streamtext.event import Result
 from streamtext.frame import Frame
 from streamtext.outputs.h264 import TICK, configure, even_size, picture_for
+
+Packet: TypeAlias = "av.Packet[av.VideoStream]"
 
 MOST_PIXELS = 1280 * 720
 KEYFRAME_INTERVAL = 2.0
@@ -45,15 +48,15 @@ class Viewer(MediaStreamTrack):
         super().__init__()
         self.in_step = False
         self._broadcast = broadcast
-        self._packets = asyncio.Queue[av.Packet](MOST_WAITING)
+        self._packets = asyncio.Queue[Packet](MOST_WAITING)
 
-    async def recv(self) -> av.Packet:
+    async def recv(self) -> Packet:
         # aiortc first asks once the peer has connected, so one that never does costs no encoding.
         if self.readyState == "live":
             self._broadcast.join(self)
         return await self._packets.get()
 
-    def offer(self, packet: av.Packet) -> None:
+    def offer(self, packet: Packet) -> None:
         self.in_step = (self.in_step or packet.is_keyframe) and not self._packets.full()
         if self.in_step:
             self._packets.put_nowait(packet)
@@ -115,7 +118,7 @@ class Encoder:
         self._codec: av.VideoCodecContext | None = None
         self._began, self._ticks = time.monotonic(), -1
 
-    def encode(self, result: Result, keyframe: bool) -> list[av.Packet]:
+    def encode(self, result: Result, keyframe: bool) -> list[Packet]:
         size = viewing_size(result.frame)
         if self._codec is None or size != (self._codec.width, self._codec.height):
             self._codec = av.CodecContext.create("libx264", "w")

@@ -1,6 +1,7 @@
 """Loads still pictures as a viewer would show them."""
 
 import os
+import warnings
 
 import cv2
 import numpy as np
@@ -18,7 +19,8 @@ BACKDROPS = (255, 0, 128)
 def load_picture(path: str | os.PathLike[str]) -> Image:
     """The picture in a file as upright 8-bit BGR."""
     try:
-        with PIL.Image.open(path, formats=FORMATS) as picture:
+        # Pillow warns at length about odd metadata, which is no news to someone who wants the pixels.
+        with warnings.catch_warnings(action="ignore"), PIL.Image.open(path, formats=FORMATS) as picture:
             PIL.ImageOps.exif_transpose(picture, in_place=True)
             return as_bgr(picture)
     except PIL.UnidentifiedImageError:

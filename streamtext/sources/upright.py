@@ -10,7 +10,7 @@ import av
 import av.filter
 import cv2
 import numpy as np
-from av.video.reformatter import ColorTrc, VideoReformatter
+from av.video.reformatter import Colorspace, ColorTrc, VideoReformatter
 
 from streamtext.frame import Frame
 from streamtext.geometry import Image
@@ -33,7 +33,7 @@ class Upright:
     def __init__(self, first: av.VideoFrame, aspect: Fraction | None) -> None:
         self._plain = first.format.name in PLAIN_LUMA
         self._to_grey = VideoReformatter()
-        self._matrix = None if first.colorspace in CONVERTIBLE_MATRICES else "ITU709"
+        self._matrix = None if first.colorspace in CONVERTIBLE_MATRICES else Colorspace.ITU709
         self._tones = tone_curve(first.color_trc)
         self._width = max(round(first.width * aspect), 1) if aspect and 0.1 < aspect < 10 else first.width
         # The display matrix sends (x, y) to (ax + cy, bx + dy), which covers mirrors as well as quarter turns.

@@ -4,9 +4,10 @@ import errno
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from fractions import Fraction
 from itertools import groupby
 from pathlib import Path
-from typing import Self
+from typing import Any, Self, cast
 
 import av
 import av.container
@@ -22,6 +23,8 @@ from streamtext.sources.source import Source, without_secrets
 from streamtext.sources.upright import Timed, Upright, deinterlaced, layout
 
 TIMEOUT = 10.0
+GUESSED_TIMESTAMPS = cast(int, av.container.Flags.gen_pts.value)  # PyAV's default, which puts AVI a frame late
+MAY_BE_SPLICED = cast(int, av.format.Flags.ts_discont.value)
 TEXT_FORMATS = ("tty", "bin", "xbin", "adf", "idf")  # FFmpeg would play these files as terminal art
 
 
@@ -51,14 +54,15 @@ class Video(Source):
         except SourceError:
             self._container.close()
             raise
-        self._container.flags &= ~av.container.Flags.gen_pts.value  # its guesses put AVI a frame late
+        self._container.flags &= ~GUESSED_TIMESTAMPS
         length = self._container.duration
         is_download = address.url.startswith("http") and bool(length)
         self.live = address.kind != "file" and not is_download
         self.duration = length / av.time_base if length and not self.live else None
-        rates = self._stream.average_rate, self._stream.guessed_rate
-        self.rate = next((float(rate) for rate in rates[:: 1 if length else -1] if rate and rate <= 1000), 25.0)
-        self._spliced = self.live or bool(self._container.format.flags & av.format.Flags.ts_discont.value)
+        # Without a length there is nothing to average over, and FFmpeg's average is only a default.
+        rate = (length and self._stream.average_rate) or self._stream.guessed_rate
+        self.rate = float(rate) if rate and rate <= 1000 else 25.0
+        self._spliced = self.live or bool(self._container.format.flags & MAY_BE_SPLICED)
         # Frame threads hold pictures back, which only a file can afford.
         self._stream.thread_type = "SLICE" if self.live else "AUTO"
         return self
@@ -120,7 +124,7 @@ class Video(Source):
                 if clock.next > self._start + 1e-3 or not self._start:
                     yield moment, picture
 
-    def _packets(self) -> Iterator[av.Packet]:
+    def _packets(self) -> Iterator["av.Packet[Any]"]:
         """The video's packets, then the empty one that drains the decoder, and only then any error."""
         reached, torn = 0.0, False
         try:
@@ -137,8 +141,8 @@ class Video(Source):
             cause = self._silence()
         except av.FFmpegError as error:
             cause = self._cause(error)
-        drain = av.Packet()
-        drain.time_base = self._stream.time_base
+        drain: av.Packet[Any] = av.Packet()
+        drain.time_base = cast(Fraction, self._stream.time_base)
         yield drain
         # Most demuxers take a file that was cut short for one that has ended.
         if (

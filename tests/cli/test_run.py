@@ -61,10 +61,11 @@ def test_several_sources_into_every_output(command, gate_clip, tmp_path):
     assert mask.shape == crop.shape and crop[mask == 0].mean() > crop[mask == 255].mean() + 80
 
 
-def test_a_source_that_fails_to_open_destroys_no_earlier_output(command, gate_clip, tmp_path):
+def test_a_run_that_cannot_start_destroys_no_earlier_output(command, gate_clip, tmp_path):
     for name in ("log.jsonl", "out-1.mp4"):
         (tmp_path / name).write_text("earlier")
     fails_with(command("run", gate_clip, "gone.mp4", "--events", "log.jsonl", "--video", "out.mp4"), 1, "gone.mp4")
+    fails_with(command("run", gate_clip, "--events", "log.jsonl", "--region", "900,900,999,999"), 2, "outside")
     assert {path.read_text() for path in tmp_path.iterdir()} == {"earlier"}
 
 

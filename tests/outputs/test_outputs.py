@@ -6,7 +6,7 @@ import pytest
 
 from streamtext import Box, Event, Frame, OutputError, Result, Track, UsageError
 from streamtext.outputs.annotation import annotated, drawable
-from streamtext.outputs.destinations import check_destinations
+from streamtext.outputs.destinations import check_destinations, replace_atomically
 from streamtext.outputs.event_log import EventLog
 from streamtext.outputs.video_file import VideoFile
 from streamtext.sources import open_source
@@ -100,3 +100,12 @@ def test_destinations_are_checked(tmp_path):
         check_destinations([tmp_path / "a", tmp_path / "." / "a"], [film])
     with pytest.raises(OutputError, match="no folder"):
         check_destinations([tmp_path / "none" / "a"], [film])
+
+
+def test_replacing_follows_a_link_spares_an_open_reader_and_leaves_no_draft(tmp_path):
+    (tmp_path / "real").write_text("old")
+    (tmp_path / "link").symlink_to("real")
+    with (tmp_path / "real").open() as reader:
+        replace_atomically(tmp_path / "link", "new")
+        assert reader.read() == "old"
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"real": "new", "link": "new"}

@@ -137,8 +137,12 @@ def test_a_splice_may_change_the_size_and_restart_the_clock(tmp_path):
     assert shows(frames[49], SIGN) and shows(frames[50], SIGN[:48, :80])
 
 
-def test_joining_between_keyframes_waits_for_a_whole_picture(tmp_path):
-    whole = write_clip(tmp_path / "whole.ts", [SIGN] * 50)
+@pytest.mark.parametrize("codec", ["libx264", "libx265", "mpeg2video"])
+def test_joining_between_keyframes_waits_for_a_whole_picture(tmp_path, codec):
+    def keyframe_each_second(stream):
+        stream.codec_context.options = {"g": "25", "bf": "0", "x265-params": "log-level=none"}
+
+    whole = write_clip(tmp_path / "whole.ts", [SIGN] * 50, codec=codec, prepare=keyframe_each_second)
     with av.open(whole) as container:
         tenth = [packet.pos for packet in container.demux()][10]
     (tmp_path / "joined.ts").write_bytes(whole.read_bytes()[tenth:])
