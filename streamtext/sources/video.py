@@ -174,6 +174,8 @@ class Video(Source):
             return "the FFmpeg inside PyAV was built without this protocol; relay the stream as RTSP"
         if kind == "camera" and error.errno in (errno.EBUSY, errno.ENOENT):
             return "another program is using the camera" if error.errno == errno.EBUSY else "there is no such camera"
+        if kind == "screen" and error.errno == errno.EIO:
+            return "the display cannot be reached, or does not allow capture"
         if kind == "file" and isinstance(error, av.InvalidDataError | av.EOFError | av.ArgumentError):
             is_empty = not Path(self._spec).stat().st_size
             return "the file is empty" if is_empty else "it is not a video, or is damaged or cut short"
