@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image as Pillow
 
 from streamtext.evaluation.icdar import LabelledWord, labelled_pictures
-from streamtext.geometry import Box, Image
+from streamtext.geometry import Box, Image, straightened
 
 
 class Page(NamedTuple):
@@ -51,3 +51,15 @@ def pages(folder: Path, *, held_out: bool) -> list[Page]:
 def crops(folder: Path, *, held_out: bool) -> list[tuple[Image, str]]:
     rows = (line.split("\t") for line in (folder / "labels.tsv").read_text("utf-8").splitlines())
     return [(load_grey(folder / name), text) for name, text in rows if is_held_out(folder / name) == held_out]
+
+
+def line_crops(folder: Path, margins: tuple[float, float]) -> list[tuple[Image, str]]:
+    """The held-out lines of an ICDAR folder, cut with `margins` in line heights."""
+    return [
+        (
+            straightened(page.picture, Box.around(word.box for word in line).quad.padded(*margins)),
+            " ".join(word.text for word in line),
+        )
+        for page in pages(folder, held_out=True)
+        for line in page.lines
+    ]

@@ -3,13 +3,14 @@ import re
 import shutil
 import subprocess
 import sys
+from importlib.metadata import distribution
 
 import pytest
 
 from tests.clips import captions, write_clip
 from tests.mediamtx import MediaMTX
 
-COMMAND = [sys.executable, "-c", "from streamtext.cli import main; main()"]
+COMMAND = [sys.executable, "-m", "streamtext"]
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -28,6 +29,12 @@ def isolated(tmp_path_factory):
 def gate_clip(tmp_path_factory):
     """Two seconds at 25 frames a second: "Gate 12", replaced at 1 s by "Gate 13"."""
     return write_clip(tmp_path_factory.mktemp("clips") / "gate.mp4", captions(("Gate 12", 25), ("Gate 13", 25)))
+
+
+@pytest.fixture(scope="session")
+def ppocr_folder():
+    """The copy of the accurate reader that comes inside the rapidocr wheel."""
+    return distribution("rapidocr").locate_file("rapidocr/models")
 
 
 @pytest.fixture(scope="session")

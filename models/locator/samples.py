@@ -55,7 +55,8 @@ def targets(lines: list[Line]) -> Plane:
 
 
 def random_angle() -> float:
-    return random.choices([0, random.gauss(0, 4), uniform(-40, 40), uniform(-90, 90)], [55, 28, 13, 4])[0]
+    upright = random.gauss(random.choice([-90, 90]), 3)
+    return random.choices([0, random.gauss(0, 4), uniform(-40, 40), uniform(-90, 90), upright], [52, 26, 13, 3, 6])[0]
 
 
 def any_height(low: float, high: float) -> float:

@@ -11,9 +11,10 @@ from models import real
 from models.synthesis import camera, corpus, lettering
 from models.synthesis.camera import chance
 from streamtext.geometry import Box, Image, resized
+from streamtext.recognition.lattice import OTHER_SCRIPT
 
 HEIGHT = 32
-KNOWN = set(corpus.ALPHABET + corpus.OTHER_SCRIPT)
+KNOWN = set(corpus.ALPHABET + OTHER_SCRIPT)
 Sample = tuple[Image, str]
 
 

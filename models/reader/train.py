@@ -12,9 +12,11 @@ from torch import Tensor, nn
 
 from models import real, training
 from models.reader.samples import HEIGHT, Sample, Samples
-from models.synthesis.corpus import ALPHABET, OTHER_SCRIPT
+from models.synthesis.corpus import ALPHABET
 from models.training import Residual, convolution
-from streamtext.geometry import Box, resized, straightened
+from streamtext.geometry import resized
+from streamtext.recognition.cascade import MARGINS
+from streamtext.recognition.lattice import OTHER_SCRIPT
 
 CHARACTERS = ALPHABET + OTHER_SCRIPT  # class 0, the CTC blank, comes before them
 BATCH_COLUMNS = 6_000
@@ -77,19 +79,11 @@ def accuracy(network: Network, samples: list[Sample], ignored: str) -> float:
 
 
 def main() -> None:
-    options = training.arguments(__doc__, "reader", minutes=120)
+    options = training.arguments(__doc__, "reader", minutes=110)
     cv2.setNumThreads(1)
     network = Network().to(memory_format=torch.channels_last)
     held_out = {name: real.crops(options.data / name, held_out=True) for name in ("words", "seven-segment")}
-    for name in ("born-digital", "scene"):
-        held_out[name] = [
-            (
-                straightened(page.picture, Box.around(w.box for w in line).quad.padded(0.2, 0.1)),
-                "".join(w.text for w in line),
-            )
-            for page in real.pages(options.data / name, held_out=True)
-            for line in page.lines
-        ]
+    held_out |= {name: real.line_crops(options.data / name, MARGINS) for name in ("born-digital", "scene")}
 
     def report() -> str:
         published = nn.Sequential(network, nn.Softmax(2))

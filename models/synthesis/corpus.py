@@ -13,20 +13,15 @@ ACCENTED = "àáâãäåæçèéêëìíîïñòóôõöøùúûüýœąćčďę
 ALPHABET = (
     " " + string.digits + string.ascii_letters + string.punctuation + ACCENTED + ACCENTED.upper() + "ßıİ¡¿«»°€£¥©®"
 )
-OTHER_SCRIPT = "\ufffd"
 FORTUNES = Path("/usr/share/games/fortunes")
 ENGLISH = "fortunes literature people wisdom work science education food law medicine sports news platitudes kids"
 FOREIGN = ("de/*", "es/*.fortunes", "it/*", "pl/*", "cs/*", "brasil")
-LATIN_LANGUAGES = ["en"] * 24 + "fr fr fr de de es es pt it nl sv da pl cs tr ro hu fi".split()
-OTHER_LANGUAGES = "zh zh zh zh ja ja ko ko ru ru el ar he hi".split()
+LATIN_LANGUAGES = ["en"] * 24 + ["fr", "fr", "fr", "de", "de", "es", "es", "pt", "it", "nl", "sv", "da", "pl", "cs", "tr", "ro", "hu", "fi"]
+OTHER_LANGUAGES = ["zh", "zh", "zh", "zh", "ja", "ja", "ko", "ko", "ru", "ru", "el", "ar", "he", "hi"]
 PLAIN = str.maketrans("’‘“”–—", "''\"\"--")
-FIGURES = (
-    "#|##|##|###|####|#####|#:##|##:##|##:##:##|#.#|##.##|#,###|$#.##|$##|€##|#,## €|£#.##|¥###|##%|-##%|##°C|#-#|## - ##"
-    "|##/##/20##|20##-##-##|##.##.19##|(###) ###-####|+## ### ####|@##|@#|##@|@@-###|@@## @@@|#@@#@|No. ##|# km|##mph"
-    "|#st|#nd|#th|##/#|©20##|##x##|@|@@|@@@|@@@@|@.@.|@&@"
-).split("|")
+FIGURES = ["#", "##", "##", "###", "####", "#####", "#:##", "##:##", "##:##:##", "#.#", "##.##", "#,###", "$#.##", "$##", "€##", "#,## €", "£#.##", "¥###", "##%", "-##%", "##°C", "#-#", "## - ##", "##/##/20##", "20##-##-##", "##.##.19##", "(###) ###-####", "+## ### ####", "@##", "@#", "##@", "@@-###", "@@## @@@", "#@@#@", "No. ##", "# km", "##mph", "#st", "#nd", "#th", "##/#", "©20##", "##x##", "@", "@@", "@@@", "@@@@", "@.@.", "@&@"]
 WRAPPERS = (
-    "({})|\"{}\"|'{}'|[{}]|«{}»|¿{}?|¡{}!|- {}|{}...|{}®|<{}>|{}*|#{}|{}'s|www.{}.com|{}@mail.org|{} >|{} &".split("|")
+    ["({})", '"{}"', "'{}'", "[{}]", "«{}»", "¿{}?", "¡{}!", "- {}", "{}...", "{}®", "<{}>", "{}*", "#{}", "{}'s", "www.{}.com", "{}@mail.org", "{} >", "{} &"]
 )
 
 

@@ -12,6 +12,7 @@ from models.synthesis import corpus, fonts
 from models.synthesis.displays import BLANK, display_glyphs
 from models.synthesis.fonts import SIZE, Glyph
 from streamtext.geometry import Image
+from streamtext.recognition.lattice import OTHER_SCRIPT
 
 
 class Lettering(NamedTuple):
@@ -53,7 +54,7 @@ def other_script(count: int) -> Lettering:
     """Labelled as one mark for the whole run; a quarter have Latin text beside it."""
     language, text = corpus.other_text(count + 1)
     font = fonts.script_font(language)
-    runs = [("".join(c for c in text if c in font.characters), corpus.OTHER_SCRIPT)]
+    runs = [("".join(c for c in text if c in font.characters), OTHER_SCRIPT)]
     if not runs[0][0].strip():
         return other_script(count)
     if language in ("zh", "ja", "ko") and random.random() < 0.25:

@@ -8,6 +8,7 @@ import click
 from streamtext.cli.demo import demo
 from streamtext.cli.image import image
 from streamtext.cli.run import run
+from streamtext.cli.subtitles import subtitles
 from streamtext.cli.terminal import printable
 from streamtext.errors import StreamtextError, UsageError
 
@@ -18,7 +19,7 @@ def streamtext() -> None:
     """Find, follow and read text in live video."""
 
 
-for command in (demo, run, image):
+for command in (demo, run, subtitles, image):
     streamtext.add_command(command)
 
 

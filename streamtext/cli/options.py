@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import Any, get_args
 
 import click
 
 from streamtext.settings import DetectorName, ReaderName, Settings
 
+PATH = click.Path(path_type=Path, readable=False)
 SHARED = (
     click.option("--detector", type=click.Choice(get_args(DetectorName), False), help="How text is found."),
     click.option("--reader", type=click.Choice(get_args(ReaderName), False), help="How text is read."),

@@ -7,12 +7,10 @@ from typing import Any
 
 import click
 
-from streamtext.cli.options import shared_options
+from streamtext.cli.options import PATH, shared_options
 from streamtext.cli.serving import serving_options
 from streamtext.errors import UsageError
 from streamtext.settings import Settings
-
-PATH = click.Path(path_type=Path, readable=False)
 
 
 @click.command()

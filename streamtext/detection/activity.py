@@ -84,7 +84,9 @@ class Activity:
 
     def _bands(self, wanted: Cells, textured: Cells) -> Iterator[Box]:
         """Runs of rows, as wide as the texture in them, so that no line is cut short."""
-        rows = cv2.dilate(wanted.any(1).view(np.uint8), np.ones((2 * MARGIN + 1, 1), np.uint8)).ravel() > 0
+        rows = (
+            cv2.dilate(wanted.any(1, keepdims=True).view(np.uint8), np.ones((2 * MARGIN + 1, 1), np.uint8)).ravel() > 0
+        )
         for top, bottom in np.flatnonzero(np.diff(rows, prepend=False, append=False)).reshape(-1, 2).tolist():
             columns = np.flatnonzero(textured[top:bottom].any(0))
             cells = Box(int(columns[0]) - MARGIN, top, int(columns[-1]) + 1 + MARGIN, bottom)

@@ -47,8 +47,8 @@ def fitted(
     angle = 0.5 * math.atan2(2 * xy, xx - yy)
     # The band of a character or two is too stubby to show a direction.
     if (
-        abs(angle) < LEVEL
-        and abs(angle) * math.sqrt(12 * xx) < 0.15 * height
+        (abs(angle) < LEVEL
+        and abs(angle) * math.sqrt(12 * xx) < 0.15 * height)
         or math.sqrt(12 * max(xx, yy)) < 1.2 * height
     ):
         angle = 0

@@ -17,6 +17,7 @@ from streamtext.pipeline.survey import region_of, survey
 from streamtext.settings import Settings
 from streamtext.tracking.evidence import Evidence
 from streamtext.tracking.sighting import Known, Sighting
+from streamtext.tracking.subject import Moment
 from streamtext.tracking.tracker import PATIENCE, Tracker
 
 STRIDE_SECONDS = 0.3
@@ -68,7 +69,9 @@ class Pipeline:
         activity = self._activity = self._activity or Activity(frame, region_of(frame, self._settings))
         activity.update(frame)
         self._settled &= not activity.moved
-        self._tracker.advance(frame, self._interval, activity, idle=self._settled)
+        self._tracker.remember(frame)
+        if not self._settled:
+            self._tracker.advance(frame, self._interval, activity)
         busy = self._search.collect() | self._review.collect()
         busy |= self._search_if_due(frame, activity)
         if self._settled and not busy:  # a still picture costs no more for having a hundred lines in it
@@ -95,7 +98,7 @@ class Pipeline:
         if last := self._last:
             self._search.collect(wait=True)
             self._review.collect(wait=True)
-            self._tracker.end_all(last.time + self._interval, last.captured)
+            self._tracker.end_all(Moment(last.time + self._interval, last.captured or 0))
         self._last = self._activity = None
         self._searched_at = self._hurried_at = -math.inf
         self._unsearched_frames = math.inf
@@ -110,7 +113,7 @@ class Pipeline:
         if due:
             self._searched_at, self._unsearched_frames = frame.time, 0
             for subject in self._tracker.subjects:
-                if subject.needs_second_look:
+                if subject.wants_search:
                     activity.request(subject.trail.quad.box, urgent=False)
         if not (areas := activity.take_areas(only_urgent=not due)):
             return False

@@ -8,7 +8,6 @@ from streamtext.frame import Frame
 from streamtext.geometry import Image, Quad, straightened
 from streamtext.recognition.consensus import Opinion, Reading, consensus
 from streamtext.recognition.grammar import Grammar
-from streamtext.recognition.lattice import OTHER_SCRIPT
 from streamtext.recognition.readers import Reader
 
 SURE = 0.97  # above this, a second opinion changes about one answer in a hundred
@@ -82,5 +81,4 @@ class Cascade:
 
     def _opinion(self, reader: Reader, strip: Image, *, accurate: bool) -> Opinion:
         lattice = self.grammar.restrict(reader.read(strip))
-        spelling = lattice.best() if OTHER_SCRIPT in lattice.best().text else self.grammar.decode(lattice)
-        return Opinion(spelling, lattice, reader, accurate)
+        return Opinion(self.grammar.decode(lattice), lattice, reader, accurate)

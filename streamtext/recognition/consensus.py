@@ -1,6 +1,7 @@
 """One answer from several opinions on a line: different readers, different frames."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -8,7 +9,7 @@ from typing import NamedTuple
 
 from streamtext.event import Unread
 from streamtext.recognition.grammar import Grammar
-from streamtext.recognition.lattice import BLANK, OTHER_SCRIPT, Lattice, Spelling
+from streamtext.recognition.lattice import BLANK, OTHER_SCRIPT, Lattice
 from streamtext.recognition.readers import Reader
 
 ACCURATE_WEIGHT = 2.0  # of the accurate reader's opinions, when the quick reader's together weigh 1
@@ -30,15 +31,11 @@ class Reading(NamedTuple):
 class Opinion:
     """What one reader made of one view. `weight` is the view's quality, among views of the same line."""
 
-    spelling: Spelling
+    text: str
     lattice: Lattice
     reader: Reader
     accurate: bool
     weight: float = 1.0
-
-    @property
-    def text(self) -> str:
-        return self.spelling.text
 
     @property
     def foreign(self) -> bool:
@@ -62,10 +59,10 @@ class Opinion:
         letters = self.unspaced.log_likelihood(text.replace(" ", ""))
         return letters + 0.15 * (self.lattice.log_likelihood(text) - letters)
 
-    def admits(self, text: str) -> bool:
+    def admits(self, text: str, doubt: float = IMPLAUSIBLE) -> bool:
         """Whether these pixels could well be showing `text`, give or take spaces."""
         mine, theirs = (self.unspaced.log_likelihood(t.replace(" ", "")) for t in (self.text, text))
-        return theirs > mine - IMPLAUSIBLE
+        return theirs > mine - doubt
 
 
 def consensus(opinions: list[Opinion], grammar: Grammar) -> Reading:
@@ -88,16 +85,23 @@ def consensus(opinions: list[Opinion], grammar: Grammar) -> Reading:
 
     texts = list(dict.fromkeys(opinion.text for opinion, _ in votes))
     best = max(texts, key=score)
-    # Each may be right about a different part of a long line, so try the others' differences one at a time.
     for other in texts:
-        for tag, start, end, other_start, other_end in reversed(
-            SequenceMatcher(None, best, other, False).get_opcodes()
-        ):
-            mixed = best[:start] + other[other_start:other_end] + best[end:]
-            if tag != "equal" and mixed == " ".join(mixed.split()) and grammar.allows(mixed):
-                best = max(best, mixed, key=score)
+        best = blended(best, other, score, grammar)
     confidence = sum(weight * o.confidence_in(best) for o, weight in votes) / sum(weight for _, weight in votes)
     return Reading(grammar.as_listed(best), confidence)
+
+
+def blended(text: str, other: str, score: Callable[[str], float], grammar: Grammar) -> str:
+    """Each may be right about a different part of a long line, so try the differences one at a time."""
+    for tag, start, end, other_start, other_end in reversed(SequenceMatcher(None, text, other, False).get_opcodes()):
+        if tag != "equal":
+            theirs = other[other_start:other_end]
+            only_their_spaces = " " * theirs.startswith(" ") + text[start:end].strip() + " " * theirs.endswith(" ")
+            mixes = (text[:start] + piece + text[end:] for piece in (theirs, only_their_spaces))
+            text = max(
+                [text, *(mix for mix in mixes if mix == " ".join(mix.split()) and grammar.allows(mix))], key=score
+            )
+    return text
 
 
 def reads_other_script(opinion: Opinion, quick: list[Opinion]) -> bool:

@@ -6,7 +6,7 @@ from heapq import nlargest
 import numpy as np
 
 from streamtext.errors import UsageError
-from streamtext.recognition.lattice import BLANK, OTHER_SCRIPT, Lattice, Spelling
+from streamtext.recognition.lattice import BLANK, OTHER_SCRIPT, Lattice
 from streamtext.settings import Settings
 
 LOOK_ALIKES = ("0Oo", "1Il|", "5Ss", "2Zz", "8B", ".,", "-_")
@@ -47,13 +47,10 @@ class Grammar:
         """`text` with labels spelled as the user wrote them."""
         return self._labels.get(text.casefold()) or " ".join(self._labels.get(w.casefold(), w) for w in text.split(" "))
 
-    def decode(self, lattice: Lattice) -> Spelling:
+    def decode(self, lattice: Lattice) -> str:
         """The likeliest text that is allowed; empty if there is none."""
         best = lattice.best()
-        if self.allows(best.text):
-            return best
-        text = self._search(lattice)
-        return Spelling(text, tuple(np.linspace(0, 1, len(text) + 2)[1:-1]))
+        return best if OTHER_SCRIPT in best or self.allows(best) else self._search(lattice)
 
     def _search(self, lattice: Lattice) -> str:
         """CTC prefix beam search over the texts that can still match. A state is a text and its path's last symbol."""

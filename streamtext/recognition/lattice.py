@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,13 +11,6 @@ from numpy.typing import NDArray
 BLANK = ""
 OTHER_SCRIPT = "\ufffd"  # the built-in reader's one class for everything that is not Latin
 NEGLIGIBLE = 1e-5
-
-
-class Spelling(NamedTuple):
-    """A text and, for each of its characters, where along the strip it stands (0 to 1)."""
-
-    text: str
-    positions: tuple[float, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,18 +33,10 @@ class Lattice:
         pooling = np.array([[name == target for target in merged] for name in names], np.float32)
         return Lattice(merged, self.probabilities @ pooling)
 
-    def best(self) -> Spelling:
+    def best(self) -> str:
         """The likeliest character of each column, with repeats and blanks removed."""
         path = self.probabilities.argmax(1)
-        columns = np.flatnonzero((path != 0) & (np.diff(path, prepend=0) != 0)).tolist()
-        kept: list[tuple[str, float]] = []
-        for column in columns:
-            character = self.characters[path[column]]
-            if character != " " or (kept and kept[-1][0] != " "):
-                kept.append((character, (column + 0.5) / len(path)))
-        if kept and kept[-1][0] == " ":
-            kept.pop()
-        return Spelling("".join(character for character, _ in kept), tuple(position for _, position in kept))
+        return " ".join("".join(self.characters[index] for index, _ in groupby(path.tolist())).split())
 
     def log_likelihood(self, text: str) -> float:
         """ln P(text), summed over all its alignments by the CTC forward recursion (Graves et al., 2006)."""

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from streamtext.binarisation import binarise
 from streamtext.frame import Frame
-from streamtext.geometry import Box, Image, Quad
+from streamtext.geometry import Image, Quad
 from streamtext.tracking.strokes import Comparison, Plane, Strokes, smoothed
 
 Pose = NDArray[np.float64]
@@ -133,8 +133,3 @@ def shifted(pose: Pose, x: float, y: float) -> Pose:
     moved = pose.copy()
     moved[:, 2] += x, y
     return moved
-
-
-def share_inside(quad: Quad, picture: Box) -> float:
-    box = quad.box
-    return box.clipped(picture).area / max(box.area, 1e-6)

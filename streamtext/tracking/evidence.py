@@ -74,7 +74,9 @@ class Evidence:
     def holds(self, view: View) -> bool:
         return any(kept is view for _, kept in self._views)
 
-    def admits(self, other: "Evidence") -> bool:
-        """Whether the pixels seen here could be showing what `other` says."""
+    def admits(self, other: "Evidence", doubt: float) -> bool:
+        """Whether the pixels seen here could be showing what `other` says, if it may be `doubt` less likely, in logs."""
         text = other.reading.text
-        return bool(text) and any(o.admits(text or "") for o in self.opinions if o.weight > 0.3 and not o.foreign)
+        return bool(text) and any(
+            o.admits(text or "", doubt) for o in self.opinions if o.weight > 0.3 and not o.foreign
+        )

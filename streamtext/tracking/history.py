@@ -5,6 +5,7 @@ from collections import deque
 from streamtext.frame import Frame
 from streamtext.tracking.appearance import Appearance
 from streamtext.tracking.strokes import ramp_length
+from streamtext.tracking.trail import STILL, Trail
 
 SECONDS = 1.0
 MOST_PIXELS = 100_000_000  # about twelve 4K frames
@@ -24,22 +25,27 @@ class History:
     def after(self, time: float) -> list[Frame]:
         return [frame for frame in self._frames if frame.time > time]
 
-    def covers(self, time: float) -> bool:
-        return self._frames[0].time <= time
+    def begins_with(self, frame: Frame) -> bool:
+        return frame.time <= self._frames[0].time
 
-    def first_showing(self, appearance: Appearance, seen: Frame, not_before: float) -> Frame:
-        """The first frame of the unbroken run, up to `seen`, that shows `appearance`, counting a fade."""
+    def first_showing(self, appearance: Appearance, seen: Frame, rivals: list[Trail], not_before: float) -> Frame:
+        """The first frame of the unbroken run, up to `seen`, that shows `appearance`, counting a fade.
+
+        A frame whose strokes are alike but not all there counts, unless one of the `rivals` fits it better.
+        """
         earlier = [frame for frame in reversed(self._frames) if not_before <= frame.time < seen.time]
-        pose, velocity, gain, held = appearance.pose, (0.0, 0.0), 1.0, 0
+        pose, velocity, gain, shown = appearance.pose, STILL, 1.0, 0
         for frame in earlier:
-            match = appearance.follow(frame, pose, velocity)
-            if not match.comparison.held:
+            found, comparison = appearance.follow(frame, pose, velocity)
+            others = (rival.appearance.compare(frame, rival.pose).comparison for rival in rivals)
+            if not comparison.held and (
+                not comparison.alike or any(other.held or other.similarity > comparison.similarity for other in others)
+            ):
                 break
-            velocity = appearance.displacement(pose, match.pose)
-            pose, gain, held = match.pose, match.comparison.gain, held + 1
+            pose, velocity, gain, shown = found, appearance.displacement(pose, found), comparison.gain, shown + 1
         gains = [gain]
-        for frame in earlier[held:]:
+        for frame in earlier[shown:]:
             gains.append(appearance.compare(frame, pose).comparison.gain)
             if gains[-1] >= gains[-2]:
                 break
-        return [seen, *earlier][held + ramp_length(gains)]
+        return [seen, *earlier][shown + ramp_length(gains)]

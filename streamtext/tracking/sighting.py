@@ -1,6 +1,5 @@
 """What a search found in one frame, and how that relates to the lines already known."""
 
-import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -53,7 +52,3 @@ def is_clipped(quad: Quad, picture: Box) -> bool:
     box = quad.box
     margin = min(0.5 * quad.height, 0.015 * picture.width)
     return box.x0 < picture.x0 + margin or box.x1 > picture.x1 - margin or box.y0 < picture.y0 or box.y1 > picture.y1
-
-
-def distance(quad: Quad, other: Quad) -> float:
-    return math.dist(quad.box.centre, other.box.centre)

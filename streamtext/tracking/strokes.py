@@ -20,11 +20,11 @@ NEIGHBOURS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 class Comparison(NamedTuple):
     similarity: float  # correlation around the strokes
     gain: float  # contrast now, over contrast then
-    intact: bool  # no stroke has gone or been added
+    held: bool  # alike, and no stroke has gone or been added
 
     @property
-    def held(self) -> bool:
-        return self.intact and self.similarity > ALIKE and self.gain > FAINTEST
+    def alike(self) -> bool:
+        return self.similarity > ALIKE and self.gain > FAINTEST
 
 
 class Strokes:
@@ -50,9 +50,9 @@ class Strokes:
         # Half a pixel of misalignment must not count as a change.
         self._least = np.where(ink, (template + cv2.erode(template, NEIGHBOURS)) / 2 - FLIP, -np.inf).astype(np.float32)
         ground = template[~self.near]
-        plain = trust_ground and (not ground.size or np.percentile(np.abs(ground - np.median(ground)), 75) < 0.12)
+        self.plain = trust_ground and (not ground.size or np.percentile(np.abs(ground - np.median(ground)), 75) < 0.12)
         most = np.maximum((template + cv2.dilate(template, NEIGHBOURS)) / 2 + FLIP, 0.6)
-        self._most = np.where(~ink if plain else ring, most, np.inf).astype(np.float32)
+        self._most = np.where(~ink if self.plain else ring, most, np.inf).astype(np.float32)
 
         self._indices = np.flatnonzero(self.near)
         values = template.ravel()[self._indices]
@@ -68,8 +68,8 @@ class Strokes:
         covariance = float(values @ self._centred) * np.sign(self._scale)
         similarity = covariance / (self._energy * float(values @ values) + 1e-6) ** 0.5
         gain = covariance / self._energy * abs(self._scale)
-        if similarity <= ALIKE or gain <= FAINTEST:
-            return Comparison(similarity, gain, False)
+        if not (unlike := Comparison(similarity, gain, False)).alike:
+            return unlike
         levelled = cv2.addWeighted(strip, self._scale / gain, strip, 0, self._mean - float(mean) * self._scale / gain)
         flipped = ((levelled < self._least) | (levelled > self._most)).view(np.uint8)
         allowed = max(CHANGED_AREA * self.line_height**2, 2.5)

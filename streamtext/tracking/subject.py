@@ -1,9 +1,10 @@
 """One line of text through its whole life."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from streamtext.event import Event, Track
+from streamtext.frame import Frame
 from streamtext.geometry import Box, Image, Quad
 from streamtext.recognition.cascade import SURE
 from streamtext.recognition.consensus import Reading
@@ -11,36 +12,48 @@ from streamtext.tracking.belief import credence
 from streamtext.tracking.evidence import CLEARLY_BETTER, Evidence
 from streamtext.tracking.trail import Trail
 
-OBVIOUS, LIKELY = 0.84, 0.7  # credence to report a line at first sight, and after a second look
+OBVIOUS, LIKELY = 0.8, 0.66  # credence to report a line at first sight, and after a second look
 PROMISING = 0.75  # detector score
+GLIMPSE, LASTING = 0.08, 0.2  # seconds in view
+
+
+class Moment(NamedTuple):
+    time: float
+    captured: float
+
+    @classmethod
+    def of(cls, frame: Frame) -> "Moment":
+        """A recording has no capture time; 0 stands for that, so that moments can be compared."""
+        return cls(frame.time, frame.captured or 0)
 
 
 @dataclass(eq=False)
 class Subject:
     trail: Trail
     evidence: Evidence
-    score: float  # the detector's, averaged over its looks
-    start: float
-    captured: float | None
+    score: float
+    """The detector's, averaged over its looks."""
+    start: Moment
+    improved: Moment
     clipped: bool
-    """Whether the line ran off the picture, or out of a ticker's window, when it was last read."""
+    """Whether the line ran off the picture when it was last read."""
     id: int | None = None
     """None until the line is reported."""
-    told: Reading | None = None
-    """The reading in the latest event."""
-    improved_at: float = 0.0
+    told: str | None = None
+    """The text in the latest event."""
     whole: str | None = None
     """The text stitched from several views, if no one view held it all."""
     moves: bool = False
     restless_ground: bool = False
+    """Whether what lies behind the line has been mistaken for a change to it."""
     replaces: int | None = None
     behind: "Subject | None" = None
     """A missing line of which this may be just the part that shows."""
     scene: Image | None = None
-    """A thumbnail of the picture when the line was last there."""
+    """A thumbnail of the picture when the line was last held."""
     absent_for: float = 0.0
     """Seconds for which the line has been missing from a picture that is otherwise as it was."""
-    survives_cut: bool = True
+    cut_away: bool = False
 
     @property
     def reading(self) -> Reading:
@@ -53,7 +66,7 @@ class Subject:
 
     @property
     def in_motion(self) -> bool:
-        return self.moves or self.trail.travelled > 0.3 * self.trail.quad.height
+        return self.moves or self.trail.travelled > 0.25
 
     @property
     def wants_view(self) -> bool:
@@ -61,27 +74,22 @@ class Subject:
         looks, (text, confidence, _) = self.evidence.looks, self.evidence.reading
         if self.trail.gain > CLEARLY_BETTER or self.trail.quad.height > 1.25 * self.evidence.best_view.quad.height:
             return True
-        if self.clipped and self.trail.travelled > self.trail.quad.height:
+        if self.clipped and self.trail.travelled > 1:
             return True
         return looks < (2 if confidence >= SURE or text is None else 8 if self.in_motion else 3)
 
     @property
-    def needs_second_look(self) -> bool:
-        return self.id is None and self.trail.held and self.evidence.looks < 2
+    def wants_search(self) -> bool:
+        """Whether its place should be searched again even if nothing there changes."""
+        return not self.trail.missing_in and (not self.trail.held or (self.id is None and self.evidence.looks < 2))
+
+    @property
+    def has_news(self) -> bool:
+        """A ticker's text grows with every look, and is told when it has all gone by."""
+        return self.id is not None and self.reading.text not in (self.told, "") and not (self.whole and self.clipped)
 
     def seen_for(self, now: float) -> float:
-        return (now if self.trail.held else self.trail.lost_in.time) - self.start
-
-    def is_worth_review(self, now: float) -> bool:
-        """The accurate reader is too dear for a line that came and went, or that is most likely no line at all."""
-        if not self.evidence.wants_review:
-            return False
-        lasting = self.seen_for(now) > 0.2 and self.evidence.looks > 1
-        return self.id is not None or self.is_credible(now) or (lasting and self.score > PROMISING)
-
-    def add_review(self, review: Evidence) -> None:
-        if self.evidence.holds(review.best_view):  # else the line has been read anew in the meantime
-            self.evidence = self.evidence.joined(review)
+        return min(self.trail.missing_in.time if self.trail.missing_in else now, now) - self.start.time
 
     def is_credible(self, now: float) -> bool:
         """Enough to report, if the accurate reader does not object."""
@@ -89,31 +97,50 @@ class Subject:
             return False
         seen_for = self.seen_for(now)
         if self.credence >= OBVIOUS:
-            return self.trail.held or seen_for > 0.08
-        return self.credence >= LIKELY and seen_for > 0.2 and (self.evidence.looks > 1 or seen_for > 0.9)
+            return self.trail.held or seen_for > GLIMPSE
+        return self.credence >= LIKELY and seen_for > LASTING and (self.evidence.looks > 1 or seen_for > 0.9)
+
+    def is_worth_review(self, now: float) -> bool:
+        """The accurate reader is too dear for a line that came and went, or that is most likely no line at all."""
+        if not self.evidence.wants_review:
+            return False
+        lasting = self.seen_for(now) > LASTING and self.evidence.looks > 1
+        return self.id is not None or self.is_credible(now) or (lasting and self.score > PROMISING)
+
+    def add_review(self, review: Evidence) -> None:
+        if self.evidence.holds(review.best_view):  # else the line has been read anew in the meantime
+            self.evidence = self.evidence.joined(review)
+
+    def seen_again(self, score: float, trail: Trail, when: Moment) -> None:
+        self.score += (score - self.score) / min(self.evidence.looks + 1, 4)
+        self.moves, self.trail, self.improved = self.in_motion, trail, when
 
     def track(self, picture: Box) -> Track:
         return Track(**self._fields(picture))
 
-    def event(self, kind: Literal["appeared", "changed", "ended"], picture: Box, **when: Any) -> Event:
-        previous = self.told.text if self.told and kind == "changed" else None
-        return Event(type=kind, previous=previous, **self._fields(picture), **when)
+    def tell(self, kind: Literal["appeared", "changed", "ended"], when: Moment, source: str, picture: Box) -> Event:
+        event = Event(
+            type=kind,
+            source=source,
+            time=when.time,
+            captured=when.captured or None,
+            previous=self.told if kind == "changed" else None,
+            replaces=self.replaces if kind == "appeared" else None,
+            **self._fields(picture),
+        )
+        self.told = event.text
+        return event
 
     def _fields(self, picture: Box) -> dict[str, Any]:
         text, confidence, unread = self.reading
-        if self.evidence.best_view.opinion is None:
-            confidence = self.score
+        corners = ((min(max(x, 0), picture.x1), min(max(y, 0), picture.y1)) for x, y in self.trail.quad)
         return {
             "id": self.id,
-            "start": self.start,
-            "quad": within(self.trail.quad, picture),
-            "text": text,
-            "confidence": confidence,
+            "start": self.start.time,
+            "quad": Quad(*corners),
+            "text": self.told if text == "" else text,
+            "confidence": confidence if self.evidence.best_view.opinion else self.score,
             "unread": unread,
             "crop": self.evidence.best_view.strip,
             "mask": self.evidence.mask,
         }
-
-
-def within(quad: Quad, picture: Box) -> Quad:
-    return Quad(*((min(max(x, picture.x0), picture.x1), min(max(y, picture.y0), picture.y1)) for x, y in quad))

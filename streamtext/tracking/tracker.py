@@ -2,19 +2,21 @@
 
 import math
 from itertools import count
+from typing import Literal
 
 from streamtext.detection.activity import Activity, alike
 from streamtext.event import Event, Track
 from streamtext.frame import Frame
 from streamtext.geometry import Box
 from streamtext.tracking.history import History
-from streamtext.tracking.sighting import Known, Sighting, distance, extends, same_extent
-from streamtext.tracking.stitching import stitched
-from streamtext.tracking.subject import LIKELY, Subject
-from streamtext.tracking.trail import Trail
+from streamtext.tracking.identity import is_part_of, says_the_same, scrolled_text
+from streamtext.tracking.sighting import Known, Sighting, same_extent
+from streamtext.tracking.subject import LIKELY, Moment, Subject
+from streamtext.tracking.trail import STILL, Trail
 
 PATIENCE = 1.0  # seconds for which a missing line may come back under its old id
-LONGEST_TICKER = 1000  # characters; then it ends, and goes on under a new id
+STRAYING = 0.25  # of the picture's width: how far a moving line may get while it is missing
+SUCCESSION = 0.25  # seconds between two lines in one place, for the second to replace the first
 
 
 class Tracker:
@@ -29,52 +31,49 @@ class Tracker:
         self._history = History()
         self._picture = Box(0, 0, 0, 0)
 
-    def advance(self, frame: Frame, elapsed: float, activity: Activity, *, idle: bool) -> None:
-        """Follow every line into `frame`, which comes `elapsed` seconds after the last."""
+    def remember(self, frame: Frame) -> None:
         self._history.add(frame)
         self._picture = frame.box
-        for subject in [] if idle else list(self.subjects):
+
+    def advance(self, frame: Frame, elapsed: float, activity: Activity) -> None:
+        """Follow every line into `frame`, which comes `elapsed` seconds after the last."""
+        for subject in list(self.subjects):
             trail, was_held = subject.trail, subject.trail.held
-            if activity.changed(trail.quad.box.grown(0.6 * trail.quad.height, 0)):
+            if not was_held or activity.changed(trail.quad.box.grown(0.6 * trail.quad.height, 0)):
                 trail.advance(frame)
-            elif not trail.held:
-                trail.lose(frame)
-            if trail.held:
-                subject.scene, subject.absent_for, subject.survives_cut = activity.thumbnail, 0, True
+            if trail.doubted_in is None:
+                subject.scene, subject.absent_for, subject.cut_away = activity.thumbnail, 0, False
                 continue
-            if was_held:
-                activity.request(trail.quad.box, urgent=subject.id is not None)
-            subject.survives_cut &= not activity.cut
+            if was_held and subject.id is not None and not subject.in_motion and not trail.traceless:
+                activity.request(trail.quad.box, urgent=True)
+            subject.cut_away |= activity.cut and trail.traceless
             if trail.traceless and subject.scene is not None and alike(activity.thumbnail, subject.scene):
                 subject.absent_for += elapsed
-            if subject.absent_for >= self._shortest_gap or frame.time - trail.lost_in.time > PATIENCE:
-                self._end(subject, trail.lost_in.time, trail.lost_in.captured)
+            patience = PATIENCE if subject.id is not None or subject.credence >= LIKELY else PATIENCE / 5
+            if subject.absent_for >= self._shortest_gap or frame.time - trail.doubted_in.time > patience:
+                self._end(subject, Moment.of(trail.missing_in or trail.doubted_in))
 
     def take_in(self, frame: Frame, sightings: list[Sighting]) -> None:
         """Sightings in `frame`, which on a live source is a few frames old by now."""
         claimed: set[Subject] = set()
-        for sighting in sightings:
-            over = [line for line in sighting.over if line.subject in self.subjects and line.subject not in claimed]
-            subject = self._continued(frame, sighting, over, claimed) or self._begin(frame, sighting, over)
-            claimed.add(subject)
+        for sighting in sorted(sightings, key=lambda sighting: -sighting.quad.length):
+            over = [line for line in sighting.over if line.subject in self.subjects]
+            if not any(line.subject in claimed for line in over):
+                claimed.add(self._continued(frame, sighting, over, claimed) or self._begin(frame, sighting, over))
 
     def report(self, now: float) -> tuple[Event, ...]:
-        """The events since the last report. A line whose reading awaits review is reported after it."""
-        for subject in self.subjects:
-            if subject.behind and (subject.behind not in self.subjects):
+        """The events since the last report. A reading that awaits review is reported after it."""
+        for subject in list(self.subjects):
+            if subject.behind and subject.behind not in self.subjects:
                 subject.behind = None
-            if subject.id is None:
-                if subject.is_credible(now) and not subject.evidence.wants_review:
-                    self._announce(subject)
-            elif subject.told and subject.reading.text != subject.told.text and subject.reading.text != "":
-                if not subject.evidence.wants_review and not (subject.whole and subject.clipped):
-                    self._tell(
-                        subject,
-                        "changed",
-                        time=subject.improved_at,
-                        captured=subject.captured and subject.captured + subject.improved_at - subject.start,
-                    )
-        self.subjects = [s for s in self.subjects if not (s.behind and s.behind.trail.held)]
+            if subject.behind and subject.behind.trail.held:
+                self.subjects.remove(subject)
+            elif subject.evidence.wants_review:
+                continue
+            elif subject.id is None and subject.is_credible(now):
+                self._announce(subject)
+            elif subject.has_news:
+                self._tell(subject, "changed", subject.improved)
         events, self._events = tuple(self._events), []
         return events
 
@@ -86,138 +85,96 @@ class Tracker:
         )
 
     def tracks(self) -> tuple[Track, ...]:
-        return tuple(s.track(self._picture) for s in self.subjects if s.id is not None and s.trail.held)
+        return tuple(s.track(self._picture) for s in self.subjects if s.id is not None and not s.trail.missing_in)
 
-    def end_all(self, time: float, captured: float | None) -> None:
+    def end_all(self, end: Moment) -> None:
         for subject in list(self.subjects):
-            lost = None if subject.trail.held else subject.trail.lost_in
-            self._end(subject, *((lost.time, lost.captured) if lost else (time, captured)))
+            self._end(subject, Moment.of(subject.trail.missing_in) if subject.trail.missing_in else end)
         self._history = History()
 
     def _continued(self, frame: Frame, sighting: Sighting, over: list[Known], claimed: set[Subject]) -> Subject | None:
         """The known line that `sighting` shows again, brought up to date; None if it shows a new one."""
-        elsewhere = [
+        strayed = [
             Known.of(subject)
             for subject in self.subjects
-            if not subject.trail.held and subject.in_motion and subject.survives_cut and subject not in claimed
-            if distance(subject.trail.quad, sighting.quad) < 0.25 * frame.box.width
+            if not subject.trail.held and not subject.cut_away and subject not in claimed
+            if math.dist(subject.trail.quad.box.centre, sighting.quad.box.centre) < STRAYING * frame.box.width
         ]
-        for line in [*sorted(over, key=lambda line: -line.quad.length), *elsewhere]:
+        for line in sorted(over, key=lambda line: (line.subject.id is None, -line.quad.length)) + strayed:
             subject, in_place = line.subject, line in over
             old, new = subject.evidence, sighting.evidence
-            if line.held and same_extent(line.quad, sighting.quad) and not (subject.clipped and subject.in_motion):
+            if line.held and same_extent(line.quad, sighting.quad) and not subject.whole:
                 subject.evidence = old.joined(new)
-            elif not line.held and self._says_the_same(subject, sighting, in_place):
+            elif not line.held and says_the_same(subject, sighting, in_place=in_place):
                 subject.evidence = old.joined(new)
                 subject.restless_ground |= not subject.in_motion
-            elif in_place and (whole := self._scrolled(line, sighting)):
+                subject.moves |= not in_place
+            elif in_place and (whole := scrolled_text(line, sighting)):
                 subject.evidence, subject.whole = new, whole
             elif line.held and self._was_always_there(frame, subject, sighting):
-                if new.reading.confidence < min(old.reading.confidence, 0.5):
-                    return subject  # the detector took in something beside the line
-                subject.evidence, subject.whole = new, None
+                if new.reading.confidence < min(old.reading.confidence, 0.5) or subject.whole:
+                    return subject  # the detector took in something beside the line, or the view is poor
+                subject.evidence = new
             else:
                 continue
-            subject.score += (sighting.score - subject.score) / min(subject.evidence.looks + 1, 4)
-            subject.moves, subject.clipped, subject.improved_at = subject.in_motion, sighting.clipped, frame.time
-            velocity, subject.trail = subject.trail.velocity, self._trail(frame, sighting)
-            subject.trail.velocity = velocity
+            subject.seen_again(sighting.score, self._trail(frame, sighting, subject.trail.velocity), Moment.of(frame))
+            subject.clipped = sighting.clipped
             for other in over:  # pieces of the line that were taken for lines of their own
-                if other.held and other.subject is not subject and other.subject.id is None:
-                    self.subjects.remove(other.subject)
+                if other.subject is not subject:
+                    self._absorb(other.subject, Moment.of(frame))
             return subject
         return None
-
-    @staticmethod
-    def _says_the_same(subject: Subject, sighting: Sighting, in_place: bool) -> bool:
-        """The strokes have changed. Is it only the light, the focus or the angle?"""
-        old, new = subject.evidence, sighting.evidence
-        if not old.reading.text or not new.reading.text:
-            return (
-                in_place
-                and subject.in_motion
-                and subject.survives_cut
-                and same_extent(subject.trail.quad, sighting.quad)
-            )
-        if not subject.survives_cut and subject.in_motion:
-            return False
-        if new.admits(old) or old.admits(new):
-            return True
-        # A poor view of a moving line proves no change; nor does a good view, if the earlier ones were poor.
-        doubtful = min(old.reading.confidence, new.reading.confidence) < 0.5
-        return in_place and doubtful and subject.in_motion and same_extent(subject.trail.quad, sighting.quad)
-
-    @staticmethod
-    def _scrolled(line: Known, sighting: Sighting) -> str | None:
-        """The whole text so far, if the line has moved and `sighting` shows another stretch of it."""
-        subject = line.subject
-        known, view = subject.reading.text, sighting.evidence.reading.text
-        if not (subject.in_motion and known and view) or len(known) > LONGEST_TICKER:
-            return None
-        if not (subject.clipped or sighting.clipped or not same_extent(line.quad, sighting.quad)):
-            return None
-        return stitched(known, view)
 
     def _was_always_there(self, frame: Frame, subject: Subject, sighting: Sighting) -> bool:
         """A line that is still there has been found longer. Was the rest overlooked, or has it just been added?"""
         if subject.in_motion:
             return True
-        first = self._history.first_showing(sighting.appearance, frame, subject.start)
-        return first.time <= subject.start + 0.05 or not self._history.covers(first.time - 1e-3)
+        first = self._history.first_showing(sighting.appearance, frame, [subject.trail], subject.start.time)
+        return first.time <= subject.start.time + 0.1 or self._history.begins_with(first)
 
     def _begin(self, frame: Frame, sighting: Sighting, over: list[Known]) -> Subject:
-        missing_since = [
-            line.subject.trail.lost_in.time for line in over if not line.subject.trail.held and line.subject.id
-        ]
-        first = self._history.first_showing(sighting.appearance, frame, max(missing_since, default=-math.inf))
-        subject = Subject(
-            self._trail(frame, sighting),
-            sighting.evidence,
-            sighting.score,
-            first.time,
-            first.captured,
-            sighting.clipped,
+        rivals = [line.subject for line in over if line.subject.credence >= LIKELY]
+        not_before = max((rival.start.time + 1e-6 for rival in rivals), default=-math.inf)
+        start = Moment.of(
+            self._history.first_showing(sighting.appearance, frame, [r.trail for r in rivals], not_before)
         )
-        self.subjects.append(subject)
+        subject = Subject(
+            self._trail(frame, sighting), sighting.evidence, sighting.score, start, start, sighting.clipped
+        )
         for line in over:
             old = line.subject
-            if old.trail.held and not (line.held and subject.credence >= LIKELY):
-                continue
-            text, old_text = subject.reading.text, old.reading.text
-            if (
-                old.id
-                and text
-                and old_text
-                and text in old_text
-                and extends(line.quad, [sighting.quad])
-                and not line.held
-                and old.trail.similarity > 0.5
-            ):
+            if old.id is not None and is_part_of(line, sighting):
                 subject.behind = old
-            elif subject.credence >= LIKELY:
-                end = first if old.trail.held else old.trail.lost_in
-                self._end(old, max(end.time, old.start), end.captured)
-                if old.id is not None and first.time - end.time < 0.25:
+            elif subject.credence >= LIKELY or old.id is None:
+                end = min(start, Moment.of(old.trail.missing_in)) if old.trail.missing_in else start
+                self._end(old, end)
+                if start.time - end.time < SUCCESSION:
                     subject.replaces = subject.replaces or old.id
+        self.subjects.append(subject)
         return subject
 
-    def _trail(self, frame: Frame, sighting: Sighting) -> Trail:
-        trail = Trail(sighting.appearance, sighting.quad)
+    def _trail(self, frame: Frame, sighting: Sighting, velocity: tuple[float, float] = STILL) -> Trail:
+        trail = Trail(sighting.appearance, sighting.quad, velocity)
         for later in self._history.after(frame.time):
             trail.advance(later)
         return trail
 
+    def _absorb(self, piece: Subject, now: Moment) -> None:
+        if piece.id is None:
+            self.subjects.remove(piece)
+        else:
+            self._end(piece, Moment.of(piece.trail.missing_in) if piece.trail.missing_in else now)
+
     def _announce(self, subject: Subject) -> None:
         subject.id = next(self._ids)
-        self._tell(subject, "appeared", time=subject.start, captured=subject.captured, replaces=subject.replaces)
+        self._tell(subject, "appeared", subject.start)
 
-    def _end(self, subject: Subject, time: float, captured: float | None) -> None:
-        if subject.id is None and subject.is_credible(time):
+    def _end(self, subject: Subject, end: Moment) -> None:
+        if subject.id is None and end.time > subject.start.time and subject.is_credible(end.time):
             self._announce(subject)
         if subject.id is not None:
-            self._tell(subject, "ended", time=time, captured=captured)
+            self._tell(subject, "ended", max(end, subject.start))
         self.subjects.remove(subject)
 
-    def _tell(self, subject: Subject, kind, **when) -> None:
-        self._events.append(subject.event(kind, self._picture, source=self._source, **when))
-        subject.told = subject.reading
+    def _tell(self, subject: Subject, kind: Literal["appeared", "changed", "ended"], when: Moment) -> None:
+        self._events.append(subject.tell(kind, when, self._source, self._picture))

@@ -1,32 +1,41 @@
-"""Where one line is, frame by frame, and since when it has been missing."""
+"""Where one line is, frame by frame, and since when it has been in doubt or missing."""
 
 import math
 
 from streamtext.frame import Frame
 from streamtext.geometry import Quad
-from streamtext.tracking.appearance import Appearance, share_inside, shifted
+from streamtext.tracking.appearance import Appearance, shifted
 from streamtext.tracking.strokes import ramp_length
 
 STILL = (0.0, 0.0)
 NO_TRACE = 0.35  # similarity under which nothing of the line is left
+BLURRED = 0.6  # and over which a match is worth moving to
 
 
 class Trail:
-    def __init__(self, appearance: Appearance, quad: Quad) -> None:
+    """A line is held while its strokes are as they were. Failing that it is in doubt, and may also be missing."""
+
+    def __init__(self, appearance: Appearance, quad: Quad, velocity: tuple[float, float] = STILL) -> None:
         self.appearance = appearance
         self.quad = quad
-        self.velocity = STILL
-        self.travelled = 0.0
-        """Pixels covered since this appearance was taken."""
+        self.pose = appearance.pose
+        self.velocity = velocity
         self.gain = 1.0
         self.similarity = 1.0
-        self._pose = appearance.pose
-        self._missed: list[Frame] = []  # the first few frames without the line
+        self.doubted_in: Frame | None = None
+        """The first frame since the line was last held."""
+        self._origin = quad.box.centre
+        self._missed: list[Frame] = []  # the first few frames with nothing like the line
         self._gains: list[float] = []  # its contrast just before those frames, and in them
 
     @property
     def held(self) -> bool:
-        return not self._missed
+        return self.doubted_in is None
+
+    @property
+    def missing_in(self) -> Frame | None:
+        """The first frame without the line. One that fades is there until the fade ends."""
+        return self._missed[min(ramp_length(self._gains), len(self._missed) - 1)] if self._missed else None
 
     @property
     def traceless(self) -> bool:
@@ -34,29 +43,27 @@ class Trail:
         return self.similarity < NO_TRACE and ramp_length(self._gains) < len(self._missed)
 
     @property
-    def lost_in(self) -> Frame:
-        """The first frame without the line. One that fades is there until the fade ends."""
-        return self._missed[min(ramp_length(self._gains), len(self._missed) - 1)]
+    def travelled(self) -> float:
+        """In line heights, from where this appearance was taken."""
+        return math.dist(self._origin, self.quad.box.centre) / self.quad.height
 
     def advance(self, frame: Frame) -> None:
-        match = self.appearance.follow(frame, self._pose, self.velocity)
-        self.similarity = match.comparison.similarity
-        quad = self.quad if match.pose is self._pose else self.appearance.quad(match.pose)
-        if match.comparison.held and share_inside(quad, frame.box) > 0.25:
-            step = self.appearance.displacement(self._pose, match.pose)
-            self.velocity = step if self.held else STILL
-            self.travelled += math.hypot(*step)
-            self._pose, self.quad, self.gain = match.pose, quad, match.comparison.gain
-            self._missed, self._gains = [], []
+        pose, comparison = self.appearance.follow(frame, self.pose, self.velocity)
+        self.similarity = comparison.similarity
+        quad = self.quad if pose is self.pose else self.appearance.quad(pose)
+        in_view = quad.box.clipped(frame.box).area > 0.25 * quad.box.area
+        self.doubted_in = None if comparison.held and in_view else self.doubted_in or frame.without_colour()
+        if comparison.alike and in_view:
+            # A caption that is replaced by one much like it has not moved, even if it fits best a little aside.
+            if comparison.held or self.velocity != STILL or comparison.similarity > 0.9:
+                self.velocity = STILL if self._missed else self.appearance.displacement(self.pose, pose)
+                self.pose, self.quad = pose, quad
+            self.gain, self._missed, self._gains = comparison.gain, [], []
             return
-        self.lose(frame)
-        if self.velocity != STILL:  # coast, slowing down, or go with a blurred likeness
-            self._pose = match.pose if self.similarity > 0.6 else shifted(self._pose, *self.velocity)
-            self.quad = self.appearance.quad(self._pose)
+        if self.velocity != STILL:  # go with a blurred likeness, or else coast to a stop
+            self.pose = pose if self.similarity > BLURRED else shifted(self.pose, *self.velocity)
+            self.quad = self.appearance.quad(self.pose)
             self.velocity = 0.8 * self.velocity[0], 0.8 * self.velocity[1]
-
-    def lose(self, frame: Frame) -> None:
-        self._gains = self._gains or [self.gain]
         if len(self._missed) < 2 or ramp_length(self._gains) == len(self._missed):
             self._missed.append(frame.without_colour())
-            self._gains.append(self.appearance.compare(frame, self._pose).comparison.gain)
+            self._gains = [*(self._gains or [self.gain]), self.appearance.compare(frame, self.pose).comparison.gain]

@@ -12,6 +12,12 @@ export function fill(element, parts) {
   }
 }
 
+export function clock(seconds) {
+  const two = (value) => String(Math.floor(value)).padStart(2, "0");
+  const [hours, minutes] = [Math.floor(seconds / 3600), (seconds / 60) % 60];
+  return `${hours ? `${hours}:${two(minutes)}` : Math.floor(minutes)}:${two(seconds % 60)}`;
+}
+
 let toastTimer;
 
 export async function copy(text, confirmation) {

@@ -1,5 +1,5 @@
 // Every text read so far, newest first, to search and to copy from.
-import { byId, copy, fill, fromTemplate } from "./dom.js";
+import { byId, clock, copy, fill, fromTemplate } from "./dom.js";
 import { on } from "./messages.js";
 import { sourceName } from "./views.js";
 
@@ -13,12 +13,6 @@ const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCas
 const wordsOf = (element) => element.querySelector(".words").textContent;
 const matches = (row) => plain(wordsOf(row)).includes(plain(search.value.trim()));
 const shownButtons = () => [...list.querySelectorAll("li:not([hidden]) button")];
-
-function clock(seconds) {
-  const two = (value) => String(Math.floor(value)).padStart(2, "0");
-  const [hours, minutes] = [Math.floor(seconds / 3600), (seconds / 60) % 60];
-  return `${hours ? `${hours}:${two(minutes)}` : Math.floor(minutes)}:${two(seconds % 60)}`;
-}
 
 let summarising = false;
 

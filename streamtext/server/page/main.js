@@ -2,6 +2,7 @@
 import "./views.js";
 import "./texts.js";
 import "./history.js";
+import "./captions.js";
 import { connect } from "./messages.js";
 
 connect();

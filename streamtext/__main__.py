@@ -1,0 +1,3 @@
+from streamtext.cli import main
+
+main()

@@ -1,0 +1,85 @@
+"""`streamtext subtitles`."""
+
+import sys
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Any
+
+import click
+
+from streamtext.cli.options import PATH, shared_options
+from streamtext.cli.serving import serving_options
+from streamtext.errors import UsageError
+from streamtext.settings import Settings
+
+
+def seconds(text: str) -> float:
+    """From `90`, `1:30` or `0:01:30.5`."""
+    return sum(float(part) * 60**place for place, part in enumerate(reversed(text.split(":", 2))))
+
+
+@click.command()
+@click.argument("spec", metavar="SOURCE")
+@click.option("-o", "--output", metavar="FILE", type=PATH, default="-", help="An .srt, .vtt, .ass or .txt file.")
+@click.option("--start", metavar="TIME", type=seconds, help="Skip to this time, in seconds or as h:mm:ss.")
+@click.option("--end", metavar="TIME", type=seconds, help="Stop at this time.")
+@click.option("--review", metavar="FILE", type=PATH, help="Write an HTML page with each cue beside its picture.")
+@click.option("--serve", is_flag=True, help="Show the current cue and the transcript in a browser.")
+@serving_options
+@shared_options
+def subtitles(
+    spec: str,
+    output: Path,
+    start: float | None,
+    end: float | None,
+    review: Path | None,
+    serve: bool,
+    settings: Settings,
+    **serving: Any,
+) -> None:
+    """Capture the subtitles burned into a video or a live stream.
+
+    Without -o, they are printed as SubRip.
+    """
+    import asyncio
+
+    from streamtext.cli.session import drive
+    from streamtext.jobs.subtitles.capture import SHORTEST_GAP, Capture
+    from streamtext.outputs.destinations import check_destinations
+    from streamtext.outputs.subtitle_file import format_of
+    from streamtext.outputs.transcript import Transcript
+    from streamtext.pipeline.runner import Output, Runner
+    from streamtext.sources import open_source
+
+    if settings.reader == "none":
+        raise UsageError("subtitles need a reader, and --reader is none")
+    path = None if output == Path("-") else output
+    if path:
+        format_of(path)
+    source = open_source(spec, start=start, end=end)
+    check_destinations(filter(None, [path, review]), source.files())
+
+    with ExitStack() as stack:
+        server = None
+        if serve:
+            from streamtext.server import Server
+
+            server = stack.enter_context(closing(Server(**serving)))
+        runner = stack.enter_context(Runner(source, settings, real_time=serve, shortest_gap=SHORTEST_GAP))
+        capture = Capture(anywhere=bool(settings.region), keep_pictures=bool(review))
+        transcript = Transcript(capture, source.name, path, review, growing=source.live or serve)
+        outputs: list[Output] = [transcript]
+        if server:
+            from streamtext.server.captions import Captions
+
+            outputs.append(Captions(transcript, server.messages))
+        elif sys.stderr.isatty() and not source.live:
+            from streamtext.cli.progress import progress_bar
+
+            outputs.append(stack.enter_context(progress_bar(source)))
+        complete = False
+        try:
+            asyncio.run(drive({runner: outputs}, server))
+            complete = True
+        finally:
+            transcript.close(complete=complete)

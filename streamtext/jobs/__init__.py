@@ -1,0 +1,1 @@
+"""What particular users want from the shared stages."""

@@ -1,0 +1,1 @@
+"""Turning the tracked lines of a video into subtitle cues."""

@@ -1,0 +1,61 @@
+"""Mends the showings of one row: pieces that stand side by side, and steps that follow one another."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from streamtext.geometry import Box
+from streamtext.jobs.subtitles.showing import TOGETHER, UNSPACED, Showing, spaced
+
+WIDEST_GAP = 2.0  # line heights between two pieces of a row
+SLOWEST_WORD = 1.0  # seconds for which a word-by-word caption may pause
+
+Mend = Callable[[Showing, Showing], Showing | None]
+
+
+def whole_rows(showings: Iterable[Showing]) -> list[Showing]:
+    return mended(mended(mended(showings, side_by_side), grown), side_by_side)
+
+
+def mended(showings: Iterable[Showing], mend: Mend) -> list[Showing]:
+    """Applies `mend` to each showing and the earlier ones that reach it in time, in one sweep."""
+    done: list[Showing] = []
+    current: list[Showing] = []
+    for showing in sorted(showings, key=lambda showing: (showing.start, showing.box.x0)):
+        done += [earlier for earlier in current if earlier.end < showing.start - TOGETHER]
+        current = [earlier for earlier in current if earlier.end >= showing.start - TOGETHER]
+        for earlier in list(current):
+            if joined := mend(earlier, showing):
+                current.remove(earlier)
+                showing = joined
+        current.append(showing)
+    return sorted(done + current, key=lambda showing: showing.start)
+
+
+def side_by_side(first: Showing, second: Showing) -> Showing | None:
+    """Two pieces of a row that a wide space, or a word-by-word caption, kept apart."""
+    left, right = sorted([first, second], key=lambda showing: showing.box.x0)
+    height = max(left.box.height, right.box.height)
+    if not left.is_level_with(right) or height > 2 * min(left.box.height, right.box.height):
+        return None
+    if first.shared_time(second) <= TOGETHER or abs(first.end - second.end) > 2 * TOGETHER:
+        return None
+    if right.box.x0 - left.box.x1 > WIDEST_GAP * height:
+        return None
+    longer = max(first, second, key=lambda showing: len(showing.text))
+    text = longer.text if left.box.overlap(right.box) > 0.6 else spaced(left.text, right.text)
+    start = longer.start if abs(first.start - second.start) < TOGETHER else min(first.start, second.start)
+    confidence = min(first.confidence, second.confidence)
+    box = Box.around([left.box, right.box])
+    return replace(longer, text=text, confidence=confidence, box=box, start=start, ids=first.ids | second.ids)
+
+
+def grown(first: Showing, second: Showing) -> Showing | None:
+    """A word-by-word caption: `second` takes over from `first` and only adds to it."""
+    if abs(second.start - first.end) > TOGETHER / 2 or not first.is_level_with(second):
+        return None
+    added = second.text.removeprefix(first.text)
+    if not second.text.startswith(first.text) or not (added[:1] in ("", " ") or UNSPACED.match(added)):
+        return None
+    if added and first.duration > SLOWEST_WORD * len(first.ids):
+        return None
+    return replace(second, start=first.start, switched=first.switched or second.switched, ids=first.ids | second.ids)

@@ -1,0 +1,78 @@
+import math
+from collections import defaultdict
+from itertools import groupby, product
+
+import numpy as np
+import pytest
+
+from streamtext.errors import UsageError
+from streamtext.recognition.consensus import Opinion, consensus
+from streamtext.recognition.grammar import Grammar
+from streamtext.recognition.lattice import OTHER_SCRIPT, Lattice
+from streamtext.settings import Settings
+
+
+def lattice(*columns):
+    """Each column is a certain character, or a dict of probabilities. A blank column follows each."""
+    columns = [part for column in columns for part in (column if isinstance(column, dict) else {column: 1}, {"": 1})]
+    characters = tuple(dict.fromkeys(["", *(character for column in columns for character in column)]))
+    return Lattice(characters, np.array([[column.get(c, 0) for c in characters] for column in columns], np.float32))
+
+
+class Uncalibrated:
+    confidence = staticmethod(math.exp)
+
+
+def opinion(*columns, accurate=False, weight=1.0):
+    said = lattice(*columns)
+    return Opinion(said.best(), said, Uncalibrated(), accurate, weight)
+
+
+def agreed(*opinions):
+    return consensus(list(opinions), Grammar(Settings()))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_likelihood_is_the_sum_over_every_path(seed):
+    characters, probabilities = ("", "a", "b"), np.random.default_rng(seed).dirichlet(np.ones(3), 5).astype(np.float32)
+    totals = defaultdict(float)
+    for path in product(range(3), repeat=5):
+        totals["".join(characters[index] for index, _ in groupby(path))] += probabilities[range(5), path].prod()
+    for text, total in totals.items():
+        assert Lattice(characters, probabilities).log_likelihood(text) == pytest.approx(math.log(total), abs=1e-3)
+
+
+def test_the_best_path_keeps_double_letters_and_trims_spaces():
+    assert lattice(*"  al l  ").best() == "al l"
+
+
+def test_a_pattern_takes_the_likeliest_text_that_fits():
+    said = lattice("A", {"B": 0.7, "8": 0.3}, "1")
+    assert Grammar(Settings(pattern=r"[A-Z]\d\d")).decode(said) == "A81"
+    assert Grammar(Settings(pattern=r"X\d+")).decode(said) == ""
+
+
+def test_a_broken_pattern_is_named():
+    with pytest.raises(UsageError, match="not a regular expression"):
+        Grammar(Settings(pattern="("))
+
+
+def test_views_that_each_misread_a_different_part_agree_on_the_whole():
+    first = opinion({"c": 0.6, "e": 0.4}, *"xi", "t")
+    second = opinion("e", *"xi", {"l": 0.6, "t": 0.4})
+    assert agreed(first, second).text == "exit"
+
+
+def test_one_sharp_view_outweighs_two_blurred_ones():
+    blurred = opinion({"8": 0.9, "3": 0.1}, weight=0.1)
+    assert agreed(blurred, blurred, opinion({"3": 0.9, "8": 0.1})).text == "3"
+
+
+def test_the_accurate_reader_mends_letters_and_spaces_survive():
+    quick = opinion(*"no ", {"c": 0.6, "e": 0.4}, *"ntry")
+    assert agreed(quick, opinion(*"noentry", accurate=True)).text == "no entry"
+
+
+def test_made_up_letters_for_an_unknown_script_are_refused():
+    assert agreed(opinion(OTHER_SCRIPT), opinion(*"PECTOPAH", accurate=True)) == (None, 0, "script")
+    assert agreed(opinion(OTHER_SCRIPT), opinion(*"出口", accurate=True)).text == "出口"

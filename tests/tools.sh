@@ -1,0 +1,19 @@
+# Sourced from the repository root. Puts uv, Chromium and MediaMTX on the PATH, installing those that are missing.
+export PATH="$PATH:$PWD/.tools/uv/bin:$PWD/.tools/mediamtx/bin"
+
+if ! command -v uv >/dev/null; then
+    python3 -m venv .tools/uv
+    .tools/uv/bin/pip install --quiet uv
+fi
+if ! command -v chromium >/dev/null; then
+    as_root=$([ "$(id -u)" = 0 ] || echo sudo)
+    $as_root apt-get update -qq
+    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium
+fi
+if ! command -v mediamtx >/dev/null; then
+    conda=$(command -v micromamba || command -v conda) || {
+        echo "the tests need mediamtx on the PATH, or micromamba or conda to install it" >&2
+        exit 1
+    }
+    "$conda" create --yes --quiet --prefix "$PWD/.tools/mediamtx" --override-channels --channel conda-forge mediamtx
+fi
