@@ -1,0 +1,1 @@
+"""The MGD detector's classifiers."""

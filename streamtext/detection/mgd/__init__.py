@@ -1,0 +1,5 @@
+"""The born-digital text detector of Zeng's thesis, chapter 3."""
+
+from streamtext.detection.mgd.detector import MgdDetector
+
+__all__ = ["MgdDetector"]
