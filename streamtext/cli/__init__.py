@@ -5,7 +5,9 @@ import sys
 
 import click
 
+from streamtext.cli.binarise import binarise
 from streamtext.cli.demo import demo
+from streamtext.cli.evaluate import evaluate
 from streamtext.cli.image import image
 from streamtext.cli.run import run
 from streamtext.cli.subtitles import subtitles
@@ -19,7 +21,7 @@ def streamtext() -> None:
     """Find, follow and read text in live video."""
 
 
-for command in (demo, run, subtitles, image):
+for command in (demo, run, subtitles, image, binarise, evaluate):
     streamtext.add_command(command)
 
 
