@@ -1,14 +1,14 @@
-# Sourced from the repository root. Puts uv, Chromium and MediaMTX on the PATH, installing those that are missing.
-export PATH="$PATH:$PWD/.tools/uv/bin:$PWD/.tools/mediamtx/bin"
+# Sourced from the repository root. Puts uv, Chromium, Mosquitto and MediaMTX on the PATH, installing any missing.
+export PATH="$PATH:$PWD/.tools/uv/bin:$PWD/.tools/mediamtx/bin:/usr/sbin"
 
 if ! command -v uv >/dev/null; then
     python3 -m venv .tools/uv
     .tools/uv/bin/pip install --quiet uv
 fi
-if ! command -v chromium >/dev/null; then
+if ! hash chromium mosquitto openssl 2>/dev/null; then
     as_root=$([ "$(id -u)" = 0 ] || echo sudo)
     $as_root apt-get update -qq
-    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium
+    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium mosquitto openssl
 fi
 if ! command -v mediamtx >/dev/null; then
     conda=$(command -v micromamba || command -v conda) || {

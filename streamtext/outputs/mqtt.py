@@ -1,0 +1,121 @@
+"""Publishes to an MQTT broker, without ever making the caller wait for it."""
+
+import logging
+import sys
+import threading
+import time
+from contextlib import suppress
+from typing import Any, Self
+from urllib.parse import unquote, urlsplit
+
+from paho.mqtt.client import MQTT_ERR_QUEUE_SIZE, Client
+from paho.mqtt.enums import CallbackAPIVersion
+from paho.mqtt.reasoncodes import ReasonCode
+
+from streamtext.errors import UsageError
+from streamtext.sources.source import without_secrets
+
+log = logging.getLogger(__name__)
+
+PORTS = {"mqtt": 1883, "mqtts": 8883}
+KEEPALIVE = 10
+"""Seconds. The broker announces the last will after one and a half times this in silence."""
+MOST_WAITING = 10_000
+FAREWELL = 2.0
+"""Seconds that leaving may take, to deliver what is still waiting."""
+
+
+class Publisher:
+    """For `mqtt[s]://[user:password@]host[:port][/prefix]`. Enter it to connect; it reconnects until it is left.
+
+    Topics go under the prefix, `streamtext` unless given. `<prefix>/status` holds `online`, or `offline` once the
+    process has ended, however it ended. Any thread may call `send` and `retain`.
+    """
+
+    def __init__(self, url: str) -> None:
+        self._name = without_secrets(url)
+        try:
+            parts = urlsplit(url)
+            self._address = (parts.hostname or "").encode("idna").decode(), parts.port or PORTS[parts.scheme]
+            self._prefix = unquote(parts.path).strip("/") or "streamtext"
+            if not parts.hostname or parts.query or parts.fragment or set(self._prefix) & set("+#@\0"):
+                raise ValueError
+        except (KeyError, ValueError):
+            raise UsageError(f"expected mqtt[s]://[user:password@]host[:port][/prefix], got {self._name}") from None
+        self._state: dict[str, str] = {}
+        self._lock = threading.Lock()
+        self._connected = threading.Event()
+        self._trouble: str | None = None
+        self._leaving = self._overflowed = False
+
+        self._client = client = Client(CallbackAPIVersion.VERSION2)
+        if parts.username:
+            client.username_pw_set(unquote(parts.username), parts.password and unquote(parts.password))
+        if parts.scheme == "mqtts":
+            client.tls_set()
+        client.will_set(f"{self._prefix}/status", "offline", qos=1, retain=True)
+        client.max_queued_messages_set(MOST_WAITING)
+        client.reconnect_delay_set(1, 5)
+        client.on_connect, client.on_disconnect = self._on_connect, self._on_disconnect
+        client.on_connect_fail = self._on_connect_fail
+
+    def __enter__(self) -> Self:
+        self.retain("status", "online")
+        self._client.connect_async(*self._address, KEEPALIVE)
+        self._client.loop_start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        deadline = time.monotonic() + FAREWELL
+        # A short run can end before the broker has answered.
+        if self._connected.wait(0 if self._trouble else FAREWELL):
+            with suppress(RuntimeError, ValueError):  # the connection broke just now; the last will says the same
+                goodbye = self._client.publish(f"{self._prefix}/status", "offline", qos=1, retain=True)
+                goodbye.wait_for_publish(max(deadline - time.monotonic(), 0.1))
+        self._leaving = True
+        self._client.disconnect()  # this ends paho's thread; joining it could take as long as a connection attempt
+
+    def send(self, topic: str, payload: str) -> None:
+        """An event: delivered at least once and in order. While the broker is away, up to `MOST_WAITING` wait."""
+        sent = self._client.publish(f"{self._prefix}/{topic}", payload, qos=1)
+        if sent.rc == MQTT_ERR_QUEUE_SIZE and not self._overflowed:
+            self._overflowed = True
+            log.warning("%d messages are waiting for %s; newer ones are dropped", MOST_WAITING, self._name)
+
+    def retain(self, topic: str, payload: str) -> None:
+        """A state: only the latest counts, and whoever subscribes later gets it. An empty payload clears it."""
+        with self._lock:
+            if self._state.get(topic) != payload:
+                self._state[topic] = payload
+                if self._connected.is_set():
+                    self._publish_state(topic)
+
+    def _publish_state(self, topic: str) -> None:
+        # Each connection starts with the whole state. A retry at QoS 1 could put an old value on top of that.
+        self._client.publish(f"{self._prefix}/{topic}", self._state[topic], qos=0, retain=True)
+
+    def _on_connect(self, _client: Client, _data: Any, _flags: Any, reason: ReasonCode, _properties: Any) -> None:
+        if reason.is_failure:
+            self._complain(f"{self._name} refused the connection ({str(reason).lower()})")
+            return
+        if self._trouble:
+            log.info("connected to %s", self._name)
+        with self._lock:
+            self._trouble, self._overflowed = None, False
+            for topic in self._state:
+                self._publish_state(topic)
+            self._connected.set()
+
+    def _on_connect_fail(self, *_: Any) -> None:
+        cause = sys.exception()  # paho passes none, but calls this while handling it
+        self._complain(f"cannot reach {self._name} ({getattr(cause, 'strerror', None) or cause})")
+
+    def _on_disconnect(self, *_: Any) -> None:
+        self._connected.clear()
+        self._complain(f"lost the connection to {self._name}")
+
+    def _complain(self, trouble: str) -> None:
+        """Once for each outage."""
+        if not (self._trouble or self._leaving):
+            log.warning("%s; trying again", trouble)
+        self._trouble = trouble
