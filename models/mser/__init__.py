@@ -1,0 +1,1 @@
+"""How the weights of the MSER detector are made."""

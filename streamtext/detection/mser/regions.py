@@ -1,0 +1,82 @@
+"""Maximally stable extremal regions of both polarities, less those that cannot be characters (thesis 4.1)."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from streamtext.detection.grouping import Flags, Floats, Indices
+from streamtext.detection.outline import outline_step
+from streamtext.geometry import Image
+
+DELTA, MOST_VARIATION = 2, 0.25
+LARGEST = 40_000  # pixels, about those of a bold letter 350 high
+LEAST_HEIGHT = 8
+SLIMMEST = 15  # one side over the other
+LEAST_CONTRAST = 7  # grey levels across the outline
+SAME_BOX = 0.7  # intersection over union
+MOST_REGIONS = 1000  # bounds the time spent on noise and foliage
+
+
+class Region(NamedTuple):
+    box: NDArray[np.int32]  # x0, y0, x1, y1
+    mask: Image  # the size of the box; 1 inside the region
+    contrast: float  # positive if it is brighter than its ground
+
+
+def extract(luma: Image) -> list[Region]:
+    """The regions that are darker or brighter than their ground, by falling contrast."""
+    framed = cv2.copyMakeBorder(luma, 1, 1, 1, 1, cv2.BORDER_REPLICATE)  # OpenCV leaves out the outermost pixels
+    pixels, rectangles = cv2.MSER_create(DELTA, 2 * LEAST_HEIGHT, LARGEST, MOST_VARIATION).detectRegions(framed)
+    boxes = np.array(rectangles, np.int32).reshape(-1, 4)
+    widths, heights = boxes[:, 2:].T.copy()
+    plausible = (heights >= LEAST_HEIGHT) & (heights < SLIMMEST * widths) & (widths < SLIMMEST * heights)
+    boxes[:, :2] -= 1
+    boxes[:, 2:] += boxes[:, :2]
+    # Large regions come in dozens of all but equal copies, and painting them would take most of the time.
+    large = np.flatnonzero(plausible & (widths * heights > 2000))
+    plausible[large] = distinct(boxes[large].astype(float), np.zeros(len(large), np.intp), 0.9, MOST_REGIONS)
+    regions = []
+    for index in np.flatnonzero(plausible):
+        mask, step = painted(pixels[index], boxes[index], framed)
+        if abs(step) >= LEAST_CONTRAST:
+            regions.append(Region(boxes[index], mask, step))
+    # A blurred edge is stable at many thresholds. The one where it is steepest stands for them all.
+    regions.sort(key=lambda region: -abs(region.contrast))
+    boxes = np.array([region.box for region in regions], float).reshape(-1, 4)
+    first = distinct(boxes, np.array([region.contrast > 0 for region in regions], np.intp), SAME_BOX, MOST_REGIONS)
+    return [regions[index] for index in np.flatnonzero(first)]
+
+
+@njit(cache=True, nogil=True)
+def painted(pixels: NDArray[np.int32], box: NDArray[np.int32], luma: Image) -> tuple[Image, float]:
+    """The mask of `(count, 2)` x, y `pixels`, and the mean step across its outline. `luma` has a frame of 1 pixel."""
+    left, top, right, bottom = box
+    framed = np.zeros((bottom - top + 2, right - left + 2), np.uint8)
+    for index in range(len(pixels)):
+        framed[np.uintp(pixels[index, 1] - top), np.uintp(pixels[index, 0] - left)] = 1
+    return framed[1:-1, 1:-1], outline_step(framed, luma, left, top)
+
+
+@njit(cache=True, nogil=True)
+def distinct(boxes: Floats, planes: Indices, same: float, most: int) -> Flags:
+    """The first `most` boxes whose intersection over union with each earlier choice of their plane is below `same`."""
+    chosen = np.zeros(len(boxes), np.bool_)
+    earlier = np.empty(most, np.intp)
+    count = 0
+    for index in range(len(boxes)):
+        x0, y0, x1, y1 = boxes[index]
+        for other in earlier[:count]:
+            left, top, right, bottom = boxes[other, 0], boxes[other, 1], boxes[other, 2], boxes[other, 3]
+            shared = max(min(x1, right) - max(x0, left), 0) * max(min(y1, bottom) - max(y0, top), 0)
+            union = (x1 - x0) * (y1 - y0) + (right - left) * (bottom - top) - shared
+            if shared >= same * union and planes[other] == planes[index]:
+                break
+        else:
+            chosen[index], earlier[count] = True, index
+            count += 1
+            if count == most:
+                break
+    return chosen
