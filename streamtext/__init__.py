@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from streamtext.frame import Frame
     from streamtext.geometry import Box, Quad
     from streamtext.pipeline.core import Pipeline
+    from streamtext.pipeline.nonblocking import NonBlockingPipeline
     from streamtext.settings import Settings
 
 __all__ = [
@@ -19,6 +20,7 @@ __all__ = [
     "Frame",
     "Line",
     "ModelError",
+    "NonBlockingPipeline",
     "OutputError",
     "Pipeline",
     "Quad",
@@ -41,6 +43,7 @@ _HOMES = {
     "frame": ("Frame",),
     "geometry": ("Box", "Quad"),
     "pipeline.core": ("Pipeline",),
+    "pipeline.nonblocking": ("NonBlockingPipeline",),
     "settings": ("Settings",),
 }
 

@@ -6,6 +6,8 @@ from typing import Any, Literal
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Image, Quad
 
+FORMAT_VERSION = 1
+
 Unread = Literal["script", "small"]
 """Why text was found but not read: it is in a script that no reader at hand knows, or too few pixels high."""
 
@@ -77,8 +79,9 @@ class Event(Track):
     replaces: int | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        record = {"type": self.type, "source": self.source, "id": self.id, "time": round(self.time, 3)}
-        record |= Text.to_dict(self)
+        """As event.schema.json describes it."""
+        record = {"version": FORMAT_VERSION, "type": self.type, "source": self.source, "id": self.id}
+        record |= {"time": round(self.time, 3), **Text.to_dict(self)}
         if self.type == "changed":
             record["previous"] = self.previous
         if self.type == "ended":

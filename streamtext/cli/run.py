@@ -19,6 +19,7 @@ from streamtext.settings import Settings
 @click.option("--events", metavar="FILE", type=PATH, help="Write events as JSON Lines; - is standard output.")
 @click.option("--video", metavar="FILE", type=PATH, help="Write the annotated video: .mp4, .mov, .mkv or .ts.")
 @click.option("--crops", metavar="DIR", type=PATH, help="Save each text's picture and stroke mask.")
+@click.option("--mqtt", metavar="URL", envvar="STREAMTEXT_MQTT", help="Publish events to mqtt://HOST[:PORT][/PREFIX].")
 @serving_options
 @shared_options
 def run(
@@ -27,13 +28,14 @@ def run(
     events: Path | None,
     video: Path | None,
     crops: Path | None,
+    mqtt: str | None,
     settings: Settings,
     **serving: Any,
 ) -> None:
     """Find, follow and read the text in videos.
 
-    A SOURCE is a file, a folder of pictures, camera:0, screen, or an rtsp, rtmp, srt, udp or http(s) URL.
-    With no output named, events are printed.
+    A SOURCE is a file, a folder of pictures, a ROS bag, camera:0, screen, browser, or an rtsp, rtmp, srt, udp or
+    http(s) URL. With no output named, events are printed.
     """
     import asyncio
 
@@ -47,9 +49,10 @@ def run(
 
     if Path("-") in (video, crops):
         raise UsageError("only --events can go to standard output")
-    printing = events == Path("-") or not (events or serve or video or crops)
+    printing = events == Path("-") or not (events or serve or video or crops or mqtt)
+    serve |= "browser" in specs
     events = None if printing else events
-    sources = [open_source(spec) for spec in specs]
+    sources = [open_source(spec, served=True) for spec in specs]
     videos, folders = one_each(video, len(sources)), one_each(crops, len(sources))
     if video:
         format_of(video)
@@ -62,10 +65,16 @@ def run(
         if serve:
             from streamtext.server import Server
 
-            server = stack.enter_context(closing(Server(**serving)))
+            server = stack.enter_context(closing(Server(**serving, sources=sources)))
+        feeds: list[Output] = []
+        if mqtt:
+            from streamtext.outputs.mqtt import Publisher
+            from streamtext.outputs.mqtt_events import MqttEvents
+
+            feeds.append(MqttEvents(stack.enter_context(Publisher(mqtt))))
         runners = [stack.enter_context(Runner(source, settings, real_time=serve)) for source in sources]
 
-        outputs: dict[Runner, list[Output]] = {runner: [] for runner in runners}
+        outputs: dict[Runner, list[Output]] = {runner: [*feeds] for runner in runners}
         for runner, folder in zip(runners, folders, strict=False):
             outputs[runner].append(CropFolder(folder))
         for runner, path in zip(runners, videos, strict=False):

@@ -6,6 +6,8 @@ import logging
 import re
 import secrets
 import socket
+import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Self
 
@@ -14,13 +16,19 @@ from aiohttp import web
 from streamtext.errors import OutputError, UsageError
 from streamtext.pipeline.runner import Runner
 from streamtext.server.access import add_headers, guard, is_loopback
+from streamtext.server.link import draw_qr_code, reachable_address
 from streamtext.server.messages import Messages
+from streamtext.server.tls import context_for, own_certificate
 from streamtext.server.view import View
 from streamtext.server.whep import Whep
+from streamtext.server.whip import Whip
+from streamtext.sources import Source
+from streamtext.sources.browser import BrowserCamera
 
 log = logging.getLogger(__name__)
 
 PAGE = Path(__file__).with_name("page")
+SCHEMA = Path(__file__).parents[1] / "event.schema.json"
 LARGEST_REQUEST = 64 * 1024
 
 
@@ -28,17 +36,36 @@ class Server:
     """Takes its port when made, so that a clash shows before any work starts, and serves inside `async with`.
 
     Before that, a job may add routes to `app`, which are guarded like the rest. It talks to the page through
-    `messages.publish`.
+    `messages.publish`. If `browser` is among the `sources`, the page sends its camera in, and off loopback `https`
+    is then the default.
     """
 
-    def __init__(self, host: str = "127.0.0.1", port: int = 0, token: str | None = None) -> None:
+    def __init__(
+        self,
+        host: str = "127.0.0.1",
+        port: int = 0,
+        token: str | None = None,
+        https: bool | None = None,
+        certificate: Path | None = None,
+        key: Path | None = None,
+        sources: Iterable[Source] = (),
+    ) -> None:
         if token is not None and not re.fullmatch(r"[\w.~-]{8,}", token, re.ASCII):
             raise UsageError("a token must be 8 or more letters, digits and the signs . _ ~ -")
+        if (key and not certificate) or (certificate and https is False):
+            raise UsageError("--key needs --certificate, and --certificate cannot go with --http")
+        if len(cameras := [source for source in sources if isinstance(source, BrowserCamera)]) > 1:
+            raise UsageError("only one source can be the browser")
+        self._tls = context_for(certificate, key) if certificate else None
         self._socket = listening_socket(host, port)
         self.host, self.port = self._socket.getsockname()[:2]
+        self._address = reachable_address(self.host)
+        if not self._tls and (https or (https is None and cameras and not is_loopback(self.host))):
+            self._tls = context_for(own_certificate(self._address))
         self._made_up_token = token is None and not is_loopback(self.host)
         self.token = secrets.token_urlsafe(16) if self._made_up_token else token
-        self.messages, self.whep = Messages(), Whep()
+        self.messages, self.events = Messages(), Messages()
+        self.whep, self.whip = Whep(), Whip(cameras[0]) if cameras else None
         self.views: list[View] = []
         # Browsers share cookies between the ports of a host.
         check = guard(self.token, cookie=f"streamtext-{self.port}")
@@ -49,6 +76,8 @@ class Server:
                 web.get("/", self._page),
                 web.static("/page", PAGE),
                 web.get("/messages", self.messages.connect),
+                web.get("/events", self.events.connect),
+                web.get("/event.schema.json", self._schema),
                 web.post("/whep", self._join),
                 web.post(r"/views/{view:\d{1,9}}/whep", self._join),
                 web.delete("/whep/sessions/{name}", self.whep.leave),
@@ -56,25 +85,34 @@ class Server:
                 web.get(r"/views/{view:\d{1,9}}/masks/{id:\d{1,18}}.png", self._mask),
             ]
         )
+        if self.whip:
+            self.app.add_routes(
+                [web.post("/whip", self.whip.join), web.delete("/whip/sessions/{name}", self.whip.leave)]
+            )
+            self.messages.publish({"type": "camera-wanted"}, keep="")
         self.app.on_shutdown.append(self._say_goodbye)
 
     @property
     def url(self) -> str:
-        host = socket.gethostname() if self.host in ("0.0.0.0", "::") else self.host
-        return f"http://[{host}]:{self.port}/" if ":" in host else f"http://{host}:{self.port}/"
+        host = f"[{self._address}]" if ":" in self._address else self._address
+        return f"{'https' if self._tls else 'http'}://{host}:{self.port}/"
 
     def show(self, runner: Runner) -> View:
         """The output that puts `runner` on the page. Call it on the event loop."""
-        self.views.append(View(len(self.views) + 1, runner, self.messages))
+        self.views.append(View(len(self.views) + 1, runner, self.messages, self.events))
         return self.views[-1]
 
     async def __aenter__(self) -> Self:
         self._http = web.AppRunner(self.app, access_log=None, shutdown_timeout=1)
         await self._http.setup()
-        await web.SockSite(self._http, self._socket).start()
+        await web.SockSite(self._http, self._socket, ssl_context=self._tls).start()
         # A token that the user chose is theirs to keep out of logs.
         token = f"?token={self.token if self._made_up_token else '<your token>'}" if self.token else ""
         log.info("watch at %s%s", self.url, token)
+        if not is_loopback(self.host) and sys.stderr.isatty():
+            draw_qr_code(f"{self.url}?token={self.token}", sys.stderr)
+        elif self.whip and is_loopback(self.host):
+            log.info("open that page to send this machine's camera; for a phone's, add --host 0.0.0.0")
         return self
 
     async def __aexit__(self, *exception: object) -> None:
@@ -86,7 +124,10 @@ class Server:
 
     async def _say_goodbye(self, _: web.Application) -> None:
         self.messages.close()
+        self.events.close()
         await self.whep.close()
+        if self.whip:
+            await self.whip.close()
         for view in self.views:
             view.close()
 
@@ -98,6 +139,9 @@ class Server:
 
     async def _page(self, _: web.Request) -> web.FileResponse:
         return web.FileResponse(PAGE / "index.html")
+
+    async def _schema(self, _: web.Request) -> web.FileResponse:
+        return web.FileResponse(SCHEMA)
 
     async def _join(self, request: web.Request) -> web.Response:
         return await self.whep.join(request, self._view(request).broadcast)

@@ -40,6 +40,12 @@ class Messages:
             for client in self._clients:
                 client.loop.call_soon_threadsafe(client.offer, text)
 
+    def forget(self, key: Hashable) -> None:
+        """Stops keeping the messages, of any type, that were kept under `key`."""
+        with self._lock:
+            for kept in self._kept.values():
+                kept.pop(key, None)
+
     async def connect(self, request: web.Request) -> web.WebSocketResponse:
         socket = web.WebSocketResponse(heartbeat=20, max_msg_size=1024, compress=False, timeout=1)
         await socket.prepare(request)

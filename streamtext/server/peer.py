@@ -17,14 +17,34 @@ def new_peer() -> RTCPeerConnection:
     return RTCPeerConnection(RTCConfiguration(iceServers=[]))
 
 
-async def answer(peer: RTCPeerConnection, offer: str, track: MediaStreamTrack, address: str) -> str:
+async def answer_viewer(peer: RTCPeerConnection, offer: str, track: MediaStreamTrack, address: str) -> str:
     """The SDP that sends `track`, a stream of H.264 packets, from the local `address`."""
     codecs = RTCRtpSender.getCapabilities("video").codecs
     sending = peer.addTransceiver(track, "sendonly")
     sending.setCodecPreferences([codec for codec in codecs if codec.mimeType in ("video/H264", "video/rtx")])
-    await peer.setRemoteDescription(RTCSessionDescription(CANDIDATES.sub("", offer), "offer"))
+    await take_offer(peer, offer)
     if sending.mid is None:
         raise ValueError("it asks for no video")
+    return await answer(peer, address)
+
+
+async def answer_sender(peer: RTCPeerConnection, offer: str, address: str) -> tuple[str, MediaStreamTrack]:
+    """The SDP that receives video at the local `address`, and the track of its decoded pictures."""
+    await take_offer(peer, offer)
+    tracks = [transceiver.receiver.track for transceiver in peer.getTransceivers()]
+    if not (video := next((track for track in tracks if track and track.kind == "video"), None)):
+        raise ValueError("it sends no video")
+    for transceiver in peer.getTransceivers():
+        if transceiver.receiver.track is not video:  # aiortc would decode it into a queue that nobody empties
+            transceiver.direction = "inactive"
+    return await answer(peer, address), video
+
+
+async def take_offer(peer: RTCPeerConnection, offer: str) -> None:
+    await peer.setRemoteDescription(RTCSessionDescription(CANDIDATES.sub("", offer), "offer"))
+
+
+async def answer(peer: RTCPeerConnection, address: str) -> str:
     transports = {transceiver.sender.transport for transceiver in peer.getTransceivers()}
     for transport in transports | ({peer.sctp.transport} if peer.sctp else set()):
         listen_only_on(transport.transport._connection, address)

@@ -19,9 +19,9 @@ REPORT_INTERVAL = 0.5
 class View:
     """An output. It only notes each result; pictures are drawn and encoded when somebody asks for them."""
 
-    def __init__(self, number: int, runner: Runner, messages: Messages) -> None:
+    def __init__(self, number: int, runner: Runner, messages: Messages, events: Messages) -> None:
         self.broadcast = Broadcast()
-        self._number, self._runner, self._messages = number, runner, messages
+        self._number, self._runner, self._messages, self._events = number, runner, messages, events
         self._listed: dict[int, tuple[Track, int]] = {}
         """The tracks as last announced, each with the count of its masks, which tells the page to fetch a new one."""
         self._reporting = asyncio.create_task(self._report())
@@ -30,6 +30,10 @@ class View:
         self.broadcast.show(result)
         for event in result.events:
             self._publish("event", event.id, start=round(event.start, 3), event=event.to_dict())
+            # A program that connects later is told only of the texts that are still there.
+            if ended := event.type == "ended":
+                self._events.forget((self._number, event.id))
+            self._events.publish(event.to_dict(), keep=None if ended else (self._number, event.id))
         listed, changed = {}, len(result.tracks) != len(self._listed)
         for track in result.tracks:
             before, masks = self._listed.get(track.id, (None, 0))

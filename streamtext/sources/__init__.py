@@ -1,4 +1,4 @@
-"""Where frames come from: files, folders of pictures, cameras, the screen and network streams."""
+"""Where frames come from: files, folders of pictures, ROS bags, cameras, the screen, a browser and network streams."""
 
 import os
 from pathlib import Path
@@ -9,11 +9,15 @@ from streamtext.sources.source import Source
 __all__ = ["Source", "open_source"]
 
 
-def open_source(spec: str | os.PathLike[str], *, start: float | None = None, end: float | None = None) -> Source:
+def open_source(
+    spec: str | os.PathLike[str], *, start: float | None = None, end: float | None = None, served: bool = False
+) -> Source:
     """The source that `spec` names, which opens when its `with` block is entered.
 
     Only the frames shown between `start` and `end` seconds are given, with the times they have in the whole.
+    A caller that will hand `browser` to a server says so with `served`.
     """
+    from streamtext.sources.bag import Bag, is_bag
     from streamtext.sources.folder import PictureFolder, holds_stills
 
     spec, start, end = os.fspath(spec), start or 0.0, float("inf") if end is None else end
@@ -21,6 +25,15 @@ def open_source(spec: str | os.PathLike[str], *, start: float | None = None, end
         raise UsageError(f"expected 0 <= start < end, got start {start:g} and end {end:g}")
     if not spec:
         raise UsageError("the name of the source is empty")
+    if spec == "browser":
+        if not served:
+            raise UsageError("the browser source works only with `streamtext run` and `streamtext speak`")
+
+        from streamtext.sources.browser import BrowserCamera
+
+        return BrowserCamera()
+    if is_bag(spec):
+        return Bag(spec, start, end)
     if holds_stills(spec):
         return PictureFolder(Path(spec), start, end)
 

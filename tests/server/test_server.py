@@ -10,7 +10,7 @@ from aiohttp import web
 
 from streamtext import Settings, UsageError
 from streamtext.pipeline.runner import Runner
-from streamtext.server import Server, app, broadcast, messages, whep
+from streamtext.server import Server, app, broadcast, messages, sessions, whep
 from streamtext.sources import open_source
 from streamtext.sources.playback import Looped
 from tests.viewers import offering, watching
@@ -92,7 +92,7 @@ async def test_a_viewer_that_falls_behind_skips_to_a_keyframe():
 async def test_a_peer_listens_only_on_loopback_calls_nobody_and_is_dropped_if_it_never_connects(
     server, http, monkeypatch
 ):
-    monkeypatch.setattr(whep, "CONNECT_WITHIN", 1)
+    monkeypatch.setattr(sessions, "CONNECT_WITHIN", 1)
     monkeypatch.setattr(whep, "MOST_VIEWERS", 1)
     peer, _ = await offering()
     reply = await http.post("/whep", data=peer.localDescription.sdp, headers=SDP)

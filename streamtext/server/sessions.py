@@ -1,0 +1,75 @@
+"""What WHEP and WHIP share: POST an SDP offer, get the answer and a session's address, and DELETE that to leave."""
+
+import asyncio
+import secrets
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from aiohttp import web
+
+from streamtext.server.peer import new_peer
+
+CONNECT_WITHIN = 15.0
+"""Seconds. aiortc would wait for ever for a peer that never calls."""
+
+
+class Session:
+    """One peer, from its offer until it leaves, fails or never connects."""
+
+    def __init__(self) -> None:
+        self.peer, self.over = new_peer(), asyncio.Event()
+        self.peer.on("connectionstatechange", self._on_change)
+        self.life = asyncio.create_task(self._live())
+
+    def _on_change(self) -> None:
+        if self.peer.connectionState in ("failed", "closed"):
+            self.over.set()
+
+    async def _live(self) -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.over.wait(), CONNECT_WITHIN)
+        if self.peer.connectionState == "connected":
+            await self.over.wait()
+        await self.peer.close()
+
+
+Negotiate = Callable[[Session, str, str], Awaitable[str]]
+"""Gives the answer to an offer that reached the server at a local address."""
+
+
+class Sessions:
+    path: str
+    expected: str
+
+    def __init__(self) -> None:
+        self.sessions: dict[str, Session] = {}
+
+    @staticmethod
+    async def offer_in(request: web.Request) -> str:
+        if request.content_type != "application/sdp":
+            raise web.HTTPUnsupportedMediaType(text="Expected an offer of type application/sdp.")
+        return (await request.read()).decode(errors="replace")
+
+    async def open(self, request: web.Request, offer: str, negotiate: Negotiate) -> web.Response:
+        name = secrets.token_urlsafe(16)
+        self.sessions[name] = session = Session()
+        session.life.add_done_callback(lambda _: self.sessions.pop(name))
+        try:
+            sdp = await negotiate(session, offer, request.get_extra_info("sockname")[0])
+        except Exception as error:  # aiortc's parser raises whatever a malformed line happens to cause
+            session.over.set()
+            raise web.HTTPBadRequest(text=f"Expected {self.expected}: {error}") from None
+        headers = {"Location": f"{self.path}/sessions/{name}"}
+        return web.Response(status=201, body=sdp.encode(), content_type="application/sdp", headers=headers)
+
+    async def leave(self, request: web.Request) -> web.Response:
+        if not (session := self.sessions.get(request.match_info["name"])):
+            raise web.HTTPNotFound
+        session.over.set()
+        await asyncio.shield(session.life)
+        return web.Response()
+
+    async def close(self) -> None:
+        for session in self.sessions.values():
+            session.over.set()
+        await asyncio.gather(*(session.life for session in self.sessions.values()))
