@@ -15,7 +15,7 @@ MethodName = Literal["auto", "channel-cut", "colour-clusters", "otsu", "sauvola"
 
 # Each takes a crop, and gives an array that is true on the strokes.
 FUNCTIONS = {
-    "auto": ("thresholds", "otsu"),
+    "auto": ("learnt", "strokes"),
     "channel-cut": ("channel_cut", "strokes"),
     "colour-clusters": ("colour_clusters", "strokes"),
     "otsu": ("thresholds", "otsu"),
