@@ -10,6 +10,8 @@ from streamtext.cli.demo import demo
 from streamtext.cli.evaluate import evaluate
 from streamtext.cli.image import image
 from streamtext.cli.run import run
+from streamtext.cli.scoreboard import scoreboard
+from streamtext.cli.speak import speak
 from streamtext.cli.subtitles import subtitles
 from streamtext.cli.terminal import printable
 from streamtext.errors import StreamtextError, UsageError
@@ -21,7 +23,7 @@ def streamtext() -> None:
     """Find, follow and read text in live video."""
 
 
-for command in (demo, run, subtitles, image, binarise, evaluate):
+for command in (demo, run, subtitles, scoreboard, speak, image, binarise, evaluate):
     streamtext.add_command(command)
 
 

@@ -5,7 +5,7 @@ import os
 import sys
 import threading
 from pathlib import Path
-from typing import BinaryIO, Self
+from typing import Any, BinaryIO, Self
 
 from streamtext.event import Result
 from streamtext.outputs.destinations import writing
@@ -30,9 +30,11 @@ class EventLog:
             self._file.close()
 
     def __call__(self, result: Result) -> None:
-        if self._file and not result.events:
-            return
-        text = "".join(json.dumps(event.to_dict(), ensure_ascii=False) + "\n" for event in result.events)
+        if result.events or not self._file:
+            self.write([event.to_dict() for event in result.events])
+
+    def write(self, records: list[dict[str, Any]]) -> None:
+        text = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
         lines = text.encode(errors="backslashreplace")  # for a file name that is not Unicode; it is JSON's own escape
         with self._lock, writing(self._path or "standard output"):
             self._file = self._file or self._open()

@@ -5,10 +5,11 @@ import time
 from collections.abc import AsyncIterator, Callable, Generator, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
 from streamtext.errors import StreamtextError
-from streamtext.event import Result
+from streamtext.event import Event, Result
+from streamtext.frame import Frame
 from streamtext.pipeline.core import Pipeline
 from streamtext.pipeline.feed import Feed
 from streamtext.settings import Settings
@@ -17,15 +18,25 @@ from streamtext.sources import Source
 Output = Callable[[Result], None]
 
 
+class Core(Protocol):
+    """What a runner needs of a `Pipeline`."""
+
+    def process(self, frame: Frame, /) -> Result: ...
+
+    def finish(self) -> tuple[Event, ...]: ...
+
+
 class Runner:
     """Enter it, then take its results with `for` or `async for`, or have `run` hand them to outputs.
 
     There is a result for each frame. One more repeats the last frame, with the events that end the open tracks.
     With `real_time` a recording plays at its own speed, and is read as a live source would be, but drops nothing.
-    Other keywords go to the `Pipeline`.
+    Other keywords go to the `Pipeline`, unless a job brings a `core` of its own.
     """
 
-    def __init__(self, source: Source, settings: Settings, *, real_time: bool = False, **tuning: Any) -> None:
+    def __init__(
+        self, source: Source, settings: Settings, *, real_time: bool = False, core: Core | None = None, **tuning: Any
+    ) -> None:
         self.source = source
         self.frames = 0
         self.time = 0.0
@@ -33,7 +44,7 @@ class Runner:
         self.delay = 0.0
         """Seconds from the latest frame's arrival to its result."""
         self.ended = False
-        self._real_time = real_time
+        self._real_time, self._core = real_time, core
         self._create_pipeline = partial(Pipeline, settings, source=source.name, **tuning)
         self._feed = Feed(source, real_time)
         # Threads start on first use. Each runner has its own, so that no source waits for another.
@@ -48,7 +59,7 @@ class Runner:
         try:
             self._feed.start()
             executor = self._reading_thread if self.source.live or self._real_time else None
-            self._pipeline = self._create_pipeline(executor=executor)
+            self._pipeline: Core = self._core or self._create_pipeline(executor=executor)
         except BaseException:
             self._feed.close()
             raise

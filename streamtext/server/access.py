@@ -6,6 +6,7 @@ import ipaddress
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
+PAGES = ("/", "/overlay")
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' blob:; base-uri 'none'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -42,8 +43,8 @@ def guard(token: str | None, cookie: str) -> Middleware:
         if not any(map(is_token, (bearer, request.query.get("token", ""), request.cookies.get(cookie, "")))):
             text = "Open the link that streamtext printed: it carries the access token."
             raise web.HTTPUnauthorized(text=text, headers={"WWW-Authenticate": "Bearer"})
-        if request.path == "/" and "token" in request.query:
-            redirect = web.HTTPSeeOther("/")  # takes the token out of the address bar
+        if request.path in PAGES and "token" in request.query:
+            redirect = web.HTTPSeeOther(request.rel_url.without_query_params("token"))  # out of the address bar
             redirect.set_cookie(cookie, token, httponly=True, samesite="Lax")
             raise redirect
         return await handler(request)
@@ -59,4 +60,5 @@ def host_of(request: web.Request) -> str | None:
 
 
 async def add_headers(_: web.Request, response: web.StreamResponse) -> None:
-    response.headers.update(HEADERS)
+    for name, value in HEADERS.items():
+        response.headers.setdefault(name, value)

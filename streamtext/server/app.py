@@ -67,6 +67,7 @@ class Server:
         self.messages, self.events = Messages(), Messages()
         self.whep, self.whip = Whep(), Whip(cameras[0]) if cameras else None
         self.views: list[View] = []
+        self.front_page = PAGE / "index.html"
         # Browsers share cookies between the ports of a host.
         check = guard(self.token, cookie=f"streamtext-{self.port}")
         self.app = web.Application(middlewares=[check], client_max_size=LARGEST_REQUEST)
@@ -138,7 +139,7 @@ class Server:
         return self.views[number - 1]
 
     async def _page(self, _: web.Request) -> web.FileResponse:
-        return web.FileResponse(PAGE / "index.html")
+        return web.FileResponse(self.front_page)
 
     async def _schema(self, _: web.Request) -> web.FileResponse:
         return web.FileResponse(SCHEMA)

@@ -1,0 +1,107 @@
+"""`streamtext scoreboard`."""
+
+import logging
+import sys
+from contextlib import ExitStack, closing, nullcontext
+from pathlib import Path
+from typing import Any
+
+import click
+
+from streamtext.cli.options import PATH, shared_options
+from streamtext.cli.serving import serving_options
+from streamtext.errors import UsageError
+from streamtext.settings import Settings
+
+log = logging.getLogger(__name__)
+
+DEFAULT_LAYOUT = Path("scoreboard.toml")
+
+
+@click.command()
+@click.argument("spec", metavar="SOURCE")
+@click.option("--layout", "path", metavar="FILE", type=PATH, help="The fields to read; the page saves them here.")
+@click.option("--serve", is_flag=True, help="Serve the set-up page, the overlay, and the values over HTTP.")
+@click.option("--events", metavar="FILE", type=PATH, help="Write a JSON line at each change; - is standard output.")
+@click.option("--files", metavar="DIR", type=PATH, help="Keep a text file for each field, for OBS.")
+@click.option("--mqtt", metavar="URL", envvar="STREAMTEXT_MQTT", help="Publish to mqtt://HOST[:PORT][/PREFIX].")
+@serving_options
+@shared_options
+def scoreboard(
+    spec: str,
+    path: Path | None,
+    serve: bool,
+    events: Path | None,
+    files: Path | None,
+    mqtt: str | None,
+    settings: Settings,
+    **serving: Any,
+) -> None:
+    """Read the clock and scores of a scoreboard or a broadcast.
+
+    Without --layout it serves the set-up page, which keeps its layout in scoreboard.toml.
+    With a layout and no output named, each change is printed.
+    """
+    import asyncio
+
+    from streamtext.cli.session import drive
+    from streamtext.jobs.scoreboard.board import Readers
+    from streamtext.jobs.scoreboard.job import Scoreboard
+    from streamtext.jobs.scoreboard.layout import Layout
+    from streamtext.outputs.destinations import check_destinations
+    from streamtext.outputs.event_log import EventLog
+    from streamtext.outputs.scoreboard import FieldFiles, FieldTopics
+    from streamtext.pipeline.runner import Output, Runner
+    from streamtext.sources import open_source
+    from streamtext.sources.playback import Looped
+
+    if settings.reader == "none":
+        raise UsageError("a scoreboard needs a reader, and --reader is none")
+    if Path("-") in (path, files):
+        raise UsageError("only --events can be -")
+    serve, path = serve or path is None, path or DEFAULT_LAYOUT
+    layout = Layout({}) if serve and not path.exists() else Layout.load(path)
+    if not (layout.fields or serve):
+        raise UsageError(f"{path} has no fields; add --serve to draw them")
+    printing = events == Path("-") or not (events or serve or files or mqtt)
+    events = None if printing else events
+    source = open_source(spec)
+    inputs = source.files()
+    check_destinations(filter(None, [events, None if path.exists() else path]), [*inputs, *filter(Path.exists, [path])])
+    if inputs and not layout.fields:  # there must be a picture to draw on, however long that takes
+        source = Looped(source, source.name)
+
+    with ExitStack() as stack:
+        job = Scoreboard(layout, Readers.of(settings, live=serve or not inputs))
+        field_files = None
+        if files:
+            job.desk.outputs.append(field_files := FieldFiles(files, [*inputs, path, *filter(None, [events])]))
+            field_files.check(layout.fields)
+        server = None
+        if serve:
+            from streamtext.server import Server
+            from streamtext.server.scoreboard import ScoreboardRoutes
+
+            server = stack.enter_context(closing(Server(**serving)))
+            ScoreboardRoutes(job, path, settings, field_files.check if field_files else None).add_to(server)
+        if mqtt:
+            from streamtext.outputs.mqtt import Publisher
+
+            job.desk.outputs.append(FieldTopics(stack.enter_context(Publisher(mqtt))))
+        if events or printing:
+            event_log = stack.enter_context(EventLog(events))
+            job.desk.outputs.append(lambda state: event_log.write([state.to_dict()]))
+        runner = stack.enter_context(Runner(source, settings, real_time=serve, core=job))
+        outputs: list[Output] = []
+        if sys.stderr.isatty() and not (serve or source.live or (printing and sys.stdout.isatty())):
+            from streamtext.cli.progress import progress_bar
+
+            outputs.append(stack.enter_context(progress_bar(source)))
+
+        async def run() -> None:
+            with job.on_air() if serve or source.live else nullcontext():
+                await drive({runner: outputs}, server)
+
+        asyncio.run(run())
+    if unread := [name for name, text in job.desk.state.fields.items() if text is None]:
+        log.warning("never read: %s; add --serve to see where the boxes lie", ", ".join(unread))

@@ -1,0 +1,95 @@
+"""The synchronous core of the job: a frame in, the board's values out."""
+
+from collections.abc import Callable
+from functools import cache, partial
+from typing import NamedTuple
+
+import msgspec
+
+from streamtext.frame import Frame
+from streamtext.jobs.scoreboard.camera import Camera
+from streamtext.jobs.scoreboard.layout import Layout
+from streamtext.jobs.scoreboard.watcher import Watcher
+from streamtext.pipeline.readers import create_cascade
+from streamtext.recognition.cascade import Cascade
+from streamtext.settings import Settings
+
+FOLLOW_INTERVAL = 0.5  # seconds; a board that seems still is checked this often for drift
+SHORTEST_MEMORY = 1.0  # seconds before the camera's picture of the board may be replaced
+
+
+class Values(NamedTuple):
+    """A field is None until it has been read, and empty while it is blank. A stale one holds its last value."""
+
+    fields: dict[str, str | None]
+    stale: list[str]
+
+
+class Readers(NamedTuple):
+    """Digits go to the built-in reader, which knows displays. The accurate one is loaded only if there is text."""
+
+    digits: Callable[[], Cascade]
+    text: Callable[[], Cascade]
+
+    @classmethod
+    def of(cls, settings: Settings, *, live: bool = False) -> "Readers":
+        quick = msgspec.structs.replace(settings, reader="builtin") if settings.reader == "auto" else settings
+        return cls(cache(partial(create_cascade, quick)), cache(partial(create_cascade, settings, wait=not live)))
+
+
+class Board:
+    """The boxes of `layout` refer to `first`, or to the frame in which the board turns up if it is not there yet."""
+
+    def __init__(self, layout: Layout, first: Frame, readers: Readers) -> None:
+        self.picture = first.box
+        self.watchers = {
+            name: Watcher(field, box, readers.text() if field.kind == "text" else readers.digits())
+            for (name, field), box in zip(layout.fields.items(), layout.boxes_in(first.box).values(), strict=True)
+        }
+        self._camera: Camera | None = None
+
+    def read(self, frame: Frame) -> Values:
+        now, watchers = frame.time, list(self.watchers.values())
+        held = self._follow(frame, watchers)
+        due = [w for w in watchers if not (w in held and w.keep(now)) and w.is_due(now)]
+        for watcher in due:
+            watcher.look(frame, max(w.ink.contrast if w.ink else 0 for w in watchers))
+        if due and self._has_turned_up(frame, watchers):
+            self._judge(frame, watchers, due)
+        referees = {name: watcher.referee for name, watcher in self.watchers.items()}
+        stale = [name for name, referee in referees.items() if referee.is_stale(now)]
+        return Values({name: referee.value for name, referee in referees.items()}, stale)
+
+    def _follow(self, frame: Frame, watchers: list[Watcher]) -> list[Watcher]:
+        """Moves the fields with the picture, and gives those whose strokes are unchanged."""
+        if not (camera := self._camera):
+            return []
+        at_rest = frame.time - camera.moved_at > FOLLOW_INTERVAL > frame.time - camera.followed_at
+        if at_rest and camera.seen and (held := [watcher for watcher in watchers if watcher.holds(frame)]):
+            return held
+        camera.follow(frame)
+        for watcher in watchers:
+            watcher.quad = camera.quad(watcher.box)
+        return [watcher for watcher in watchers if watcher.holds(frame)]
+
+    def _has_turned_up(self, frame: Frame, watchers: list[Watcher]) -> bool:
+        """Until a field has a value, the board counts as there only while more fields are legible than not."""
+        if any(watcher.referee.value for watcher in watchers):
+            return True
+        if sum(bool(w.reading) for w in watchers) < max(sum(w.reading is None for w in watchers), 1):
+            self._camera = None
+            for watcher in watchers:
+                watcher.quad = watcher.box.quad
+        elif self._camera is None:
+            self._camera = Camera(frame, [watcher.box for watcher in watchers])
+        return self._camera is not None
+
+    def _judge(self, frame: Frame, watchers: list[Watcher], due: list[Watcher]) -> None:
+        camera = self._camera
+        assert camera is not None
+        for watcher in due:
+            watcher.judge(frame, board_seen=camera.seen)
+        lit = [w.referee.shown for w in watchers if w.referee.shown and w.referee.shown.text]
+        in_full_view = 4 * sum(shown.seen == frame.time for shown in lit) >= 3 * len(lit) > 0
+        if in_full_view and (not camera.seen or (camera.worn and frame.time - camera.remembered_at > SHORTEST_MEMORY)):
+            camera.remember(frame)

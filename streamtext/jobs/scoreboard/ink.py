@@ -1,0 +1,118 @@
+"""Cuts a field out of the picture, and tells its lit strokes from ground, glow and unlit cells."""
+
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from streamtext.geometry import Box, Image, Quad, resized
+
+HEIGHT = 48  # of a field's box in its strip
+MARGIN = 6
+WIDEST_STROKE = np.ones((19, 19), np.uint8)
+LIT = 0.45  # of the strongest stroke; unlit cells stay under it
+UNLIT = 0.2
+
+
+def strip_width(box: Box) -> int:
+    return 2 * max(round(HEIGHT * box.width / box.height / 2), 2)
+
+
+def cut(picture: Image, quad: Quad, width: int) -> Image:
+    """`quad` as a level strip, `width` by HEIGHT plus a MARGIN all round."""
+    fine = 2 if quad.height > 1.5 * HEIGHT else 1  # or small lamps would fall between the samples
+    origin = np.array(quad.top_left)
+    along, down = (quad.top_right - origin) / (fine * width), (quad.bottom_left - origin) / (fine * HEIGHT)
+    to_picture = np.column_stack([along, down, origin + (along + down) * (0.5 - fine * MARGIN) - 0.5])
+    size = width + 2 * MARGIN, HEIGHT + 2 * MARGIN
+    flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
+    strip = cv2.warpAffine(picture, to_picture, (fine * size[0], fine * size[1]), None, flags, cv2.BORDER_REPLICATE)
+    return resized(strip, *size)
+
+
+class Ink:
+    """The strokes in a BGR strip: whatever is narrow, and stands out from its surroundings (a top-hat).
+
+    It works in the colour channel where they stand out most. That is red for dim red lamps, but green for bright ones,
+    whose glow fills the red channel.
+    """
+
+    def __init__(self, strip: Image) -> None:
+        self.light = is_light(strip)
+        """Whether the strokes are lighter than the ground."""
+        self._strip = strip if self.light else 255 - strip
+        floor = opened(self._strip)
+        self.ground = floor if self.light else 255 - floor
+        """The strip with its strokes taken out."""
+        raised = cv2.subtract(self._strip, floor)
+        inner = cv2.blur(raised, (3, 3))[MARGIN:-MARGIN, MARGIN:-MARGIN]
+        self.contrasts = np.array([plane.max() for plane in cv2.split(inner)], np.float32)
+        self._channel = int(self.contrasts.argmax())
+        self.contrast = float(self.contrasts[self._channel])
+        self._strokes = cv2.convertScaleAbs(raised[..., self._channel], alpha=255 / max(self.contrast, 1))
+        self.mask = (self._strokes > LIT * 255).view(np.uint8)
+        self._drop_surroundings()
+        x, y, width, height = cv2.boundingRect(self.mask)
+        self.box = Box(x, y, x + width, y + height)
+
+    def _drop_surroundings(self) -> None:
+        """Leaves out neighbours that reach into the margin, and the rules and frames that cross the strip."""
+        rows, columns = self.mask.shape
+        inside = Box.of(self.mask).grown(-MARGIN, -MARGIN)
+        for outline in cv2.findContours(self.mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+            x, y, width, height = cv2.boundingRect(outline)
+            part = Box(x, y, x + width, y + height)
+            if height == rows or width == columns or part.clipped(inside).area < 0.5 * part.area:
+                piece = cv2.floodFill(self.mask.copy(), None, outline[0, 0].tolist(), 2, flags=8)[1] == 2
+                piece &= self.mask > 0
+                self.mask[piece] = 0
+                self._strokes[cv2.dilate(piece.view(np.uint8), None) > 0] = 0
+
+    @cached_property
+    def clean(self) -> Image:
+        """The strokes alone, light on black."""
+        return self._framed(above(self._strokes, UNLIT, 0.9), cv2.BORDER_CONSTANT)
+
+    @cached_property
+    def plain(self) -> Image:
+        """As the camera saw them."""
+        return cv2.normalize(
+            self._framed(self._strip[..., self._channel], cv2.BORDER_REPLICATE), None, 0, 255, cv2.NORM_MINMAX
+        )
+
+    @cached_property
+    def joined(self) -> Image:
+        """With lamps and segments run together, and those dimmed by flicker brought up."""
+        closed = cv2.morphologyEx(self._strokes, cv2.MORPH_CLOSE, np.ones((max(int(self.box.height) // 10, 1), 1)))
+        framed = self._framed(cv2.blur(above(closed, 0.3, 0.65), (2, 2)), cv2.BORDER_CONSTANT)
+        return resized(framed, 1.2 * framed.shape[1], framed.shape[0])
+
+    def _framed(self, plane: Image, border: int) -> Image:
+        """The part that holds the strokes, with the margins that a reader expects."""
+        wanted = self.box.grown(0.3 * self.box.height, 0.15 * self.box.height).snapped()
+        have = wanted.clipped(Box.of(plane))
+        left, top, right, bottom = (int(abs(a - b)) for a, b in zip(wanted, have, strict=True))
+        return cv2.copyMakeBorder(plane[have.slices], top, bottom, left, right, border, value=0)
+
+
+def is_light(strip: Image) -> bool:
+    """Whether more narrow detail lies above the strip's usual level than below it."""
+    small = cv2.transform(resized(strip, strip.shape[1] // 2, strip.shape[0] // 2), np.full((1, 3), 1 / 3))
+    usual = int(np.median(small[MARGIN // 2 : -MARGIN // 2, MARGIN // 2 : -MARGIN // 2]))
+
+    def detail(plane: Image, level: int) -> float:
+        return cv2.norm(cv2.subtract(plane, np.maximum(opened(plane, WIDEST_STROKE[:9, :9]), level)))
+
+    return detail(small, usual) >= detail(255 - small, 255 - usual)
+
+
+def opened(image: Image, kernel: Image = WIDEST_STROKE) -> Image:
+    """Without what is light and narrower than `kernel`. Whatever runs off the edge is taken to be wide."""
+    reach = len(kernel) // 2
+    padded = cv2.copyMakeBorder(image, reach, reach, reach, reach, cv2.BORDER_REPLICATE)
+    return cv2.morphologyEx(padded, cv2.MORPH_OPEN, kernel)[reach:-reach, reach:-reach]
+
+
+def above(plane: Image, low: float, high: float) -> Image:
+    """Stretched so that these shares of full brightness become black and white."""
+    return cv2.addWeighted(plane, 1 / (high - low), plane, 0, -255 * low / (high - low))

@@ -1,0 +1,142 @@
+"""Which fields a board has and where they are: the stored format, described in docs/scoreboard.md."""
+
+import difflib
+import json
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args
+
+import msgspec
+
+from streamtext.errors import UsageError
+from streamtext.geometry import Box
+from streamtext.settings import read_toml
+
+VERSION = 1
+MOST_FIELDS = 64
+SMALLEST_SIDE = 4
+LONGEST = 40  # in heights
+NAME = re.compile(r"[^\W\d][\w-]{0,39}")  # fit for a file, an XML element and an MQTT topic
+
+Kind = Literal["clock", "score", "number", "text"]
+Pixels = Annotated[float, msgspec.Meta(ge=-100_000, le=100_000)]
+Count = Annotated[int, msgspec.Meta(ge=1, le=100_000)]
+
+EXPECTED = {
+    "kind": f"one of {', '.join(get_args(Kind))}",
+    "box": "[x0, y0, x1, y1] in pixels",
+    "steps": "a list of points, as in [1, 2, 3]",
+    "size": "[width, height] in pixels",
+    "fields": "tables such as [fields.home]",
+    "version": "a whole number from 1",
+}
+
+
+class Field(msgspec.Struct, frozen=True, omit_defaults=True):
+    kind: Kind
+    box: tuple[Pixels, Pixels, Pixels, Pixels]
+    steps: Annotated[tuple[Count, ...], msgspec.Meta(max_length=20)] = (1, 2, 3)
+    """The points by which a score usually rises."""
+
+
+class Layout(msgspec.Struct, frozen=True):
+    fields: dict[str, Field]
+    size: tuple[Count, Count] | None = None
+    """Of the picture on which the boxes were drawn."""
+
+    @classmethod
+    def load(cls, path: Path) -> "Layout":
+        document = read_toml(path)
+        try:
+            return cls.parse(document)
+        except UsageError as error:
+            raise UsageError(f"{path}: {error}") from None
+
+    @classmethod
+    def parse(cls, document: Any) -> "Layout":
+        """From the tables of a layout file. One without a version is version 1."""
+        if not isinstance(document, dict):
+            raise UsageError("a layout must be a table")
+        if (version := converted("version", document.get("version", 1), Count)) > VERSION:
+            raise UsageError(f"the layout has version {version}, and this streamtext reads up to {VERSION}; update it")
+        refuse_unknown(document, ("version", "size", "fields"))
+        tables = converted("fields", document.get("fields", {}), dict[str, Any])
+        if len(tables) > MOST_FIELDS:
+            raise UsageError(f"there are {len(tables)} fields, and at most {MOST_FIELDS} are allowed")
+        fields: dict[str, Field] = {}
+        for name, table in tables.items():
+            try:
+                check_name(name, fields)
+                fields[name] = parse_field(table)
+            except UsageError as error:
+                raise UsageError(f"field {name!r}: {error}") from None
+        return cls(fields, converted("size", document["size"], tuple[Count, Count]) if "size" in document else None)
+
+    def boxes_in(self, picture: Box) -> dict[str, Box]:
+        """Each field's box, scaled to `picture` if it was drawn on another size."""
+        width, height = self.size or (picture.width, picture.height)
+        x, y = picture.width / width, picture.height / height
+        boxes = {name: Box(f.box[0] * x, f.box[1] * y, f.box[2] * x, f.box[3] * y) for name, f in self.fields.items()}
+        for name, box in boxes.items():
+            if box.clipped(picture).area < 0.5 * box.area:
+                where = f"the {picture.width}x{picture.height} picture"
+                raise UsageError(f"field {name!r}: its box {whole(self.fields[name].box)} lies outside {where}")
+        return boxes
+
+    def to_toml(self) -> str:
+        lines = [f"version = {VERSION}", *([f"size = {list(self.size)}"] if self.size else [])]
+        for name, field in self.fields.items():
+            lines += ["", f"[fields.{name}]" if name.isascii() else f'[fields."{name}"]']
+            table = msgspec.to_builtins(field) | {"box": whole(field.box)}
+            lines += [f"{key} = {json.dumps(value)}" for key, value in table.items()]
+        return "\n".join(lines) + "\n"
+
+
+def whole(box: Iterable[float]) -> list[int]:
+    return [round(side) for side in box]
+
+
+def check_name(name: str, others: Iterable[str]) -> None:
+    if not (NAME.fullmatch(name) and name.replace("-", "_").isidentifier()):
+        raise UsageError("a name is up to 40 letters, digits, _ and -, and starts with a letter")
+    if name.casefold() == "stale":
+        raise UsageError("the outputs use that name for the list of stale fields")
+    if name.casefold() in map(str.casefold, others):
+        raise UsageError("another field has the same name but for its case, so their files would clash")
+
+
+def parse_field(table: Any) -> Field:
+    if not isinstance(table, dict):
+        raise UsageError(f"expected a table with kind and box, got {table!r}")
+    types = {field.name: field.type for field in msgspec.structs.fields(Field)}
+    refuse_unknown(table, types)
+    for key in ("kind", "box"):
+        if key not in table:
+            raise UsageError(f"{key} is missing; it must be {EXPECTED[key]}")
+    table = table | {"kind": str(table["kind"]).strip().lower()}
+    field = Field(**{key: converted(key, value, types[key]) for key, value in table.items()})
+    box = Box(*field.box)
+    if min(box.width, box.height) < SMALLEST_SIDE:
+        rule = f"x1 and y1 at least {SMALLEST_SIDE} past x0 and y0"
+        raise UsageError(f"box must be {EXPECTED['box']}, with {rule}, not {table['box']}")
+    if box.width > LONGEST * box.height:
+        raise UsageError(f"box {table['box']} is over {LONGEST} times as wide as it is high")
+    if "steps" in table and field.kind != "score":
+        raise UsageError(f"only a score has steps, and this is a {field.kind}")
+    return field
+
+
+def converted(key: str, value: Any, kind: Any) -> Any:
+    try:
+        return msgspec.convert(value, kind, strict=False)
+    except msgspec.ValidationError:
+        raise UsageError(f"{key} must be {EXPECTED[key]}, not {value!r:.60}") from None
+
+
+def refuse_unknown(table: dict[str, Any], known: Iterable[str]) -> None:
+    for key in table:
+        if key not in known:
+            close = difflib.get_close_matches(key.lower(), list(known), n=1)
+            hint = f"did you mean {close[0]!r}?" if close else f"known: {', '.join(known)}"
+            raise UsageError(f"unknown key {key!r}; {hint}")

@@ -1,0 +1,100 @@
+"""Proposes a layout from one frame: finds the numbers, guesses their kinds, and names them by label or place."""
+
+import re
+from typing import NamedTuple
+
+import cv2
+from msgspec.structs import replace
+
+from streamtext.frame import Frame
+from streamtext.geometry import Box
+from streamtext.jobs.scoreboard.layout import MOST_FIELDS, Field, Kind, Layout
+from streamtext.pipeline.stills import PictureReader
+from streamtext.settings import Settings
+
+LABELS = {
+    "home": "home|heim|local",
+    "away": "away|guests?|visitors?|gast",
+    "period": "period|per|qtr|quarter|half|set|inning",
+    "fouls": "fouls?",
+    "shots": "shots",
+}
+ORDINAL = re.compile(r"[1-4](st|nd|rd|th)|[qp][1-4]", re.IGNORECASE)
+
+
+class Word(NamedTuple):
+    text: str
+    box: Box
+
+
+def propose(frame: Frame, settings: Settings) -> Layout:
+    words = words_in(frame, settings)
+    clocks = [word for word in words if re.fullmatch(r"\d*:\d\d(\.\d)?|\d\d?\.\d", word.text)]
+    numbers = [word for word in words if re.fullmatch(r"\d{1,4}", word.text)]
+    found: dict[str, tuple[Kind, Word]] = {}
+
+    def add(name: str, kind: Kind, word: Word) -> None:
+        names = (name if count == 1 else f"{name}_{count}" for count in range(1, len(found) + 2))
+        found[next(name for name in names if name not in found)] = kind, word
+
+    for word in clocks:
+        add("clock", "clock", word)
+    labelled = {word: label_of(word, words) for word in numbers}
+    unnamed = [word for word, label in labelled.items() if label in (None, "home", "away")]
+    scores = pair_of_scores(unnamed)
+    for side, word in zip(("home", "away"), scores, strict=False):
+        opposite = labelled[scores[0]] == "away" or labelled[scores[1]] == "home"
+        add({"home": "away", "away": "home"}[side] if opposite else side, "score", word)
+    for word, label in labelled.items():
+        if word not in scores:
+            add(label or "number", "score" if label in ("home", "away") else "number", word)
+    for word in words:
+        if ORDINAL.fullmatch(word.text):
+            add("period", "text", word)
+    fields = {
+        name: Field(kind, with_room(word, kind, words).clipped(frame.box).snapped())
+        for name, (kind, word) in list(found.items())[:MOST_FIELDS]
+    }
+    return Layout(fields, (int(frame.box.width), int(frame.box.height)))
+
+
+def words_in(frame: Frame, settings: Settings) -> list[Word]:
+    """Tallest first. Red lamps are dark in luma, so the brightest channel is searched as well."""
+    reader = PictureReader(replace(settings, reader="builtin", charset=None, pattern=None, words=None))
+    blue, green, red = cv2.split(frame.bgr)
+    views = frame, Frame(cv2.max(cv2.max(blue, green), red))
+    words: list[Word] = []
+    for line in sorted((line for view in views for line in reader.read(view)), key=lambda line: -line.confidence):
+        new = [Word(word.text, word.box) for word in line.words if word.text]
+        words += [word for word in new if all(word.box.overlap(other.box) < 0.3 for other in words)]
+    return sorted(words, key=lambda word: -word.box.height)
+
+
+def label_of(number: Word, words: list[Word]) -> str | None:
+    """From a known word just above it, or just before it."""
+    box, size = number.box, number.box.height
+    near = Box(box.x0 - size, box.y0 - size, box.x1, box.y1)
+    labels = (word.text for word in words if word.box.overlap(near))
+    return next((name for text in labels for name, names in LABELS.items() if re.fullmatch(names, text, re.I)), None)
+
+
+def pair_of_scores(numbers: list[Word]) -> list[Word]:
+    """The tallest two of a size that stand in one row, or failing that in one column; the left or upper first."""
+    for axis in (1, 0):
+        for index, first in enumerate(numbers):
+            size = first.box.height
+            for second in numbers[index + 1 :]:
+                if second.box.height > 0.75 * size and abs(first.box.centre[axis] - second.box.centre[axis]) < size / 2:
+                    return sorted([first, second], key=lambda word: word.box.centre[1 - axis])
+    return []
+
+
+def with_room(word: Word, kind: Kind, words: list[Word]) -> Box:
+    """A box with room for the digits still to come, as far as the neighbours allow."""
+    box, size = word.box, word.box.height
+    to_come = max({"score": 3, "clock": 4}.get(kind, 0) - sum(map(str.isdigit, word.text)), 0)
+    room = box.grown(size * (0.3 + 0.75 * to_come), 0.15 * size)
+    beside = [other.box for other in words if other != word and abs(other.box.centre[1] - box.centre[1]) < size / 2]
+    left = max([room.x0, *((other.x1 + box.x0) / 2 for other in beside if other.centre[0] < box.x0)])
+    right = min([room.x1, *((other.x0 + box.x1) / 2 for other in beside if other.centre[0] > box.x1)])
+    return Box(min(left, box.x0), room.y0, max(right, box.x1), room.y1)

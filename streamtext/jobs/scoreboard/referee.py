@@ -1,0 +1,76 @@
+"""Decides which readings of one field become its value."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from streamtext.jobs.scoreboard.rules import Rules, Shown, Step
+
+STALE_AFTER = 0.3
+"""Seconds that a value may go unseen and still count as current."""
+WAIT_UNDER_COVER = {Step.START: 0.25, Step.USUAL: 1.0, Step.FIRST: 3.0, Step.ODD: 3.0}
+"""With something in front of the field. A cover takes digits away, so a loss is then never believed."""
+
+
+class Challenger(NamedTuple):
+    """A reading that differs from the value. It may be a clock that keeps running while it waits."""
+
+    shown: Shown
+    began: float
+    looks: int
+
+
+class Referee:
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.shown: Shown | None = None
+        self._challenger: Challenger | None = None
+
+    @property
+    def value(self) -> str | None:
+        return self.shown.text if self.shown else None
+
+    def is_stale(self, now: float) -> bool:
+        return self.shown is None or now - self.shown.seen > STALE_AFTER
+
+    def is_deciding(self, now: float) -> bool:
+        """Whether a new value has just turned up, so that the next frames matter."""
+        return self._challenger is not None and now - self._challenger.began < 0.5
+
+    def expectations(self, now: float) -> list[str]:
+        """The value and what may follow it."""
+        return [self.shown.text, *self.rules.successors(self.shown, now)] if self.shown and self.shown.text else []
+
+    def step_to(self, text: str, now: float) -> Step:
+        return self.rules.step(self.shown, text, now)
+
+    def favourite(self, odds: Mapping[str, float], now: float) -> str | None:
+        """Of readings with their probabilities, the one that picture and game together prefer, if it is legible."""
+        steps = {text: self.step_to(text, now) for text in odds}
+        best = max(odds, key=lambda text: odds[text] * steps[text].prior, default=None)
+        return best if best is not None and odds[best] >= steps[best].least else None
+
+    def hear(self, text: str | None, now: float, *, covered: bool = False) -> bool:
+        """Takes one frame's reading, or None if it was illegible. Says whether that reading is now the value."""
+        if self._challenger and now - self._challenger.shown.seen > STALE_AFTER and text is None:
+            self._challenger = None
+        if text is None:
+            return False
+        step = self.step_to(text, now)
+        if covered and step.wait and self.shown and (not text or step is Step.LOSS):
+            self._challenger = None
+            return False
+        shown = self.rules.advanced(self.shown, text, now)
+        if step.wait:
+            rival = self._challenger = self._challenge(text, now)
+            wait = WAIT_UNDER_COVER.get(step, step.wait) if covered else step.wait
+            if rival.looks < 2 or now - rival.began < wait:
+                return False
+            shown = shown._replace(since=rival.shown.since, direction=rival.shown.direction or shown.direction)
+        self.shown, self._challenger = shown, None
+        return True
+
+    def _challenge(self, text: str, now: float) -> Challenger:
+        rival = self._challenger
+        if rival and self.rules.step(rival.shown, text, now) in (Step.NONE, Step.TICK, Step.START):
+            return Challenger(self.rules.advanced(rival.shown, text, now), rival.began, rival.looks + 1)
+        return Challenger(Shown(text, now, now), now, 1)

@@ -1,0 +1,168 @@
+"""The model of the game: how each kind of value is written, and how it moves."""
+
+import re
+from enum import Enum
+from typing import NamedTuple
+
+from streamtext.jobs.scoreboard.layout import Field
+
+CLOCK = re.compile(r"\d{0,3}:[0-5]\d(\.\d)?|\d{1,2}:[0-5]\d:[0-5]\d|\d{1,2}(\.\d\d?)?")
+CLOCK_SHAPES = ("{}", "{}.#", "{}:##", "{}.##", "{}:##.#", "{}:##:##")
+FRESH_SHOT_CLOCKS = (14, 20, 24, 25, 30, 35, 40)
+
+
+class Step(Enum):
+    """What a change is to the game, and so what it takes to be believed."""
+
+    # prior weight, least probability of the reading, seconds that it must last
+    NONE = 1.0, 0.25, 0.0
+    TICK = 1.0, 0.15, 0.0  # a running clock, on time
+    START = 0.8, 0.4, 0.03  # a clock that moves no further than it could have
+    USUAL = 0.7, 0.5, 0.06
+    FIRST = 0.7, 0.6, 0.15
+    ODD = 0.4, 0.6, 0.35  # a correction
+    LOSS = 0.3, 0.6, 1.5  # fewer digits or none, which is also how a half-hidden or blinking field looks
+
+    def __init__(self, prior: float, least: float, wait: float) -> None:
+        self.prior, self.least, self.wait = prior, least, wait
+
+
+class Shown(NamedTuple):
+    """A value, when it appeared and when it was last seen. A clock's `direction` is 1, -1, or 0 if not yet known."""
+
+    text: str
+    since: float
+    seen: float
+    direction: int = 0
+
+
+def digits_of(text: str) -> str:
+    return re.sub(r"\D", "", text)
+
+
+class Rules:
+    """For text, which may change to anything but seldom does."""
+
+    def spellings(self, digits: str, marked: str) -> list[str]:
+        """The values that `digits` could stand for. `marked` is the same with the signs that the reader saw."""
+        return []
+
+    def successors(self, old: Shown, now: float) -> list[str]:
+        """The likeliest next values, which are worth looking for in a doubtful picture."""
+        return []
+
+    def step(self, old: Shown | None, new: str, now: float) -> Step:
+        if old and new == old.text:
+            return Step.NONE
+        if not (old and old.text):
+            return Step.FIRST
+        usual = self._usual_step(old, new, now) if new else None
+        return usual or (Step.LOSS if self.is_shorter(new, old.text) else Step.ODD)
+
+    def advanced(self, old: Shown | None, new: str, now: float) -> Shown:
+        return old._replace(seen=now) if old and old.text == new else Shown(new, now, now)
+
+    def is_shorter(self, new: str, old: str) -> bool:
+        """Whether `new` could be what is left of `old` when part of it is hidden."""
+        return sum(map(str.isalnum, new)) < sum(map(str.isalnum, old))
+
+    def _usual_step(self, old: Shown, new: str, now: float) -> Step | None:
+        return None
+
+
+class Score(Rules):
+    def __init__(self, steps: tuple[int, ...]) -> None:
+        self._steps = steps
+
+    def spellings(self, digits: str, marked: str) -> list[str]:
+        return [digits] if 1 <= len(digits) <= 3 else []
+
+    def successors(self, old: Shown, now: float) -> list[str]:
+        return [str(int(old.text) + step).zfill(len(old.text)) for step in self._steps]
+
+    def _usual_step(self, old: Shown, new: str, now: float) -> Step | None:
+        return Step.USUAL if int(new) - int(old.text) in self._steps else None
+
+
+class Number(Rules):
+    """Periods, fouls, counters and meters."""
+
+    def spellings(self, digits: str, marked: str) -> list[str]:
+        return [text for text in (marked, digits) if re.fullmatch(r"-?\d{1,9}(\.\d{1,6})?", text)]
+
+    def _usual_step(self, old: Shown, new: str, now: float) -> Step | None:
+        same_shape = old.text.partition(".")[1:2] == new.partition(".")[1:2]
+        return Step.USUAL if same_shape and abs(float(new) - float(old.text)) <= 1 else None
+
+
+class Clock(Rules):
+    """Game and shot clocks: 12:00, 1:02:03, 59.9, 24. They run either way, stop, and are set."""
+
+    def spellings(self, digits: str, marked: str) -> list[str]:
+        # Colons blink and points are tiny, so every place for them is tried.
+        texts = (written(digits, shape) for shape in CLOCK_SHAPES if len(digits) >= shape.count("#"))
+        return [text for text in texts if CLOCK.fullmatch(text) and (text[0] != ":" or marked[:1] == ":")]
+
+    def successors(self, old: Shown, now: float) -> list[str]:
+        unit = unit_of(old.text)
+        moves = {unit, max(round((now - old.since) / unit), 1) * unit} if now - old.seen < 2 else {unit}
+        ways = [old.direction] if old.direction else [-1, 1]
+        values = sorted(seconds_of(old.text) + way * move for way in ways for move in moves)
+        return [text for value in values if value > -1e-6 and CLOCK.fullmatch(text := written_like(old.text, value))]
+
+    def advanced(self, old: Shown | None, new: str, now: float) -> Shown:
+        shown = super().advanced(old, new, now)
+        if not (old and old.text and new) or new == old.text:
+            return shown
+        move = seconds_of(new) - seconds_of(old.text)
+        ran = move and abs(move) <= reach(old, new, now)
+        return shown._replace(direction=(1 if move > 0 else -1) if ran else old.direction)
+
+    def _usual_step(self, old: Shown, new: str, now: float) -> Step | None:
+        value = seconds_of(new)
+        move = value - seconds_of(old.text)
+        if move and abs(move) <= reach(old, new, now) and move * old.direction >= 0:
+            unit = unit_of(old.text)
+            on_time = abs(abs(move) - (now - old.since)) < 0.2 * unit + 0.05 and unit == unit_of(new)
+            return Step.TICK if old.direction and on_time and now - old.seen < 0.3 else Step.START
+        was_set = new.endswith(":00") or (new.isdecimal() and ":" not in old.text and value in FRESH_SHOT_CLOCKS)
+        return Step.USUAL if was_set and not is_part(digits_of(new), digits_of(old.text)) else None
+
+
+def is_part(digits: str, whole: str) -> bool:
+    return whole.startswith(digits) or whole.endswith(digits)
+
+
+def reach(old: Shown, new: str, now: float) -> float:
+    """The most seconds by which a clock can have moved since it was last seen."""
+    return 1.05 * (now - old.seen) + max(unit_of(old.text), unit_of(new)) + 0.11
+
+
+def seconds_of(clock: str) -> float:
+    return sum(float(part or 0) * 60**place for place, part in enumerate(reversed(clock.split(":"))))
+
+
+def unit_of(clock: str) -> float:
+    return 0.1 ** len(clock.partition(".")[2])
+
+
+def written(digits: str, shape: str) -> str:
+    """`digits` in a shape such as `{}:##`, whose `#` are filled from the end and whose `{}` takes the rest."""
+    split = len(digits) - shape.count("#")
+    return shape.replace("#", "{}").format(digits[:split], *digits[split:])
+
+
+def written_like(clock: str, seconds: float) -> str:
+    """`seconds` with as many parts and decimals as `clock`, and with its leading zero if it has one."""
+    head, *rest = clock.partition(".")[0].split(":")
+    decimals = len(clock.partition(".")[2])
+    count, fraction = divmod(round(seconds * 10**decimals), 10**decimals)
+    tail = f".{fraction:0{decimals}}" if decimals else ""
+    for _ in rest:
+        count, part = divmod(count, 60)
+        tail = f":{part:02}{tail}"
+    return str(count).zfill(len(head) if head.startswith("0") else 1) + tail
+
+
+def rules_for(field: Field) -> Rules:
+    return {"clock": Clock(), "score": Score(field.steps), "number": Number(), "text": Rules()}[field.kind]

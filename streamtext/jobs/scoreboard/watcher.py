@@ -1,0 +1,123 @@
+"""Watches one field: reads it when its strokes change, and leaves it alone while they hold."""
+
+import math
+
+import cv2
+import numpy as np
+
+from streamtext.frame import Frame
+from streamtext.geometry import Box, Image
+from streamtext.jobs.scoreboard.ground import Ground
+from streamtext.jobs.scoreboard.ink import HEIGHT, MARGIN, UNLIT, Ink, cut, strip_width
+from streamtext.jobs.scoreboard.layout import Field
+from streamtext.jobs.scoreboard.reading import read_digits, read_text
+from streamtext.jobs.scoreboard.referee import Referee
+from streamtext.jobs.scoreboard.rules import digits_of, rules_for
+from streamtext.recognition.cascade import Cascade
+from streamtext.tracking.strokes import Plane, Strokes, smoothed
+
+RECHECK = 1.0  # seconds after which strokes that seem the same are read anyway
+RETRY = {"text": 0.25}  # seconds between looks at a field that cannot be read
+RETRY_DIGITS = 0.09
+FAINTEST = 14  # grey levels
+UNLIT_SHARE = 0.45  # of the lit contrast
+LOWEST = 0.2 * HEIGHT  # lower marks are dashes or a lone colon
+
+
+class Watcher:
+    def __init__(self, field: Field, box: Box, cascade: Cascade) -> None:
+        self.field, self.box = field, box
+        self.quad = box.quad
+        """Where the field is in the latest frame."""
+        self.referee = Referee(rules_for(field))
+        self.ink: Ink | None = None
+        self.reading: str | None = None
+        """What it seemed to say when last looked at; empty if blank, None if illegible."""
+        self.contrast = 0.0
+        """Of its strokes when last lit."""
+        self._cascade, self._width = cascade, strip_width(box)
+        self._ground: Ground | None = None
+        self._kept: Kept | None = None
+        self._looked = self._learnt = -math.inf
+
+    def holds(self, frame: Frame) -> bool:
+        """Whether the strokes are those in which the value was last read."""
+        return self._kept is not None and self._kept.matches(self._luma(frame))
+
+    def keep(self, now: float) -> bool:
+        """For a frame that `holds`. Says whether that will do, or a reading is due all the same."""
+        return now - self._looked < RECHECK and self.referee.hear(self.referee.value, now)
+
+    def is_due(self, now: float) -> bool:
+        """A field that has long been hidden or blank is not worth every frame."""
+        if self.field.kind != "text" and (self.referee.is_deciding(now) or self._was_just_lit(now)):
+            return True
+        return self._kept is not None or now - self._looked > RETRY.get(self.field.kind, RETRY_DIGITS)
+
+    def look(self, frame: Frame, board_contrast: float) -> None:
+        """Sets `reading`. `board_contrast`, that of the brightest field, tells an unlit 88 from a lit one."""
+        self._looked, self._kept = frame.time, None
+        self.ink = ink = Ink(cut(frame.bgr, self.quad, self._width))
+        if self.quad.box.clipped(frame.box).area < 0.8 * self.quad.box.area:
+            self.reading = None
+        elif ink.contrast < FAINTEST or ink.box.height < LOWEST:
+            self.reading = ""
+        else:
+            self.reading = self.referee.favourite(self._odds(ink, frame.time), frame.time)
+            faint = ink.contrast < UNLIT_SHARE * (self.contrast or board_contrast)
+            if faint and (self.reading is None or set(digits_of(self.reading)) in ({"8"}, {"1", "8"})):
+                self.reading = ""
+
+    def judge(self, frame: Frame, *, board_seen: bool) -> None:
+        """Puts the `reading` of this frame to the referee."""
+        ink, text, now = self.ink, self.reading, frame.time
+        assert ink is not None
+        is_news = text is not None and self.referee.step_to(text, now).wait > 0
+        covered = is_news and not (board_seen and not (self._ground and self._ground.is_covered(ink, blank=not text)))
+        if not (self.referee.hear(text, now, covered=covered) and text):
+            return
+        self.contrast, self._kept = ink.contrast, Kept(self._luma(frame), ink)
+        if self._ground is None or covered:
+            self._ground = Ground(ink)
+        elif now - self._learnt > RECHECK / 2:
+            self._learnt = now
+            self._ground.learn(ink)
+
+    def picture(self) -> Image:
+        """The strokes that were last looked at, black on white."""
+        if self.ink is None or self.reading == "":
+            return np.full((HEIGHT, self._width), 255, np.uint8)
+        return 255 - 255 * self.ink.mask
+
+    def _was_just_lit(self, now: float) -> bool:
+        return bool(self.referee.value) and not self.referee.is_stale(now)
+
+    def _odds(self, ink: Ink, now: float) -> dict[str, float]:
+        if self.field.kind == "text":
+            return read_text(self._cascade, ink, self.referee.value)
+        assert self._cascade.quick is not None
+        return read_digits(self._cascade.quick, ink, self.referee, now)
+
+    def _luma(self, frame: Frame) -> Image:
+        level = max(round(math.log2(self.quad.height / HEIGHT) - 0.2), 0)
+        return cut(frame.level(level), self.quad.scaled(0.5**level), self._width)
+
+
+class Kept:
+    """A field's strokes, for the change test. It needs brightness alone, so most frames are never put in colour."""
+
+    def __init__(self, luma: Image, ink: Ink) -> None:
+        self._part = Box(MARGIN, ink.box.y0 - 2, luma.shape[1] - MARGIN, ink.box.y1 + 2).slices
+        self._light = ink.light
+        mask, strip = ink.mask[self._part], luma[self._part]
+        stroke, ground = cv2.mean(strip, mask)[0], cv2.mean(strip, 1 - mask)[0]
+        self._floor = ground + UNLIT * (stroke - ground)
+        self._strokes = Strokes(self._levelled(luma), mask > 0, ink.box.height, trust_ground=True)
+
+    def matches(self, luma: Image) -> bool:
+        comparison = self._strokes.compare(self._levelled(luma))
+        return bool(comparison.held and comparison.gain > 0.5)
+
+    def _levelled(self, luma: Image) -> Plane:
+        """With unlit cells sunk into a plain ground, on which `Strokes` watches for any that light up."""
+        return (np.maximum if self._light else np.minimum)(smoothed(luma[self._part]), np.float32(self._floor))

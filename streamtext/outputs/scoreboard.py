@@ -1,0 +1,86 @@
+"""A scoreboard's values in the forms that graphics tools take. Each output is called with each new `State`."""
+
+import csv
+import io
+import json
+import logging
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+from xml.etree import ElementTree
+
+from streamtext.errors import OutputError
+from streamtext.jobs.scoreboard.desk import State
+from streamtext.outputs.destinations import check_destinations, replace_atomically, writing
+
+if TYPE_CHECKING:
+    from streamtext.outputs.mqtt import Publisher
+
+log = logging.getLogger(__name__)
+
+
+def row_of(state: State) -> dict[str, str]:
+    """One flat row of text: each field, then the names of the stale ones."""
+    return {name: text or "" for name, text in state.fields.items()} | {"stale": " ".join(state.stale)}
+
+
+def as_json(state: State) -> str:
+    return json.dumps([row_of(state)], ensure_ascii=False)
+
+
+def as_xml(state: State) -> str:
+    root = ElementTree.Element("scoreboard")
+    for name, text in row_of(state).items():
+        ElementTree.SubElement(root, name).text = text
+    return ElementTree.tostring(root, "utf-8", xml_declaration=True).decode()
+
+
+def as_csv(state: State) -> str:
+    """What a spreadsheet would run as a formula gets a leading apostrophe."""
+    row, table = row_of(state), io.StringIO()
+    cells = [f"'{text}" if re.match(r"[=@]|[-+](?![\d.]*$)", text) else text for text in row.values()]
+    csv.writer(table).writerows([row, cells])
+    return table.getvalue()
+
+
+class FieldFiles:
+    """Keeps `<name>.txt` in `folder` for each field, and `stale.txt`. None of them may be among the `taken` files."""
+
+    def __init__(self, folder: Path, taken: list[Path]) -> None:
+        self._folder, self._taken = folder, taken
+        self._written: dict[str, str] = {}
+        self._failing = False
+        with writing(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+
+    def check(self, names: Iterable[str]) -> None:
+        check_destinations([self._folder / f"{name}.txt" for name in (*names, "stale")], self._taken)
+
+    def __call__(self, state: State) -> None:
+        """A file that cannot be replaced, as on Windows while it is being read, is tried again at the next change."""
+        failure = None
+        for name, text in row_of(state).items():
+            if self._written.get(name) != text:
+                try:
+                    replace_atomically(self._folder / f"{name}.txt", text)
+                    self._written[name] = text
+                except OutputError as error:
+                    failure = error
+        if failure and not self._failing:
+            log.warning("%s; trying again at the next change", failure)
+        self._failing = failure is not None
+
+
+class FieldTopics:
+    """Retains the whole state under `scoreboard`, and each value as plain text under `scoreboard/<name>`."""
+
+    def __init__(self, publisher: "Publisher") -> None:
+        self._publisher = publisher
+        self._row: dict[str, str] = {}
+
+    def __call__(self, state: State) -> None:
+        self._publisher.retain("scoreboard", json.dumps(state.to_dict(), ensure_ascii=False))
+        removed, self._row = dict.fromkeys(self._row, ""), row_of(state)
+        for name, text in (removed | self._row).items():
+            self._publisher.retain(f"scoreboard/{name}", text)
