@@ -4,11 +4,11 @@ import asyncio
 import json
 import threading
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Awaitable, Callable, Hashable
 from contextlib import suppress
 from typing import Any
 
-from aiohttp import web
+from aiohttp import WSMsgType, web
 
 KEPT = 1000
 """Messages of each type that are kept for pages yet to connect."""
@@ -46,15 +46,18 @@ class Messages:
             for kept in self._kept.values():
                 kept.pop(key, None)
 
-    async def connect(self, request: web.Request) -> web.WebSocketResponse:
+    async def connect(
+        self, request: web.Request, hear: Callable[[str], Awaitable[None]] | None = None
+    ) -> web.WebSocketResponse:
         socket = web.WebSocketResponse(heartbeat=20, max_msg_size=1024, compress=False, timeout=1)
         await socket.prepare(request)
         with self._lock:
             client = Client(request, socket, [text for kept in self._kept.values() for text in kept.values()])
             self._clients.add(client)
         try:
-            async for _ in socket:  # clients have nothing to say, but reading is what notices that one has left
-                pass
+            async for message in socket:  # even with nobody to hear, reading is what notices that a client has left
+                if hear and message.type is WSMsgType.TEXT:
+                    await hear(message.data)
         finally:
             with self._lock:
                 self._clients.remove(client)

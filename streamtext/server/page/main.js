@@ -3,6 +3,8 @@ import "./views.js";
 import "./texts.js";
 import "./history.js";
 import "./captions.js";
+import "./speech.js";
+import "./camera.js";
 import { connect } from "./messages.js";
 
 connect();

@@ -1,4 +1,5 @@
 // Plays one view over WHEP. Until that connects, and wherever UDP cannot pass, it shows single pictures instead.
+import { holdSession } from "./session.js";
 
 const RETRY_MS = 3000;
 const PICTURE_MS = 100;
@@ -11,29 +12,12 @@ export function play(view, video, image) {
   const { signal } = stopping;
   let playing = false;
 
-  async function stream() {
-    const peer = new RTCPeerConnection({ iceServers: [] });
-    const over = new Promise((resolve) => {
-      peer.onconnectionstatechange = () => ["failed", "disconnected"].includes(peer.connectionState) && resolve();
-      signal.onabort = resolve;
-    });
-    let session;
-    try {
-      peer.addTransceiver("video", { direction: "recvonly" }).receiver.jitterBufferTarget = 0;
-      peer.ontrack = ({ track }) => (video.srcObject = new MediaStream([track]));
-      await peer.setLocalDescription();
-      const request = { method: "POST", headers: { "Content-Type": "application/sdp" } };
-      const response = await fetch(`/views/${view}/whep`, { ...request, body: peer.localDescription.sdp });
-      if (!response.ok) throw new Error(await response.text());
-      session = response.headers.get("Location");
-      await peer.setRemoteDescription({ type: "answer", sdp: await response.text() });
-      await over;
-    } finally {
-      playing = false;
-      peer.close();
-      if (session) fetch(session, { method: "DELETE", keepalive: true }).catch(() => {});
-    }
+  function receive(peer) {
+    peer.addTransceiver("video", { direction: "recvonly" }).receiver.jitterBufferTarget = 0;
+    peer.ontrack = ({ track }) => (video.srcObject = new MediaStream([track]));
   }
+
+  const stream = () => holdSession(`/views/${view}/whep`, receive, signal).finally(() => (playing = false));
 
   async function showPicture() {
     const response = await fetch(`/views/${view}/picture.jpg`, { signal });

@@ -1,0 +1,93 @@
+"""`streamtext speak`."""
+
+import os
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
+from typing import Any
+
+import click
+
+from streamtext.cli.options import shared_options
+from streamtext.cli.serving import serving_options
+from streamtext.cli.terminal import printable
+from streamtext.errors import UsageError
+from streamtext.settings import Settings
+
+
+@click.command()
+@click.argument("spec", metavar="SOURCE")
+@click.option("--voice", metavar="NAME", envvar="STREAMTEXT_VOICE", help="One of the system's voices, or none.")
+@click.option("--rate", type=click.FloatRange(0.5, 3), default=1.0, envvar="STREAMTEXT_RATE", help="1 is normal speed.")
+@click.option("--guidance/--no-guidance", default=True, help="Give advice on aiming the camera.")
+@click.option("--find", metavar="WORDS", multiple=True, help="Say at once where these words are; may be repeated.")
+@click.option("--serve", is_flag=True, help="Listen, control and watch in a browser too.")
+@serving_options
+@shared_options
+def speak(
+    spec: str,
+    voice: str | None,
+    rate: float,
+    guidance: bool,
+    find: tuple[str, ...],
+    serve: bool,
+    settings: Settings,
+    **serving: Any,
+) -> None:
+    """Read aloud the text that a camera sees, each text once, and print what is said.
+
+    With `browser` as the SOURCE, the camera and the voice are those of a phone or laptop that opens the page.
+    On a live source, type repeat, spell, all, pause, faster, slower or find WORDS, then Enter.
+    """
+    import asyncio
+
+    from streamtext.cli.session import drive
+    from streamtext.jobs.speech.narrator import Narrator
+    from streamtext.jobs.speech.speaker import Silence, Speaker, Voice
+    from streamtext.jobs.speech.wording import keys
+    from streamtext.outputs.voice import SystemVoice
+    from streamtext.pipeline.runner import Runner
+    from streamtext.sources import open_source
+    from streamtext.sources.folder import PictureFolder
+
+    if settings.reader == "none":
+        raise UsageError("speech needs a reader, and --reader is none")
+    if not all(map(keys, find)):
+        raise UsageError("--find needs a word or a number")
+    source = open_source(spec, served=True)
+    serve |= spec == "browser"
+    silent = voice == "none" or (spec == "browser" and voice is None)
+
+    with ExitStack() as stack:
+        own_voice: Voice = Silence() if silent else stack.enter_context(SystemVoice(voice))
+        server = None
+        if serve:
+            from streamtext.server import Server
+
+            server = stack.enter_context(closing(Server(**serving, sources=[source])))
+        runner = stack.enter_context(Runner(source, settings, real_time=serve))
+        narrator = Narrator(settings, guidance=guidance, stills=isinstance(source, PictureFolder), find=find)
+        live = source.live or serve
+        speaker = Speaker(narrator, own_voice, [lambda said: show(said.text)], rate=rate, holds_the_picture=not live)
+        if server:
+            from streamtext.server.speech import PageVoice
+
+            PageVoice(speaker, server)
+        if live and os.isatty(0):
+            threading.Thread(target=take_commands, args=(speaker.command,), daemon=True).start()
+        asyncio.run(drive({runner: [speaker]}, server))
+
+
+def show(text: str) -> None:
+    from streamtext.outputs.destinations import writing
+
+    with writing("standard output"):
+        click.echo(printable(text).encode(sys.stdout.encoding, "replace"))
+
+
+def take_commands(obey: Callable[[str], None]) -> None:
+    """Whole lines, which suit a screen reader. Not through `sys.stdin`, whose lock would be held at exit."""
+    with suppress(OSError):
+        while typed := os.read(0, 1024):
+            obey(typed.decode(errors="replace"))

@@ -1,0 +1,1 @@
+"""Reads text aloud: each text once, in reading order, with advice on aiming the camera."""

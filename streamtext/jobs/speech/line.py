@@ -1,0 +1,80 @@
+"""A tracked line as the narrator sees it: how far it can be trusted, and whether it is ready to be said."""
+
+import math
+from dataclasses import dataclass
+from typing import get_args
+
+from streamtext.event import Track
+from streamtext.geometry import Box
+from streamtext.jobs.speech.second_look import has_certain_numbers, is_upside_down
+from streamtext.jobs.speech.wording import Edge, keys, sayable
+
+SURE = 0.8  # confidence under which a line is doubtful
+LEGIBLE = 0.5  # confidence, for each word, under which a line is not said at all
+SECOND_LOOK = 0.45  # seconds for which an unsure line waits for a better reading: long enough for the next search
+AIMING = 1.5  # seconds for which a line that is cut off waits for the camera to move
+
+
+@dataclass(eq=False)
+class Line:
+    track: Track
+    since: float
+    """When it was first reported."""
+    ended: float = math.inf
+    replaces: int | None = None
+    restless: bool = False
+    """Whether its place changes all the time, as a clock's does."""
+    cut: frozenset[Edge] = frozenset()
+    cut_at: float = 0.0
+    seen_whole: bool = False
+    upside_down: bool = False
+    certain_numbers: bool = False
+    judged: object = None
+    """The state in which `news` was worked out."""
+    news: str = ""
+    """What there is to say of it."""
+    urgent: bool = False
+
+    def update(self, track: Track, picture: Box, now: float) -> None:
+        """A line that has just come clear of an edge still has the reading that it had there."""
+        if edges := edges_touched(track, picture):
+            self.cut, self.cut_at = edges, now
+        elif track.text != self.track.text or now - self.cut_at > SECOND_LOOK:
+            self.cut = edges
+        before, self.track = self.track, track
+        if self.judged is None or (track.text, track.confidence) != (before.text, before.confidence):
+            doubtful = bool(self.text) and not self.clear
+            self.upside_down = doubtful and is_upside_down(track.crop)
+            self.certain_numbers = doubtful and self.legible and has_certain_numbers(track.crop, self.text)
+
+    @property
+    def text(self) -> str:
+        return self.track.text or ""
+
+    @property
+    def clear(self) -> bool:
+        return self.track.confidence >= SURE
+
+    @property
+    def sure(self) -> bool:
+        """Whether the reading can be taken for all that the line says."""
+        return bool(self.text) and (self.clear or self.certain_numbers) and not self.cut
+
+    @property
+    def legible(self) -> bool:
+        words = len(keys(self.text))
+        return bool(words) and not self.upside_down and self.track.confidence >= LEGIBLE**words
+
+    @property
+    def words(self) -> list[str]:
+        return sayable(self.text, sure=self.clear or self.certain_numbers, cut=self.cut)
+
+    def is_ripe(self, now: float) -> bool:
+        return self.sure or now - self.since >= (AIMING if self.cut else SECOND_LOOK)
+
+
+def edges_touched(track: Track, picture: Box) -> frozenset[Edge]:
+    """Less than a narrow letter's room at an end, or none above or below."""
+    box, room = track.box, min(0.4 * track.quad.height, 0.015 * picture.width)
+    gaps = box.x0 - picture.x0 - room, picture.x1 - box.x1 - room, box.y0 - picture.y0, picture.y1 - box.y1
+    return frozenset(edge for edge, gap in zip(get_args(Edge), gaps, strict=True) if gap < 1)

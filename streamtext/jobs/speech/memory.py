@@ -1,0 +1,132 @@
+"""What the listener has heard, so that a text which comes back under a new id is not said again.
+
+Readings that sound the same are the same text. Where they differ, the strokes decide between a misreading and a
+change; how alike the strings are only picks which strokes are worth comparing.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+
+from streamtext.event import Track
+from streamtext.frame import Frame
+from streamtext.jobs.speech.likeness import likeness
+from streamtext.jobs.speech.line import Line
+from streamtext.jobs.speech.wording import UNCERTAIN, contains, is_number, key, keys
+
+REMEMBERED = 60.0  # seconds out of view
+MOST_REMEMBERED = 500
+MOST_COMPARED = 3
+ALIKE, IDENTICAL = 0.5, 0.9  # likeness that excuses a doubtful reading, and one of two sure readings
+
+
+@dataclass
+class Heard:
+    track: Track
+    sure: bool
+    seen: float
+    said: list[str] = field(default_factory=list)
+    """Every wording that it has been said in."""
+    whole: bool = False
+    """Whether any of those was of the whole line."""
+
+    @property
+    def text(self) -> str:
+        return self.track.text or ""
+
+
+class Memory:
+    def __init__(self) -> None:
+        self._heard: dict[int, Heard] = {}
+
+    def __contains__(self, track_id: int | None) -> bool:
+        return track_id in self._heard
+
+    def refresh(self, in_view: Collection[Line], now: float) -> None:
+        for line in in_view:
+            if heard := self._heard.pop(line.track.id, None):  # to the end, so that the oldest stays first
+                self._heard[line.track.id], heard.seen = heard, now
+                if line.sure or not heard.sure:
+                    heard.track, heard.sure = line.track, line.sure
+        while self._heard:
+            oldest, heard = next(iter(self._heard.items()))
+            if now - heard.seen < REMEMBERED and len(self._heard) <= MOST_REMEMBERED + len(in_view):
+                break
+            del self._heard[oldest]
+
+    def recognise(self, line: Line, frame: Frame, in_view: Collection[Line]) -> None:
+        """Looks for `line` among the texts heard earlier. It may be one of them, part of one, or several joined."""
+        elsewhere = {other.track.id for other in in_view if not other.track.quad.overlap(line.track.quad) > 0.4}
+        earlier = {i: h for i, h in reversed(self._heard.items()) if i != line.track.id and i not in elsewhere}
+        sound = "".join(keys(line.text))
+        if same := next((i for i, heard in earlier.items() if "".join(keys(heard.text)) == sound), None):
+            matches = [self._heard.pop(same)]  # so that it cannot also stand for a second sign with these words
+        else:
+            ranked = sorted((-kinship(line.text, heard.text), i) for i, heard in earlier.items())[:MOST_COMPARED]
+            related = [earlier[i] for share, i in ranked if -share >= 0.5]
+            matches = [heard for heard in related if shows(frame, line, heard)]
+        for match in matches:
+            entry = self._entry(line, frame.time)
+            entry.said, entry.whole = list(dict.fromkeys(entry.said + match.said)), entry.whole or match.whole
+
+    def news(self, line: Line) -> str:
+        """All of a line that is new. Of one that was heard, only what is now sure and was not said."""
+        if not (heard := self._heard.get(line.track.id)):
+            return " ".join(line.words)
+        if not line.sure:
+            return ""
+        words, said = line.words, [keys(wording.replace(UNCERTAIN, "")) for wording in heard.said]
+        if "".join(keys(line.text)) in map("".join, said):  # only the spaces differ
+            return ""
+        fresh = [index for index, word in enumerate(words) if not any(is_among(word, wording) for wording in said)]
+        if not (fresh := [index for index in fresh if line.clear or is_number(words[index])]):
+            return ""
+        if UNCERTAIN in heard.said[-1] or not contains(line.text, heard.said[-1]):
+            return "Correction: " + " ".join(words[fresh[0] : fresh[-1] + 1])
+        return " ".join(words[fresh[0] :])  # a word in front, such as "no", means nothing without the rest
+
+    def was_whole(self, line: Line) -> bool:
+        return line.track.id in self and self._heard[line.track.id].whole
+
+    def note(self, line: Line, now: float) -> None:
+        """`line` has been said. What it has taken the place of will be news if that comes back."""
+        if line.sure and line.track.id not in self:
+            for track_id, heard in list(self._heard.items()):
+                renumbered = heard.seen < line.track.start and only_numbers_differ(line.text, heard.text)
+                if renumbered or track_id == line.replaces:
+                    self.forget(track_id)
+        entry = self._entry(line, now)
+        entry.said.append(" ".join(line.words))
+        entry.whole |= not line.cut
+
+    def forget(self, track_id: int) -> None:
+        self._heard.pop(track_id, None)
+
+    def _entry(self, line: Line, now: float) -> Heard:
+        return self._heard.setdefault(line.track.id, Heard(line.track, line.sure, now))
+
+
+def shows(frame: Frame, line: Line, heard: Heard) -> bool:
+    """Whether the strokes of `heard` are still there, where `line` is."""
+    disagree = line.sure and heard.sure and not (contains(line.text, heard.text) or contains(heard.text, line.text))
+    if disagree and only_numbers_differ(line.text, heard.text):  # "Gate 12" has all the strokes of "Gate 1"
+        return False
+    strict = disagree or (line.replaces == heard.track.id and only_numbers_differ(line.text, heard.text))
+    return likeness(heard.track.crop, frame, line.track.quad) >= (IDENTICAL if strict else ALIKE)
+
+
+def kinship(text: str, other: str) -> float:
+    """The share of the shorter text that is also in the longer."""
+    a, b = "".join(keys(text)), "".join(keys(other))
+    shared = sum(run.size for run in SequenceMatcher(None, a, b, autojunk=False).get_matching_blocks())
+    return shared / max(min(len(a), len(b)), 1) + shared / max(len(a), len(b), 1) / 100  # ties go to a like length
+
+
+def only_numbers_differ(text: str, other: str) -> bool:
+    a, b = ([None if is_number(word) else key(word) for word in each.split()] for each in (text, other))
+    return a == b and keys(text) != keys(other)
+
+
+def is_among(word: str, said: list[str]) -> bool:
+    """Part of a word that was said counts too, but not part of a number."""
+    return key(word) in said if is_number(word) else key(word) in "".join(said)

@@ -1,0 +1,65 @@
+// Sends this device's camera in over WHIP, where the source is `browser`.
+import { byId } from "./dom.js";
+import { on } from "./messages.js";
+import { holdSession } from "./session.js";
+import { listen, tell } from "./speech.js";
+
+const WANTED = { facingMode: "environment", width: { ideal: 1280 }, height: { ideal: 720 }, frameRate: { ideal: 30 } };
+const REFUSALS = {
+  NotAllowedError: "The camera is blocked. Allow it in the browser's settings for this page.",
+  NotFoundError: "This device has no camera.",
+  NotReadableError: "Another program is using the camera.",
+};
+const button = byId("camera");
+let running = null;
+
+/** Throws if the picture never got through. */
+async function send(track, signal) {
+  let connected = false;
+  track.contentHint = "detail"; // a poor network should cost frames, not the pixels that make small text legible
+  const prepare = (peer) => {
+    peer.addTransceiver(track, { direction: "sendonly" });
+    peer.addEventListener("connectionstatechange", () => {
+      if (peer.connectionState === "connected" && !connected) tell("Camera on.");
+      connected ||= peer.connectionState === "connected";
+    });
+  };
+  await holdSession("/whip", prepare, signal);
+  if (!connected && !signal.aborted) throw new Error("This device must be on the same network as streamtext.");
+}
+
+async function run() {
+  running = new AbortController();
+  button.textContent = "Stop the camera";
+  let track, awake;
+  try {
+    if (!isSecureContext) throw new Error("The page needs HTTPS: start streamtext with --https.");
+    [track] = (await navigator.mediaDevices.getUserMedia({ video: WANTED })).getTracks();
+    track.onended = () => running?.abort();
+    // A phone that locks its screen turns its camera off.
+    awake = await navigator.wakeLock?.request().catch(() => null);
+    if (!running.signal.aborted) await send(track, running.signal);
+    tell(running.signal.aborted ? "Camera off." : "The camera's connection has ended. Start it again.");
+  } catch (error) {
+    tell(REFUSALS[error.name] ?? `The camera cannot be sent. ${error.message}`);
+  } finally {
+    track?.stop();
+    awake?.release();
+    running = null;
+    button.textContent = "Start the camera";
+  }
+}
+
+on("camera-wanted", () => {
+  if (!button.hidden) return;
+  button.hidden = false;
+  button.focus();
+});
+
+button.addEventListener("click", () => {
+  if (running) return running.abort();
+  listen();
+  run();
+});
+
+addEventListener("pagehide", () => running?.abort());
