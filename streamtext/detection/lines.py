@@ -1,5 +1,6 @@
 """Candidate lines: how much they look like writing, and which to keep where several cover the same text."""
 
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from streamtext.detection.verification import as_score
 from streamtext.geometry import Box
 
 MARGIN = 0.18  # around the strokes, in heights of the word
-LEAST_SPACE = 0.25  # between words, in heights of a character
+LEAST_SPACE = 0.15  # that a word space adds to 1.5 usual gaps, in heights of a character
 
 
 class Lines(NamedTuple):
@@ -85,28 +86,42 @@ def regularity(lines: Lines) -> Floats:
     )
 
 
+class Row(NamedTuple):
+    """A line that has been accepted."""
+
+    box: Box
+    members: Floats  # the boxes of its characters
+    bright: bool
+    confidence: float
+
+    def lengthened(self, other: "Row") -> "Row":
+        """With those characters of `other` that stand where it has none."""
+        new, old = other.members[:, None], self.members
+        shared = (np.minimum(new[..., 2], old[:, 2]) - np.maximum(new[..., 0], old[:, 0])).clip(0).sum(1)
+        members = np.vstack([old, other.members[shared <= 0.6 * (other.members[:, 2] - other.members[:, 0])]])
+        return self._replace(box=around(members), members=members)
+
+
 def merged(lines: Lines, confidences: Floats, scale: float, picture: Box) -> list[Detection]:
     """The lines of positive confidence, best first. One that meets a better line lengthens it or gives way.
 
     They were found in a copy `scale` times the size of the `picture`, and are given in its own pixels.
     """
-    boxes = lines.boxes
-    kept: list[tuple[Box, Floats, float]] = []
+    boxes, bright = lines.boxes, means(lines.characters.contrasts, lines.numbers) > 0
+    kept: list[Row] = []
     for number in np.argsort(-confidences, kind="stable")[: np.count_nonzero(confidences > 0)]:
-        box, members = Box(*boxes[number].tolist()), lines.characters.boxes[lines.numbers == number]
-        rivals = [index for index, (other, _, _) in enumerate(kept) if collide(box, other)]
+        members = lines.characters.boxes[lines.numbers == number]
+        row = Row(Box(*boxes[number].tolist()), members, bright[number], confidences[number])
+        rivals = [index for index, other in enumerate(kept) if collide(row.box, other.box)]
         if not rivals:
-            kept.append((box, members, confidences[number]))
-        elif all(same_row(box, kept[index][0]) for index in rivals):
-            joined = kept[rivals[0]][1]
-            for more in [*(kept[index][1] for index in rivals[1:]), members]:
-                joined = np.vstack([joined, more[~covered(more, joined)]])
-            kept[rivals[0]] = around(joined), joined, kept[rivals[0]][2]
-            kept = [line for index, line in enumerate(kept) if index not in rivals[1:]]
+            kept.append(row)
+        elif all(same_row(row.box, kept[index].box) and row.bright == kept[index].bright for index in rivals):
+            kept[rivals[0]] = reduce(Row.lengthened, [*(kept[index] for index in rivals), row])
+            kept = [other for index, other in enumerate(kept) if index not in rivals[1:]]
     found = []
-    for _, members, confidence in kept:
-        parts = tuple(padded(word).clipped(picture) for word in words(members / scale))
-        found.append(Detection(Box.around(parts).quad, as_score(confidence), parts))
+    for row in kept:
+        parts = tuple(padded(word).clipped(picture) for word in words(row.members / scale))
+        found.append(Detection(Box.around(parts).quad, as_score(row.confidence), parts))
     return found
 
 
@@ -122,12 +137,6 @@ def collide(one: Box, other: Box) -> bool:
     return one.clipped(other).width > 0 and (same_row(one, other) or one.overlap(other) > 0.4)
 
 
-def covered(boxes: Floats, by: Floats) -> Flags:
-    """Whether most columns of each of `boxes` lie under those of `by`."""
-    shared = np.minimum(boxes[:, None, 2], by[:, 2]) - np.maximum(boxes[:, None, 0], by[:, 0])
-    return shared.clip(0).sum(1) > 0.6 * (boxes[:, 2] - boxes[:, 0])
-
-
 def around(boxes: Floats) -> Box:
     return Box(*boxes[:, :2].min(0).tolist(), *boxes[:, 2:].max(0).tolist())
 
@@ -136,6 +145,7 @@ def words(boxes: Floats) -> list[Box]:
     """The character `boxes` of one line, parted at gaps that are clearly wider than its usual one."""
     boxes = boxes[np.argsort(boxes[:, 0])]
     gaps = boxes[1:, 0] - np.maximum.accumulate(boxes[:-1, 2])
-    usual = np.percentile(gaps.clip(0), 40) if len(gaps) > 1 else np.inf
+    open_gaps = gaps[gaps > 0]  # nested regions and letters that touch say nothing about the spacing
+    usual = np.percentile(open_gaps, 40) if len(open_gaps) > 1 else np.inf
     spaces = gaps > 1.5 * usual + LEAST_SPACE * np.median(boxes[:, 3] - boxes[:, 1])
     return [around(word) for word in np.split(boxes, np.flatnonzero(spaces) + 1)]

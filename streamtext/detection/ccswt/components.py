@@ -56,7 +56,9 @@ def components(levels: Iterable[Image], luma: Image, scale: float) -> Components
 def plausible(boxes: Indices, areas: Floats) -> Flags:
     widths, heights = (boxes[:, 2:] - boxes[:, :2]).T
     sized = (heights >= LEAST_HEIGHT) & (heights <= MOST_HEIGHT)
-    return sized & (heights < SLIMMEST * widths) & (widths < SLIMMEST * heights) & (areas > 0.12 * widths * heights)
+    shaped = (heights < SLIMMEST * widths) & (widths < SLIMMEST * heights) & (areas > 0.12 * widths * heights)
+    panel = (widths > 1.5 * heights) & (areas > 0.75 * widths * heights)  # the ground behind text, not text
+    return sized & shaped & ~panel
 
 
 @njit(cache=True, nogil=True)

@@ -35,8 +35,7 @@ class Sorting(NamedTuple):
 def working_size(frame: Frame) -> tuple[Frame, float]:
     """A larger picture is shrunk to `MOST_PIXELS`; also gives the scale."""
     scale = min(math.sqrt(MOST_PIXELS / frame.luma.size), 1)
-    if scale == 1:
-        return frame, scale
+    # Always a copy: Numba would stop to compile anew for a strided or read-only view.
     return Frame.from_array(resized(frame.bgr, frame.box.width * scale, frame.box.height * scale)), scale
 
 

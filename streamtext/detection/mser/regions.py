@@ -7,7 +7,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from streamtext.detection.grouping import Flags, Floats, Indices
+from streamtext.detection.grouping import Flags, Floats
 from streamtext.detection.outline import outline_step
 from streamtext.geometry import Image
 
@@ -37,32 +37,33 @@ def extract(luma: Image) -> list[Region]:
     boxes[:, 2:] += boxes[:, :2]
     # Large regions come in dozens of all but equal copies, and painting them would take most of the time.
     large = np.flatnonzero(plausible & (widths * heights > 2000))
-    plausible[large] = distinct(boxes[large].astype(float), np.zeros(len(large), np.intp), 0.9, MOST_REGIONS)
-    regions = []
-    for index in np.flatnonzero(plausible):
-        mask, step = painted(pixels[index], boxes[index], framed)
-        if abs(step) >= LEAST_CONTRAST:
-            regions.append(Region(boxes[index], mask, step))
+    plausible[large] = distinct(boxes[large].astype(float), np.zeros(len(large), bool), 0.9, MOST_REGIONS)
+    steps = np.zeros(len(boxes))
+    steps[plausible] = [contrast(pixels[index], boxes[index], framed) for index in np.flatnonzero(plausible).tolist()]
     # A blurred edge is stable at many thresholds. The one where it is steepest stands for them all.
-    regions.sort(key=lambda region: -abs(region.contrast))
-    boxes = np.array([region.box for region in regions], float).reshape(-1, 4)
-    first = distinct(boxes, np.array([region.contrast > 0 for region in regions], np.intp), SAME_BOX, MOST_REGIONS)
-    return [regions[index] for index in np.flatnonzero(first)]
+    order = np.argsort(-abs(steps), kind="stable")[: np.count_nonzero(abs(steps) >= LEAST_CONTRAST)]
+    order = order[distinct(boxes[order].astype(float), steps[order] > 0, SAME_BOX, MOST_REGIONS)]
+    return [Region(boxes[index], painted(pixels[index], boxes[index])[1:-1, 1:-1], steps[index]) for index in order]
 
 
 @njit(cache=True, nogil=True)
-def painted(pixels: NDArray[np.int32], box: NDArray[np.int32], luma: Image) -> tuple[Image, float]:
-    """The mask of `(count, 2)` x, y `pixels`, and the mean step across its outline. `luma` has a frame of 1 pixel."""
+def painted(pixels: NDArray[np.int32], box: NDArray[np.int32]) -> Image:
+    """The mask, within an empty frame, of `(count, 2)` x, y `pixels` that count from the frame of the picture."""
     left, top, right, bottom = box
-    framed = np.zeros((bottom - top + 2, right - left + 2), np.uint8)
+    mask = np.zeros((bottom - top + 2, right - left + 2), np.uint8)
     for index in range(len(pixels)):
-        framed[np.uintp(pixels[index, 1] - top), np.uintp(pixels[index, 0] - left)] = 1
-    return framed[1:-1, 1:-1], outline_step(framed, luma, left, top)
+        mask[np.uintp(pixels[index, 1] - top), np.uintp(pixels[index, 0] - left)] = 1
+    return mask
 
 
 @njit(cache=True, nogil=True)
-def distinct(boxes: Floats, planes: Indices, same: float, most: int) -> Flags:
-    """The first `most` boxes whose intersection over union with each earlier choice of their plane is below `same`."""
+def contrast(pixels: NDArray[np.int32], box: NDArray[np.int32], framed_luma: Image) -> float:
+    return outline_step(painted(pixels, box), framed_luma, box[0], box[1])
+
+
+@njit(cache=True, nogil=True)
+def distinct(boxes: Floats, bright: Flags, same: float, most: int) -> Flags:
+    """The first `most` boxes whose intersection over union with each earlier one of their polarity is below `same`."""
     chosen = np.zeros(len(boxes), np.bool_)
     earlier = np.empty(most, np.intp)
     count = 0
@@ -72,7 +73,7 @@ def distinct(boxes: Floats, planes: Indices, same: float, most: int) -> Flags:
             left, top, right, bottom = boxes[other, 0], boxes[other, 1], boxes[other, 2], boxes[other, 3]
             shared = max(min(x1, right) - max(x0, left), 0) * max(min(y1, bottom) - max(y0, top), 0)
             union = (x1 - x0) * (y1 - y0) + (right - left) * (bottom - top) - shared
-            if shared >= same * union and planes[other] == planes[index]:
+            if shared >= same * union and bright[other] == bright[index]:
                 break
         else:
             chosen[index], earlier[count] = True, index
