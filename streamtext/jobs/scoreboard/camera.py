@@ -16,7 +16,7 @@ from streamtext.tracking.appearance import Pose, shifted
 
 Points = NDArray[np.float32]
 
-LOWEST = 20  # fields are followed in the smallest halving of the frame that leaves them this high
+LOWEST = 16  # fields are followed in the smallest halving of the frame that leaves them this high
 CORNERS = 24  # inside the fields, and as many again around them
 WINDOW = 11, 11
 TOLERANCE = 0.8  # pixels of the halving
@@ -34,7 +34,7 @@ class Camera:
         height = float(np.median([box.height for box in boxes]))
         self._level = max(math.floor(math.log2(height / LOWEST)), 0)
         self._unit = unit = 1 << self._level
-        area = Box.around(boxes).grown(height, height).clipped(frame.box).scaled(1 / unit).snapped()
+        area = Box.around(boxes).grown(0.7 * height, 0.7 * height).clipped(frame.box).scaled(1 / unit).snapped()
         self._size = int(area.width), int(area.height)
         self._to_layout = np.array([[unit, 0, area.x0 * unit], [0, unit, area.y0 * unit], [0, 0, 1]], float)
         self._fields = np.zeros(self._size[::-1], np.uint8)

@@ -9,7 +9,7 @@ from streamtext.geometry import Box, Image, Quad, resized
 
 HEIGHT = 48  # of a field's box in its strip
 MARGIN = 6
-WIDEST_STROKE = np.ones((19, 19), np.uint8)
+WIDEST_STROKE = 19
 LIT = 0.45  # of the strongest stroke; unlit cells stay under it
 UNLIT = 0.2
 
@@ -40,11 +40,8 @@ class Ink:
     def __init__(self, strip: Image) -> None:
         self.light = is_light(strip)
         """Whether the strokes are lighter than the ground."""
-        self._strip = strip if self.light else 255 - strip
-        floor = opened(self._strip)
-        self.ground = floor if self.light else 255 - floor
-        """The strip with its strokes taken out."""
-        raised = cv2.subtract(self._strip, floor)
+        self.strip = strip if self.light else 255 - strip
+        raised = cv2.subtract(self.strip, opened(self.strip, WIDEST_STROKE))
         inner = cv2.blur(raised, (3, 3))[MARGIN:-MARGIN, MARGIN:-MARGIN]
         self.contrasts = np.array([plane.max() for plane in cv2.split(inner)], np.float32)
         self._channel = int(self.contrasts.argmax())
@@ -77,7 +74,7 @@ class Ink:
     def plain(self) -> Image:
         """As the camera saw them."""
         return cv2.normalize(
-            self._framed(self._strip[..., self._channel], cv2.BORDER_REPLICATE), None, 0, 255, cv2.NORM_MINMAX
+            self._framed(self.strip[..., self._channel], cv2.BORDER_REPLICATE), None, 0, 255, cv2.NORM_MINMAX
         )
 
     @cached_property
@@ -101,16 +98,16 @@ def is_light(strip: Image) -> bool:
     usual = int(np.median(small[MARGIN // 2 : -MARGIN // 2, MARGIN // 2 : -MARGIN // 2]))
 
     def detail(plane: Image, level: int) -> float:
-        return cv2.norm(cv2.subtract(plane, np.maximum(opened(plane, WIDEST_STROKE[:9, :9]), level)))
+        return cv2.norm(cv2.subtract(plane, np.maximum(opened(plane, WIDEST_STROKE // 2), level)))
 
     return detail(small, usual) >= detail(255 - small, 255 - usual)
 
 
-def opened(image: Image, kernel: Image = WIDEST_STROKE) -> Image:
-    """Without what is light and narrower than `kernel`. Whatever runs off the edge is taken to be wide."""
-    reach = len(kernel) // 2
+def opened(image: Image, width: int) -> Image:
+    """Without what is light and narrower than `width`, which is odd. Whatever runs off the edge is taken to be wide."""
+    reach = width // 2
     padded = cv2.copyMakeBorder(image, reach, reach, reach, reach, cv2.BORDER_REPLICATE)
-    return cv2.morphologyEx(padded, cv2.MORPH_OPEN, kernel)[reach:-reach, reach:-reach]
+    return cv2.morphologyEx(padded, cv2.MORPH_OPEN, np.ones((width, width), np.uint8))[reach:-reach, reach:-reach]
 
 
 def above(plane: Image, low: float, high: float) -> Image:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from streamtext.jobs.scoreboard.rules import Rules, Shown, Step
 
-STALE_AFTER = 0.3
+STALE_AFTER, STALE_UNDER_COVER = 0.35, 0.12
 """Seconds that a value may go unseen and still count as current."""
 WAIT_UNDER_COVER = {Step.START: 0.25, Step.USUAL: 1.0, Step.FIRST: 3.0, Step.ODD: 3.0}
 """With something in front of the field. A cover takes digits away, so a loss is then never believed."""
@@ -24,13 +24,14 @@ class Referee:
         self.rules = rules
         self.shown: Shown | None = None
         self._challenger: Challenger | None = None
+        self._covered = False
 
     @property
     def value(self) -> str | None:
         return self.shown.text if self.shown else None
 
     def is_stale(self, now: float) -> bool:
-        return self.shown is None or now - self.shown.seen > STALE_AFTER
+        return self.shown is None or now - self.shown.seen > (STALE_UNDER_COVER if self._covered else STALE_AFTER)
 
     def is_deciding(self, now: float) -> bool:
         """Whether a new value has just turned up, so that the next frames matter."""
@@ -51,9 +52,10 @@ class Referee:
 
     def hear(self, text: str | None, now: float, *, covered: bool = False) -> bool:
         """Takes one frame's reading, or None if it was illegible. Says whether that reading is now the value."""
-        if self._challenger and now - self._challenger.shown.seen > STALE_AFTER and text is None:
-            self._challenger = None
+        self._covered = covered
         if text is None:
+            if self._challenger and now - self._challenger.shown.seen > STALE_AFTER:
+                self._challenger = None
             return False
         step = self.step_to(text, now)
         if covered and step.wait and self.shown and (not text or step is Step.LOSS):
@@ -66,7 +68,7 @@ class Referee:
             if rival.looks < 2 or now - rival.began < wait:
                 return False
             shown = shown._replace(since=rival.shown.since, direction=rival.shown.direction or shown.direction)
-        self.shown, self._challenger = shown, None
+        self.shown, self._challenger, self._covered = shown, None, False
         return True
 
     def _challenge(self, text: str, now: float) -> Challenger:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from streamtext.jobs.scoreboard.layout import Field
 
-CLOCK = re.compile(r"\d{0,3}:[0-5]\d(\.\d)?|\d{1,2}:[0-5]\d:[0-5]\d|\d{1,2}(\.\d\d?)?")
-CLOCK_SHAPES = ("{}", "{}.#", "{}:##", "{}.##", "{}:##.#", "{}:##:##")
+CLOCK = re.compile(r"\d{0,3}:[0-5]\d(\.\d)?|\d{1,2}:[0-5]\d:[0-5]\d|\d{1,2}(\.\d)?")
+CLOCK_SHAPES = ("{}", "{}.#", "{}:##", "{}:##.#", "{}:##:##")
+COUNTING = 0.5  # seconds: a number that moves again this soon is a running counter
 FRESH_SHOT_CLOCKS = (14, 20, 24, 25, 30, 35, 40)
 
 
@@ -17,10 +18,10 @@ class Step(Enum):
     # prior weight, least probability of the reading, seconds that it must last
     NONE = 1.0, 0.25, 0.0
     TICK = 1.0, 0.15, 0.0  # a running clock, on time
-    START = 0.8, 0.4, 0.03  # a clock that moves no further than it could have
+    START = 0.8, 0.4, 0.03  # a clock or counter that moves no further than it could have
     USUAL = 0.7, 0.5, 0.06
     FIRST = 0.7, 0.6, 0.15
-    ODD = 0.4, 0.6, 0.35  # a correction
+    ODD = 0.4, 0.6, 0.29  # a correction
     LOSS = 0.3, 0.6, 1.5  # fewer digits or none, which is also how a half-hidden or blinking field looks
 
     def __init__(self, prior: float, least: float, wait: float) -> None:
@@ -91,8 +92,10 @@ class Number(Rules):
         return [text for text in (marked, digits) if re.fullmatch(r"-?\d{1,9}(\.\d{1,6})?", text)]
 
     def _usual_step(self, old: Shown, new: str, now: float) -> Step | None:
-        same_shape = old.text.partition(".")[1:2] == new.partition(".")[1:2]
-        return Step.USUAL if same_shape and abs(float(new) - float(old.text)) <= 1 else None
+        unit = unit_of(old.text)
+        if unit != unit_of(new) or abs(float(new) - float(old.text)) > 1.5 * unit:
+            return None
+        return Step.START if now - old.since < COUNTING else Step.USUAL
 
 
 class Clock(Rules):
@@ -126,11 +129,7 @@ class Clock(Rules):
             on_time = abs(abs(move) - (now - old.since)) < 0.2 * unit + 0.05 and unit == unit_of(new)
             return Step.TICK if old.direction and on_time and now - old.seen < 0.3 else Step.START
         was_set = new.endswith(":00") or (new.isdecimal() and ":" not in old.text and value in FRESH_SHOT_CLOCKS)
-        return Step.USUAL if was_set and not is_part(digits_of(new), digits_of(old.text)) else None
-
-
-def is_part(digits: str, whole: str) -> bool:
-    return whole.startswith(digits) or whole.endswith(digits)
+        return Step.USUAL if was_set and not self.is_shorter(new, old.text) else None
 
 
 def reach(old: Shown, new: str, now: float) -> float:
@@ -142,8 +141,8 @@ def seconds_of(clock: str) -> float:
     return sum(float(part or 0) * 60**place for place, part in enumerate(reversed(clock.split(":"))))
 
 
-def unit_of(clock: str) -> float:
-    return 0.1 ** len(clock.partition(".")[2])
+def unit_of(value: str) -> float:
+    return 0.1 ** len(value.partition(".")[2])
 
 
 def written(digits: str, shape: str) -> str:

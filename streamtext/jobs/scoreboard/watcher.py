@@ -2,19 +2,18 @@
 
 import math
 
-import cv2
 import numpy as np
 
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Image
-from streamtext.jobs.scoreboard.ground import Ground
-from streamtext.jobs.scoreboard.ink import HEIGHT, MARGIN, UNLIT, Ink, cut, strip_width
+from streamtext.jobs.scoreboard.ground import Ground, has_new_strokes
+from streamtext.jobs.scoreboard.ink import HEIGHT, Ink, cut, strip_width
+from streamtext.jobs.scoreboard.kept import Kept
 from streamtext.jobs.scoreboard.layout import Field
 from streamtext.jobs.scoreboard.reading import read_digits, read_text
 from streamtext.jobs.scoreboard.referee import Referee
-from streamtext.jobs.scoreboard.rules import digits_of, rules_for
+from streamtext.jobs.scoreboard.rules import Step, digits_of, rules_for
 from streamtext.recognition.cascade import Cascade
-from streamtext.tracking.strokes import Plane, Strokes, smoothed
 
 RECHECK = 1.0  # seconds after which strokes that seem the same are read anyway
 RETRY = {"text": 0.25}  # seconds between looks at a field that cannot be read
@@ -33,8 +32,8 @@ class Watcher:
         self.ink: Ink | None = None
         self.reading: str | None = None
         """What it seemed to say when last looked at; empty if blank, None if illegible."""
-        self.contrast = 0.0
-        """Of its strokes when last lit."""
+        self._lit: Ink | None = None
+        """The strokes in which its value was last read."""
         self._cascade, self._width = cascade, strip_width(box)
         self._ground: Ground | None = None
         self._kept: Kept | None = None
@@ -42,7 +41,7 @@ class Watcher:
 
     def holds(self, frame: Frame) -> bool:
         """Whether the strokes are those in which the value was last read."""
-        return self._kept is not None and self._kept.matches(self._luma(frame))
+        return self._kept is not None and self._kept.matches(frame, self.quad)
 
     def keep(self, now: float) -> bool:
         """For a frame that `holds`. Says whether that will do, or a reading is due all the same."""
@@ -64,7 +63,7 @@ class Watcher:
             self.reading = ""
         else:
             self.reading = self.referee.favourite(self._odds(ink, frame.time), frame.time)
-            faint = ink.contrast < UNLIT_SHARE * (self.contrast or board_contrast)
+            faint = ink.contrast < UNLIT_SHARE * (self._lit.contrast if self._lit else board_contrast)
             if faint and (self.reading is None or set(digits_of(self.reading)) in ({"8"}, {"1", "8"})):
                 self.reading = ""
 
@@ -72,11 +71,10 @@ class Watcher:
         """Puts the `reading` of this frame to the referee."""
         ink, text, now = self.ink, self.reading, frame.time
         assert ink is not None
-        is_news = text is not None and self.referee.step_to(text, now).wait > 0
-        covered = is_news and not (board_seen and not (self._ground and self._ground.is_covered(ink, blank=not text)))
+        covered = self._may_be_covered(ink, now, board_seen)
         if not (self.referee.hear(text, now, covered=covered) and text):
             return
-        self.contrast, self._kept = ink.contrast, Kept(self._luma(frame), ink)
+        self._lit, self._kept = ink, Kept(frame, self.quad, ink)
         if self._ground is None or covered:
             self._ground = Ground(ink)
         elif now - self._learnt > RECHECK / 2:
@@ -89,6 +87,14 @@ class Watcher:
             return np.full((HEIGHT, self._width), 255, np.uint8)
         return 255 - 255 * self.ink.mask
 
+    def _may_be_covered(self, ink: Ink, now: float, board_seen: bool) -> bool:
+        step = None if self.reading is None else self.referee.step_to(self.reading, now)
+        if not (self._lit and self._ground) or step in (Step.NONE, Step.TICK):
+            return False
+        if board_seen and step in (Step.START, Step.USUAL) and has_new_strokes(ink, self._lit):
+            return False
+        return not board_seen or self._ground.is_covered(ink, self._lit, legible=bool(self.reading))
+
     def _was_just_lit(self, now: float) -> bool:
         return bool(self.referee.value) and not self.referee.is_stale(now)
 
@@ -97,27 +103,3 @@ class Watcher:
             return read_text(self._cascade, ink, self.referee.value)
         assert self._cascade.quick is not None
         return read_digits(self._cascade.quick, ink, self.referee, now)
-
-    def _luma(self, frame: Frame) -> Image:
-        level = max(round(math.log2(self.quad.height / HEIGHT) - 0.2), 0)
-        return cut(frame.level(level), self.quad.scaled(0.5**level), self._width)
-
-
-class Kept:
-    """A field's strokes, for the change test. It needs brightness alone, so most frames are never put in colour."""
-
-    def __init__(self, luma: Image, ink: Ink) -> None:
-        self._part = Box(MARGIN, ink.box.y0 - 2, luma.shape[1] - MARGIN, ink.box.y1 + 2).slices
-        self._light = ink.light
-        mask, strip = ink.mask[self._part], luma[self._part]
-        stroke, ground = cv2.mean(strip, mask)[0], cv2.mean(strip, 1 - mask)[0]
-        self._floor = ground + UNLIT * (stroke - ground)
-        self._strokes = Strokes(self._levelled(luma), mask > 0, ink.box.height, trust_ground=True)
-
-    def matches(self, luma: Image) -> bool:
-        comparison = self._strokes.compare(self._levelled(luma))
-        return bool(comparison.held and comparison.gain > 0.5)
-
-    def _levelled(self, luma: Image) -> Plane:
-        """With unlit cells sunk into a plain ground, on which `Strokes` watches for any that light up."""
-        return (np.maximum if self._light else np.minimum)(smoothed(luma[self._part]), np.float32(self._floor))

@@ -1,0 +1,52 @@
+"""Has this field changed? The test needs brightness alone, so most frames are never put in colour."""
+
+import math
+
+import cv2
+import numpy as np
+
+from streamtext.frame import Frame
+from streamtext.geometry import Box, Image, Quad
+from streamtext.jobs.scoreboard.ink import HEIGHT, MARGIN, UNLIT, Ink, cut
+from streamtext.tracking.strokes import Plane, Strokes, smoothed
+
+SAME = 0.25  # of the contrast: while no pixel has moved this far, there is nothing to test
+DEEPEST_FLICKER = 0.4  # the least share of its light that a lit row keeps
+
+
+class Kept:
+    """A field's strokes as they were when it was last read."""
+
+    def __init__(self, frame: Frame, quad: Quad, ink: Ink) -> None:
+        self._width = ink.mask.shape[1] - 2 * MARGIN
+        self._part = Box(MARGIN, ink.box.y0 - 2, MARGIN + self._width, ink.box.y1 + 2).slices
+        self._mask, self._height = ink.mask[self._part], ink.box.height
+        strip = self._cut(frame, quad)
+        stroke, ground = cv2.mean(strip, self._mask)[0], cv2.mean(strip, 1 - self._mask)[0]
+        self._contrast = math.copysign(max(abs(stroke - ground), 1), stroke - ground)
+        self._floor = ground + UNLIT * self._contrast
+        self._template = self._levelled(strip)
+        self._strokes: Strokes | None = None
+        self._quad, self._place = quad, quad.box.slices
+        self._pixels = frame.luma[self._place].copy()
+
+    def matches(self, frame: Frame, quad: Quad) -> bool:
+        if quad == self._quad and cv2.norm(frame.luma[self._place], self._pixels, cv2.NORM_INF) < SAME * abs(
+            self._contrast
+        ):
+            return True
+        self._strokes = self._strokes or Strokes(self._template, self._mask > 0, self._height, trust_ground=True)
+        return bool(self._strokes.compare(self._steadied(self._levelled(self._cut(frame, quad)))).held)
+
+    def _cut(self, frame: Frame, quad: Quad) -> Image:
+        level = max(round(math.log2(quad.height / HEIGHT) - 0.2), 0)
+        return cut(frame.level(level), quad.scaled(0.5**level), self._width)[self._part]
+
+    def _levelled(self, strip: Image) -> Plane:
+        """Light on black. Unlit cells sink into the ground, on which `Strokes` watches for any that light up."""
+        return np.maximum((smoothed(strip) - np.float32(self._floor)) * np.float32(100 / self._contrast), 0)
+
+    def _steadied(self, strip: Plane) -> Plane:
+        """Without the bands that a rolling shutter draws across multiplexed lamps: each row as bright as it was."""
+        now, then = (plane.max(1, keepdims=True) + 10 for plane in (strip, self._template))
+        return strip / (now / then).clip(DEEPEST_FLICKER, 1 / DEEPEST_FLICKER)

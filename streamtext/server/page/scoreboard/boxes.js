@@ -1,0 +1,74 @@
+// The boxes on the picture: drag to draw one, to move it, or by its corner to resize it. The arrow keys do the same.
+import { byId, fill, fromTemplate } from "../dom.js";
+import { edit, editField, keepChildren, model, onChange, update } from "./model.js";
+
+const SMALLEST = 4;
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const layer = byId("boxes");
+let dragged;
+
+function place(element, [x0, y0, x1, y1]) {
+  const [width, height] = model.layout.size;
+  element.style.inset = [y0 / height, 1 - x1 / width, 1 - y1 / height, x0 / width].map((v) => `${100 * v}%`).join(" ");
+}
+
+function pointOf({ clientX, clientY }) {
+  const { left, top, width, height } = layer.getBoundingClientRect();
+  const shares = [(clientX - left) / width, (clientY - top) / height];
+  return shares.map((share, axis) => Math.round(Math.min(Math.max(share, 0), 1) * model.layout.size[axis]));
+}
+
+const ordered = ([x0, y0, x1, y1]) => [Math.min(x0, x1), Math.min(y0, y1), Math.max(x0, x1), Math.max(y0, y1)];
+
+/** Moves the whole box, or only its far corner. */
+const nudged = (box, by, corner) => ordered(box.map((side, index) => side + (corner && index < 2 ? 0 : by[index % 2])));
+
+async function add(box) {
+  let name = model.chosen;
+  for (let count = 1; !name || Object.hasOwn(model.layout.fields, name); count++) name = `field_${count}`;
+  await edit((entries) => [...entries, [name, { kind: "number", ...model.unplaced[name], box }]]);
+  if (name === model.chosen) update({ chosen: Object.keys(model.unplaced)[0] ?? null });
+  else document.querySelector(`#fields [data-name="${name}"] .title`)?.select();
+}
+
+layer.onpointerdown = (down) => {
+  if (down.button || !model.layout.size || dragged) return;
+  const element = (dragged = down.target.closest(".box") ?? layer.appendChild(fromTemplate("box")));
+  const { name } = element.dataset;
+  const start = pointOf(down);
+  const before = name ? model.layout.fields[name].box : [...start, ...start];
+  let box = before;
+  place(element, box);
+  layer.setPointerCapture(down.pointerId);
+  layer.onpointermove = (move) => {
+    const by = pointOf(move).map((value, axis) => value - start[axis]);
+    place(element, (box = nudged(before, by, !name || down.target.matches(".handle"))));
+  };
+  layer.onlostpointercapture = async () => {
+    layer.onpointermove = null;
+    if (box !== before && Math.min(box[2] - box[0], box[3] - box[1]) >= SMALLEST) {
+      await (name ? editField(name, (field) => [name, { ...field, box }]) : add(box));
+    }
+    if (!name) element.remove();
+    dragged = null;
+    update({});
+  };
+};
+
+layer.onkeydown = (event) => {
+  const { name } = event.target.dataset;
+  if (!ARROWS[event.key]) return;
+  event.preventDefault();
+  editField(name, (field) => [name, { ...field, box: nudged(field.box, ARROWS[event.key], event.shiftKey) }]);
+};
+
+onChange(({ layout, state }) => {
+  if (layout.size) byId("stage").style.setProperty("--shape", layout.size[0] / layout.size[1]);
+  for (const element of keepChildren(layer, Object.keys(layout.fields), () => fromTemplate("box"))) {
+    const { name } = element.dataset;
+    if (element !== dragged) place(element, layout.fields[name].box);
+    element.classList.toggle("stale", state.stale.includes(name));
+    element.ariaLabel = `The box of ${name}`;
+    fill(element, { ".tag": name });
+  }
+});
