@@ -10,11 +10,13 @@ from models.mser.train import CHARACTERS, NON_CHARACTERS, Example, train_charact
 from models.real import is_held_out
 from models.regions import TEXT, labelled, sample
 from streamtext.detection.lines import merged
-from streamtext.detection.mser.detector import MserDetector, surroundings
-from streamtext.detection.mser.features import COLOUR, GEOMETRY, GRADIENT, STROKE
+from streamtext.detection.mser.detector import MserDetector, surroundings, working_size
+from streamtext.detection.mser.features import COLOUR, GEOMETRY, GRADIENT, STROKE, describe
+from streamtext.detection.mser.regions import extract
 from streamtext.detection.mser.retrieval import grouped
 from streamtext.detection.verification import confidences
 from streamtext.evaluation.deteval import Tally, match, reported_boxes
+from streamtext.frame import Frame
 from streamtext.geometry import Box
 
 FEATURE_SETS = {"geometry": GEOMETRY, "+ stroke": STROKE, "+ gradient direction": GRADIENT, "+ colour": COLOUR}
@@ -33,9 +35,10 @@ def compare_features(training: Sequence[Example], test: Sequence[Example]) -> No
         print(f"{name:24} training {accuracies[0]:.3f}  test {accuracies[1]:.3f}")
 
 
-def stage_tallies(detector: MserDetector, example: Example) -> dict[str, Tally]:
-    luma = example.luma
-    regions, sorting = detector.sort(luma, example.regions)
+def stage_tallies(detector: MserDetector, frame: Frame, words: Sequence[Box]) -> dict[str, Tally]:
+    working, scale = working_size(frame)
+    luma = working.luma
+    regions, sorting = detector.sort(luma, describe(extract(luma), working.bgr))
     bare, lines = grouped(regions.taken(sorting.classified)), grouped(regions.taken(sorting.with_lines))
     variants = {
         "classifier and grouping": (bare, bare.counts),  # with no verdict, the longer of two lines wins
@@ -43,7 +46,7 @@ def stage_tallies(detector: MserDetector, example: Example) -> dict[str, Tally]:
         "+ IT-LBP": (lines, confidences(detector.texture, luma, surroundings(lines.boxes))),
         "+ regularity": (lines, detector.verify(luma, lines)),
     }
-    return {name: match(example.words, reported_boxes(merged(*v, 1, Box.of(luma)))) for name, v in variants.items()}
+    return {name: match(words, reported_boxes(merged(*v, scale, frame.box))) for name, v in variants.items()}
 
 
 def main() -> None:
@@ -55,7 +58,7 @@ def main() -> None:
     training = labelled(options.training, lambda path: not is_held_out(path))
     compare_features([Example.of(*picture) for picture in training], test)
     detector = MserDetector()
-    tallies = [stage_tallies(detector, example) for example in test]
+    tallies = [stage_tallies(detector, *picture) for picture in labelled(options.test)]
     for name in tallies[0]:
         print(f"{name:24} {Tally.total(picture[name] for picture in tallies)}")
 

@@ -4,7 +4,7 @@ import pytest
 
 from streamtext.detection.mser.features import COLOUR, GEOMETRY, GRADIENT, STROKE, Description, describe
 from streamtext.detection.mser.regions import MOST_REGIONS, Region, extract
-from streamtext.detection.mser.retrieval import counterpart_lines, few_holes, grouped, with_single_characters
+from streamtext.detection.mser.retrieval import counterpart_lines, grouped, with_single_characters
 from streamtext.detection.mser.strokes import FRAME, contour, holes, rays, skeleton
 from tests.clips import blank, with_text
 from tests.detection.regions import characters, row
@@ -98,8 +98,9 @@ def test_colour_variance_on_a_ground_of_two_colours():
     assert described(BAR, ground).features[0, COLOUR] == pytest.approx(np.log1p(variance))
 
 
-def test_more_than_two_holes_are_allowed_only_in_wide_regions():
-    assert few_holes(regions([*row(2), (0, 50, 60, 70)], holes=[2, 3, 3])).tolist() == [True, False, True]
+def test_a_region_with_three_holes_is_not_retrieved():
+    found = regions(row(3), holes=[0, 2, 3])
+    assert with_single_characters(found, np.arange(3) == 0).tolist() == [True, True, False]
 
 
 def test_retrieval_spreads_from_retrieved_characters_until_one_is_too_far():

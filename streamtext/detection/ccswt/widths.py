@@ -31,9 +31,7 @@ def stroke_width(widths: NDArray[np.int16]) -> float:
 
     Corners always have a width of 1, so such pixels are left out while they are fewer than 15%.
     """
-    count = ones = total = 0
-    for width in widths.ravel():
-        count, ones, total = count + (width > 0), ones + (width == 1), total + width
+    count, ones, total = int((widths > 0).sum()), int((widths == 1).sum()), int(widths.sum())
     if 0.5 < ones / count < 0.9:
         return 0.0
     return (total - ones) / (count - ones) if ones / count < 0.15 else total / count

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -94,6 +95,6 @@ def fates(luma: Image, regions: Sequence[Region], sorting: Sorting, shown: Flags
     """Regions dropped in red, retrieved as a line in yellow, retrieved as a character in blue, classified in green."""
     canvas, steps = drawing.faded(luma), np.sum(sorting, axis=0)
     for step, colour in enumerate((drawing.RED, drawing.YELLOW, drawing.BLUE, drawing.GREEN)):
-        for index in np.flatnonzero(shown & (steps == step)):
-            canvas[Box(*regions[index].box).slices][regions[index].mask > 0] = colour
+        for region in compress(regions, shown & (steps == step)):
+            canvas[Box(*region.box).slices][region.mask > 0] = colour
     return canvas

@@ -105,7 +105,7 @@ def measure(shape: Image, box: Indices, bgr: Image) -> tuple[float, ...]:
         green / length,
         red / length,
         2 * max(half_total / max(half_bins.sum(), 1), 0.5) * (box[3] - box[1]) / height,
-        float(holes(shape)),
+        float(holes(shape)),  # too few if shrinking broke a thin region into pieces
     )
 
 

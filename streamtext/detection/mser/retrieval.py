@@ -13,8 +13,8 @@ MOST_WIDE = 48
 
 
 def few_holes(regions: Description) -> Flags:
-    """4.1: a character has at most two. A region wider than it is high may be several characters."""
-    return (regions.holes <= 2) | (regions.characters.widths > regions.characters.heights)
+    """4.1: a character has at most two. A region with more can only come back as a line."""
+    return regions.holes <= 2
 
 
 def alike(regions: Description, pairs: Pairs) -> Pairs:

@@ -67,7 +67,7 @@ def skeleton(shape: Image) -> Image:
         for index in range(count):
             bones[alive[index]] = 1 - doomed[index]
             alive[left] = alive[index]
-            left += 1 - np.intp(doomed[index])
+            left += 0 if doomed[index] else 1
         count, passes, idle = left, passes + 1, idle + 1 if left == count else 0
     return bones.reshape(shape.shape)
 
