@@ -44,6 +44,7 @@ def speak(
 
     from streamtext.cli.session import drive
     from streamtext.jobs.speech.narrator import Narrator
+    from streamtext.jobs.speech.photographs import Photographs
     from streamtext.jobs.speech.speaker import Silence, Speaker, Voice
     from streamtext.jobs.speech.wording import keys
     from streamtext.outputs.voice import SystemVoice
@@ -66,8 +67,9 @@ def speak(
             from streamtext.server import Server
 
             server = stack.enter_context(closing(Server(**serving, sources=[source])))
-        runner = stack.enter_context(Runner(source, settings, real_time=serve))
-        narrator = Narrator(settings, guidance=guidance, stills=isinstance(source, PictureFolder), find=find)
+        core = Photographs(settings, source.name) if isinstance(source, PictureFolder) else None
+        runner = stack.enter_context(Runner(source, settings, real_time=serve, core=core))
+        narrator = Narrator(settings, guidance=guidance, stills=core is not None, find=find)
         live = source.live or serve
         speaker = Speaker(narrator, own_voice, [lambda said: show(said.text)], rate=rate, holds_the_picture=not live)
         if server:

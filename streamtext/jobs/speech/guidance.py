@@ -10,8 +10,9 @@ import numpy as np
 from streamtext.detection import create_detector
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Image, Quad, resized, straightened
-from streamtext.jobs.speech.line import Line
+from streamtext.jobs.speech.line import Line, edges_touched
 from streamtext.jobs.speech.second_look import is_upside_down
+from streamtext.jobs.speech.wording import Edge
 from streamtext.pipeline.survey import detect_in
 from streamtext.recognition.cascade import MARGINS
 
@@ -21,7 +22,7 @@ HOLD_STILL = "Hold still."
 TOO_FAR = "Too far. Move closer."
 UPSIDE_DOWN = "Upside down."
 OTHER_WRITING = "Text in a script that cannot be read."
-MOVES = {"left": "left", "right": "right", "top": "up", "bottom": "down"}
+MOVES: dict[Edge, str] = {"left": "left", "right": "right", "top": "up", "bottom": "down"}
 
 INTERVAL = 0.5  # seconds between two looks, which must agree before anything is said
 QUIET = 10.0  # seconds before the same advice is given again
@@ -44,7 +45,10 @@ class Guide:
 
     def observe(self, frame: Frame, region: Box, lines: Collection[Line]) -> None:
         if frame.time - self._looked_at >= INTERVAL:
-            finding = cut_off(lines) or (None if any(line.sure for line in lines) else self._look(frame, region, lines))
+            # A line that has been seen whole may leave the picture in peace.
+            finding = cut_off({edge for line in lines if line.text and not line.seen_whole for edge in line.cut})
+            if not (finding or any(line.clear and line.text for line in lines)):
+                finding = self._look(frame, region, lines)
             due = finding and finding == self._finding and frame.time - self._given.get(finding, -QUIET) >= QUIET
             self.advice, self._finding, self._looked_at = finding if due else None, finding, frame.time
         self._previous = frame
@@ -72,14 +76,15 @@ class Guide:
         turned = [is_upside_down(straightened(frame.luma, quad.padded(*MARGINS))) for quad in quads[:MOST_TURNED]]
         if 2 * sum(turned) >= len(turned):
             return UPSIDE_DOWN
+        if not any(line.legible for line in lines) and (advice := cut_off(edges_touched(quads[0], region))):
+            return advice
         if any(line.track.unread == "script" for line in lines):
             return OTHER_WRITING
         return TOO_FAR if are_small(quads) else None
 
 
-def cut_off(lines: Collection[Line]) -> str | None:
-    """Only of lines that were never seen whole: one that has been heard may leave the picture in peace."""
-    edges = [edge for edge in MOVES if any(edge in line.cut and line.text and not line.seen_whole for line in lines)]
+def cut_off(touched: Collection[Edge]) -> str | None:
+    edges = [edge for edge in MOVES if edge in touched]
     if {"left", "right"} <= set(edges) or {"top", "bottom"} <= set(edges):
         return "Text cut off on both sides. Move back."
     if not edges:

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import get_args
 
 from streamtext.event import Track
-from streamtext.geometry import Box
+from streamtext.geometry import Box, Quad
 from streamtext.jobs.speech.second_look import has_certain_numbers, is_upside_down
 from streamtext.jobs.speech.wording import Edge, keys, sayable
 
 SURE = 0.8  # confidence under which a line is doubtful
 LEGIBLE = 0.5  # confidence, for each word, under which a line is not said at all
 SECOND_LOOK = 0.45  # seconds for which an unsure line waits for a better reading: long enough for the next search
-AIMING = 1.5  # seconds for which a line that is cut off waits for the camera to move
+AIMING = 2.0  # seconds for which a line that is cut off waits for the camera to move
 
 
 @dataclass(eq=False)
@@ -22,6 +22,8 @@ class Line:
     """When it was first reported."""
     ended: float = math.inf
     replaces: int | None = None
+    is_change: bool = False
+    """Whether it replaced a line in a scene that otherwise stayed as it was."""
     restless: bool = False
     """Whether its place changes all the time, as a clock's does."""
     cut: frozenset[Edge] = frozenset()
@@ -37,7 +39,7 @@ class Line:
 
     def update(self, track: Track, picture: Box, now: float) -> None:
         """A line that has just come clear of an edge still has the reading that it had there."""
-        if edges := edges_touched(track, picture):
+        if edges := edges_touched(track.quad, picture):
             self.cut, self.cut_at = edges, now
         elif track.text != self.track.text or now - self.cut_at > SECOND_LOOK:
             self.cut = edges
@@ -73,8 +75,8 @@ class Line:
         return self.sure or now - self.since >= (AIMING if self.cut else SECOND_LOOK)
 
 
-def edges_touched(track: Track, picture: Box) -> frozenset[Edge]:
-    """Less than a narrow letter's room at an end, or none above or below."""
-    box, room = track.box, min(0.4 * track.quad.height, 0.015 * picture.width)
-    gaps = box.x0 - picture.x0 - room, picture.x1 - box.x1 - room, box.y0 - picture.y0, picture.y1 - box.y1
+def edges_touched(quad: Quad, picture: Box) -> frozenset[Edge]:
+    """Less than a narrow letter's room at an end, or next to none above or below."""
+    box = quad.box.grown(min(0.4 * quad.height, 0.015 * picture.width), min(0.1 * quad.height, 0.005 * picture.height))
+    gaps = box.x0 - picture.x0, picture.x1 - box.x1, box.y0 - picture.y0, picture.y1 - box.y1
     return frozenset(edge for edge, gap in zip(get_args(Edge), gaps, strict=True) if gap < 1)

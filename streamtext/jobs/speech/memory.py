@@ -14,10 +14,12 @@ from streamtext.jobs.speech.likeness import likeness
 from streamtext.jobs.speech.line import Line
 from streamtext.jobs.speech.wording import UNCERTAIN, contains, is_number, key, keys
 
-REMEMBERED = 60.0  # seconds out of view
+GLANCE, REMEMBERED = 10.0, 60.0  # seconds out of view
 MOST_REMEMBERED = 500
 MOST_COMPARED = 3
-ALIKE, IDENTICAL = 0.5, 0.9  # likeness that excuses a doubtful reading, and one of two sure readings
+RELATED = 0.5
+# The likeness needed if two readings agree, if they differ but one is doubtful, and if they differ and both are sure.
+UNLIKE, ALIKE, IDENTICAL = 0.25, 0.5, 0.9
 
 
 @dataclass
@@ -58,12 +60,11 @@ class Memory:
         """Looks for `line` among the texts heard earlier. It may be one of them, part of one, or several joined."""
         elsewhere = {other.track.id for other in in_view if not other.track.quad.overlap(line.track.quad) > 0.4}
         earlier = {i: h for i, h in reversed(self._heard.items()) if i != line.track.id and i not in elsewhere}
-        sound = "".join(keys(line.text))
-        if same := next((i for i, heard in earlier.items() if "".join(keys(heard.text)) == sound), None):
+        if same := next((i for i, heard in earlier.items() if sounds_the_same(frame, line, heard)), None):
             matches = [self._heard.pop(same)]  # so that it cannot also stand for a second sign with these words
         else:
             ranked = sorted((-kinship(line.text, heard.text), i) for i, heard in earlier.items())[:MOST_COMPARED]
-            related = [earlier[i] for share, i in ranked if -share >= 0.5]
+            related = [earlier[i] for share, i in ranked if -share >= RELATED]
             matches = [heard for heard in related if shows(frame, line, heard)]
         for match in matches:
             entry = self._entry(line, frame.time)
@@ -115,11 +116,18 @@ def shows(frame: Frame, line: Line, heard: Heard) -> bool:
     return likeness(heard.track.crop, frame, line.track.quad) >= (IDENTICAL if strict else ALIKE)
 
 
+def sounds_the_same(frame: Frame, line: Line, heard: Heard) -> bool:
+    """After more than a glance away, the same words in plainly other lettering are another sign."""
+    if "".join(keys(line.text)) != "".join(keys(heard.text)):
+        return False
+    return frame.time - heard.seen < GLANCE or likeness(heard.track.crop, frame, line.track.quad) >= UNLIKE
+
+
 def kinship(text: str, other: str) -> float:
-    """The share of the shorter text that is also in the longer."""
+    """From 0 to 1: how much of the two is shared, or how much of the shorter lies unbroken in the longer."""
     a, b = "".join(keys(text)), "".join(keys(other))
-    shared = sum(run.size for run in SequenceMatcher(None, a, b, autojunk=False).get_matching_blocks())
-    return shared / max(min(len(a), len(b)), 1) + shared / max(len(a), len(b), 1) / 100  # ties go to a like length
+    matcher = SequenceMatcher(None, a, b, autojunk=False)
+    return max(matcher.ratio(), 0.8 * matcher.find_longest_match().size / max(min(len(a), len(b)), 3))
 
 
 def only_numbers_differ(text: str, other: str) -> bool:

@@ -1,5 +1,6 @@
 """Decides what to say next. There is no queue to go stale: each utterance is chosen from what is in view then."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
@@ -14,6 +15,7 @@ from streamtext.jobs.speech.memory import Memory
 from streamtext.jobs.speech.wording import whereabouts
 from streamtext.pipeline.survey import region_of
 from streamtext.settings import Settings
+from streamtext.tracking.tracker import SUCCESSION
 
 GATHERING, LONGEST_GATHERING = 0.09, 0.4  # seconds: the lines of one sign are reported a few frames apart
 RESTLESS = 2.5  # seconds between two changes in one place
@@ -45,6 +47,7 @@ class Narrator:
         self._guide = Guide() if guidance else None
         self._memory = Memory()
         self._lines: dict[int, Line] = {}
+        self._scene_began = -math.inf
         self._frame: Frame
 
     def observe(self, result: Result) -> None:
@@ -92,11 +95,14 @@ class Narrator:
             line.news = " ".join(line.words) if line.legible else ""
 
     def _follow(self, result: Result) -> None:
+        if result.cut:
+            self._scene_began = result.frame.time
         for event in result.events:
             if event.type == "appeared":
                 self._lines[event.id] = line = Line(event, result.frame.time, replaces=event.replaces)
                 if old := self._lines.get(event.replaces or 0):
-                    line.restless = old.replaces is not None and event.start - old.track.start < RESTLESS
+                    line.is_change = event.start > self._scene_began + SUCCESSION
+                    line.restless = line.is_change and old.is_change and event.start - old.track.start < RESTLESS
         # A line ends up to a second before the one that replaces it is reported, so the ended ones are kept a while.
         for event in result.events:
             if event.type == "ended":
@@ -113,7 +119,7 @@ class Narrator:
             self._memory.recognise(line, self._frame, self.in_view)
         known = line.track.id in self._memory
         line.news = self._memory.news(line) if line.legible else ""
-        line.urgent = line.replaces in self._memory and not known and not line.restless
+        line.urgent = line.is_change and line.replaces in self._memory and not known and not line.restless
         line.seen_whole |= not line.cut or self._memory.was_whole(line)
 
     def _is_ripe(self, line: Line) -> bool:

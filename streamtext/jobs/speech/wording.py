@@ -12,6 +12,7 @@ Edge = Literal["left", "right", "top", "bottom"]
 UNCERTAIN = "uncertain number"
 LOOK_ALIKES = str.maketrans("l10", "iio")  # in many fonts no reader can tell these apart
 SILENT = re.compile(r"(?<=\d)[.,:/](?=\d)|^-(?=\d)|([\W_])")  # the group: any mark that does not change a number
+LETTERS = re.compile(r"([^\W\d_]{3,})")  # a word that has run into a number, rather than the B of 12B
 MARKS = {" ": "space", ".": "dot", "-": "dash", "/": "slash", "@": "at", "#": "hash", "(": "open", ")": "close"}
 
 
@@ -43,8 +44,12 @@ def sayable(text: str, *, sure: bool, cut: Collection[Edge]) -> list[str]:
         at_the_edge = ("left" in cut and index == 0) or ("right" in cut and index == len(words) - 1)
         if not is_number(word) or (sure and not at_the_edge and "top" not in cut and "bottom" not in cut):
             said.append(word)
-        elif said[-1:] != [UNCERTAIN]:
-            said.append(UNCERTAIN)
+            continue
+        for piece in filter(None, LETTERS.split(word)):
+            if not is_number(piece):
+                said.append(piece)
+            elif said[-1:] != [UNCERTAIN]:
+                said.append(UNCERTAIN)
     return said
 
 

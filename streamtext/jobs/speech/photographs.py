@@ -1,0 +1,46 @@
+"""Photographs as the narrator's input. Nothing can be followed from one to the next, so each is read in full."""
+
+from dataclasses import replace
+from itertools import count
+
+from streamtext.binarisation import binarise
+from streamtext.event import Event, Line, Result
+from streamtext.frame import Frame
+from streamtext.geometry import straightened
+from streamtext.pipeline.stills import PictureReader
+from streamtext.recognition.cascade import MARGINS
+from streamtext.settings import Settings
+
+
+class Photographs:
+    """A core for the runner, in which every line lasts for one frame."""
+
+    def __init__(self, settings: Settings, source: str) -> None:
+        self._reader, self._source = PictureReader(settings), source
+        self._ids = count(1)
+        self._shown: tuple[Event, ...] = ()
+
+    def process(self, frame: Frame, /) -> Result:
+        ended = self.finish()
+        self._shown = tuple(self._appeared(line, frame) for line in self._reader.read(frame))
+        return Result(frame, self._shown, ended + self._shown, cut=True)
+
+    def finish(self) -> tuple[Event, ...]:
+        shown, self._shown = self._shown, ()
+        return tuple(replace(event, type="ended", time=event.start + 1) for event in shown)
+
+    def _appeared(self, line: Line, frame: Frame) -> Event:
+        crop = straightened(frame.bgr, line.quad.padded(*MARGINS))
+        return Event(
+            type="appeared",
+            source=self._source,
+            id=next(self._ids),
+            time=frame.time,
+            start=frame.time,
+            quad=line.quad,
+            text=line.text,
+            confidence=line.confidence,
+            unread=line.unread,
+            crop=crop,
+            mask=binarise(crop),
+        )
