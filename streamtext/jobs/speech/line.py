@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import get_args
 
 from streamtext.event import Track
+from streamtext.frame import Frame
 from streamtext.geometry import Box, Quad
 from streamtext.jobs.speech.second_look import has_certain_numbers, is_upside_down
 from streamtext.jobs.speech.wording import Edge, keys, sayable
@@ -27,7 +28,7 @@ class Line:
     restless: bool = False
     """Whether its place changes all the time, as a clock's does."""
     cut: frozenset[Edge] = frozenset()
-    cut_at: float = 0.0
+    cut_at: float = -math.inf
     seen_whole: bool = False
     upside_down: bool = False
     certain_numbers: bool = False
@@ -37,17 +38,18 @@ class Line:
     """What there is to say of it."""
     urgent: bool = False
 
-    def update(self, track: Track, picture: Box, now: float) -> None:
-        """A line that has just come clear of an edge still has the reading that it had there."""
-        if edges := edges_touched(track.quad, picture):
-            self.cut, self.cut_at = edges, now
-        elif track.text != self.track.text or now - self.cut_at > SECOND_LOOK:
-            self.cut = edges
+    def update(self, track: Track, frame: Frame, region: Box) -> None:
         before, self.track = self.track, track
+        if edges := edges_touched(track.quad, region):
+            self.cut, self.cut_at = edges, frame.time
+        elif track.text != before.text or frame.time - self.cut_at > SECOND_LOOK:
+            self.cut = edges  # until then it had the reading that was made at the edge
         if self.judged is None or (track.text, track.confidence) != (before.text, before.confidence):
             doubtful = bool(self.text) and not self.clear
             self.upside_down = doubtful and is_upside_down(track.crop)
-            self.certain_numbers = doubtful and self.legible and has_certain_numbers(track.crop, self.text)
+            self.certain_numbers &= track.text == before.text
+            if doubtful and self.legible and not self.certain_numbers:
+                self.certain_numbers = has_certain_numbers(frame, track.quad, self.text)
 
     @property
     def text(self) -> str:
@@ -72,7 +74,9 @@ class Line:
         return sayable(self.text, sure=self.clear or self.certain_numbers, cut=self.cut)
 
     def is_ripe(self, now: float) -> bool:
-        return self.sure or now - self.since >= (AIMING if self.cut else SECOND_LOOK)
+        if self.cut:
+            return now - self.since >= AIMING
+        return self.sure or now - max(self.since, self.cut_at) >= SECOND_LOOK
 
 
 def edges_touched(quad: Quad, picture: Box) -> frozenset[Edge]:

@@ -56,7 +56,7 @@ class Narrator:
         self._follow(result)
         self.in_view = [self._lines[track.id] for track in result.tracks]
         for line, track in zip(self.in_view, result.tracks, strict=True):
-            line.update(track, region, now)
+            line.update(track, result.frame, region)
         self._memory.refresh(self.in_view, now)
         for line in self.in_view:
             self._judge(line)

@@ -4,7 +4,9 @@ import math
 
 import cv2
 
-from streamtext.geometry import Image
+from streamtext.frame import Frame
+from streamtext.geometry import Image, Quad, straightened
+from streamtext.recognition.cascade import MARGINS
 from streamtext.recognition.lattice import BLANK, OTHER_SCRIPT
 from streamtext.recognition.readers import BuiltinReader
 
@@ -12,11 +14,11 @@ FIGURES = frozenset("0123456789.,:")
 CERTAIN = 0.9
 
 
-def has_certain_numbers(strip: Image, text: str) -> bool:
+def has_certain_numbers(frame: Frame, quad: Quad, text: str) -> bool:
     """Whether the figures in `text` are beyond doubt, however its letters and spaces are read."""
     if FIGURES.isdisjoint(filter(str.isdigit, text)):
         return False
-    lattice = BuiltinReader().read(strip)
+    lattice = BuiltinReader().read(straightened(frame.luma, quad.padded(*MARGINS)))
     figures = lattice.renamed([character if character in FIGURES else BLANK for character in lattice.characters])
     return figures.log_likelihood("".join(filter(FIGURES.__contains__, text))) > math.log(CERTAIN)
 

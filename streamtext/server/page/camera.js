@@ -10,6 +10,9 @@ const REFUSALS = {
   NotFoundError: "This device has no camera.",
   NotReadableError: "Another program is using the camera.",
 };
+const UNREACHABLE = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname)
+  ? "This browser sends no video to localhost: start streamtext with --host 0.0.0.0 and open the link it prints."
+  : "This device must be on the same network as streamtext, with no firewall against UDP between them.";
 const button = byId("camera");
 let running = null;
 
@@ -25,7 +28,7 @@ async function send(track, signal) {
     });
   };
   await holdSession("/whip", prepare, signal);
-  if (!connected && !signal.aborted) throw new Error("This device must be on the same network as streamtext.");
+  if (!connected && !signal.aborted) throw new Error(UNREACHABLE);
 }
 
 async function run() {

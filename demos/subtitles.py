@@ -1,0 +1,21 @@
+"""Finds the moments in a film at which its burned-in subtitles mention a word.
+
+python demos/subtitles.py film.mp4 harbour
+"""
+
+import sys
+
+from streamtext import Settings
+from streamtext.jobs.subtitles.capture import SHORTEST_GAP, Capture
+from streamtext.pipeline.runner import Runner
+from streamtext.sources import open_source
+
+film, word = sys.argv[1:]
+capture = Capture()
+with Runner(open_source(film), Settings.load(), shortest_gap=SHORTEST_GAP) as runner:
+    for result in runner:
+        capture.add(result)
+
+for cue in capture.take_cues(final=True):
+    if word.casefold() in cue.text.casefold():
+        print(f"{cue.start:.1f} s: {' '.join(cue.text.split())}")
