@@ -7,8 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from streamtext.errors import ModelError
+from streamtext.inference import WEIGHTS
 
-WEIGHTS = Path(__file__).parents[1] / "weights"
+__all__ = ["WEIGHTS", "Svm"]
+
 BATCH = 256  # rows at a time, so that the kernel matrix stays in the cache
 
 

@@ -18,7 +18,7 @@ LOWEST, HIGHEST = 5, 40  # rows of a line at one scale; a taller one is left to 
 NARROWEST = WINDOW + 9  # two small letters; a lone edge already makes a component as wide as the MGD window
 FAINTEST_EDGE = 6
 FEWEST_CROSSINGS = 4  # two strokes
-MOST_PER_LAYER = 100
+MOST_PER_LAYER = 500  # more than a screen full of text has
 
 
 def candidates(frame: Frame) -> list[Box]:

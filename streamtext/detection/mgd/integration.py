@@ -25,15 +25,17 @@ def integrate(rows: Sequence[Row], confidences: NDArray[np.floating]) -> list[Li
 
     The thesis unites any two boxes that overlap, so one loose box joins two lines. Here such a box is dropped.
     """
-    lines: list[Line] = []
+    lines: dict[int, Line] = {}
     for index in np.argsort(-confidences)[: np.count_nonzero(confidences > 0)]:
         line = Line(rows[index].box, rows[index].letters, float(confidences[index]))
-        others = [other for other in lines if not continues(other.box, line.box)]
-        if all(other.box.overlap(line.box) <= SAME_TEXT for other in others):
-            for earlier in [other for other in lines if continues(other.box, line.box)]:
-                line = extended(earlier, line)
-            lines = [*others, line]
-    return sorted(lines, key=lambda line: (line.box.y0, line.box.x0))
+        box = line.box
+        level = [key for key, other in lines.items() if other.box.y0 < box.y1 and box.y0 < other.box.y1]
+        continued = [key for key in level if continues(lines[key].box, box)]
+        if all(key in continued or lines[key].box.overlap(box) <= SAME_TEXT for key in level):
+            for key in continued:
+                line = extended(lines.pop(key), line)
+            lines[index] = line
+    return sorted(lines.values(), key=lambda line: (line.box.y0, line.box.x0))
 
 
 def continues(one: Box, other: Box) -> bool:
