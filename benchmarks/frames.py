@@ -28,7 +28,7 @@ from streamtext.sources import open_source
 from streamtext.tracking.tracker import Tracker
 
 SIZES = {"480p": (854, 480), "1080p": (1920, 1080), "4K": (3840, 2160)}
-WORDS = ["gate", "north", "exit", "dock", "lane", "level", "store", "room", "bay", "west", "stand", "hall", "depot", "row"]
+WORDS = ("gate", "north", "exit", "dock", "lane", "level", "store", "room", "bay", "west", "stand", "hall")
 SECONDS, WARM_UP, RATE = 5, 2, 30
 STAGES = {
     "coarse": (Activity, "update"),

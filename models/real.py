@@ -7,8 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image as Pillow
 
+from streamtext.binarisation.learnt import tone_of
 from streamtext.evaluation.icdar import LabelledWord, labelled_pictures
 from streamtext.geometry import Box, Image, straightened
+from streamtext.sources.stills import load_picture
 
 
 class Page(NamedTuple):
@@ -50,7 +52,9 @@ def pages(folder: Path, *, held_out: bool) -> list[Page]:
 
 def crops(folder: Path, *, held_out: bool) -> list[tuple[Image, str]]:
     rows = (line.split("\t") for line in (folder / "labels.tsv").read_text("utf-8").splitlines())
-    return [(load_grey(folder / name), text) for name, text in rows if is_held_out(folder / name) == held_out]
+    return [
+        (tone_of(load_picture(folder / name)), text) for name, text in rows if is_held_out(folder / name) == held_out
+    ]
 
 
 def line_crops(folder: Path, margins: tuple[float, float]) -> list[tuple[Image, str]]:

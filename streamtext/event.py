@@ -80,7 +80,7 @@ class Event(Track):
 
     def to_dict(self) -> dict[str, Any]:
         """As event.schema.json describes it."""
-        record = {"version": FORMAT_VERSION, "type": self.type, "source": self.source, "id": self.id}
+        record: dict[str, Any] = {"version": FORMAT_VERSION, "type": self.type, "source": self.source, "id": self.id}
         record |= {"time": round(self.time, 3), **Text.to_dict(self)}
         if self.type == "changed":
             record["previous"] = self.previous

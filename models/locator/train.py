@@ -1,6 +1,7 @@
 """Train the line locator: a small feature pyramid that marks the middle band of every line and word."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -24,7 +25,7 @@ class Network(nn.Module):
         widths, merged = (16, 24, 40, 64, 80), (16, 24, 40, 80)
         self.down = nn.ModuleList(
             nn.Sequential(convolution(before, width, 2), Residual(convolution(width, width)))
-            for before, width in zip(widths, widths[1:], strict=False)
+            for before, width in pairwise(widths)
         )
         self.across = nn.ModuleList(convolution(a, b, size=1) for a, b in zip(widths[1:], merged[:3], strict=False))
         self.narrow = nn.ModuleList(convolution(a, b, size=1) for a, b in zip(merged[1:], merged, strict=False))
@@ -35,7 +36,8 @@ class Network(nn.Module):
     def forward(self, pictures: Tensor) -> Tensor:
         features, levels = self.stem(pictures / 64 - 2), []
         for stage in self.down:
-            levels.append(features := stage(features))
+            features = stage(features)
+            levels.append(features)
         for level in (2, 1, 0):
             coarser = functional.interpolate(self.narrow[level](features), scale_factor=2)
             features = self.blend[level](self.across[level](levels[level]) + coarser)
@@ -65,7 +67,7 @@ def losses(network: Network, samples: Samples) -> Iterator[Tensor]:
 
 
 def main() -> None:
-    options = training.arguments(__doc__, "locator", minutes=85)
+    options = training.arguments(__doc__, "locator", minutes=100)
     cv2.setNumThreads(1)
     network = Network().to(memory_format=torch.channels_last)
 

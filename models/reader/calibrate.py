@@ -50,7 +50,8 @@ def main() -> None:
             right.append([is_right(said.text, text) for said in (*opinions, answer)])
         builtin, ppocr, both = np.mean(right, 0)
         print(
-            f"{name}: builtin {builtin:.3f}, ppocr {ppocr:.3f}, cascade {both:.3f} with {reviewed / len(samples):.0%} reviewed"
+            f"{name}: builtin {builtin:.3f}, ppocr {ppocr:.3f}, cascade {both:.3f} "
+            f"with {reviewed / len(samples):.0%} reviewed"
         )
     for name, pairs in zip(("builtin", "ppocr"), np.array(rows).transpose(1, 0, 2), strict=True):
         fit = LogisticRegression().fit(pairs[:, :1], pairs[:, 1])

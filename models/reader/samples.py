@@ -75,8 +75,8 @@ class Samples:
 
     def draw(self) -> Sample:
         makers = {
-            self.latin: 66, self.display: 8, self.other_script: 3.5, self.nothing: 2.5,
-            self.real_line: 11, lambda: self.real_crop(self.words): 8, lambda: self.real_crop(self.meters): 2,
+            self.latin: 66, self.display: 6, self.meter: 5, self.other_script: 3.5, self.nothing: 2.5,
+            self.real_line: 11, lambda: self.real_crop(self.words): 8, lambda: self.real_crop(self.meters): 1.5,
         }  # fmt: skip
         strip, text = random.choices(list(makers), list(makers.values()))[0]()
         fits = strip.shape[1] <= 480 and strip.shape[1] >= 5 * len(text) and set(text) <= KNOWN
@@ -91,6 +91,30 @@ class Samples:
 
     def display(self) -> Sample:
         return self.photographed(lettering.display(), busy=False, lamps=chance(0.4))
+
+    def meter(self) -> Sample:
+        """A liquid crystal display, loosely cropped: faint, with units and a bezel around it and glare on it."""
+        line = lettering.meter()
+        ink, box = with_neighbours(cv2.erode(line.ink, np.ones((random.randint(1, 2),) * 2, np.uint8)))
+        for _ in range(random.randint(0, 3)):
+            print_ = camera.shrunk(lettering.unit().ink, uniform(0.3, 0.6))
+            beside = box.x1 + uniform(2, 10), uniform(box.y0, box.y1)
+            x, y = random.choice(
+                [beside, (uniform(0, box.x1), box.y1 + 3), (uniform(0, box.x1), box.y0 - 3 - len(print_))]
+            )
+            cell = ink[Box.of(print_).moved(round(x), round(y)).slices]
+            cell |= print_[: cell.shape[0], : cell.shape[1]]
+        ink = framed(ink, box.grown(box.height * uniform(0, 0.4), 0), cv2.BORDER_CONSTANT, wobble=0.5, loose=1.3)
+        ink = resized(ink, min(ink.shape[1] * uniform(1, 2.2), 240), HEIGHT)
+        width = ink.shape[1]
+        ground = uniform(90, 200) * (1 + uniform(0, 0.2) * camera.swell(width, HEIGHT))
+        ground *= 1 - ink / np.float32(255) * uniform(0.2, 0.8) * (1 + 0.25 * camera.swell(width, HEIGHT)).clip(0.4)
+        if chance(0.35):
+            corners = np.array([(uniform(-20, width + 20), uniform(-30, 60)) for _ in range(3)], np.int32)
+            glare = cv2.blur(cv2.fillConvexPoly(np.zeros_like(ground), corners, uniform(0.15, 0.55)), (5, 5))
+            camera.paint(ground, glare, random.choice([0, 255]))
+        ground += camera.patch(self.photos, width, HEIGHT, 2) * uniform(0, 0.15)
+        return self.seen(ground, uniform(0.5, 1), 1), line.text
 
     def photographed(self, line: lettering.Lettering, *, busy: bool, lamps: bool = False) -> Sample:
         ink, box = with_neighbours(line.ink)

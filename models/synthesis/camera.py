@@ -53,7 +53,8 @@ def letter(ground: Plane, ink: Image, text_height: float, *, busy: bool) -> None
         level = behind + contrast if light else behind - contrast
     opposite = uniform(0, 40) if light else uniform(215, 255)
     reach = max(round(text_height * uniform(0.03, 0.11)), 1)
-    if chance(0.8 if busy or (abs(level - behind) < 60 and chance(0.2)) else 0.07) or (busy and abs(level - behind) < 90):
+    faint = abs(level - behind) < (90 if busy else 60)
+    if (busy and faint) or chance(0.8 if busy else 0.22 if faint else 0.07):
         halo = cv2.dilate(cover, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * reach + 1,) * 2))
         paint(ground, cv2.blur(halo, (reach + 1,) * 2) if chance(0.3) else halo, opposite)
         if not busy and chance(0.25):  # hollow letters

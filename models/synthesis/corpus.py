@@ -16,13 +16,15 @@ ALPHABET = (
 FORTUNES = Path("/usr/share/games/fortunes")
 ENGLISH = "fortunes literature people wisdom work science education food law medicine sports news platitudes kids"
 FOREIGN = ("de/*", "es/*.fortunes", "it/*", "pl/*", "cs/*", "brasil")
-LATIN_LANGUAGES = ["en"] * 24 + ["fr", "fr", "fr", "de", "de", "es", "es", "pt", "it", "nl", "sv", "da", "pl", "cs", "tr", "ro", "hu", "fi"]
+LATIN_LANGUAGES = ("en " * 24 + "fr fr fr de de es es pt it nl sv da pl cs tr ro hu fi").split()
 OTHER_LANGUAGES = ["zh", "zh", "zh", "zh", "ja", "ja", "ko", "ko", "ru", "ru", "el", "ar", "he", "hi"]
 PLAIN = str.maketrans("’‘“”–—", "''\"\"--")
-FIGURES = ["#", "##", "##", "###", "####", "#####", "#:##", "##:##", "##:##:##", "#.#", "##.##", "#,###", "$#.##", "$##", "€##", "#,## €", "£#.##", "¥###", "##%", "-##%", "##°C", "#-#", "## - ##", "##/##/20##", "20##-##-##", "##.##.19##", "(###) ###-####", "+## ### ####", "@##", "@#", "##@", "@@-###", "@@## @@@", "#@@#@", "No. ##", "# km", "##mph", "#st", "#nd", "#th", "##/#", "©20##", "##x##", "@", "@@", "@@@", "@@@@", "@.@.", "@&@"]
-WRAPPERS = (
-    ["({})", '"{}"', "'{}'", "[{}]", "«{}»", "¿{}?", "¡{}!", "- {}", "{}...", "{}®", "<{}>", "{}*", "#{}", "{}'s", "www.{}.com", "{}@mail.org", "{} >", "{} &"]
+FIGURES = (  # "#" is any digit and "@" any capital
+    "#|##|##|###|####|#####|#:##|##:##|##:##:##|#.#|##.##|#,###|$#.##|$##|€##|#,## €|£#.##|¥###|##%|-##%|##°C|#-#"
+    "|## - ##|##/##/20##|20##-##-##|##.##.19##|(###) ###-####|+## ### ####|@##|@#|##@|@@-###|@@## @@@|#@@#@|No. ##"
+    "|# km|##mph|#st|#nd|#th|##/#|©20##|##x##|@|@@|@@@|@@@@|@.@.|@&@"
 )
+WRAPPERS = """({})|"{}"|'{}'|[{}]|«{}»|¿{}?|¡{}!|- {}|{}...|{}®|<{}>|{}*|#{}|{}'s|www.{}.com|{}@mail.org|{} >|{} &"""
 
 
 @cache
@@ -49,7 +51,7 @@ def words_of(language: str, count: int) -> list[str]:
 
 def figure() -> str:
     choices = {"#": string.digits, "@": string.ascii_uppercase}
-    return "".join(random.choice(choices.get(c, c)) for c in random.choice(FIGURES))
+    return "".join(random.choice(choices.get(c, c)) for c in random.choice(FIGURES.split("|")))
 
 
 def sentence(count: int) -> str:
@@ -64,7 +66,11 @@ def label(count: int) -> str:
     text = " ".join(figure() if random.random() < 0.12 else word for word in words)
     text = random.choice([str.upper, str.upper, string.capwords, string.capwords, str.capitalize, str])(text)
     if random.random() < 0.2:
-        text = random.choice(WRAPPERS).format(text) if random.random() < 0.4 else text + random.choice(".,.,:!?;")
+        text = (
+            random.choice(WRAPPERS.split("|")).format(text)
+            if random.random() < 0.4
+            else text + random.choice(".,.,:!?;")
+        )
     return text
 
 

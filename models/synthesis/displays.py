@@ -25,11 +25,12 @@ MATRIX = {  # seven rows of five lamps, a byte a row
     "6": ["0608101e11110e", "0e11101e11110e"], "7": ["1f010204080808"], "8": ["0e11110e11110e"],
     "9": ["0e11110f01020c", "0e11110f01110e"], "-": ["0000001f000000"], BLANK: ["00000000000000"],
 }  # fmt: skip
+STYLES = 3 * ("font",) + 4 * ("bars",) + 2 * ("lamps",) + ("matrix",)
 FINE = 3  # drawn this much larger, then averaged down
 
 
-def display_glyphs(text: str) -> list[Glyph]:
-    style = random.choices(["font", "bars", "lamps", "matrix"], [3, 4, 2, 1])[0]
+def display_glyphs(text: str, styles: tuple[str, ...] = STYLES) -> list[Glyph]:
+    style = random.choice(styles)
     if style == "font":
         font = random.choice(matching("DSEG7(Classic|Modern)"))
         return [font.glyph(character) for character in text]

@@ -67,3 +67,26 @@ def display() -> Lettering:
     text = corpus.display_text()
     cells = BLANK * random.choice([0, 0, 1, 2] if len(text) < 5 else [0]) + text
     return typeset(display_glyphs(cells), cells, uniform(0, 4))._replace(text=text)
+
+
+def meter() -> Lettering:
+    """A utility meter's reading. Many show the tenths as a smaller digit, with or without a point before it."""
+    digits = random.randint(3, 7)
+    text = f"{random.randrange(10 ** random.randint(3, digits)):0{digits}}"
+    text += random.choices(["", f".{random.randrange(10)}", f".{random.randrange(100):02}"], [9, 10, 1])[0]
+    glyphs = display_glyphs(text, styles=("font", "bars", "bars"))
+    if "." in text and random.random() < 0.4:
+        point, scale = text.index("."), uniform(0.45, 0.75)
+        glyphs[point + 1 :] = [
+            Glyph(cv2.resize(g.ink, None, None, scale, scale), round(g.left * scale), round(g.top * scale), g.advance)
+            for g in glyphs[point + 1 :]
+        ]
+        if random.random() < 0.6:
+            glyphs[point] = glyphs[point]._replace(ink=np.zeros((1, 1), np.uint8))
+    return typeset(glyphs, text, uniform(-1, 4))
+
+
+def unit() -> Lettering:
+    """The small print beside a meter's digits."""
+    font, text = fonts.latin_font(), random.choice(["kWh", "kW h", "kW", "CUM", "kVA", "m3", "V", "Hz", "T1 T2", "MAX"])
+    return typeset([font.glyph(character) for character in text], text)

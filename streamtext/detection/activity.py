@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -18,8 +19,14 @@ FAINTEST_TEXT = 4  # mean MGD of a cell
 SUDDEN = 14  # rise in a cell's MGD, over all its neighbours' a frame ago
 MARGIN = 3  # cells of context around an area to search
 THUMBNAIL = 32, 18
+CUT = 11  # mean change of a thumbnail, beyond what the camera's movement explains
 
 Cells = NDArray[np.bool_]
+
+
+class Look(NamedTuple):
+    thumbnail: Image
+    detail: float  # the upper quartile of MGD, which a line or two of text hardly moves
 
 
 class Activity:
@@ -38,7 +45,8 @@ class Activity:
         self._urgent = np.zeros(self._grid, bool)
         self._allowed = np.zeros(self._grid, bool)
         self._allowed[self._cells(region)] = True
-        self.thumbnail = np.zeros(THUMBNAIL[::-1], np.uint8)
+        self.look = Look(np.zeros(THUMBNAIL[::-1], np.uint8), 0)
+        self._usual_step = 0.0
         self.moved = True
         """Whether anything differs from the frame before."""
         self.cut = False
@@ -61,7 +69,15 @@ class Activity:
         self._urgent[:, 1:] |= risen[:, 1:] & risen[:, :-1]
         self._strength = strength
         thumbnail = cv2.resize(frame.level(self._level + 2), THUMBNAIL, interpolation=cv2.INTER_AREA)
-        self.cut, self.thumbnail = not alike(thumbnail, self.thumbnail), thumbnail
+        step = difference(thumbnail, self.look.thumbnail)
+        self.cut = step > CUT + 2.5 * self._usual_step
+        self._usual_step += (min(step, 2 * CUT) - self._usual_step) / 4
+        self.look = Look(thumbnail, float(np.percentile(strength[::2, ::2], 75)))
+
+    def looks_like(self, other: Look) -> bool:
+        """Whether the picture shows the scene that `other` did, in the same light and about as sharp."""
+        same_scene = difference(self.look.thumbnail, other.thumbnail) < 2 * CUT
+        return same_scene and self.look.detail >= 0.5 * other.detail - 0.5
 
     def changed(self, box: Box) -> bool:
         return self.moved and bool(self._changed[self._cells(box)].any())
@@ -105,7 +121,5 @@ class Activity:
         return plane
 
 
-def alike(thumbnail: Image, other: Image) -> bool:
-    """Whether two thumbnails show one scene in one light."""
-    difference = cv2.norm(thumbnail, other, cv2.NORM_L1) / thumbnail.size
-    return difference < max(0.55 * float(cv2.meanStdDev(other)[1][0, 0]), 10)
+def difference(thumbnail: Image, other: Image) -> float:
+    return cv2.norm(thumbnail, other, cv2.NORM_L1) / thumbnail.size

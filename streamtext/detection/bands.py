@@ -46,11 +46,9 @@ def fitted(
     (xx, xy), (_, yy) = (offsets.T * line) @ offsets / line.sum()
     angle = 0.5 * math.atan2(2 * xy, xx - yy)
     # The band of a character or two is too stubby to show a direction.
-    if (
-        (abs(angle) < LEVEL
-        and abs(angle) * math.sqrt(12 * xx) < 0.15 * height)
-        or math.sqrt(12 * max(xx, yy)) < 1.2 * height
-    ):
+    if (abs(angle) < LEVEL and abs(angle) * math.sqrt(12 * xx) < 0.15 * height) or math.sqrt(
+        12 * max(xx, yy)
+    ) < 1.2 * height:
         angle = 0
     along, down = np.array([math.cos(angle), math.sin(angle)]), np.array([-math.sin(angle), math.cos(angle)])
     distance = offsets @ along

@@ -13,6 +13,7 @@ from streamtext.frame import Frame
 from streamtext.geometry import Box, Image
 from streamtext.pipeline.errand import Errand
 from streamtext.pipeline.readers import create_cascade
+from streamtext.pipeline.schedule import Schedule
 from streamtext.pipeline.survey import region_of, survey
 from streamtext.settings import Settings
 from streamtext.tracking.evidence import Evidence
@@ -20,8 +21,6 @@ from streamtext.tracking.sighting import Known, Sighting
 from streamtext.tracking.subject import Moment
 from streamtext.tracking.tracker import PATIENCE, Tracker
 
-STRIDE_SECONDS = 0.3
-URGENT_SECONDS = 0.09  # the least time between two early searches
 DEFAULT_INTERVAL = 1 / 30
 
 
@@ -52,8 +51,7 @@ class Pipeline:
         self._activity: Activity | None = None
         self._last: Frame | None = None
         self._interval = DEFAULT_INTERVAL
-        self._searched_at = self._hurried_at = -math.inf
-        self._unsearched_frames = math.inf
+        self._schedule = Schedule(self._settings.stride)
         self._tracks: tuple[Track, ...] = ()
         self._settled = False
 
@@ -100,25 +98,24 @@ class Pipeline:
             self._review.collect(wait=True)
             self._tracker.end_all(Moment(last.time + self._interval, last.captured or 0))
         self._last = self._activity = None
-        self._searched_at = self._hurried_at = -math.inf
-        self._unsearched_frames = math.inf
+        self._schedule = Schedule(self._settings.stride)
         self._settled = False
 
     def _search_if_due(self, frame: Frame, activity: Activity) -> bool:
-        self._unsearched_frames += 1
-        stride = self._settings.stride
-        due = self._unsearched_frames >= stride if stride else frame.time - self._searched_at > STRIDE_SECONDS - 1e-3
-        if self._search.pending or not (due or frame.time - self._hurried_at > URGENT_SECONDS):
+        self._schedule.tick()
+        if self._search.pending:
+            return False
+        due = self._schedule.take_regular(frame.time)
+        if not (due or self._schedule.may_hurry(frame.time)):
             return False
         if due:
-            self._searched_at, self._unsearched_frames = frame.time, 0
             for subject in self._tracker.subjects:
                 if subject.wants_search:
                     activity.request(subject.trail.quad.box, urgent=False)
         if not (areas := activity.take_areas(only_urgent=not due)):
             return False
         if not due:
-            self._hurried_at = frame.time
+            self._schedule.hurried(frame.time)
 
         def take_in(found: tuple[list[Sighting], list[Box]]) -> None:
             self._tracker.take_in(frame, found[0])
@@ -146,4 +143,6 @@ class Pipeline:
         events = self._tracker.report(now)
         for event in events:
             self._cascade.explain_unread(event.unread)
+            if event.type == "appeared":
+                self._schedule.found_news()
         return events

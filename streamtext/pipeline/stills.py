@@ -1,17 +1,17 @@
 """Reads single pictures."""
 
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from streamtext.detection import Detection, create_detector
 from streamtext.event import Line, Word
 from streamtext.frame import Frame
-from streamtext.geometry import Box, Quad, rows_of
+from streamtext.geometry import Box, rows_of
 from streamtext.pipeline.readers import create_cascade
 from streamtext.pipeline.survey import detect_in, region_of
 from streamtext.recognition.cascade import Cascade
 from streamtext.recognition.consensus import Reading
 from streamtext.settings import Settings
-from streamtext.tracking.belief import is_text
+from streamtext.tracking.belief import PROBABLE, credence
 
 
 class PictureReader:
@@ -25,7 +25,7 @@ class PictureReader:
         lines = []
         for detection in detect_in(self.detector, frame, region_of(frame, self._settings)):
             view = self._cascade.look(frame, detection.quad)
-            if is_text(reading := self._cascade.read(view), detection.score):
+            if credence(reading := self._cascade.read(view), detection.score) >= PROBABLE:
                 lines.append(self._line(detection._replace(quad=view.quad), reading))
         return [line for row in rows_of(lines) for line in row]
 
@@ -41,17 +41,27 @@ class PictureReader:
             words = [Word(box, None) for box in detection.words]
         else:
             texts = reading.text.split()
-            boxes = detection.words if len(detection.words) == len(texts) else shared_out(detection.quad, texts)
-            words = [Word(box, text) for box, text in zip(boxes, texts, strict=True)]
+            words = [Word(box, text) for box, text in zip(word_boxes(detection, texts), texts, strict=True)]
         confidence = reading.confidence if self._cascade.quick else detection.score
         return Line(
             quad=detection.quad, text=reading.text, confidence=confidence, unread=reading.unread, words=tuple(words)
         )
 
 
-def shared_out(quad: Quad, words: list[str]) -> tuple[Box, ...]:
-    """A box for each word, by its share of the line's characters."""
-    edges, total = [0], len(" ".join(words))
-    for word in words:
-        edges.append(edges[-1] + len(word) + 1)
-    return tuple(quad.part(start / total, (end - 1) / total).box for start, end in pairwise(edges))
+def word_boxes(line: Detection, words: list[str]) -> tuple[Box, ...]:
+    """The detector's, if it counted the words as the reader did.
+
+    Otherwise each word gets its share of the line's characters, moved to a gap that the detector saw if one is near.
+    """
+    if len(line.words) == len(words):
+        return line.words
+    quad, total = line.quad, len(" ".join(words))
+    spans = [[edge / quad.length for edge in quad.span(box.quad)] for box in line.words] or [[0, 1]]
+
+    def snapped(share: float, side: int) -> float:
+        nearest = min((span[side] for span in spans), key=lambda edge: abs(edge - share))
+        return nearest if abs(nearest - share) * total < 1.2 and 0 < share < 1 else share
+
+    starts = accumulate((len(word) + 1 for word in words), initial=0)
+    shares = [(snapped(start / total, 0), snapped((end - 1) / total, 1)) for start, end in pairwise(starts)]
+    return tuple(quad.part(start, max(end, start + 0.5 / total)).box for start, end in shares)

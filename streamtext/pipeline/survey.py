@@ -7,8 +7,9 @@ from streamtext.geometry import Box
 from streamtext.recognition.cascade import Cascade
 from streamtext.settings import Settings
 from streamtext.tracking.appearance import Appearance
+from streamtext.tracking.belief import HOPELESS, PROMISING, credence
 from streamtext.tracking.evidence import Evidence
-from streamtext.tracking.sighting import SAME_PLACE, Known, Sighting, extends, is_clipped, same_extent
+from streamtext.tracking.sighting import SAME_PLACE, Known, Sighting, is_clipped, is_worth_reading
 
 
 def region_of(frame: Frame, settings: Settings) -> Box:
@@ -33,16 +34,14 @@ def survey(
         for quad, score, _ in detect_in(detector, frame, area):
             over = tuple(line for line in known if line.quad.overlap(quad) > SAME_PLACE)
             held = [line for line in over if line.held]
-            if held and not extends(quad, [line.quad for line in held]):
-                line, *others = held
-                if others or not line.wants_view or not (same_extent(quad, line.quad) or line.subject.clipped):
-                    continue
+            if held and not is_worth_reading(quad, held):
+                continue
             box = quad.box.grown(0, 0.1 * quad.height)
             if box.y0 < area.y0 > region.y0 or box.y1 > area.y1 < region.y1:
                 again.append(box.grown(0, quad.height))
                 continue
             evidence = Evidence.of(cascade, view := cascade.look(frame, quad))
-            if evidence.reading.text == "":
+            if evidence.reading.text == "" or (credence(evidence.reading, score) < HOPELESS and score < PROMISING):
                 continue
             if evidence.foreign and evidence.wants_review and not held:  # without it, one line is like any other
                 evidence = evidence.joined(evidence.review())

@@ -38,9 +38,8 @@ class Cascade:
     def look(self, frame: Frame, quad: Quad) -> View:
         """Cut the line out and read it quickly. One that runs up or down the picture is tried both ways."""
         steep = abs(quad.top_right[1] - quad.top_left[1]) > 0.8 * quad.length
-        views = []
-        for way in (quad, Quad(*quad[2:], *quad[:2])) if steep and self.quick else (quad,):
-            views.append(self.look_at_strip(straightened(frame.bgr, way.padded(*MARGINS)), way))
+        ways = (quad, Quad(*quad[2:], *quad[:2])) if steep and self.quick else (quad,)
+        views = [self.look_at_strip(straightened(frame.bgr, way.padded(*MARGINS)), way) for way in ways]
         return max(views, key=lambda view: view.opinion.confidence * len(view.opinion.text) if view.opinion else 0)
 
     def look_at_strip(self, strip: Image, quad: Quad) -> View:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 BLANK = ""
 OTHER_SCRIPT = "\ufffd"  # the built-in reader's one class for everything that is not Latin
-NEGLIGIBLE = 1e-5
+NEGLIGIBLE, CERTAIN = 1e-5, 0.998
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +25,11 @@ class Lattice:
     def of(cls, characters: Sequence[str], probabilities: NDArray[np.float32]) -> "Lattice":
         """Keeps only the characters in the running: a few dozen, of up to 18,000."""
         kept = np.union1d([0], np.flatnonzero(probabilities.max(0) > NEGLIGIBLE))
-        return cls(tuple(characters[index] for index in kept), probabilities[:, kept])
+        probabilities = probabilities[:, kept]
+        # A certain column that repeats a certain column adds nothing, and over half are such.
+        certain = np.where(probabilities.max(1) > CERTAIN, probabilities.argmax(1), -1)
+        telling = (certain < 0) | (np.diff(certain, prepend=-1) != 0)
+        return cls(tuple(characters[index] for index in kept), probabilities[telling])
 
     def renamed(self, names: Sequence[str | None]) -> "Lattice":
         """With each character under a new name. Equal names pool their probability; None drops it."""

@@ -7,8 +7,9 @@ from typing import Protocol
 import cv2
 import numpy as np
 
+from streamtext.binarisation.learnt import tone_of
 from streamtext.errors import ModelError
-from streamtext.geometry import Image, grey, resized
+from streamtext.geometry import Image, resized
 from streamtext.inference import WEIGHTS, Network, shared_network
 from streamtext.recognition.lattice import BLANK, Lattice
 
@@ -47,7 +48,7 @@ class BuiltinReader:
         self._characters = [BLANK, *self._network.metadata["character"].split("\n")]
 
     def read(self, strip: Image) -> Lattice:
-        batch = at_height(grey(strip), 32, 4).astype(np.float32)[None, None]
+        batch = at_height(tone_of(strip), 32, 4).astype(np.float32)[None, None]
         return Lattice.of(self._characters, self._network(batch)[0])
 
     def confidence(self, log_likelihood: float) -> float:

@@ -37,12 +37,15 @@ class Appearance:
         # On the halving's own grid, so that a level line is copied and not blurred by interpolation.
         self.pose: Pose = np.column_stack([along * unit, down * unit, np.round(np.divide(outer.top_left, unit)) * unit])
         self._size = max(round(outer.length / unit), 8), max(round(outer.height / unit), 8)
-        self._corners = cv2.transform(np.array([quad], float), cv2.invertAffineTransform(self.pose))
+        to_strip = cv2.invertAffineTransform(self.pose)
+        self._corners = cv2.transform(np.array([quad], float), to_strip)
         self._strip = self._cut(frame, self.pose, self._size, self._level)
         ink = np.zeros(self._strip.shape, bool)
         line = Quad.of(self._corners[0]).box.grown(2, 2).slices
         ink[line] = binarise(self._strip[line]) == 0
-        self.strokes = Strokes(smoothed(self._strip), ink, quad.height / unit, trust_ground=trust_ground)
+        inside = cv2.transform(np.array([frame.box.grown(-2 * unit, 0).quad], float), to_strip)[0]
+        visible = cv2.fillConvexPoly(np.zeros_like(self._strip), inside.round().astype(np.int32), 1).view(bool)
+        self.strokes = Strokes(smoothed(self._strip), ink, visible, quad.height / unit, trust_ground=trust_ground)
         self._search_halvings = 1 + int(quad.height / unit >= 26)
         self._reach = max(REACH * quad.height, 0.03 * frame.luma.shape[1])
 
@@ -81,7 +84,7 @@ class Appearance:
         return shifted(pose, *(coarse[:, :2] @ (x - reach, y - reach)))
 
     def _refine(self, frame: Frame, pose: Pose) -> Pose:
-        """Inverse compositional Lucas-Kanade (Baker and Matthews, 2004) for an affine warp, blind to gain and offset."""
+        """Inverse compositional Lucas-Kanade (Baker and Matthews, 2004) for an affine warp, in any light."""
         indices, solver = self._alignment
         (width, height), start = self._size, pose
         for _ in range(5):

@@ -75,7 +75,7 @@ class Evidence:
         return any(kept is view for _, kept in self._views)
 
     def admits(self, other: "Evidence", doubt: float) -> bool:
-        """Whether the pixels seen here could be showing what `other` says, if it may be `doubt` less likely, in logs."""
+        """Whether these views make the text of `other` at most `doubt` less likely than their own, in logs."""
         text = other.reading.text
         return bool(text) and any(
             o.admits(text or "", doubt) for o in self.opinions if o.weight > 0.3 and not o.foreign

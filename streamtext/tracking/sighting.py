@@ -48,6 +48,16 @@ def same_extent(quad: Quad, other: Quad) -> bool:
     return not extends(quad, [other]) and not extends(other, [quad])
 
 
+def is_worth_reading(quad: Quad, held: list[Known]) -> bool:
+    """Whether a detection can add anything to the `held` lines under it."""
+    line, *others = held
+    if line.subject.scrolls and not others:
+        return line.wants_view
+    return extends(quad, [line.quad for line in held]) or (
+        not others and line.wants_view and same_extent(quad, line.quad)
+    )
+
+
 def is_clipped(quad: Quad, picture: Box) -> bool:
     box = quad.box
     margin = min(0.5 * quad.height, 0.015 * picture.width)

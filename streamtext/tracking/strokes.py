@@ -1,5 +1,6 @@
 """The change test: are these still the same strokes?"""
 
+import math
 from typing import NamedTuple
 
 import cv2
@@ -9,11 +10,13 @@ from numpy.typing import NDArray
 from streamtext.geometry import Image
 
 Plane = NDArray[np.float32]
+Mask = NDArray[np.bool_]
 
 FLIP = 0.4  # of the contrast between ink and ground: a pixel that moves this far has changed sides
 CHANGED_AREA = 0.008  # flipped pixels within one character's width, in squares of the line height
 ALIKE = 0.72
 FAINTEST = 0.12
+SOFTEN = np.array([0.15, 0.7, 0.15], np.float32)  # takes the edge off codec noise and keeps thin strokes
 NEIGHBOURS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
 
@@ -34,25 +37,29 @@ class Strokes:
     If the ground is `plain`, all of it is watched too, for strokes added away from the old ones.
     """
 
-    def __init__(self, strip: Plane, ink: NDArray[np.bool_], line_height: float, *, trust_ground: bool) -> None:
+    def __init__(self, strip: Plane, ink: Mask, visible: Mask, line_height: float, *, trust_ground: bool) -> None:
+        """`visible` is the part of the strip that lay inside the picture."""
         self.line_height = line_height
-        reach = 1 + int(line_height > 24)
-        self.near = cv2.dilate(ink.view(np.uint8), None, iterations=reach).view(bool)
+        ink = ink & visible
+        self.near = (
+            cv2.dilate(ink.view(np.uint8), NEIGHBOURS, iterations=1 + int(line_height > 24)).view(bool) & visible
+        )
         if ink.sum() < 4 or (self.near & ~ink).sum() < 4:  # no mask to speak of, so every pixel counts
             ink, self.near = strip > strip.mean(), np.ones_like(ink)
         ring = self.near & ~ink
         ink_level, ring_level = (float(strip[part].mean()) if part.any() else 0.0 for part in (ink, ring))
-        self.contrast = max(abs(ink_level - ring_level), 4)
-        scale = np.float32(np.copysign(1 / self.contrast, ink_level - ring_level))
-        template = (strip - np.float32(ring_level)) * scale  # ink about 1, ring about 0
-        self._template, self._scale = template, float(scale)
+        self._scale = math.copysign(1 / max(abs(ink_level - ring_level), 4), ink_level - ring_level)
+        template = (strip - np.float32(ring_level)) * np.float32(self._scale)  # ink about 1, ring about 0
 
+        ground = template[~self.near & visible]
+        spread = np.percentile(np.abs(ground - np.median(ground)), 75) if ground.size else 0
+        # Around an outline the ground is nearer to the ink than the ring is, and what moves there looks like ink.
+        self.plain = trust_ground and spread < 0.12 and (not ground.size or np.median(ground) < 0.1)
         # Half a pixel of misalignment must not count as a change.
-        self._least = np.where(ink, (template + cv2.erode(template, NEIGHBOURS)) / 2 - FLIP, -np.inf).astype(np.float32)
-        ground = template[~self.near]
-        self.plain = trust_ground and (not ground.size or np.percentile(np.abs(ground - np.median(ground)), 75) < 0.12)
+        least = (template + cv2.erode(template, NEIGHBOURS)) / 2 - FLIP
         most = np.maximum((template + cv2.dilate(template, NEIGHBOURS)) / 2 + FLIP, 0.6)
-        self._most = np.where(~ink if self.plain else ring, most, np.inf).astype(np.float32)
+        self._least = np.where(ink, least, -np.inf).astype(np.float32)
+        self._most = np.where(~ink & visible if self.plain else ring, most, np.inf).astype(np.float32)
 
         self._indices = np.flatnonzero(self.near)
         values = template.ravel()[self._indices]
@@ -65,7 +72,7 @@ class Strokes:
         values = strip.ravel()[self._indices]
         mean = values.mean()
         values -= mean
-        covariance = float(values @ self._centred) * np.sign(self._scale)
+        covariance = float(values @ self._centred) * math.copysign(1, self._scale)
         similarity = covariance / (self._energy * float(values @ values) + 1e-6) ** 0.5
         gain = covariance / self._energy * abs(self._scale)
         if not (unlike := Comparison(similarity, gain, False)).alike:
@@ -93,6 +100,3 @@ def ramp_length(gains: list[float]) -> int:
 
 def smoothed(strip: Image) -> Plane:
     return cv2.sepFilter2D(strip, cv2.CV_32F, SOFTEN, SOFTEN)
-
-
-SOFTEN = np.array([0.15, 0.7, 0.15], np.float32)  # takes the edge off codec noise and keeps thin strokes

@@ -3,17 +3,16 @@
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from streamtext.detection.activity import Look
 from streamtext.event import Event, Track
 from streamtext.frame import Frame
-from streamtext.geometry import Box, Image, Quad
+from streamtext.geometry import Box, Quad
 from streamtext.recognition.cascade import SURE
 from streamtext.recognition.consensus import Reading
-from streamtext.tracking.belief import credence
+from streamtext.tracking.belief import LIKELY, OBVIOUS, PROMISING, credence
 from streamtext.tracking.evidence import CLEARLY_BETTER, Evidence
 from streamtext.tracking.trail import Trail
 
-OBVIOUS, LIKELY = 0.8, 0.66  # credence to report a line at first sight, and after a second look
-PROMISING = 0.75  # detector score
 GLIMPSE, LASTING = 0.08, 0.2  # seconds in view
 
 
@@ -49,8 +48,8 @@ class Subject:
     replaces: int | None = None
     behind: "Subject | None" = None
     """A missing line of which this may be just the part that shows."""
-    scene: Image | None = None
-    """A thumbnail of the picture when the line was last held."""
+    scene: Look | None = None
+    """The picture when the line was last held."""
     absent_for: float = 0.0
     """Seconds for which the line has been missing from a picture that is otherwise as it was."""
     cut_away: bool = False
@@ -69,13 +68,17 @@ class Subject:
         return self.moves or self.trail.travelled > 0.25
 
     @property
+    def scrolls(self) -> bool:
+        return self.clipped and self.in_motion
+
+    @property
     def wants_view(self) -> bool:
         """Whether another reading could pay: the answer is in doubt, or the line has become clearer."""
         looks, (text, confidence, _) = self.evidence.looks, self.evidence.reading
         if self.trail.gain > CLEARLY_BETTER or self.trail.quad.height > 1.25 * self.evidence.best_view.quad.height:
             return True
-        if self.clipped and self.trail.travelled > 1:
-            return True
+        if self.scrolls:  # each view costs as much as the line is long, and must overlap the one before
+            return self.trail.travelled * self.trail.quad.height > 0.25 * self.trail.quad.length
         return looks < (2 if confidence >= SURE or text is None else 8 if self.in_motion else 3)
 
     @property
@@ -133,7 +136,7 @@ class Subject:
 
     def _fields(self, picture: Box) -> dict[str, Any]:
         text, confidence, unread = self.reading
-        corners = ((min(max(x, 0), picture.x1), min(max(y, 0), picture.y1)) for x, y in self.trail.quad)
+        corners = ((min(max(x, 0), picture.x1), min(max(y, 0), picture.y1)) for x, y in self.trail.last_seen)
         return {
             "id": self.id,
             "start": self.start.time,

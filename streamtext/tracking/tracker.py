@@ -4,15 +4,16 @@ import math
 from itertools import count
 from typing import Literal
 
-from streamtext.detection.activity import Activity, alike
+from streamtext.detection.activity import Activity
 from streamtext.event import Event, Track
 from streamtext.frame import Frame
 from streamtext.geometry import Box
+from streamtext.tracking.belief import LIKELY
 from streamtext.tracking.history import History
 from streamtext.tracking.identity import is_part_of, says_the_same, scrolled_text
 from streamtext.tracking.sighting import Known, Sighting, same_extent
-from streamtext.tracking.subject import LIKELY, Moment, Subject
-from streamtext.tracking.trail import STILL, Trail
+from streamtext.tracking.subject import Moment, Subject
+from streamtext.tracking.trail import BLURRED, STILL, Trail
 
 PATIENCE = 1.0  # seconds for which a missing line may come back under its old id
 STRAYING = 0.25  # of the picture's width: how far a moving line may get while it is missing
@@ -42,12 +43,12 @@ class Tracker:
             if not was_held or activity.changed(trail.quad.box.grown(0.6 * trail.quad.height, 0)):
                 trail.advance(frame)
             if trail.doubted_in is None:
-                subject.scene, subject.absent_for, subject.cut_away = activity.thumbnail, 0, False
+                subject.scene, subject.absent_for, subject.cut_away = activity.look, 0, False
                 continue
             if was_held and subject.id is not None and not subject.in_motion and not trail.traceless:
                 activity.request(trail.quad.box, urgent=True)
-            subject.cut_away |= activity.cut and trail.traceless
-            if trail.traceless and subject.scene is not None and alike(activity.thumbnail, subject.scene):
+            subject.cut_away |= activity.cut and trail.similarity < BLURRED
+            if trail.traceless and subject.scene is not None and activity.looks_like(subject.scene):
                 subject.absent_for += elapsed
             patience = PATIENCE if subject.id is not None or subject.credence >= LIKELY else PATIENCE / 5
             if subject.absent_for >= self._shortest_gap or frame.time - trail.doubted_in.time > patience:

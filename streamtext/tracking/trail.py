@@ -18,6 +18,8 @@ class Trail:
     def __init__(self, appearance: Appearance, quad: Quad, velocity: tuple[float, float] = STILL) -> None:
         self.appearance = appearance
         self.quad = quad
+        """Where the line is, or is thought to be."""
+        self.last_seen = quad
         self.pose = appearance.pose
         self.velocity = velocity
         self.gain = 1.0
@@ -57,7 +59,7 @@ class Trail:
             # A caption that is replaced by one much like it has not moved, even if it fits best a little aside.
             if comparison.held or self.velocity != STILL or comparison.similarity > 0.9:
                 self.velocity = STILL if self._missed else self.appearance.displacement(self.pose, pose)
-                self.pose, self.quad = pose, quad
+                self.pose, self.quad, self.last_seen = pose, quad, quad
             self.gain, self._missed, self._gains = comparison.gain, [], []
             return
         if self.velocity != STILL:  # go with a blurred likeness, or else coast to a stop

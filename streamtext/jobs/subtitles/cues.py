@@ -53,11 +53,8 @@ def belong_together(row: Showing, other: Showing) -> bool:
         return abs(row.start - other.start) < TOGETHER
     if abs(row.end - other.end) > 2 * TOGETHER or row.shared_time(other) < 0.5 * min(row.duration, other.duration):
         return False
-    return (abs(row.start - other.start) < 2 * TOGETHER and is_stacked(row.box, other.box)) or is_typed_under(row, other)
-
-
-def is_typed_under(row: Showing, other: Showing) -> bool:
-    return len(row.ids) > 1 and row.box.y0 > other.box.y0 and is_stacked(row.box, other.box)
+    typed_under = len(row.ids) > 1 and row.box.y0 > other.box.y0
+    return is_stacked(row.box, other.box) and (abs(row.start - other.start) < 2 * TOGETHER or typed_under)
 
 
 def timed(rows: list[Showing]) -> Cue:

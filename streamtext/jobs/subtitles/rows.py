@@ -39,7 +39,7 @@ def side_by_side(first: Showing, second: Showing) -> Showing | None:
         return None
     if first.shared_time(second) <= TOGETHER or abs(first.end - second.end) > 2 * TOGETHER:
         return None
-    if right.box.x0 - left.box.x1 > WIDEST_GAP * height:
+    if right.box.x0 - left.box.x1 > WIDEST_GAP * height or first.rolled != second.rolled:
         return None
     longer = max(first, second, key=lambda showing: len(showing.text))
     text = longer.text if left.box.overlap(right.box) > 0.6 else spaced(left.text, right.text)

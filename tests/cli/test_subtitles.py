@@ -1,0 +1,111 @@
+import time
+from fractions import Fraction
+
+import pysubs2
+import pytest
+
+from streamtext.geometry import Box
+from streamtext.jobs.subtitles.cues import Cue
+from streamtext.jobs.subtitles.showing import Showing
+from streamtext.outputs.review import review_page
+from streamtext.outputs.subtitle_file import JOINER, rendered
+from tests.clips import blank, text_box, with_text, write_clip
+
+TEXTS = ["Good morning", "How are you?"]
+
+
+def shown(text):
+    return with_text(blank(480, 270), text, ((480 - text_box(text, (0, 0), 24)[2]) // 2, 220), 24)
+
+
+PICTURES = [shown("")] * 10 + [shown(TEXTS[0])] * 20 + [shown("")] * 5 + [shown(TEXTS[1])] * 25 + [shown("")] * 65
+
+
+@pytest.fixture(scope="module")
+def film(tmp_path_factory):
+    return write_clip(tmp_path_factory.mktemp("films") / "film é.mp4", PICTURES)
+
+
+def cues(text):
+    return [(cue.plaintext, cue.start, cue.end) for cue in pysubs2.SSAFile.from_string(text)]
+
+
+@pytest.mark.parametrize("suffix", [".srt", ".vtt", ".ASS"])
+def test_each_format_holds_the_cues(command, film, tmp_path, suffix):
+    assert command("subtitles", film, "-o", output := tmp_path / f"out{suffix}").returncode == 0
+    assert cues(output.read_text("utf-8")) == [(TEXTS[0], 400, 1200), (TEXTS[1], 1400, 2400)]
+
+
+def test_a_part_keeps_its_true_times(command, film):
+    assert cues(command("subtitles", film, "--start", "0:01.3", "--end", 3).stdout) == [(TEXTS[1], 1400, 2400)]
+
+
+@pytest.mark.parametrize(
+    ("name", "times"),
+    [
+        ("ntsc.mp4", [Fraction(1001, 30000) * index for index in range(70)]),
+        ("variable.mkv", [index / 50 + (index // 7) / 5 for index in range(70)]),
+        ("late.ts", [17 + index / 25 for index in range(70)]),
+    ],
+)
+def test_times_are_a_players(command, tmp_path, name, times):
+    said = cues(command("subtitles", write_clip(tmp_path / name, PICTURES[:70], times=times)).stdout)
+    expected = [1000 * float(times[index] - times[0]) for index in (10, 30, 35, 60)]
+    assert [time for _, *span in said for time in span] == pytest.approx(expected, abs=1)
+
+
+def test_footage_without_text_says_so(command, tmp_path):
+    done = command("subtitles", write_clip(tmp_path / "empty.mp4", PICTURES[:10]))
+    assert (done.returncode, done.stdout) == (0, "")
+    assert "no subtitles were found" in done.stderr
+
+
+def test_the_input_and_an_earlier_output_are_safe(command, film, tmp_path):
+    (link := tmp_path / "link.srt").symlink_to(film)
+    assert command("subtitles", film, "-o", link).returncode == 2
+    (earlier := tmp_path / "film.srt").write_text("earlier")
+    assert command("subtitles", tmp_path / "missing.mp4", "-o", earlier).returncode == 1
+    whole = write_clip(tmp_path / "whole.mp4", PICTURES, movflags="faststart").read_bytes()
+    (broken := tmp_path / "broken.mp4").write_bytes(whole[: len(whole) * 9 // 10])
+    assert command("subtitles", broken, "-o", earlier).returncode == 1
+    assert earlier.read_text() == "earlier"
+    assert TEXTS[0] in (tmp_path / "film.partial.srt").read_text()
+
+
+def test_a_live_capture_shows_on_the_page_and_survives_a_kill(serve, page, film, tmp_path):
+    process, address = serve("subtitles", film, "--serve", "-o", output := tmp_path / "live.srt")
+    page.goto(address)
+    page.locator("#transcript li", has_text=TEXTS[0]).wait_for()
+    while not output.exists():
+        time.sleep(0.05)
+    process.kill()
+    assert cues(output.read_text("utf-8"))[0] == (TEXTS[0], 400, 1200)
+
+
+def test_the_review_page_shows_each_cue_beside_its_picture(command, page, film, tmp_path):
+    command("subtitles", film, "--review", review := tmp_path / "review.html")
+    page.goto(review.as_uri())
+    assert sorted(page.locator(".text").all_inner_texts()) == TEXTS
+    assert page.eval_on_selector_all("img", "images => images.map(image => image.naturalWidth)") == [480, 480]
+
+
+def cue_of(text, confidence=1.0):
+    return Cue((Showing(text, confidence, Box(100, 200, 300, 230), 1, 2, True, False, frozenset()),), 1, 2)
+
+
+@pytest.mark.parametrize("format_", ["srt", "vtt", "ass"])
+def test_markup_stays_text(format_):
+    written = rendered([cue_of(r"<i>a</i> {\b1}b\Nc --> d")], format_, Box(0, 0, 640, 360))
+    (cue,) = pysubs2.SSAFile.from_string(written)
+    plain = cue.plaintext.replace(JOINER, "").replace("&lt;", "<").replace("&gt;", ">")
+    assert plain == r"<i>a</i> ｛\b1｝b\Nc --> d"
+
+
+def test_ass_has_the_position_and_plain_text_has_only_words():
+    assert r"\pos(200,230)" in rendered([cue_of("Hi")], "ass", Box(0, 0, 640, 360))
+    assert rendered([cue_of("<Hi>"), cue_of("there")], "txt", Box(0, 0, 640, 360)) == "<Hi>\n\nthere\n"
+
+
+def test_the_review_puts_doubts_first_and_escapes_them():
+    page = review_page([cue_of("sure"), cue_of("<script>", 0.3)], "film")
+    assert page.index("&lt;script&gt;") < page.index(">sure<")

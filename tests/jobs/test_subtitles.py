@@ -1,0 +1,146 @@
+"""Pictures in, cues out. Times are in frames."""
+
+import cv2
+import numpy as np
+import pytest
+
+from streamtext.jobs.subtitles.capture import SHORTEST_GAP, Capture
+from streamtext.pipeline.core import Pipeline
+from tests.clips import text_box, with_text
+from tests.scenes import RATE, foliage, panning
+
+SIZE = 26
+
+
+def subtitled(picture, text, top=300, **style):
+    for row, line in enumerate(text.splitlines()):
+        left = (picture.shape[1] - text_box(line, (0, 0), SIZE)[2]) // 2
+        picture = with_text(picture, line, (left, top - 32 * (text.count("\n") - row)), SIZE, **{"outline": 2, **style})
+    return picture
+
+
+def film(*cues, grounds=None, **style):
+    texts = [text for text, count in cues for _ in range(count)]
+    return [
+        subtitled(ground, text, **style)
+        for ground, text in zip(grounds or panning(len(texts), speed=1), texts, strict=True)
+    ]
+
+
+def cues_in(pictures, *, live=False, **options):
+    pipeline = Pipeline(reader="builtin", shortest_gap=SHORTEST_GAP, **options)
+    capture, cues = Capture(anywhere="region" in options), []
+    for index, picture in enumerate(pictures):
+        capture.add(pipeline.process(picture, index / RATE))
+        cues += capture.take_cues(final=False) if live else []
+    capture.add_events(pipeline.finish())
+    return [(cue.text, round(cue.start * RATE), round(cue.end * RATE)) for cue in cues + capture.take_cues(final=True)]
+
+
+@pytest.mark.parametrize("live", [False, True])
+def test_each_cue_has_its_first_and_last_frame_and_its_line_break(live):
+    pictures = film(("", 5), ("Where are you going?", 25), ("", 50), ("To the station,\nand then home.", 30), ("", 4))
+    assert cues_in(pictures, live=live) == [
+        ("Where are you going?", 5, 30),
+        ("To the station,\nand then home.", 80, 110),
+    ]
+
+
+def test_a_scene_cut_does_not_split_a_cue():
+    pictures = film(("", 5), ("Look out below", 40), ("", 5), grounds=[foliage(seed=1)] * 24 + [foliage(seed=2)] * 26)
+    assert cues_in(pictures) == [("Look out below", 5, 45)]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "count"),
+    [(lambda picture: np.full_like(picture, 255), 3), (lambda picture: cv2.blur(picture, (25, 25)), 9)],
+    ids=["flash", "blur"],
+)
+def test_unreadable_frames_do_not_split_a_cue(spoil, count):
+    pictures = film(("", 5), ("Look out below", 45), ("", 5))
+    pictures[20 : 20 + count] = map(spoil, pictures[20 : 20 + count])
+    assert cues_in(pictures) == [("Look out below", 5, 50)]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"), [("Meet me at gate 25", "Meet me at gate 26"), ("She has the money", "He has the money")]
+)
+def test_neighbours_that_differ_little_stay_apart(first, second):
+    assert cues_in(film(("", 3), (first, 25), (second, 25), ("", 3))) == [(first, 3, 28), (second, 28, 53)]
+
+
+def test_the_same_words_twice_are_two_cues():
+    assert cues_in(film(("", 3), ("Come here", 20), ("", 4), ("Come here", 20), ("", 3))) == [
+        ("Come here", 3, 23),
+        ("Come here", 27, 47),
+    ]
+
+
+def test_very_short_cues_and_one_that_runs_to_the_end_are_kept():
+    assert cues_in(film(("", 3), ("Hi", 12), ("", 6), ("A", 15), ("", 6), ("The end", 20))) == [
+        ("Hi", 3, 15),
+        ("A", 21, 36),
+        ("The end", 42, 62),
+    ]
+
+
+def test_a_fade_counts_from_its_first_trace_to_its_last():
+    grounds = panning(50, speed=1)
+    shares = np.interp(range(50), [5, 11, 38, 44], [0, 1, 1, 0])
+    pictures = [
+        cv2.addWeighted(subtitled(g, "Good night"), share, g, 1 - share, 0)
+        for g, share in zip(grounds, shares, strict=True)
+    ]
+    assert cues_in(pictures) == [("Good night", pytest.approx(6, abs=1), pytest.approx(44, abs=1))]
+
+
+def test_subtitles_at_the_top_in_colour_and_mid_frame_in_portrait():
+    cues = ("", 4), ("Over here", 20), ("", 4)
+    assert cues_in(film(*cues, top=25, colour=(0, 230, 255))) == [("Over here", 4, 24)]
+    assert cues_in(film(*cues, grounds=panning(28, 360, 640, speed=1), top=330)) == [("Over here", 4, 24)]
+
+
+def test_logos_clocks_tickers_watermarks_and_signs_are_left_out():
+    pictures = film(("", 10), ("Only this is spoken", 50), ("", 10), top=270)
+    for index, picture in enumerate(pictures):
+        picture[322:] = 20
+        picture = with_text(
+            picture, "Markets close higher after a quiet day of trading in town", (200 - 4 * index, 328), 22
+        )
+        picture = with_text(picture, "NEWS 24", (20, 15), 22, outline=2)
+        picture = with_text(picture, f"18:41:{10 + index // RATE}", (520, 15), 22, outline=2)
+        picture = with_text(picture, "sample copy", (220 + 2 * index, 60 + index), 22, outline=1)
+        pictures[index] = with_text(picture, "BAKERY", (265, 190), 30, outline=2)
+    assert cues_in(pictures) == [("Only this is spoken", 10, 60)]
+
+
+def test_a_region_takes_whatever_stands_in_it():
+    pictures = [
+        with_text(ground, "Side note" * (5 <= n < 25), (30, 150), SIZE, outline=2)
+        for n, ground in enumerate(panning(30))
+    ]
+    assert cues_in(pictures) == []
+    assert cues_in(pictures, region=(0, 120, 300, 220)) == [("Side note", 5, 25)]
+
+
+@pytest.mark.parametrize("centred", [False, True])
+def test_a_word_by_word_caption_gives_its_line_once(centred):
+    words, ground = ["These", "words", "come", "slowly"], foliage()
+    left = (640 - text_box(" ".join(words), (0, 0), SIZE)[2]) // 2
+    steps = [" ".join(words[:count]) for count in range(1, 5)]
+    shown = [
+        subtitled(ground, text) if centred else with_text(ground, text, (left, 300), SIZE, outline=2) for text in steps
+    ]
+    pictures = [ground] * 4 + [picture for picture in shown for _ in range(12)] + [ground] * 4
+    assert cues_in(pictures) == [("These words come slowly", 4, 52)]
+
+
+def test_roll_up_captions_give_each_line_once():
+    lines, ground = ["the first line is here", "and another follows", "before we move on", "to the weather"], foliage()
+    pictures = [ground] * 4
+    for count in range(1, 5):
+        picture = ground
+        for row, line in enumerate(reversed(lines[:count][-2:])):
+            picture = with_text(picture, line, (90, 300 - 32 * row), SIZE, outline=2)
+        pictures += [picture] * 25
+    assert [(text, start) for text, start, _ in cues_in(pictures)] == list(zip(lines, (4, 29, 54, 79), strict=True))
