@@ -28,12 +28,14 @@ def likeness(crop: Image, frame: Frame, quad: Quad) -> float:
     old = strokes(resized(grey(crop), crop.shape[1] * scale, len(crop) * scale))
     surroundings = quad.padded(old.shape[1] / HEIGHT, 0.7)
     new = strokes(strip_of(frame, surroundings, HEIGHT / quad.height))
-    if (warp := alignment(old, new)) is None:
+    ends, sides = (round(margin * HEIGHT) for margin in MARGINS)
+    # The steps of SCALES are too coarse for a long line, but that is most often found again from end to end.
+    end_to_end = HEIGHT * quad.length / quad.height / max(old.shape[1] - 2 * ends, 1)
+    if (warp := alignment(old, new, [*SCALES, min(max(end_to_end, SCALES[0]), SCALES[-1])])) is None:
         return 0.0
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     found = cv2.warpAffine(new, warp, old.shape[::-1], flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
-    ends, sides = (round(margin * HEIGHT) for margin in MARGINS)
     columns = np.arange(ends, old.shape[1] - ends)
     shares = (warp[0, 0] * columns + warp[0, 1] * len(old) / 2 + warp[0, 2]) / new.shape[1]
     start, end = np.array(surroundings.part(0, 1, 0.5, 0.5)[:2])
@@ -59,10 +61,10 @@ def strokes(picture: Image) -> Plane:
     return cv2.GaussianBlur(plane, (0, 0), 1) - cv2.GaussianBlur(plane, (0, 0), 4)
 
 
-def alignment(old: Plane, new: Plane) -> Plane | None:
+def alignment(old: Plane, new: Plane, scales: list[float]) -> Plane | None:
     """The affine map from `old` into `new`: by correlation over scales, then ECC (Evangelidis and Psarakis, 2008)."""
     placings = []
-    for scale in SCALES:
+    for scale in scales:
         scaled = cv2.resize(old, None, fx=scale, fy=scale)
         if scaled.shape[1] <= new.shape[1] and len(scaled) <= len(new):
             _, score, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(new, scaled, cv2.TM_CCOEFF_NORMED))

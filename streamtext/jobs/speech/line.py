@@ -32,7 +32,7 @@ class Line:
     seen_whole: bool = False
     upside_down: bool = False
     certain_numbers: bool = False
-    judged: object = None
+    judged: tuple[object, ...] = ()
     """The state in which `news` was worked out."""
     news: str = ""
     """What there is to say of it."""
@@ -44,12 +44,12 @@ class Line:
             self.cut, self.cut_at = edges, frame.time
         elif track.text != before.text or frame.time - self.cut_at > SECOND_LOOK:
             self.cut = edges  # until then it had the reading that was made at the edge
-        if self.judged is None or (track.text, track.confidence) != (before.text, before.confidence):
-            doubtful = bool(self.text) and not self.clear
-            self.upside_down = doubtful and is_upside_down(track.crop)
-            self.certain_numbers &= track.text == before.text
-            if doubtful and self.legible and not self.certain_numbers:
-                self.certain_numbers = has_certain_numbers(frame, track.quad, self.text)
+        new_text, doubtful = not self.judged or track.text != before.text, bool(self.text) and not self.clear
+        if new_text:
+            self.upside_down, self.certain_numbers = doubtful and is_upside_down(track.crop), False
+        self.upside_down &= doubtful
+        if doubtful and self.legible and (new_text or track.confidence != before.confidence):
+            self.certain_numbers = self.certain_numbers or has_certain_numbers(frame, track.quad, self.text)
 
     @property
     def text(self) -> str:

@@ -6,7 +6,7 @@ change; how alike the strings are only picks which strokes are worth comparing.
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
+from functools import lru_cache
 
 from streamtext.event import Track
 from streamtext.frame import Frame
@@ -17,7 +17,7 @@ from streamtext.jobs.speech.wording import UNCERTAIN, contains, is_number, key, 
 GLANCE, REMEMBERED = 10.0, 60.0  # seconds out of view
 MOST_REMEMBERED = 500
 MOST_COMPARED = 3
-RELATED = 0.5
+RELATED = 0.33
 # The likeness needed if two readings agree, if they differ but one is doubtful, and if they differ and both are sure.
 UNLIKE, ALIKE, IDENTICAL = 0.25, 0.5, 0.9
 
@@ -71,27 +71,25 @@ class Memory:
             entry.said, entry.whole = list(dict.fromkeys(entry.said + match.said)), entry.whole or match.whole
 
     def news(self, line: Line) -> str:
-        """All of a line that is new. Of one that was heard, only what is now sure and was not said."""
+        """All of a line that is new. Of one that was heard, the words it has gained, or those now surely different."""
+        words = line.words
         if not (heard := self._heard.get(line.track.id)):
-            return " ".join(line.words)
-        if not line.sure:
-            return ""
-        words, said = line.words, [keys(wording.replace(UNCERTAIN, "")) for wording in heard.said]
-        if "".join(keys(line.text)) in map("".join, said):  # only the spaces differ
-            return ""
+            return " ".join(words)
+        said = [keys(wording.replace(UNCERTAIN, "")) for wording in heard.said]
         fresh = [index for index, word in enumerate(words) if not any(is_among(word, wording) for wording in said)]
-        if not (fresh := [index for index in fresh if line.clear or is_number(words[index])]):
+        if not fresh or sound(line.text) in map("".join, said):
             return ""
-        if UNCERTAIN in heard.said[-1] or not contains(line.text, heard.said[-1]):
-            return "Correction: " + " ".join(words[fresh[0] : fresh[-1] + 1])
-        return " ".join(words[fresh[0] :])  # a word in front, such as "no", means nothing without the rest
+        if has_grown(line, heard.said):  # a word in front, such as "not", means nothing without the rest
+            return " ".join(words[fresh[0] :])
+        surely = [index for index in fresh if line.sure and (line.clear or is_number(words[index]))]
+        return "Correction: " + " ".join(words[surely[0] : surely[-1] + 1]) if surely else ""
 
     def was_whole(self, line: Line) -> bool:
         return line.track.id in self and self._heard[line.track.id].whole
 
     def note(self, line: Line, now: float) -> None:
         """`line` has been said. What it has taken the place of will be news if that comes back."""
-        if line.sure and line.track.id not in self:
+        if line.sure:
             for track_id, heard in list(self._heard.items()):
                 renumbered = heard.seen < line.track.start and only_numbers_differ(line.text, heard.text)
                 if renumbered or track_id == line.replaces:
@@ -116,18 +114,38 @@ def shows(frame: Frame, line: Line, heard: Heard) -> bool:
     return likeness(heard.track.crop, frame, line.track.quad) >= (IDENTICAL if strict else ALIKE)
 
 
+def has_grown(line: Line, said: list[str]) -> bool:
+    """Whether it is what was said and more. It must be much more if the reading is in doubt."""
+    pieces = dict.fromkeys(wording for wording in said if UNCERTAIN not in wording)
+    if line.sure and any(contains(line.text, piece) for piece in pieces):
+        return True
+    return len(pieces) == len(said) and len(sound(line.text)) > 1.3 * len(sound(" ".join(pieces))) + 2
+
+
 def sounds_the_same(frame: Frame, line: Line, heard: Heard) -> bool:
     """After more than a glance away, the same words in plainly other lettering are another sign."""
-    if "".join(keys(line.text)) != "".join(keys(heard.text)):
+    if sound(line.text) != sound(heard.text):
         return False
     return frame.time - heard.seen < GLANCE or likeness(heard.track.crop, frame, line.track.quad) >= UNLIKE
 
 
 def kinship(text: str, other: str) -> float:
-    """From 0 to 1: how much of the two is shared, or how much of the shorter lies unbroken in the longer."""
-    a, b = "".join(keys(text)), "".join(keys(other))
-    matcher = SequenceMatcher(None, a, b, autojunk=False)
-    return max(matcher.ratio(), 0.8 * matcher.find_longest_match().size / max(min(len(a), len(b)), 3))
+    """From 0 to 1: how many runs of three letters the two share, of all theirs or, counting less, of the shorter's."""
+    a, b = triples(text), triples(other)
+    inner = sum(" " not in triple for triple in a & b)
+    return max(2 * len(a & b) / (len(a) + len(b)), 0.6 * inner / max(min(len(a), len(b)) - 4, 1))
+
+
+@lru_cache(2 * MOST_REMEMBERED)
+def triples(text: str) -> frozenset[str]:
+    padded = f"  {sound(text)}  "
+    return frozenset(padded[start : start + 3] for start in range(len(padded) - 2))
+
+
+@lru_cache(2 * MOST_REMEMBERED)
+def sound(text: str) -> str:
+    """Without spaces, which readers add and drop."""
+    return "".join(keys(text))
 
 
 def only_numbers_differ(text: str, other: str) -> bool:

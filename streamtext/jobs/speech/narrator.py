@@ -85,7 +85,7 @@ class Narrator:
             return utterance.kind != "found"
         ripe = [line for line in self.in_view if line.urgent and line.news and self._is_ripe(line)]
         if utterance.kind in ("change", "found"):  # two changes would cut each other off for ever
-            ripe = [line for line in ripe if line.replaces in (said.track.id for said in utterance.lines)]
+            ripe = [line for line in ripe if any(line.replaces == old.track.id for old in utterance.lines)]
         return bool(ripe) and not self.paused
 
     def unsay(self, lines: Iterable[Line]) -> None:
@@ -114,12 +114,11 @@ class Narrator:
         state = line.text, line.clear, line.sure, line.cut, line.legible, self._is_ripe(line)
         if state == line.judged:
             return
-        line.judged = state
-        if line.text and (not line.news or line.track.id not in self._memory):
+        if line.text and (line.track.id not in self._memory or line.text not in line.judged):
             self._memory.recognise(line, self._frame, self.in_view)
-        known = line.track.id in self._memory
+        line.judged = state
         line.news = self._memory.news(line) if line.legible else ""
-        line.urgent = line.is_change and line.replaces in self._memory and not known and not line.restless
+        line.urgent = line.is_change and line.replaces in self._memory and not line.restless
         line.seen_whole |= not line.cut or self._memory.was_whole(line)
 
     def _is_ripe(self, line: Line) -> bool:
@@ -135,9 +134,8 @@ class Narrator:
             return ()
         # The lines already said still shape the columns.
         page = blocks([line.track for line in self.in_view if line.legible])
-        lines = next(
-            filter(None, ([self._lines[t.id] for t in block if self._lines[t.id] in unsaid] for block in page))
-        )
+        by_id = {line.track.id: line for line in unsaid}
+        lines = next(filter(None, ([by_id[track.id] for track in block if track.id in by_id] for block in page)))
         while len(lines) > 1 and sum(len(line.news) for line in lines) > BREATH:
             lines.pop()
         return tuple(lines) if all(map(self._is_ripe, lines)) else ()

@@ -1,6 +1,7 @@
 """Two questions about a doubtful line that its confidence cannot answer, put to the built-in reader."""
 
 import math
+from string import digits
 
 import cv2
 
@@ -10,13 +11,14 @@ from streamtext.recognition.cascade import MARGINS
 from streamtext.recognition.lattice import BLANK, OTHER_SCRIPT
 from streamtext.recognition.readers import BuiltinReader
 
-FIGURES = frozenset("0123456789.,:")
+FIGURES = frozenset(digits + ".,:")
 CERTAIN = 0.9
+ENOUGH = 10  # of a line's length, in heights, to tell which way up it is
 
 
 def has_certain_numbers(frame: Frame, quad: Quad, text: str) -> bool:
     """Whether the figures in `text` are beyond doubt, however its letters and spaces are read."""
-    if FIGURES.isdisjoint(filter(str.isdigit, text)):
+    if set(text).isdisjoint(digits):
         return False
     lattice = BuiltinReader().read(straightened(frame.luma, quad.padded(*MARGINS)))
     figures = lattice.renamed([character if character in FIGURES else BLANK for character in lattice.characters])
@@ -25,10 +27,10 @@ def has_certain_numbers(frame: Frame, quad: Quad, text: str) -> bool:
 
 def is_upside_down(strip: Image) -> bool:
     """Whether a line reads much better when turned round."""
-    reader = BuiltinReader()
-    as_is, turned = (reader.read(way) for way in (strip, cv2.rotate(strip, cv2.ROTATE_180)))
-    if sum(map(str.isalnum, text := turned.best())) < 3 or OTHER_SCRIPT in text:
+    reader, strip = BuiltinReader(), strip[:, : ENOUGH * len(strip)]
+    turned = reader.read(cv2.rotate(strip, cv2.ROTATE_180))
+    doubt = -turned.log_likelihood(text := turned.best())
+    if sum(map(str.isalnum, text)) < 3 or OTHER_SCRIPT in text or doubt > 0.12 * len(text):
         return False
-    doubt = -turned.log_likelihood(text)
-    rival = math.inf if OTHER_SCRIPT in as_is.best() else -as_is.log_likelihood(as_is.best())
-    return doubt < 0.12 * len(text) and rival > 2 * doubt + 0.7
+    as_is = reader.read(strip)
+    return OTHER_SCRIPT in as_is.best() or -as_is.log_likelihood(as_is.best()) > 2 * doubt + 0.7
