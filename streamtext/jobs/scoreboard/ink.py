@@ -1,7 +1,5 @@
 """Cuts a field out of the picture, and tells its lit strokes from ground, glow and unlit cells."""
 
-from functools import cached_property
-
 import cv2
 import numpy as np
 
@@ -65,24 +63,25 @@ class Ink:
                 self.mask[piece] = 0
                 self._strokes[cv2.dilate(piece.view(np.uint8), None) > 0] = 0
 
-    @cached_property
+    @property
     def clean(self) -> Image:
-        """The strokes alone, light on black."""
-        return self._framed(above(self._strokes, UNLIT, 0.9), cv2.BORDER_CONSTANT)
+        """The strokes alone, light on black, and soft enough for lamps to merge."""
+        framed = self._framed(above(self._strokes, UNLIT, 0.9), cv2.BORDER_CONSTANT)
+        soft = cv2.GaussianBlur(framed, (0, 0), 0.03 * self.box.height)
+        return cv2.convertScaleAbs(soft, alpha=320 / max(int(soft.max()), 1))
 
-    @cached_property
+    @property
     def plain(self) -> Image:
         """As the camera saw them."""
-        return cv2.normalize(
-            self._framed(self.strip[..., self._channel], cv2.BORDER_REPLICATE), None, 0, 255, cv2.NORM_MINMAX
-        )
+        framed = self._framed(self.strip[..., self._channel], cv2.BORDER_REPLICATE)
+        return cv2.normalize(framed, None, 0, 255, cv2.NORM_MINMAX)
 
-    @cached_property
+    @property
     def joined(self) -> Image:
-        """With lamps and segments run together, and those dimmed by flicker brought up."""
-        closed = cv2.morphologyEx(self._strokes, cv2.MORPH_CLOSE, np.ones((max(int(self.box.height) // 10, 1), 1)))
-        framed = self._framed(cv2.blur(above(closed, 0.3, 0.65), (2, 2)), cv2.BORDER_CONSTANT)
-        return resized(framed, 1.2 * framed.shape[1], framed.shape[0])
+        """With the gaps in upright and level strokes closed, and those dimmed by flicker brought up."""
+        framed = self._framed(above(self._strokes, 0.3, 0.75), cv2.BORDER_CONSTANT)
+        gap = np.ones((max(int(self.box.height) // 9, 1), 1), np.uint8)
+        return np.maximum(*(cv2.morphologyEx(framed, cv2.MORPH_CLOSE, kernel) for kernel in (gap, gap.T)))
 
     def _framed(self, plane: Image, border: int) -> Image:
         """The part that holds the strokes, with the margins that a reader expects."""

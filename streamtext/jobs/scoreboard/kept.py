@@ -1,6 +1,7 @@
 """Has this field changed? The test needs brightness alone, so most frames are never put in colour."""
 
 import math
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -26,17 +27,19 @@ class Kept:
         self._contrast = math.copysign(max(abs(stroke - ground), 1), stroke - ground)
         self._floor = ground + UNLIT * self._contrast
         self._template = self._levelled(strip)
-        self._strokes: Strokes | None = None
         self._quad, self._place = quad, quad.box.slices
         self._pixels = frame.luma[self._place].copy()
 
     def matches(self, frame: Frame, quad: Quad) -> bool:
-        if quad == self._quad and cv2.norm(frame.luma[self._place], self._pixels, cv2.NORM_INF) < SAME * abs(
-            self._contrast
-        ):
+        limit = SAME * abs(self._contrast)
+        if quad == self._quad and cv2.norm(frame.luma[self._place], self._pixels, cv2.NORM_INF) < limit:
             return True
-        self._strokes = self._strokes or Strokes(self._template, self._mask > 0, self._height, trust_ground=True)
         return bool(self._strokes.compare(self._steadied(self._levelled(self._cut(frame, quad)))).held)
+
+    @cached_property
+    def _strokes(self) -> Strokes:
+        ink = self._mask > 0
+        return Strokes(self._template, ink, np.ones_like(ink), self._height, trust_ground=True)
 
     def _cut(self, frame: Frame, quad: Quad) -> Image:
         level = max(round(math.log2(quad.height / HEIGHT) - 0.2), 0)

@@ -1,15 +1,13 @@
 """Proposes a layout from one frame: finds the numbers, guesses their kinds, and names them by label or place."""
 
 import re
-from typing import NamedTuple
 
-import cv2
-from msgspec.structs import replace
+import numpy as np
 
 from streamtext.frame import Frame
 from streamtext.geometry import Box
 from streamtext.jobs.scoreboard.layout import MOST_FIELDS, Field, Kind, Layout
-from streamtext.pipeline.stills import PictureReader
+from streamtext.jobs.scoreboard.words import Word, words_in
 from streamtext.settings import Settings
 
 LABELS = {
@@ -19,12 +17,8 @@ LABELS = {
     "fouls": "fouls?",
     "shots": "shots",
 }
+OTHER_GROUND = 25  # grey levels
 ORDINAL = re.compile(r"[1-4](st|nd|rd|th)|[qp][1-4]", re.IGNORECASE)
-
-
-class Word(NamedTuple):
-    text: str
-    box: Box
 
 
 def propose(frame: Frame, settings: Settings) -> Layout:
@@ -52,22 +46,10 @@ def propose(frame: Frame, settings: Settings) -> Layout:
         if ORDINAL.fullmatch(word.text):
             add("period", "text", word)
     fields = {
-        name: Field(kind, with_room(word, kind, words).clipped(frame.box).snapped())
+        name: Field(kind, on_one_ground(with_room(word, kind, words).clipped(frame.box).snapped(), word.box, frame))
         for name, (kind, word) in list(found.items())[:MOST_FIELDS]
     }
     return Layout(fields, (int(frame.box.width), int(frame.box.height)))
-
-
-def words_in(frame: Frame, settings: Settings) -> list[Word]:
-    """Tallest first. Red lamps are dark in luma, so the brightest channel is searched as well."""
-    reader = PictureReader(replace(settings, reader="builtin", charset=None, pattern=None, words=None))
-    blue, green, red = cv2.split(frame.bgr)
-    views = frame, Frame(cv2.max(cv2.max(blue, green), red))
-    words: list[Word] = []
-    for line in sorted((line for view in views for line in reader.read(view)), key=lambda line: -line.confidence):
-        new = [Word(word.text, word.box) for word in line.words if word.text]
-        words += [word for word in new if all(word.box.overlap(other.box) < 0.3 for other in words)]
-    return sorted(words, key=lambda word: -word.box.height)
 
 
 def label_of(number: Word, words: list[Word]) -> str | None:
@@ -92,9 +74,20 @@ def pair_of_scores(numbers: list[Word]) -> list[Word]:
 def with_room(word: Word, kind: Kind, words: list[Word]) -> Box:
     """A box with room for the digits still to come, as far as the neighbours allow."""
     box, size = word.box, word.box.height
-    to_come = max({"score": 3, "clock": 4}.get(kind, 0) - sum(map(str.isdigit, word.text)), 0)
-    room = box.grown(size * (0.3 + 0.75 * to_come), 0.15 * size)
+    to_come = max({"score": 3, "clock": 5}.get(kind, 0) - sum(map(str.isdigit, word.text)), 0)
+    room = box.grown(size * (0.3 + to_come), 0.15 * size)
     beside = [other.box for other in words if other != word and abs(other.box.centre[1] - box.centre[1]) < size / 2]
     left = max([room.x0, *((other.x1 + box.x0) / 2 for other in beside if other.centre[0] < box.x0)])
     right = min([room.x1, *((other.x0 + box.x1) / 2 for other in beside if other.centre[0] > box.x1)])
     return Box(min(left, box.x0), room.y0, max(right, box.x1), room.y1)
+
+
+def on_one_ground(room: Box, word: Box, frame: Frame) -> Box:
+    """`room`, ended at the first columns beside `word` that have none of its ground: a frame, or another panel."""
+    pixels = frame.bgr[room.slices].astype(int)
+    ground = np.median(frame.bgr[word.grown(0.15 * word.height, 0.15 * word.height).slices][[0, -1]], axis=(0, 1))
+    share = (np.abs(pixels - ground).max(2) < OTHER_GROUND).mean(0)
+    edges = (room.x0 + np.flatnonzero(share < 0.05)).tolist()
+    left = max([room.x0, *(x + 2 for x in edges if x < word.x0 - 2)])
+    right = min([room.x1, *(x - 1 for x in edges if x > word.x1 + 2)])
+    return Box(left, room.y0, right, room.y1)

@@ -1,10 +1,9 @@
 """What a field's strokes may say, and with what probability."""
 
 import math
-import re
 from statistics import fmean
 
-from streamtext.geometry import Image
+from streamtext.geometry import Image, resized
 from streamtext.jobs.scoreboard.ink import Ink
 from streamtext.jobs.scoreboard.referee import Referee
 from streamtext.jobs.scoreboard.rules import Rules, digits_of
@@ -16,31 +15,38 @@ from streamtext.settings import Settings
 
 SIGNS = ":.- "
 NUMERALS = Grammar(Settings(charset="0123456789" + SIGNS))
-SURE = 0.65
-# What is left of a reading's probability if its colon or point was not seen, or another was seen instead.
-SIGNS_UNSEEN, SIGNS_OTHERWISE = 0.75, 0.3
+STRETCH = 1.35  # gives the reader enough columns for a 1 and a colon side by side
+SURE = 0.85
+# Where digits can be spelled in several ways, what is left of a spelling's probability if no sign was seen, or another.
+SIGNS_UNSEEN, SIGNS_OTHERWISE = 0.55, 0.3
 
 
 class Glance:
     """One rendition of a field, read as digits. Signs are judged apart, being too small to be sure of."""
 
     def __init__(self, reader: Reader, strip: Image, rules: Rules) -> None:
-        lattice = NUMERALS.restrict(reader.read(strip))
-        self._marked = marked = lattice.best().replace(" ", "")
-        self.texts = rules.spellings(digits_of(marked), marked)
-        self._signs = SIGNS_OTHERWISE if marked in self.texts and not marked.isdecimal() else SIGNS_UNSEEN
-        self._lattice = lattice.renamed(
-            [BLANK if character in SIGNS else character for character in lattice.characters]
-        )
+        lattice = NUMERALS.restrict(reader.read(widened(strip)))
+        self._rules, self._marked = rules, lattice.best().replace(" ", "")
+        self._lattice = lattice.renamed([BLANK if c in SIGNS else c for c in lattice.characters])
+        self.texts = rules.spellings(digits_of(self._marked), self._marked)
 
     def probability(self, text: str) -> float:
-        signs = 1 if signs_of(text) == signs_of(self._marked) else self._signs
-        return signs * math.exp(self._lattice.log_likelihood(digits_of(text)))
+        digits, signs = digits_of(text), 1.0
+        seen = written_as(self._marked, digits)
+        if text != seen and len(self._rules.spellings(digits, seen)) > 1:
+            signs = SIGNS_OTHERWISE if self._marked in self.texts and seen != digits else SIGNS_UNSEEN
+        return signs * math.exp(self._lattice.log_likelihood(digits))
 
 
-def signs_of(text: str) -> str:
-    """`text` from its first sign on, with every digit as 0."""
-    return re.sub(r"\d", "0", text).lstrip("0")
+def widened(strip: Image) -> Image:
+    return resized(strip, STRETCH * strip.shape[1], strip.shape[0])
+
+
+def written_as(marked: str, digits: str) -> str:
+    """`digits` with the signs of `marked`, in the same places from the end."""
+    spare = list(digits)
+    tail = [c if not c.isdecimal() else spare.pop() if spare else "" for c in reversed(marked)]
+    return "".join([*spare, *reversed(tail)])
 
 
 def read_digits(reader: Reader, ink: Ink, referee: Referee, now: float) -> dict[str, float]:

@@ -64,6 +64,8 @@ class Referee:
         shown = self.rules.advanced(self.shown, text, now)
         if step.wait:
             rival = self._challenger = self._challenge(text, now)
+            if rival.shown.text != text:
+                return False
             wait = WAIT_UNDER_COVER.get(step, step.wait) if covered else step.wait
             if rival.looks < 2 or now - rival.began < wait:
                 return False
@@ -75,4 +77,6 @@ class Referee:
         rival = self._challenger
         if rival and self.rules.step(rival.shown, text, now) in (Step.NONE, Step.TICK, Step.START):
             return Challenger(self.rules.advanced(rival.shown, text, now), rival.began, rival.looks + 1)
+        if rival and rival.shown.direction and now - rival.shown.seen < STALE_UNDER_COVER:
+            return rival  # a running clock is often caught with two digits blended
         return Challenger(Shown(text, now, now), now, 1)

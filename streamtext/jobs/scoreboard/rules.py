@@ -7,7 +7,7 @@ from typing import NamedTuple
 from streamtext.jobs.scoreboard.layout import Field
 
 CLOCK = re.compile(r"\d{0,3}:[0-5]\d(\.\d)?|\d{1,2}:[0-5]\d:[0-5]\d|\d{1,2}(\.\d)?")
-CLOCK_SHAPES = ("{}", "{}.#", "{}:##", "{}:##.#", "{}:##:##")
+CLOCK_SHAPES = ("{}", "{}.#", "{}:##", "{}:##:##")
 COUNTING = 0.5  # seconds: a number that moves again this soon is a running counter
 FRESH_SHOT_CLOCKS = (14, 20, 24, 25, 30, 35, 40)
 
@@ -102,9 +102,9 @@ class Clock(Rules):
     """Game and shot clocks: 12:00, 1:02:03, 59.9, 24. They run either way, stop, and are set."""
 
     def spellings(self, digits: str, marked: str) -> list[str]:
-        # Colons blink and points are tiny, so every place for them is tried.
-        texts = (written(digits, shape) for shape in CLOCK_SHAPES if len(digits) >= shape.count("#"))
-        return [text for text in texts if CLOCK.fullmatch(text) and (text[0] != ":" or marked[:1] == ":")]
+        # Colons blink and points are tiny, so the common shapes are tried whatever signs were seen.
+        texts = [written(digits, shape) for shape in CLOCK_SHAPES if len(digits) > shape.count("#")]
+        return [text for text in dict.fromkeys([*texts, marked]) if CLOCK.fullmatch(text)]
 
     def successors(self, old: Shown, now: float) -> list[str]:
         unit = unit_of(old.text)
