@@ -11,7 +11,7 @@ from functools import lru_cache
 from streamtext.event import Track
 from streamtext.frame import Frame
 from streamtext.jobs.speech.likeness import likeness
-from streamtext.jobs.speech.line import Line
+from streamtext.jobs.speech.line import SURE, Line
 from streamtext.jobs.speech.wording import UNCERTAIN, contains, is_number, key, keys
 
 GLANCE, REMEMBERED = 10.0, 60.0  # seconds out of view
@@ -107,10 +107,14 @@ class Memory:
 
 def shows(frame: Frame, line: Line, heard: Heard) -> bool:
     """Whether the strokes of `heard` are still there, where `line` is."""
-    disagree = line.sure and heard.sure and not (contains(line.text, heard.text) or contains(heard.text, line.text))
-    if disagree and only_numbers_differ(line.text, heard.text):  # "Gate 12" has all the strokes of "Gate 1"
-        return False
-    strict = disagree or (line.replaces == heard.track.id and only_numbers_differ(line.text, heard.text))
+    both_sure = line.sure and heard.sure
+    if only_numbers_differ(line.text, heard.text):
+        if both_sure:  # "Gate 12" has all the strokes of "Gate 1"
+            return False
+        strict = line.replaces == heard.track.id
+    else:
+        agree = contains(line.text, heard.text) or contains(heard.text, line.text)
+        strict = both_sure and not agree and min(line.track.confidence, heard.track.confidence) >= SURE
     return likeness(heard.track.crop, frame, line.track.quad) >= (IDENTICAL if strict else ALIKE)
 
 
