@@ -103,7 +103,7 @@ def recovered(box: Box, edges: Image) -> Box:
     left, top, right, bottom = map(int, box)
     reach = round(box.height / 3)
     first = max(top - reach, 0)
-    occupied = edges[first : bottom + reach, left:right].any(1).tolist()
+    occupied = edges[first : bottom + reach, left:right].max(1).tolist()
     while top > first and occupied[top - first - 1]:
         top -= 1
     while bottom - first < len(occupied) and occupied[bottom - first]:
