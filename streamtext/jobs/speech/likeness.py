@@ -64,10 +64,11 @@ def strokes(picture: Image) -> Plane:
 def alignment(old: Plane, new: Plane, scales: list[float]) -> Plane | None:
     """The affine map from `old` into `new`: by correlation over scales, then ECC (Evangelidis and Psarakis, 2008)."""
     placings = []
+    dithered = new + np.resize(np.array([1, -1], np.float32), new.shape)  # a flat patch would correlate with anything
     for scale in scales:
         scaled = cv2.resize(old, None, fx=scale, fy=scale)
         if scaled.shape[1] <= new.shape[1] and len(scaled) <= len(new):
-            _, score, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(new, scaled, cv2.TM_CCOEFF_NORMED))
+            _, score, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(dithered, scaled, cv2.TM_CCOEFF_NORMED))
             placings.append((score, [[scale, 0, x], [0, scale, y]]))
     if not placings:
         return None
