@@ -19,7 +19,7 @@ from streamtext.settings import Settings
 @click.command()
 @click.argument("spec", metavar="SOURCE")
 @click.option("--voice", metavar="NAME", envvar="STREAMTEXT_VOICE", help="One of the system's voices, or none.")
-@click.option("--rate", type=click.FloatRange(0.5, 3), default=1.0, envvar="STREAMTEXT_RATE", help="1 is normal speed.")
+@click.option("--rate", metavar="N", default=1.0, envvar="STREAMTEXT_RATE", help="From 0.5 to 3 times the usual speed.")
 @click.option("--guidance/--no-guidance", default=True, help="Give advice on aiming the camera.")
 @click.option("--find", metavar="WORDS", multiple=True, help="Say at once where these words are; may be repeated.")
 @click.option("--serve", is_flag=True, help="Listen, control and watch in a browser too.")
@@ -45,7 +45,7 @@ def speak(
     from streamtext.cli.session import drive
     from streamtext.jobs.speech.narrator import Narrator
     from streamtext.jobs.speech.photographs import Photographs
-    from streamtext.jobs.speech.speaker import Silence, Speaker, Voice
+    from streamtext.jobs.speech.speaker import FASTEST, SLOWEST, Silence, Speaker, Voice
     from streamtext.jobs.speech.wording import keys
     from streamtext.outputs.voice import SystemVoice
     from streamtext.pipeline.runner import Runner
@@ -54,6 +54,8 @@ def speak(
 
     if settings.reader == "none":
         raise UsageError("speech needs a reader, and --reader is none")
+    if not SLOWEST <= rate <= FASTEST:
+        raise UsageError(f"expected a --rate from {SLOWEST:g} to {FASTEST:g}, got {rate:g}")
     if not all(map(keys, find)):
         raise UsageError("--find needs a word or a number")
     source = open_source(spec, served=True)
