@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from models.ccswt.ksvd import ksvd
 from streamtext.detection.ccswt import field
 from streamtext.detection.ccswt.components import components, sample
 from streamtext.detection.ccswt.levels import MOST_COLOURS, binary_levels, palette, quantised
@@ -158,3 +159,11 @@ def test_a_missing_pymaxflow_is_one_line(tmp_path):
     [line] = done.stderr.splitlines()
     assert done.returncode == 1
     assert "pip install PyMaxflow" in line
+
+
+def test_ksvd_restores_sparse_signals_far_better_than_the_samples_it_starts_from():
+    random = np.random.default_rng(0)
+    weights = random.normal(size=(600, 40)) * (random.random((600, 40)) < 0.08)
+    signals = weights @ random.normal(size=(40, 64))
+    before, after = (np.square(Dictionary(ksvd(signals, n, 48)).restore(signals) - signals).mean() for n in (0, 12))
+    assert after < before / 10

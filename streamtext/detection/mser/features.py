@@ -51,7 +51,8 @@ def normalised(mask: Image) -> Image:
     """A region's mask as a `shape` of strokes.py at the standard size, with at least one pixel."""
     height, width = mask.shape
     scale = min(HEIGHT / height, WIDEST / width)
-    soft = resized(mask * 255, width * scale, height * scale)
+    size = max(round(width * scale), 1), max(round(height * scale), 1)
+    soft = resized(mask * 255, *size) if scale < 1 else cv2.resize(mask * 255, size)  # cubic enlarging is slow
     shape = (soft >= min(112, soft.max())).view(np.uint8)
     return cv2.copyMakeBorder(shape, FRAME, FRAME, FRAME, FRAME, cv2.BORDER_CONSTANT)
 

@@ -1,5 +1,6 @@
 """Maximally stable extremal regions of both polarities, less those that cannot be characters (thesis 4.1)."""
 
+import threading
 from typing import NamedTuple
 
 import cv2
@@ -17,7 +18,17 @@ LEAST_HEIGHT = 8
 SLIMMEST = 15  # one side over the other
 LEAST_CONTRAST = 7  # grey levels across the outline
 SAME_BOX = 0.7  # intersection over union
-MOST_REGIONS = 1000  # bounds the time spent on noise and foliage
+MOST_REGIONS = 800  # bounds the time spent on noise and foliage
+
+
+class Finder(threading.local):
+    """One for each thread. It keeps its buffers, and mapping them anew would take as long as the search itself."""
+
+    def __init__(self) -> None:
+        self.mser = cv2.MSER_create(DELTA, 2 * LEAST_HEIGHT, LARGEST, MOST_VARIATION)
+
+
+FINDER = Finder()
 
 
 class Region(NamedTuple):
@@ -29,7 +40,7 @@ class Region(NamedTuple):
 def extract(luma: Image) -> list[Region]:
     """The regions that are darker or brighter than their ground, by falling contrast."""
     framed = cv2.copyMakeBorder(luma, 1, 1, 1, 1, cv2.BORDER_REPLICATE)  # OpenCV leaves out the outermost pixels
-    pixels, rectangles = cv2.MSER_create(DELTA, 2 * LEAST_HEIGHT, LARGEST, MOST_VARIATION).detectRegions(framed)
+    pixels, rectangles = FINDER.mser.detectRegions(framed)
     boxes = np.array(rectangles, np.int32).reshape(-1, 4)
     widths, heights = boxes[:, 2:].T.copy()
     plausible = (heights >= LEAST_HEIGHT) & (heights < SLIMMEST * widths) & (widths < SLIMMEST * heights)

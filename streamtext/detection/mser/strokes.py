@@ -1,6 +1,7 @@
 """The contour, skeleton and holes of a region, and rays across its strokes (thesis 4.2.2).
 
-Every `shape` here is a mask of 0 and 1 inside an empty frame `FRAME` pixels wide.
+Every `shape` here is a mask of 0 and 1 inside an empty frame `FRAME` pixels wide. Unsigned indices spare Numba
+its check for negative ones.
 """
 
 import math
@@ -59,13 +60,13 @@ def skeleton(shape: Image) -> Image:
     count, passes, idle = len(alive), 0, 0
     while idle < 2:
         for index in range(count):
-            code = 0
+            at, code = alive[index], 0
             for bit in range(8):
-                code |= bones[alive[index] + ring[bit]] << bit
+                code |= bones[np.uintp(at + ring[bit])] << bit
             doomed[index] = REMOVABLE[passes % 2, code]
         left = 0
         for index in range(count):
-            bones[alive[index]] = 1 - doomed[index]
+            bones[np.uintp(alive[index])] = 1 - doomed[index]
             alive[left] = alive[index]
             left += 0 if doomed[index] else 1
         count, passes, idle = left, passes + 1, idle + 1 if left == count else 0
@@ -99,7 +100,7 @@ def rays(shape: Image, bones: Image, points: Indices, directions: Floats) -> tup
         steps, half = 0, -1
         while True:
             next_x, next_y = int(start_x + steps * dx + 0.5), int(start_y + steps * dy + 0.5)
-            if not shape[next_y, next_x]:
+            if not shape[np.uintp(next_y), np.uintp(next_x)]:
                 break
             # A diagonal step could slip between two pixels of a diagonal skeleton.
             if half < 0 and (bones[next_y, next_x] or bones[y, next_x]):
