@@ -15,6 +15,7 @@ from streamtext.recognition.cascade import Cascade
 from streamtext.settings import Settings
 
 FOLLOW_INTERVAL = 0.5  # seconds; a board that seems still is checked this often for drift
+SHORTEST_STEP = 0.035  # seconds
 SHORTEST_MEMORY = 1.0  # seconds before the camera's picture of the board may be replaced
 
 
@@ -50,21 +51,31 @@ class Board:
 
     def read(self, frame: Frame) -> Values:
         now, watchers = frame.time, list(self.watchers.values())
+        if not self._can_skip(now, watchers):
+            self._watch(frame, watchers)
+        referees = {name: watcher.referee for name, watcher in self.watchers.items()}
+        stale = [name for name, referee in referees.items() if referee.is_stale(now)]
+        return Values({name: referee.value for name, referee in referees.items()}, stale)
+
+    def _can_skip(self, now: float, watchers: list[Watcher]) -> bool:
+        """Following is the main cost. While a moving board shows no news, every other frame is enough."""
+        camera = self._camera
+        just_followed = camera is not None and camera.is_moving(now) and now - camera.followed_at < SHORTEST_STEP
+        return just_followed and not any(watcher.is_urgent(now) for watcher in watchers)
+
+    def _watch(self, frame: Frame, watchers: list[Watcher]) -> None:
         held = self._follow(frame, watchers)
-        due = [w for w in watchers if not (w in held and w.keep(now)) and w.is_due(now)]
+        due = [w for w in watchers if not (w in held and w.keep(frame.time)) and w.is_due(frame.time)]
         for watcher in due:
             watcher.look(frame, max(w.ink.contrast if w.ink else 0 for w in watchers))
         if due and self._has_turned_up(frame, watchers):
             self._judge(frame, watchers, due)
-        referees = {name: watcher.referee for name, watcher in self.watchers.items()}
-        stale = [name for name, referee in referees.items() if referee.is_stale(now)]
-        return Values({name: referee.value for name, referee in referees.items()}, stale)
 
     def _follow(self, frame: Frame, watchers: list[Watcher]) -> list[Watcher]:
         """Moves the fields with the picture, and gives those whose strokes are unchanged."""
         if not (camera := self._camera):
             return []
-        at_rest = frame.time - camera.moved_at > FOLLOW_INTERVAL > frame.time - camera.followed_at
+        at_rest = not camera.is_moving(frame.time) and frame.time - camera.followed_at < FOLLOW_INTERVAL
         if at_rest and camera.seen and (held := [watcher for watcher in watchers if watcher.holds(frame)]):
             return held
         camera.follow(frame)

@@ -19,18 +19,22 @@ Points = NDArray[np.float32]
 LOWEST = 16  # fields are followed in the smallest halving of the frame that leaves them this high
 CORNERS = 24  # inside the fields, and as many again around them
 WINDOW = 11, 11
+OFFSETS = np.mgrid[-6:7:2, -6:7:2].reshape(2, -1).T.astype(np.float32, order="C")  # of a corner's patch
+ALIKE = 0.8
 TOLERANCE = 0.8  # pixels of the halving
 FEWEST = 4
-SEARCH_INTERVAL = 0.09
+SEARCH_INTERVAL, SETTLING = 0.09, 0.5  # seconds
 
 
 class Camera:
     def __init__(self, frame: Frame, boxes: list[Box]) -> None:
         self.pose: Pose = np.eye(2, 3)
         """From the layout's pixels to the latest frame's."""
-        self.moved_at = self.followed_at = self._searched_at = -math.inf
+        self.followed_at = self._moved_at = self._searched_at = -math.inf
         self.seen = True
         """Whether the board was found when last looked for."""
+        self.worn = False
+        """Whether so many digits have changed that the kept picture should be replaced."""
         height = float(np.median([box.height for box in boxes]))
         self._level = max(math.floor(math.log2(height / LOWEST)), 0)
         self._unit = unit = 1 << self._level
@@ -41,6 +45,9 @@ class Camera:
         for box in boxes:
             self._fields[box.scaled(1 / unit).moved(-area.x0, -area.y0).slices] = 1
         self.remember(frame)
+
+    def is_moving(self, now: float) -> bool:
+        return now - self._moved_at < SETTLING
 
     def quad(self, box: Box) -> Quad:
         return Quad.of(cv2.transform(np.array([box.quad], float), self.pose)[0])
@@ -67,7 +74,7 @@ class Camera:
         found, _, _ = cv2.calcOpticalFlowPyrLK(
             self._picture, view, self._corners, None, winSize=WINDOW, maxLevel=2, criteria=(3, 10, 0.03)
         )
-        alike = (patches(view, found) * self._patches).sum(1) > 0.8
+        alike = (patches(view, found) * self._patches).sum(1) > ALIKE
         old, new, inside = self._corners[alike], found[alike], self._inside[alike]
         if len(old) < FEWEST:
             return False
@@ -78,12 +85,12 @@ class Camera:
         still = not jumped and (still_cost < moved_cost + 0.1 * inside.sum() and inside.sum() >= FEWEST)
         agreed = (still_errors if still else errors) < TOLERANCE
         enough_inside = (agreed & inside).sum() >= max(FEWEST, (0.4 if jumped else 0.2) * self._inside.sum())
-        if not (enough_inside or (self.moved_at > -math.inf and agreed.sum() >= 0.3 * len(self._corners))):
+        if not (enough_inside or (self._moved_at > -math.inf and agreed.sum() >= 0.3 * len(self._corners))):
             return False
         self.worn = (agreed & inside).sum() < 0.5 * self._inside.sum()
         if not still:
             self.pose = pose @ self._to_layout @ np.vstack([motion, (0, 0, 1)]) @ np.linalg.inv(self._to_layout)
-            self.moved_at = frame.time
+            self._moved_at = frame.time
         return True
 
     def _search(self, frame: Frame) -> Pose:
@@ -118,9 +125,6 @@ def patches(picture: Image, points: Points) -> NDArray[np.float32]:
     rows = cv2.remap(picture, points[:, None] + OFFSETS, None, cv2.INTER_LINEAR).astype(np.float32)
     rows -= rows.mean(1, keepdims=True)
     return rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1)
-
-
-OFFSETS = np.mgrid[-6:7:2, -6:7:2].reshape(2, -1).T.astype(np.float32, order="C")
 
 
 def fitted(old: Points, new: Points, size: tuple[int, int]) -> Pose:

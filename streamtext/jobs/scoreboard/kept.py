@@ -27,6 +27,7 @@ class Kept:
         self._contrast = math.copysign(max(abs(stroke - ground), 1), stroke - ground)
         self._floor = ground + UNLIT * self._contrast
         self._template = self._levelled(strip)
+        self._rows = brightest(self._template)
         self._quad, self._place = quad, quad.box.slices
         self._pixels = frame.luma[self._place].copy()
 
@@ -47,9 +48,14 @@ class Kept:
 
     def _levelled(self, strip: Image) -> Plane:
         """Light on black. Unlit cells sink into the ground, on which `Strokes` watches for any that light up."""
-        return np.maximum((smoothed(strip) - np.float32(self._floor)) * np.float32(100 / self._contrast), 0)
+        gain = 100 / self._contrast
+        return smoothed(cv2.addWeighted(strip, gain, strip, 0, -gain * self._floor))
 
     def _steadied(self, strip: Plane) -> Plane:
         """Without the bands that a rolling shutter draws across multiplexed lamps: each row as bright as it was."""
-        now, then = (plane.max(1, keepdims=True) + 10 for plane in (strip, self._template))
-        return strip / (now / then).clip(DEEPEST_FLICKER, 1 / DEEPEST_FLICKER)
+        return strip * (self._rows / brightest(strip)).clip(DEEPEST_FLICKER, 1 / DEEPEST_FLICKER)
+
+
+def brightest(strip: Plane) -> Plane:
+    """Of each row, plus a little so that dark rows compare as equal."""
+    return strip.max(1, keepdims=True) + 10

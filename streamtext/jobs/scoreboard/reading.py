@@ -30,12 +30,25 @@ class Glance:
         self._lattice = lattice.renamed([BLANK if c in SIGNS else c for c in lattice.characters])
         self.texts = rules.spellings(digits_of(self._marked), self._marked)
 
-    def probability(self, text: str) -> float:
-        digits, signs = digits_of(text), 1.0
-        seen = written_as(self._marked, digits)
-        if text != seen and len(self._rules.spellings(digits, seen)) > 1:
-            signs = SIGNS_OTHERWISE if self._marked in self.texts and seen != digits else SIGNS_UNSEEN
-        return signs * math.exp(self._lattice.log_likelihood(digits))
+    @property
+    def saw_signs(self) -> bool:
+        """Whether what it saw is a value as it stands."""
+        return self._marked in self.texts
+
+    def of_digits(self, text: str) -> float:
+        return math.exp(self._lattice.log_likelihood(digits_of(text)))
+
+    def of_signs(self, text: str) -> float:
+        seen = written_as(self._marked, digits := digits_of(text))
+        if text == seen or len(self._rules.spellings(digits, seen)) < 2:
+            return 1.0
+        return SIGNS_OTHERWISE if self.saw_signs and seen != digits else SIGNS_UNSEEN
+
+
+def probability(text: str, glances: list[Glance]) -> float:
+    """A glance in which the signs have run into the digits has a say on the digits alone."""
+    sighted = [glance for glance in glances if glance.saw_signs] or glances
+    return fmean(glance.of_digits(text) for glance in glances) * fmean(glance.of_signs(text) for glance in sighted)
 
 
 def widened(strip: Image) -> Image:
@@ -56,11 +69,11 @@ def read_digits(reader: Reader, ink: Ink, referee: Referee, now: float) -> dict[
     """
     first = Glance(reader, ink.clean, referee.rules)
     for text in first.texts:
-        if not referee.step_to(text, now).wait and first.probability(text) > SURE:
-            return {text: first.probability(text)}
+        if not referee.step_to(text, now).wait and (odds := probability(text, [first])) > SURE:
+            return {text: odds}
     glances = [first, *(Glance(reader, strip, referee.rules) for strip in (ink.plain, ink.joined))]
     texts = [text for glance in glances for text in glance.texts] + referee.expectations(now)
-    return {text: fmean(glance.probability(text) for glance in glances) for text in dict.fromkeys(texts)}
+    return {text: probability(text, glances) for text in dict.fromkeys(texts)}
 
 
 def read_text(cascade: Cascade, ink: Ink, value: str | None) -> dict[str, float]:

@@ -124,7 +124,9 @@ class Clock(Rules):
     def _usual_step(self, old: Shown, new: str, now: float) -> Step | None:
         value = seconds_of(new)
         move = value - seconds_of(old.text)
-        if move and abs(move) <= reach(old, new, now) and move * old.direction >= 0:
+        # 55.4 with its end hidden is 55, and after long enough 45.9 could have run down to what is left of it.
+        may_be_part = self.is_shorter(new, old.text) and (old.text.startswith(new) or now - old.seen > 0.5)
+        if move and abs(move) <= reach(old, new, now) and move * old.direction >= 0 and not may_be_part:
             unit = unit_of(old.text)
             on_time = abs(abs(move) - (now - old.since)) < 0.2 * unit + 0.05 and unit == unit_of(new)
             return Step.TICK if old.direction and on_time and now - old.seen < 0.3 else Step.START

@@ -15,9 +15,9 @@ from streamtext.jobs.scoreboard.referee import Referee
 from streamtext.jobs.scoreboard.rules import Step, digits_of, rules_for
 from streamtext.recognition.cascade import Cascade
 
-RECHECK = 1.0  # seconds after which strokes that seem the same are read anyway
-RETRY = {"text": 0.25}  # seconds between looks at a field that cannot be read
-RETRY_DIGITS = 0.09
+RECHECK = 2.0  # seconds after which strokes that seem the same are read anyway
+RETRY_DIGITS, RETRY_TEXT = 0.09, 0.15  # seconds between looks at a field that cannot be read
+LEARNING_INTERVAL = 0.5
 FAINTEST = 14  # grey levels
 UNLIT_SHARE = 0.45  # of the lit contrast
 LOWEST = 0.2 * HEIGHT  # lower marks are dashes or a lone colon
@@ -47,11 +47,15 @@ class Watcher:
         """For a frame that `holds`. Says whether that will do, or a reading is due all the same."""
         return now - self._looked < RECHECK and self.referee.hear(self.referee.value, now)
 
+    def is_urgent(self, now: float) -> bool:
+        """Whether its digits have just changed, or just become illegible, so that every frame counts."""
+        just_lost = self._kept is None and bool(self.referee.value) and not self.referee.is_stale(now)
+        return self.field.kind != "text" and (just_lost or self.referee.is_deciding(now))
+
     def is_due(self, now: float) -> bool:
         """A field that has long been hidden or blank is not worth every frame."""
-        if self.field.kind != "text" and (self.referee.is_deciding(now) or self._was_just_lit(now)):
-            return True
-        return self._kept is not None or now - self._looked > RETRY.get(self.field.kind, RETRY_DIGITS)
+        retry = RETRY_TEXT if self.field.kind == "text" else RETRY_DIGITS
+        return self._kept is not None or self.is_urgent(now) or now - self._looked > retry
 
     def look(self, frame: Frame, board_contrast: float) -> None:
         """Sets `reading`. `board_contrast`, that of the brightest field, tells an unlit 88 from a lit one."""
@@ -77,7 +81,7 @@ class Watcher:
         self._lit, self._kept = ink, Kept(frame, self.quad, ink)
         if self._ground is None or covered:
             self._ground = Ground(ink)
-        elif now - self._learnt > RECHECK / 2:
+        elif now - self._learnt > LEARNING_INTERVAL:
             self._learnt = now
             self._ground.learn(ink)
 
@@ -94,9 +98,6 @@ class Watcher:
         if board_seen and step in (Step.START, Step.USUAL) and has_new_strokes(ink, self._lit):
             return False
         return not board_seen or self._ground.is_covered(ink, self._lit, legible=bool(self.reading))
-
-    def _was_just_lit(self, now: float) -> bool:
-        return bool(self.referee.value) and not self.referee.is_stale(now)
 
     def _odds(self, ink: Ink, now: float) -> dict[str, float]:
         if self.field.kind == "text":

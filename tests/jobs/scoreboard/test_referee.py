@@ -73,6 +73,11 @@ def test_what_is_left_of_a_covered_score_is_never_believed():
     assert changes(values) == ["103", "105"]
 
 
+@pytest.mark.parametrize("part", ["45", "5.9"])
+def test_what_is_left_of_a_covered_clock_is_never_believed(part):
+    assert changes(published(Clock(), ("45.9", RATE), (part, 60 * RATE, True))) == ["45.9"]
+
+
 def test_a_field_whose_ground_has_changed_for_good_recovers():
     assert delay(Score((1, 2, 3)), "12", "20", True) <= 3 * RATE + 1
 
@@ -92,7 +97,7 @@ def test_brief_misreadings_never_get_out(seed):
     for _ in range(30):
         truth.append(truth[-1] + pick.randint(1, 3))
         slip = str(pick.randint(0, 120)), pick.randint(1, 2)
-        runs += [(str(truth[-1]), 12), slip, (None, 0), (str(truth[-1]), 4)]
+        runs += [(str(truth[-1]), 12), slip, (str(truth[-1]), 4)]
     assert changes(published(Score((1, 2, 3)), *runs)) == list(map(str, truth[1:]))
 
 
