@@ -26,7 +26,7 @@ def phone(browser, tmp_path_factory):
     """Its camera looks, shakily, at one sign and then at another, over and over."""
     wall = blank(640, 360)
     signs = with_text(with_text(wall, "Fire exit", (150, 90), 48), "Keep clear", (150, 150), 48)
-    views = [signs] * 15 + [wall] * 13 + [with_text(wall, "Platform 9", (200, 200), 48)] * 15 + [wall] * 13
+    views = [signs] * 15 + [wall] * 13 + [with_text(wall, "Ticket office", (200, 200), 48)] * 15 + [wall] * 13
     pictures = (moved(view, index % 5, index % 3) for index, view in enumerate(views))
     clip = write_clip(tmp_path_factory.mktemp("camera") / "walk.y4m", pictures, 10, codec="wrapped_avframe")
     flags = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={clip}"]
@@ -51,10 +51,10 @@ def test_a_phones_camera_is_read_into_the_live_region_once_and_a_helper_can_watc
         expect(user.get_by_role("button", name="Start the camera")).to_be_focused()
         user.keyboard.press("Enter")
         expect(user.get_by_role("log")).to_contain_text("Camera on.")
-        for text in ("Fire exit", "Platform 9"):  # until each has come into view a second time, and gone
+        for text in ("Fire exit", "Ticket office"):  # until each has come into view a second time, and gone
             expect(user.locator("#history li:not(.open)", has_text=text).nth(1)).to_be_attached()
         heard = user.locator(WORDS).all_text_contents()
-        assert sorted(" ".join(heard).split()) == sorted(["Fire", "exit", "Keep", "clear", "Platform", "9"])
+        assert sorted(" ".join(heard).split()) == sorted(["Fire", "exit", "Keep", "clear", "Ticket", "office"])
         assert user.evaluate("document.documentElement.scrollWidth") <= 360
         assert violations(user) == []
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from streamtext.detection import create_detector
 from streamtext.frame import Frame
-from streamtext.geometry import Box, Image, Quad, resized, straightened
+from streamtext.geometry import Box, Image, resized, straightened
 from streamtext.jobs.speech.line import Line, edges_touched
-from streamtext.jobs.speech.second_look import is_upside_down
+from streamtext.jobs.speech.second_look import is_upside_down, looks_like_writing
 from streamtext.jobs.speech.wording import Edge
 from streamtext.pipeline.survey import detect_in
 from streamtext.recognition.cascade import MARGINS
@@ -29,7 +29,9 @@ QUIET = 10.0  # seconds before the same advice is given again
 DARK, BLINDING = 45, 233  # grey levels; video's white is 235
 SMALL = 12  # pixels
 SHAKY, SWINGING = 0.25, 1.0  # picture widths a second: too fast to read text, and too fast to find any
-MOST_TURNED = 3
+MOST_EXAMINED = 3
+PROMISING = 0.8  # detector score
+THUMBNAIL = 160  # the width at which the light is judged
 
 
 class Guide:
@@ -46,7 +48,7 @@ class Guide:
     def observe(self, frame: Frame, region: Box, lines: Collection[Line]) -> None:
         if frame.time - self._looked_at >= INTERVAL:
             # A line that has been seen whole may leave the picture in peace.
-            finding = cut_off({edge for line in lines if line.text and not line.seen_whole for edge in line.cut})
+            finding = cut_off({edge for line in lines if line.legible and not line.seen_whole for edge in line.cut})
             if not (finding or any(line.clear and line.text for line in lines)):
                 finding = self._look(frame, region, lines)
             due = finding and finding == self._finding and frame.time - self._given.get(finding, -QUIET) >= QUIET
@@ -60,27 +62,31 @@ class Guide:
         return advice
 
     def _look(self, frame: Frame, region: Box, lines: Collection[Line]) -> str | None:
-        small = resized(frame.luma[region.slices], 160, 160 * region.height / region.width)
+        small = resized(frame.luma[region.slices], THUMBNAIL, THUMBNAIL * region.height / region.width)
         if np.percentile(small, 99.5) < DARK:
             return TOO_DARK
         speed = speed_of(self._previous, frame) if self._previous else 0
         if speed > SWINGING:
             return HOLD_STILL
-        quads = sorted((found.quad for found in detect_in(self._locator, frame, region)), key=lambda quad: -quad.length)
-        if has_glare(small, [quad.box.moved(-region.x0, -region.y0).scaled(160 / region.width) for quad in quads]):
+        found = [each.quad for each in detect_in(self._locator, frame, region) if each.score >= PROMISING]
+        longest = sorted(found, key=lambda quad: -quad.length)[:MOST_EXAMINED]
+        strips = {quad: straightened(frame.luma, quad.padded(*MARGINS)) for quad in longest}
+        quads = [quad for quad in longest if looks_like_writing(strips[quad])]
+        if has_glare(
+            small, [quad.box.moved(-region.x0, -region.y0).scaled(THUMBNAIL / region.width) for quad in quads]
+        ):
             return GLARE
-        if not (quads := [quad for quad in quads if quad.length > 2 * quad.height]):  # any blot passes for a letter
+        if not quads:
             return None
         if speed > SHAKY:
             return HOLD_STILL
-        turned = [is_upside_down(straightened(frame.luma, quad.padded(*MARGINS))) for quad in quads[:MOST_TURNED]]
-        if 2 * sum(turned) >= len(turned):
+        if 2 * sum(is_upside_down(strips[quad]) for quad in quads) >= len(quads):
             return UPSIDE_DOWN
         if not any(line.legible for line in lines) and (advice := cut_off(edges_touched(quads[0], region))):
             return advice
         if any(line.track.unread == "script" for line in lines):
             return OTHER_WRITING
-        return TOO_FAR if are_small(quads) else None
+        return TOO_FAR if median(quad.height for quad in quads) < SMALL else None
 
 
 def cut_off(touched: Collection[Edge]) -> str | None:
@@ -92,12 +98,8 @@ def cut_off(touched: Collection[Edge]) -> str | None:
     return f"Text cut off at the {' '.join(reversed(edges))}. Move {' and '.join(MOVES[edge] for edge in edges)}."
 
 
-def are_small(quads: list[Quad]) -> bool:
-    return median(quad.height for quad in quads[:3]) < SMALL
-
-
 def has_glare(picture: Image, texts: list[Box]) -> bool:
-    """A burnt-out spot, thicker than any stroke, that runs into a text or lies where the camera is aimed.
+    """A burnt-out spot, thicker than any stroke, that runs into a text, or is large and round and aimed at.
 
     One that holds a whole text is a white sign, and one that reaches the border is more likely the sky or a window.
     """
@@ -108,8 +110,10 @@ def has_glare(picture: Image, texts: list[Box]) -> bool:
         spot = Box(x, y, x + width, y + height)
         if spot.clipped(whole.grown(-1, -1)) != spot or any(text.clipped(spot) == text for text in texts):
             continue
-        middle = whole.grown(-0.4 * whole.width, -0.4 * whole.height)
-        if any(spot.overlap(target) for target in [text.grown(text.height, 0) for text in texts] or [middle]):
+        if any(spot.overlap(text.grown(text.height, 0)) for text in texts):
+            return True
+        aimed_at = spot.overlap(whole.grown(-0.4 * whole.width, -0.4 * whole.height))
+        if not texts and aimed_at and cv2.contourArea(outline) > max(0.03 * whole.area, 0.7 * spot.area):
             return True
     return False
 

@@ -1,4 +1,4 @@
-"""Two questions about a doubtful line that its confidence cannot answer, put to the built-in reader."""
+"""Questions about a doubtful line that its confidence cannot answer, put to the built-in reader."""
 
 import math
 from string import digits
@@ -23,6 +23,16 @@ def has_certain_numbers(frame: Frame, quad: Quad, text: str) -> bool:
     lattice = BuiltinReader().read(straightened(frame.luma, quad.padded(*MARGINS)))
     figures = lattice.renamed([character if character in FIGURES else BLANK for character in lattice.characters])
     return figures.log_likelihood("".join(filter(FIGURES.__contains__, text))) > math.log(CERTAIN)
+
+
+def looks_like_writing(strip: Image) -> bool:
+    """Even if it cannot be read. Bark, railings and waves give few different letters, and those with much more doubt."""
+    lattice = BuiltinReader().read(strip[:, : ENOUGH * len(strip)])
+    text = lattice.best()
+    if OTHER_SCRIPT in text:
+        return lattice.log_likelihood(text) > -1
+    letters = set(filter(str.isalnum, text))
+    return len(letters) >= max(3, len(text) / 4) and lattice.log_likelihood(text) > -0.9 * len(text)
 
 
 def is_upside_down(strip: Image) -> bool:

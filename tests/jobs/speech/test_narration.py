@@ -195,6 +195,14 @@ def test_a_swinging_camera_is_told_to_hold_still_and_a_calm_one_is_left_in_peace
     assert listener.sees(AWAY, 2, shake=3) + listener.sees(blank(480, 270, (255,) * 3), 2) == []
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_texture_is_not_taken_for_text_to_aim_at(seed):
+    railings = foliage(480, 270, seed)
+    for x in range(0, 480, 9 + 3 * seed):
+        cv2.line(railings, (x, 240), (x + seed, 270), (20, 20, 20), 2)
+    assert Listener().sees(railings, 1.2) == []
+
+
 def test_a_text_that_was_cut_off_is_said_whole_once_the_camera_moves():
     listener, wide = Listener(), with_text(blank(800, 270, (90, 50, 20)), "Room 125", (335, 70), 36)
     listener.sees(wide[:, :480], 0.7)
