@@ -1,6 +1,7 @@
 """Watches one field: reads it when its strokes change, and leaves it alone while they hold."""
 
 import math
+import re
 
 import numpy as np
 
@@ -12,14 +13,16 @@ from streamtext.jobs.scoreboard.kept import Kept
 from streamtext.jobs.scoreboard.layout import Field
 from streamtext.jobs.scoreboard.reading import read_digits, read_text
 from streamtext.jobs.scoreboard.referee import Referee
-from streamtext.jobs.scoreboard.rules import Step, digits_of, rules_for
+from streamtext.jobs.scoreboard.rules import Step, rules_for
 from streamtext.recognition.cascade import Cascade
 
 RECHECK = 2.0  # seconds after which strokes that seem the same are read anyway
-RETRY_DIGITS, RETRY_TEXT = 0.09, 0.15  # seconds between looks at a field that cannot be read
+PAUSES_FOR_DIGITS = 0.0, 0.09  # seconds between looks: while it is urgent, and otherwise
+PAUSES_FOR_TEXT = 0.09, 0.4  # the accurate reader would hold up the clock
 LEARNING_INTERVAL = 0.5
 FAINTEST = 14  # grey levels
-UNLIT_SHARE = 0.45  # of the lit contrast
+UNLIT_SHARE = 0.4  # of the lit contrast
+UNLIT_CELLS = re.compile(r"(1?[8:.]+)?")  # how they read, if at all
 LOWEST = 0.2 * HEIGHT  # lower marks are dashes or a lone colon
 
 
@@ -48,34 +51,32 @@ class Watcher:
         return now - self._looked < RECHECK and self.referee.hear(self.referee.value, now)
 
     def is_urgent(self, now: float) -> bool:
-        """Whether its digits have just changed, or just become illegible, so that every frame counts."""
+        """Whether it has just changed, or just become illegible, so that the next frames matter."""
         just_lost = self._kept is None and bool(self.referee.value) and not self.referee.is_stale(now)
-        return self.field.kind != "text" and (just_lost or self.referee.is_deciding(now))
+        return just_lost or self.referee.is_deciding(now)
 
     def is_due(self, now: float) -> bool:
         """A field that has long been hidden or blank is not worth every frame."""
-        retry = RETRY_TEXT if self.field.kind == "text" else RETRY_DIGITS
-        return self._kept is not None or self.is_urgent(now) or now - self._looked > retry
+        soon, later = PAUSES_FOR_TEXT if self.field.kind == "text" else PAUSES_FOR_DIGITS
+        return self._kept is not None or now - self._looked >= (soon if self.is_urgent(now) else later)
 
     def look(self, frame: Frame, board_contrast: float) -> None:
         """Sets `reading`. `board_contrast`, that of the brightest field, tells an unlit 88 from a lit one."""
         self._looked, self._kept = frame.time, None
         self.ink = ink = Ink(cut(frame.bgr, self.quad, self._width))
-        if self.quad.box.clipped(frame.box).area < 0.8 * self.quad.box.area:
-            self.reading = None
-        elif ink.contrast < FAINTEST or ink.box.height < LOWEST:
+        if ink.contrast < FAINTEST or ink.box.height < LOWEST:
             self.reading = ""
         else:
             self.reading = self.referee.favourite(self._odds(ink, frame.time), frame.time)
-            faint = ink.contrast < UNLIT_SHARE * (self._lit.contrast if self._lit else board_contrast)
-            if faint and (self.reading is None or set(digits_of(self.reading)) in ({"8"}, {"1", "8"})):
+            if self._is_unlit(ink, board_contrast):
                 self.reading = ""
 
     def judge(self, frame: Frame, *, board_seen: bool) -> None:
         """Puts the `reading` of this frame to the referee."""
         ink, text, now = self.ink, self.reading, frame.time
         assert ink is not None
-        covered = self._may_be_covered(ink, now, board_seen)
+        in_picture = self.quad.box.clipped(frame.box).area > 0.95 * self.quad.box.area
+        covered = self._may_be_covered(ink, now, in_view=board_seen and in_picture)
         if not (self.referee.hear(text, now, covered=covered) and text):
             return
         self._lit, self._kept = ink, Kept(frame, self.quad, ink)
@@ -91,13 +92,21 @@ class Watcher:
             return np.full((HEIGHT, self._width), 255, np.uint8)
         return 255 - 255 * self.ink.mask
 
-    def _may_be_covered(self, ink: Ink, now: float, board_seen: bool) -> bool:
+    def _is_unlit(self, ink: Ink, board_contrast: float) -> bool:
+        lit = self._lit.contrast if self._lit else board_contrast
+        if self.reading == self.referee.value:  # an 8 that dims with the whole board is still an 8
+            lit = min(lit, board_contrast)
+        return ink.contrast < UNLIT_SHARE * lit and bool(UNLIT_CELLS.fullmatch(self.reading or ""))
+
+    def _may_be_covered(self, ink: Ink, now: float, *, in_view: bool) -> bool:
         step = None if self.reading is None else self.referee.step_to(self.reading, now)
-        if not (self._lit and self._ground) or step in (Step.NONE, Step.TICK):
+        if step in (Step.NONE, Step.TICK):
             return False
-        if board_seen and step in (Step.START, Step.USUAL) and has_new_strokes(ink, self._lit):
+        if not (in_view and self._lit and self._ground):
+            return not in_view
+        if step in (Step.START, Step.USUAL) and has_new_strokes(ink, self._lit):
             return False
-        return not board_seen or self._ground.is_covered(ink, self._lit, legible=bool(self.reading))
+        return self._ground.is_covered(ink, self._lit, legible=bool(self.reading))
 
     def _odds(self, ink: Ink, now: float) -> dict[str, float]:
         if self.field.kind == "text":

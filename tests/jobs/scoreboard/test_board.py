@@ -73,6 +73,13 @@ def test_a_half_hidden_score_is_held_and_marked_stale(coat):
     assert results[-1].stale == []
 
 
+def test_a_score_that_drifts_half_out_of_the_picture_is_held():
+    board = draw(TIP_OFF | {"home": "42", "away": "42"})
+    results = watch([board] * 10 + [moved(board, min(4 * step, 148), 0) for step in range(100)])
+    assert changes(results, "away") == ["42"]
+    assert results[-1].stale == ["away"]
+
+
 def test_unlit_cells_are_blank_and_zeros_are_kept():
     shown = {"clock": "04:07", "home": "007", "away": "", "period": "8"}
     results = watch([draw(shown, Design(unlit=0.2))] * 10 + [draw(shown | {"period": ""}, Design(unlit=0.2))] * 55)

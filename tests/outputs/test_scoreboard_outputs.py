@@ -1,0 +1,36 @@
+from streamtext.jobs.scoreboard.board import Values
+from streamtext.jobs.scoreboard.desk import Desk, State
+from streamtext.outputs.scoreboard import FieldFiles
+
+
+def test_the_desk_publishes_changes_only_and_never_goes_back_in_time():
+    desk, states = Desk(), []
+    desk.outputs.append(states.append)
+    for time, home in ((1.0, "3"), (2.0, "3"), (0.5, "4")):
+        desk.update(Values({"home": home}, []), time)
+    assert [(state.time, state.fields["home"]) for state in states] == [(1.0, "3"), (2.0, "4")]
+
+
+def test_an_override_outlasts_readings_and_ends_with_its_field():
+    desk = Desk()
+    desk.update(Values({"home": "3"}, []), 0)
+    desk.override({"home": "5"})
+    desk.update(Values({"home": "4"}, ["home"]), 1)
+    assert desk.state == State({"home": "5"}, [], ["home"])
+    desk.update(Values({}, []), 2)
+    desk.update(Values({"home": "4"}, []), 3)
+    assert desk.state == State({"home": "4"})
+
+
+def test_a_file_is_replaced_whole_and_one_that_is_stuck_holds_up_no_other(tmp_path, caplog):
+    files = FieldFiles(tmp_path, [])
+    files(State({"home": "3"}))
+    (tmp_path / "away.txt").mkdir()
+    with (tmp_path / "home.txt").open() as being_read:
+        for home in "45":
+            files(State({"away": "1", "home": home}))
+        assert (being_read.read(), (tmp_path / "home.txt").read_text()) == ("3", "5")
+    assert len(caplog.records) == 1 and "away.txt" in caplog.text
+    (tmp_path / "away.txt").rmdir()
+    files(State({"away": "1", "home": "6"}))
+    assert (tmp_path / "away.txt").read_text() == "1"
