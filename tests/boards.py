@@ -85,7 +85,7 @@ def lamps(design, text, cells, width, height):
 @cache
 def hall(ground):
     """The board without its digits, on a mottled wall."""
-    wall = np.random.default_rng(0).integers(40, 160, (18, 32, 3), np.uint8)
+    wall = (np.random.default_rng(0).uniform(0.7, 1.3, (18, 32, 1)) * (80, 100, 120)).astype(np.uint8)
     picture = cv2.resize(wall, (WIDTH, HEIGHT), interpolation=cv2.INTER_CUBIC)
     cv2.rectangle(picture, (70, 40), (570, 300), ground, -1)
     cv2.rectangle(picture, (70, 40), (570, 300), (200, 200, 200), 3)

@@ -25,7 +25,7 @@ class Glance:
     """One rendition of a field, read as digits. Signs are judged apart, being too small to be sure of."""
 
     def __init__(self, reader: Reader, strip: Image, rules: Rules) -> None:
-        lattice = NUMERALS.restrict(reader.read(widened(strip)))
+        lattice = NUMERALS.restrict(reader.read(strip))
         self._rules, self._marked = rules, lattice.best().replace(" ", "")
         self._lattice = lattice.renamed([BLANK if c in SIGNS else c for c in lattice.characters])
         self.texts = rules.spellings(digits_of(self._marked), self._marked)
@@ -67,11 +67,11 @@ def read_digits(reader: Reader, ink: Ink, referee: Referee, now: float) -> dict[
 
     A reader makes the same mistake on frame after frame of the same picture, so waiting alone would not expose it.
     """
-    first = Glance(reader, ink.clean, referee.rules)
+    first = Glance(reader, widened(ink.clean), referee.rules)
     for text in first.texts:
         if not referee.step_to(text, now).wait and (odds := probability(text, [first])) > SURE:
             return {text: odds}
-    glances = [first, *(Glance(reader, strip, referee.rules) for strip in (ink.plain, ink.joined))]
+    glances = [first, *(Glance(reader, strip, referee.rules) for strip in (ink.plain, widened(ink.joined)))]
     texts = [text for glance in glances for text in glance.texts] + referee.expectations(now)
     return {text: probability(text, glances) for text in dict.fromkeys(texts)}
 
