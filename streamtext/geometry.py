@@ -1,7 +1,7 @@
 """Boxes and quads. Coordinates are pixels of the upright picture, from its top left corner."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Protocol, TypeAlias, TypeVar
 
 import cv2
@@ -94,8 +94,8 @@ class Quad(NamedTuple):
 
     @property
     def box(self) -> Box:
-        xs, ys = zip(*self, strict=True)
-        return Box(min(xs), min(ys), max(xs), max(ys))
+        (ax, ay), (bx, by), (cx, cy), (dx, dy) = self
+        return Box(min(ax, bx, cx, dx), min(ay, by, cy, dy), max(ax, bx, cx, dx), max(ay, by, cy, dy))
 
     @property
     def length(self) -> float:
@@ -107,8 +107,6 @@ class Quad(NamedTuple):
 
     def overlap(self, other: "Quad") -> float:
         """The shared area, as a share of the smaller quad."""
-        if not self.box.overlap(other.box):
-            return 0.0
         shared = cv2.intersectConvexConvex(np.array(self, np.float32), np.array(other, np.float32))[0]
         return shared / max(min(self.length * self.height, other.length * other.height), 1e-6)
 
@@ -138,6 +136,16 @@ class Quad(NamedTuple):
         """With margins, in line heights, at both ends and above and below."""
         along = ends * self.height / max(self.length, 1)
         return self.part(-along, 1 + along, -sides, 1 + sides)
+
+
+def overlaps(quads: Sequence[Quad], others: Sequence[Quad]) -> NDArray[np.float64]:
+    """`Quad.overlap` of every pair, `(quads, others)`. Quick on a full page, where few pairs even touch."""
+    rows, columns = (np.array([quad.box for quad in group]).reshape(-1, 4) for group in (quads, others))
+    touching = (rows[:, None, :2] < columns[:, 2:]).all(2) & (rows[:, None, 2:] > columns[:, :2]).all(2)
+    shares = np.zeros(touching.shape)
+    for row, column in np.argwhere(touching).tolist():
+        shares[row, column] = quads[row].overlap(others[column])
+    return shares
 
 
 class Placed(Protocol):
@@ -179,6 +187,12 @@ def straightened(image: Image, quad: Quad) -> Image:
     to_picture = np.column_stack([along, down, origin + (along + down - 1) / 2])  # OpenCV counts from pixel centres
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return cv2.warpAffine(image, to_picture, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+
+def quantile(values: NDArray[np.number], share: float) -> float:
+    """Of a flat array, without interpolation, and ten times faster than NumPy's on small ones. 0 if it is empty."""
+    rank = int(share * (len(values) - 1))
+    return float(np.partition(values, rank)[rank]) if len(values) else 0.0
 
 
 def grey(image: Image) -> Image:

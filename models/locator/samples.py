@@ -45,7 +45,11 @@ def targets(lines: list[Line]) -> Plane:
             fill(weight, quad.padded(0.1, 0.1), 0)
             continue
         # Large text covers more cells; without this it would drown the small.
-        fill(weight, quad.padded(0.5, 0.2), min((24 / quad.height) ** 0.7, 2, quad.height / 5))
+        care = min((24 / quad.height) ** 0.7, 2, quad.height / 5)
+        fill(weight, quad.padded(0.5, 0.2), care)
+        reach = 0.7 * quad.height / quad.length
+        for end in (0, 1):  # a lost dash or full stop is few cells, but a wrong reading
+            fill(weight, quad.part(end - reach, end + reach, 0.2, 0.8), 2.5 * care)
         fill(line_band, quad.part(0, 1, 0.5 - BAND, 0.5 + BAND), 1)
         fill(height, quad.part(0, 1, 0.4 - BAND, 0.6 + BAND), math.log(quad.height))
         for start, end in words:

@@ -60,6 +60,14 @@ def sentence(count: int) -> str:
     return " ".join(words[start : start + count])
 
 
+def dialogue(count: int) -> str:
+    """With the slight marks at the ends of subtitles, which are easily overlooked."""
+    text = sentence(count).strip(string.punctuation) if random.random() < 0.7 else " ".join(words_of("en", count))
+    start = random.choices(["", "- ", "-", "...", '"', "I ", "I'll "], [10, 6, 1, 1, 1, 1, 1])[0]
+    end = random.choices([".", "...", ",", "?", "!", ":", '."', "?!", " -"], [8, 5, 3, 3, 2, 1, 1, 0.5, 0.5])[0]
+    return start + (text if "I" in start else text[:1].upper() + text[1:]) + end
+
+
 def label(count: int) -> str:
     """Words as signs and adverts have them."""
     words = words_of(random.choice(LATIN_LANGUAGES), count)
@@ -82,13 +90,17 @@ def latin_text(count: int) -> str:
     if kind < 0.10:
         pool = random.choice([ALPHABET[1:], string.ascii_letters + string.digits, string.ascii_uppercase])
         return "".join(random.choices(pool, k=random.randint(1, 7)))
-    return sentence(count) if kind < (0.25 if count == 1 else 0.65) else label(count)
+    if kind < 0.24:
+        return dialogue(count)
+    return sentence(count) if kind < (0.32 if count == 1 else 0.65) else label(count)
 
 
 def other_text(count: int) -> tuple[str, str]:
     """A language that is not written in Latin letters, and `count` words of it."""
     language = random.choice(OTHER_LANGUAGES)
     text = ("" if language in ("zh", "ja") else " ").join(words_of(language, count))
+    if language in ("zh", "ja") and random.random() < 0.4:
+        text = random.choice(["", "一"]) + text + random.choice("。，？！…一")
     return language, text.upper() if random.random() < 0.3 else text
 
 

@@ -10,11 +10,14 @@ from numpy.typing import NDArray
 
 from streamtext.detection.gradient import maximum_gradient_difference
 from streamtext.frame import Frame
-from streamtext.geometry import Box, Image
+from streamtext.geometry import Box, Image, quantile
 
 WORKING_SIDE = 960
+SMALL = 150_000  # pixels; anything larger is halved at least once, which also averages its noise away
 CELL = 8  # pixels of the working picture
 NOISE = 14  # grey levels by which a pixel must move to count as changed
+RINGING = 0.3  # and more by this share of its MGD, because codecs err most beside sharp edges
+STRAY_PIXELS = 2
 FAINTEST_TEXT = 4  # mean MGD of a cell
 SUDDEN = 14  # rise in a cell's MGD, over all its neighbours' a frame ago
 MARGIN = 3  # cells of context around an area to search
@@ -33,11 +36,12 @@ class Activity:
     """Keeps a grid of cells over frames of one size."""
 
     def __init__(self, frame: Frame, region: Box) -> None:
-        self._level = max(math.ceil(math.log2(max(frame.luma.shape) / WORKING_SIDE)), 0)
+        self._level = max(math.ceil(math.log2(max(frame.luma.shape) / WORKING_SIDE)), int(frame.luma.size > SMALL))
         self._cell = CELL << self._level
         self._region = region
         self._reference: Image | None = None  # each pixel as it was when it last changed
         height, width = frame.level(self._level).shape
+        self._tolerance = np.zeros((height, width), np.uint8)
         self._grid = -(-height // CELL), -(-width // CELL)
         self._strength = np.zeros(self._grid, np.uint8)
         self._changed = np.ones(self._grid, bool)
@@ -57,14 +61,16 @@ class Activity:
         if self._reference is None:
             self._reference = picture.copy()
         else:
-            differing = cv2.threshold(cv2.absdiff(picture, self._reference), NOISE, 255, cv2.THRESH_BINARY)[1]
-            self.moved, self.cut = bool(cv2.countNonZero(differing)), False
+            differing = cv2.compare(cv2.absdiff(picture, self._reference), self._tolerance, cv2.CMP_GT)
+            self.moved, self.cut = cv2.countNonZero(differing) > STRAY_PIXELS, False
             if not self.moved:
                 return
             cv2.copyTo(picture, differing, self._reference)
             self._changed = self._cell_means(differing) > 4  # more than a stray pixel
             self._unsearched |= self._changed
-        strength = self._cell_means(maximum_gradient_difference(picture))
+        gradient = maximum_gradient_difference(picture)
+        self._tolerance = cv2.convertScaleAbs(gradient, alpha=RINGING, beta=NOISE)
+        strength = self._cell_means(gradient)
         risen = cv2.subtract(strength, cv2.dilate(self._strength, None)) > SUDDEN
         self._urgent[:, 1:] |= risen[:, 1:] & risen[:, :-1]
         self._strength = strength
@@ -72,7 +78,7 @@ class Activity:
         step = difference(thumbnail, self.look.thumbnail)
         self.cut = step > CUT + 2.5 * self._usual_step
         self._usual_step += (min(step, 2 * CUT) - self._usual_step) / 4
-        self.look = Look(thumbnail, float(np.percentile(strength[::2, ::2], 75)))
+        self.look = Look(thumbnail, quantile(strength[::2, ::2].ravel(), 0.75))
 
     def looks_like(self, other: Look) -> bool:
         """Whether the picture shows the scene that `other` did, in the same light and about as sharp."""
@@ -85,6 +91,10 @@ class Activity:
     def request(self, box: Box, *, urgent: bool) -> None:
         """Have `box` searched again, even if it does not change."""
         (self._urgent if urgent else self._unsearched)[self._cells(box)] = True
+
+    def excuse(self, box: Box) -> None:
+        """What changed in `box` is a known line that is still there, and no reason to search."""
+        self._unsearched[self._cells(box)] = self._urgent[self._cells(box)] = False
 
     def take_areas(self, *, only_urgent: bool) -> list[Box]:
         """Boxes around the cells that may hold text and have changed since they were last taken."""

@@ -22,7 +22,7 @@ def lines_in(maps: NDArray[np.float32]) -> Iterator[Detection]:
     """One line for each connected band of `maps`: line probability, word probability, log height."""
     for outline in outlines(maps[0] > IN_BAND):
         left, top, width, height = cv2.boundingRect(outline)
-        if width * height < 3:
+        if width * height < 3 or maps[0, top : top + height, left : left + width].max() < LOWEST_SCORE:
             continue
         inside = cv2.drawContours(np.zeros((height, width), np.uint8), [outline], 0, 1, -1, offset=(-left, -top))
         rows, columns = np.nonzero(inside)
@@ -30,7 +30,7 @@ def lines_in(maps: NDArray[np.float32]) -> Iterator[Detection]:
         score = float((line * line).sum() / line.sum())
         if score >= LOWEST_SCORE:
             points = np.column_stack([columns + left + 0.5, rows + top + 0.5]) * STRIDE
-            yield fitted(points, line, word, math.exp(np.average(log_height, weights=line)), score)
+            yield fitted(points, line, word, math.exp(line @ log_height / line.sum()), score)
 
 
 def outlines(mask: NDArray[np.bool_]) -> tuple[NDArray[np.int32], ...]:
@@ -41,7 +41,7 @@ def fitted(
     points: NDArray[np.float64], line: NDArray[np.float32], word: NDArray[np.float32], height: float, score: float
 ) -> Detection:
     """The quad along a band's main axis, and its words."""
-    centre = np.average(points, 0, line)
+    centre = line @ points / line.sum()
     offsets = points - centre
     (xx, xy), (_, yy) = (offsets.T * line) @ offsets / line.sum()
     angle = 0.5 * math.atan2(2 * xy, xx - yy)

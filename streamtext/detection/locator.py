@@ -1,6 +1,9 @@
 """The `auto` detector: a small network that marks the middle band of each line, run from coarse to fine."""
 
 import math
+from collections import deque
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -9,14 +12,21 @@ from numpy.typing import NDArray
 from streamtext.detection.bands import lines_in, small_text_areas
 from streamtext.detection.detector import Detection
 from streamtext.frame import Frame
-from streamtext.geometry import Box, Image, resized
+from streamtext.geometry import Box, Image, overlaps, resized
 from streamtext.inference import WEIGHTS, shared_network
 
 ALIGNMENT = 32  # the network's coarsest stride
-FIRST_LOOK_SIDE = 960  # the picture is halved until its long side fits
-SURVEY_SIDE = 100  # and on, for large text, until it is this small
+MOST_PIXELS = 600_000  # of the first look
+SMALL_FRAME = 250_000  # pixels; a larger frame of video is first seen at half size or less
 BEST_HEIGHTS = 13, 64  # the network is surest of lines this high
+SAME_LINE = 0.45  # overlap
 CLOSER_LOOK_PIXELS = 4_000_000  # bounds time and memory on pictures that are all fine texture
+
+
+class Look(NamedTuple):
+    area: Box
+    maps: NDArray[np.float32]
+    lines: list[tuple[float, Detection]]  # each with its merit
 
 
 class Locator:
@@ -25,43 +35,43 @@ class Locator:
         self._still = still
 
     def detect(self, frame: Frame) -> list[Detection]:
-        return merged([found for _, lines in self._passes(frame) for found in lines])
+        return merged([found for look in self._looks(frame) for found in look.lines])
 
     def explain(self, frame: Frame) -> dict[str, Image]:
         """For each look: line bands in red, word bands in green."""
         return {
             f"look-{number}": cv2.convertScaleAbs(np.dstack([np.zeros_like(maps[0]), maps[1], maps[0]]), alpha=255)
-            for number, (maps, _) in enumerate(self._passes(frame), 1)
+            for number, (_, maps, _) in enumerate(self._looks(frame), 1)
         }
 
-    def _passes(self, frame: Frame) -> list[tuple[NDArray[np.float32], list[tuple[float, Detection]]]]:
-        """Each look's maps, and its lines with their merit."""
-        first = max(math.ceil(math.log2(max(frame.luma.shape) / FIRST_LOOK_SIDE)), 0)
-        pending = [(first, frame.box)]
-        pending += [
-            (level, frame.box)
-            for level in (first + 1 + (not self._still), first + 3)[: 1 + self._still]
-            if min(frame.luma.shape) >> level >= 24
-        ]
-        passes, budget = [], CLOSER_LOOK_PIXELS
+    def _looks(self, frame: Frame) -> Iterator[Look]:
+        """The whole picture at a working size and smaller, then closer looks wherever there may be small text."""
+        first = self._first_level(frame)
+        for level in (first + 1, first + 3) if self._still else (first + 2,):
+            if min(frame.luma.shape) >> level >= ALIGNMENT // 2:
+                yield self._look(frame, level, frame.box)
+        pending, budget = deque([(first, frame.box)]), float(CLOSER_LOOK_PIXELS)
         while pending:
-            level, area = pending.pop(0)
-            scale = 2.0**level
-            area = area.scaled(1 / scale).snapped()
-            if level >= 0:
-                picture = frame.level(level)[area.slices]
-            else:
-                area = area.scaled(scale).snapped().scaled(1 / scale)
-                picture = resized(frame.luma[area.scaled(scale).slices], area.width, area.height)
-            maps = self._maps(picture)
-            whole = frame.box.scaled(1 / scale).snapped()
-            lines = [line for line in lines_in(maps) if not is_cut(line.quad.box.moved(area.x0, area.y0), area, whole)]
-            passes.append((maps, [(merit(line), line.moved(area.x0, area.y0).scaled(scale)) for line in lines]))
-            if (-1 if self._still else 0) < level <= first:
-                for hint in small_text_areas(maps):
-                    if (budget := budget - 4 * hint.area) > 0:
-                        pending.append((level - 1, hint.moved(area.x0, area.y0).scaled(scale).clipped(frame.box)))
-        return passes
+            level, area = pending.popleft()
+            yield (look := self._look(frame, level, area))
+            for hint in small_text_areas(look.maps) if level > (-1 if self._still else 0) else ():
+                if (budget := budget - 4 * hint.area) > 0:
+                    pending.append((level - 1, hint.scaled(2.0**level).moved(*look.area[:2]).clipped(frame.box)))
+
+    def _first_level(self, frame: Frame) -> int:
+        """One halving still shows that there is text 8 pixels high, so that is as far as 1080p is reduced."""
+        if frame.luma.size <= (MOST_PIXELS if self._still else SMALL_FRAME):
+            return 0
+        return max(math.ceil(math.log(frame.luma.size / MOST_PIXELS, 4)), 1)
+
+    def _look(self, frame: Frame, level: int, area: Box) -> Look:
+        """At `area`, halved `level` times; -1 doubles it."""
+        scale, grid = 2.0**level, 1 << max(level, 0)
+        area = area.scaled(1 / grid).snapped().scaled(grid)
+        picture = frame.level(max(level, 0))[area.scaled(1 / grid).slices]
+        maps = self._maps(picture if level >= 0 else resized(picture, area.width / scale, area.height / scale))
+        placed = ((merit(line), line.scaled(scale).moved(area.x0, area.y0)) for line in lines_in(maps))
+        return Look(area, maps, [pair for pair in placed if not is_cut(pair[1].quad.box, area, frame.box, 2 * scale)])
 
     def _maps(self, picture: Image) -> NDArray[np.float32]:
         """Line probability, word probability and log line height, at half the size of `picture`."""
@@ -72,11 +82,11 @@ class Locator:
         return self._network(padded.astype(np.float32)[None, None])[0, :, : (height + 1) // 2, : (width + 1) // 2]
 
 
-def is_cut(box: Box, area: Box, whole: Box) -> bool:
-    """Whether `box` runs into an edge of `area` that is not an edge of the picture."""
+def is_cut(box: Box, area: Box, picture: Box, margin: float) -> bool:
+    """Whether `box` comes within `margin` of an edge of `area` that is not an edge of the `picture`."""
+    inwards = enumerate((1, 1, -1, -1))
     return any(
-        abs(area[side] - whole[side]) > 1 and sign * (box[side] - area[side]) < 2
-        for side, sign in enumerate((1, 1, -1, -1))
+        way * (area[side] - picture[side]) > 0 and way * (box[side] - area[side]) < margin for side, way in inwards
     )
 
 
@@ -89,8 +99,10 @@ def merit(line: Detection) -> float:
 
 def merged(found: list[tuple[float, Detection]]) -> list[Detection]:
     """Where looks at different scales report the same place, keep the line of most merit."""
-    kept: list[Detection] = []
-    for _, line in sorted(found, key=lambda pair: -pair[0]):
-        if all(line.quad.overlap(other.quad) < 0.45 for other in kept):
-            kept.append(line)
-    return kept
+    lines = [line for _, line in sorted(found, key=lambda pair: -pair[0])]
+    quads = [line.quad for line in lines]
+    kept: list[int] = []
+    for index, shared in enumerate(overlaps(quads, quads)):
+        if not (shared[kept] > SAME_LINE).any():
+            kept.append(index)
+    return [lines[index] for index in kept]

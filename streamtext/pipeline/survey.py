@@ -1,9 +1,11 @@
 """The slow work on one frame: find lines in the areas that changed, and read those that are news."""
 
+from itertools import compress
+
 from streamtext.detection import Detection, Detector
 from streamtext.errors import UsageError
 from streamtext.frame import Frame
-from streamtext.geometry import Box
+from streamtext.geometry import Box, overlaps
 from streamtext.recognition.cascade import Cascade
 from streamtext.settings import Settings
 from streamtext.tracking.appearance import Appearance
@@ -31,8 +33,10 @@ def survey(
     """The sightings, and the places to search again because a line there was cut by an area's edge."""
     sightings, again = [], []
     for area in areas:
-        for quad, score, _ in detect_in(detector, frame, area):
-            over = tuple(line for line in known if line.quad.overlap(quad) > SAME_PLACE)
+        found = detect_in(detector, frame, area)
+        shares = overlaps([line.quad for line in found], [line.quad for line in known])
+        for (quad, score, _), shared in zip(found, shares, strict=True):
+            over = tuple(compress(known, shared > SAME_PLACE))
             held = [line for line in over if line.held]
             if held and not is_worth_reading(quad, held):
                 continue

@@ -11,7 +11,7 @@ from streamtext.recognition.grammar import Grammar
 from streamtext.recognition.readers import Reader
 
 SURE = 0.97  # above this, a second opinion changes about one answer in a hundred
-MARGINS = 0.3, 0.14  # in line heights: at the ends, and above and below
+MARGINS = 0.36, 0.14  # in line heights: at the ends, and above and below
 LEGIBLE_HEIGHT = 8
 
 logger = logging.getLogger(__name__)

@@ -24,7 +24,7 @@ class Lattice:
     @classmethod
     def of(cls, characters: Sequence[str], probabilities: NDArray[np.float32]) -> "Lattice":
         """Keeps only the characters in the running: a few dozen, of up to 18,000."""
-        kept = np.union1d([0], np.flatnonzero(probabilities.max(0) > NEGLIGIBLE))
+        kept = [0, *(np.flatnonzero(probabilities.max(0)[1:] > NEGLIGIBLE) + 1).tolist()]
         probabilities = probabilities[:, kept]
         # A certain column that repeats a certain column adds nothing, and over half are such.
         certain = np.where(probabilities.max(1) > CERTAIN, probabilities.argmax(1), -1)

@@ -19,7 +19,7 @@ Pose = NDArray[np.float64]
 LOWEST = 18  # a line is followed in the smallest halving of the frame that leaves it this high
 MARGINS = 0.6, 0.15  # in line heights: room at the ends to see a character added
 REACH = 1.7  # in line heights: how far a line may move between frames, enough for captions that roll up
-IN_PLACE = 0.93  # a still line this similar to its old self is not looked for elsewhere
+IN_PLACE, ON_COURSE = 0.93, 0.97  # a still or moving line this similar to its old self is not looked for elsewhere
 
 
 class Match(NamedTuple):
@@ -62,9 +62,9 @@ class Appearance:
 
     def follow(self, frame: Frame, pose: Pose, velocity: tuple[float, float]) -> Match:
         """The best match near `pose`, given that the line last moved by `velocity` in one frame."""
-        expected = shifted(pose, *velocity)
+        expected = pose if velocity == (0, 0) else shifted(pose, *velocity)
         here = self.compare(frame, expected)
-        if velocity == (0, 0) and here.comparison.held and here.comparison.similarity > IN_PLACE:
+        if here.comparison.held and here.comparison.similarity > (IN_PLACE if velocity == (0, 0) else ON_COURSE):
             return here
         start = expected if here.comparison.similarity > 0.8 else self._search(frame, expected)
         there = self.compare(frame, self._refine(frame, start))

@@ -64,8 +64,8 @@ class Evidence:
 
     @property
     def wants_review(self) -> bool:
-        reviewed = max((quality for quality, _ in self._reviews), default=0)
-        return self.quality > CLEARLY_BETTER * reviewed and self._cascade.would_review(self.reading)
+        reviewed = max([0.0, *(quality for quality, _ in self._reviews)])
+        return self._cascade.would_review(self.reading) and self.quality > CLEARLY_BETTER * reviewed
 
     def review(self) -> "Evidence":
         """The accurate reader's opinion of the best view, as evidence to join to this."""

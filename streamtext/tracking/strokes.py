@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from streamtext.geometry import Image
+from streamtext.geometry import Image, quantile
 
 Plane = NDArray[np.float32]
 Mask = NDArray[np.bool_]
@@ -52,9 +52,9 @@ class Strokes:
         template = (strip - np.float32(ring_level)) * np.float32(self._scale)  # ink about 1, ring about 0
 
         ground = template[~self.near & visible]
-        spread = np.percentile(np.abs(ground - np.median(ground)), 75) if ground.size else 0
+        level = quantile(ground, 0.5)
         # Around an outline the ground is nearer to the ink than the ring is, and what moves there looks like ink.
-        self.plain = trust_ground and spread < 0.12 and (not ground.size or np.median(ground) < 0.1)
+        self.plain = trust_ground and level < 0.1 and quantile(np.abs(ground - level), 0.75) < 0.12
         # Half a pixel of misalignment must not count as a change.
         least = (template + cv2.erode(template, NEIGHBOURS)) / 2 - FLIP
         most = np.maximum((template + cv2.dilate(template, NEIGHBOURS)) / 2 + FLIP, 0.6)
@@ -85,9 +85,7 @@ class Strokes:
         # Blur and noise flip pixels all along a line; a new character flips them in one place.
         window = np.ones(max(round(0.6 * self.line_height), 1))
         counts = np.convolve(flipped.sum(0), window, "same")
-        return Comparison(
-            similarity, gain, counts.max() <= allowed + 3 * np.partition(counts, len(counts) // 3)[len(counts) // 3]
-        )
+        return Comparison(similarity, gain, counts.max() <= allowed + 3 * quantile(counts, 1 / 3))
 
 
 def ramp_length(gains: list[float]) -> int:

@@ -53,6 +53,7 @@ class Subject:
     absent_for: float = 0.0
     """Seconds for which the line has been missing from a picture that is otherwise as it was."""
     cut_away: bool = False
+    _snapshot: tuple[object, Track] | None = None
 
     @property
     def reading(self) -> Reading:
@@ -119,7 +120,11 @@ class Subject:
         self.moves, self.trail, self.improved = self.in_motion, trail, when
 
     def track(self, picture: Box) -> Track:
-        return Track(**self._fields(picture))
+        """The same object for as long as nothing about the line changes."""
+        state = self.trail.last_seen, self.evidence, self.whole
+        if self._snapshot is None or self._snapshot[0] != state:
+            self._snapshot = state, Track(**self._fields(picture))
+        return self._snapshot[1]
 
     def tell(self, kind: Literal["appeared", "changed", "ended"], when: Moment, source: str, picture: Box) -> Event:
         event = Event(

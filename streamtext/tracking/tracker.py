@@ -42,6 +42,8 @@ class Tracker:
             trail, was_held = subject.trail, subject.trail.held
             if not was_held or activity.changed(trail.quad.box.grown(0.6 * trail.quad.height, 0)):
                 trail.advance(frame)
+                if trail.held and not subject.wants_view:
+                    activity.excuse(trail.quad.box.grown(2, 2))
             if trail.doubted_in is None:
                 subject.scene, subject.absent_for, subject.cut_away = activity.look, 0, False
                 continue
