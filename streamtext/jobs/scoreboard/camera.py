@@ -38,7 +38,8 @@ class Camera:
         height = float(np.median([box.height for box in boxes]))
         self._level = max(math.floor(math.log2(height / LOWEST)), 0)
         self._unit = unit = 1 << self._level
-        area = Box.around(boxes).grown(0.7 * height, 0.7 * height).clipped(frame.box).scaled(1 / unit).snapped()
+        margin = height * (0.7 if len(boxes) > 2 else 1.5)  # a lone clock has few corners that last
+        area = Box.around(boxes).grown(margin, margin).clipped(frame.box).scaled(1 / unit).snapped()
         self._size = int(area.width), int(area.height)
         self._to_layout = np.array([[unit, 0, area.x0 * unit], [0, unit, area.y0 * unit], [0, 0, 1]], float)
         self._fields = np.zeros(self._size[::-1], np.uint8)
