@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from streamtext.detection.detector import Detection
-from streamtext.geometry import Box, Quad
+from streamtext.geometry import Box, Quad, overlaps
 
 STRIDE = 2
 IN_BAND = 0.4
 LOWEST_SCORE = 0.6
+GAP = 0.5  # line heights
 HINT = 0.3
 SMALL = 11  # pixels; lower lines are worth a look at twice the size
-LEVEL = math.radians(1.5)
 
 
 def lines_in(maps: NDArray[np.float32]) -> Iterator[Detection]:
@@ -45,10 +45,9 @@ def fitted(
     offsets = points - centre
     (xx, xy), (_, yy) = (offsets.T * line) @ offsets / line.sum()
     angle = 0.5 * math.atan2(2 * xy, xx - yy)
-    # The band of a character or two is too stubby to show a direction.
-    if (abs(angle) < LEVEL and abs(angle) * math.sqrt(12 * xx) < 0.15 * height) or math.sqrt(
-        12 * max(xx, yy)
-    ) < 1.2 * height:
+    length = math.sqrt(12 * max(xx, yy)) / height
+    # A band rises and dips with its capitals and descenders, so the shorter it is, the less its slope means.
+    if length < 1.2 or abs(angle) * length < (0.35 if length < 4 else 0.12):
         angle = 0
     along, down = np.array([math.cos(angle), math.sin(angle)]), np.array([-math.sin(angle), math.cos(angle)])
     distance = offsets @ along
@@ -72,3 +71,29 @@ def small_text_areas(maps: NDArray[np.float32]) -> list[Box]:
         return []
     areas = outlines(cv2.dilate(lasting, np.ones((11, 25), np.uint8)).view(bool))
     return [Box(x, y, x + width, y + height).scaled(STRIDE) for x, y, width, height in map(cv2.boundingRect, areas)]
+
+
+def joined(lines: list[Detection]) -> list[Detection]:
+    """Mends lines whose band broke at a faint letter: pieces of one height, on one axis, that nearly touch."""
+    lines = sorted(lines, key=lambda line: line.quad.box.x0)
+    reaches = [line.quad.padded(GAP, 0) for line in lines]
+    successors = {}
+    for left, right in np.argwhere(np.triu(overlaps(reaches, [line.quad for line in lines]), 1)).tolist():
+        first, second = lines[left].quad, lines[right].quad
+        low, high = sorted([first.height, second.height])
+        step = np.subtract(second.part(0, 1, 0.5, 1).top_left, first.part(0, 1, 0.5, 1).top_right)
+        across = abs(step @ np.subtract(first.bottom_left, first.top_left)) / first.height
+        if high < 1.35 * low and across < 0.25 * low and first.span(second)[0] > first.length - 0.5 * low:
+            successors[left] = right
+    for left, right in sorted(successors.items(), reverse=True):
+        lines[left] = spanning(lines[left], lines[right])
+    return [line for index, line in enumerate(lines) if index not in successors.values()]
+
+
+def spanning(left: Detection, right: Detection) -> Detection:
+    corners = np.array([left.quad.top_left, right.quad.top_right, right.quad.bottom_right, left.quad.bottom_left])
+    half_down = (corners[2:].mean(0) - corners[:2].mean(0)) / 2
+    start, end = corners[[0, 3]].mean(0), corners[1:3].mean(0)
+    quad = Quad.of(np.array([start - half_down, end - half_down, end + half_down, start + half_down]))
+    score = np.average([left.score, right.score], weights=[left.quad.length, right.quad.length])
+    return Detection(quad, float(score), left.words + right.words)

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from streamtext.detection.bands import lines_in, small_text_areas
+from streamtext.detection.bands import joined, lines_in, small_text_areas
 from streamtext.detection.detector import Detection
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Image, overlaps, resized
@@ -47,7 +47,7 @@ class Locator:
     def _looks(self, frame: Frame) -> Iterator[Look]:
         """The whole picture at a working size and smaller, then closer looks wherever there may be small text."""
         first = self._first_level(frame)
-        for level in (first + 1, first + 3) if self._still else (first + 2,):
+        for level in (first + 1, first + 2):
             if min(frame.luma.shape) >> level >= ALIGNMENT // 2:
                 yield self._look(frame, level, frame.box)
         pending, budget = deque([(first, frame.box)]), float(CLOSER_LOOK_PIXELS)
@@ -70,7 +70,7 @@ class Locator:
         area = area.scaled(1 / grid).snapped().scaled(grid)
         picture = frame.level(max(level, 0))[area.scaled(1 / grid).slices]
         maps = self._maps(picture if level >= 0 else resized(picture, area.width / scale, area.height / scale))
-        placed = ((merit(line), line.scaled(scale).moved(area.x0, area.y0)) for line in lines_in(maps))
+        placed = ((merit(line), line.scaled(scale).moved(area.x0, area.y0)) for line in joined(list(lines_in(maps))))
         return Look(area, maps, [pair for pair in placed if not is_cut(pair[1].quad.box, area, frame.box, 2 * scale)])
 
     def _maps(self, picture: Image) -> NDArray[np.float32]:
@@ -91,10 +91,10 @@ def is_cut(box: Box, area: Box, picture: Box, margin: float) -> bool:
 
 
 def merit(line: Detection) -> float:
-    """The score, less for each doubling by which the line is outside the network's best heights."""
+    """The score, less for each doubling by which the line is outside the best heights, and more if it is long."""
     low, high = BEST_HEIGHTS
     misfit = max(math.log2(low / line.quad.height), math.log2(line.quad.height / high), 0)
-    return line.score - 0.25 * misfit
+    return line.score - 0.25 * misfit + 0.05 * math.log2(line.quad.length / line.quad.height)
 
 
 def merged(found: list[tuple[float, Detection]]) -> list[Detection]:

@@ -9,9 +9,9 @@ from streamtext.geometry import Box, overlaps
 from streamtext.recognition.cascade import Cascade
 from streamtext.settings import Settings
 from streamtext.tracking.appearance import Appearance
-from streamtext.tracking.belief import HOPELESS, PROMISING, credence
+from streamtext.tracking.belief import HOPELESS, LIKELY, PROMISING, credence
 from streamtext.tracking.evidence import Evidence
-from streamtext.tracking.sighting import SAME_PLACE, Known, Sighting, is_clipped, is_worth_reading
+from streamtext.tracking.sighting import SAME_PLACE, Known, Sighting, is_clipped, is_worth_reading, same_extent
 
 
 def region_of(frame: Frame, settings: Settings) -> Box:
@@ -47,6 +47,8 @@ def survey(
             evidence = Evidence.of(cascade, view := cascade.look(frame, quad))
             if evidence.reading.text == "" or (credence(evidence.reading, score) < HOPELESS and score < PROMISING):
                 continue
+            if held and not same_extent(quad, held[0].quad) and credence(evidence.reading, score) < LIKELY:
+                continue  # the detector took in something beside the line
             if evidence.foreign and evidence.wants_review and not held:  # without it, one line is like any other
                 evidence = evidence.joined(evidence.review())
             trust_ground = not any(line.subject.restless_ground for line in over)

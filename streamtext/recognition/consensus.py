@@ -13,7 +13,7 @@ from streamtext.recognition.lattice import BLANK, OTHER_SCRIPT, Lattice
 from streamtext.recognition.readers import Reader
 
 ACCURATE_WEIGHT = 2.0  # of the accurate reader's opinions, when the quick reader's together weigh 1
-ACCURATE_WEIGHT_ON_DIGITS = 0.3  # it was not trained on segment displays
+ACCURATE_WEIGHT_ON_DIGITS = 0.5  # it was not trained on segment displays
 IMPLAUSIBLE = 7.0  # a text whose log likelihood is this far under the best is not what the pixels show
 DIGITS = re.compile(r"[-\d.: ]*\d[-\d.: ]*")
 IDEOGRAPHS = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
@@ -77,6 +77,7 @@ def consensus(opinions: list[Opinion], grammar: Grammar) -> Reading:
         quick = []
     quick = [o for o in quick if not o.foreign]
     on_digits = bool(quick) and all(DIGITS.fullmatch(o.text) for o in quick)
+    on_digits &= all(DIGITS.fullmatch(o.text) or o.confidence < 0.9 for o in accurate)
     panels = (quick, 1.0), (accurate, ACCURATE_WEIGHT_ON_DIGITS if on_digits else ACCURATE_WEIGHT)
     votes = [(o, share * o.weight / sum(p.weight for p in panel)) for panel, share in panels for o in panel]
 
@@ -108,4 +109,4 @@ def reads_other_script(opinion: Opinion, quick: list[Opinion]) -> bool:
     """The accurate reader answers even in scripts that it does not know, with made-up letters. Tell those apart."""
     if IDEOGRAPHS.search(opinion.text):
         return opinion.lattice.log_likelihood(opinion.text) > -0.25 * len(opinion.text)
-    return opinion.confidence > 0.5 and any(other.admits(opinion.text) for other in quick)
+    return opinion.confidence > 0.5 and any(other.admits(opinion.text) or other.confidence < 0.7 for other in quick)

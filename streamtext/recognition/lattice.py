@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 BLANK = ""
 OTHER_SCRIPT = "\ufffd"  # the built-in reader's one class for everything that is not Latin
+MOST_CHARACTERS = 300
 NEGLIGIBLE, CERTAIN = 1e-5, 0.998
 
 
@@ -23,8 +24,10 @@ class Lattice:
 
     @classmethod
     def of(cls, characters: Sequence[str], probabilities: NDArray[np.float32]) -> "Lattice":
-        """Keeps only the characters in the running: a few dozen, of up to 18,000."""
-        kept = [0, *(np.flatnonzero(probabilities.max(0)[1:] > NEGLIGIBLE) + 1).tolist()]
+        """Keeps only the characters in the running, of up to 18,000."""
+        peaks = probabilities.max(0)[1:]
+        running = np.flatnonzero(peaks > NEGLIGIBLE)
+        kept = [0, *(running[np.argsort(-peaks[running])[:MOST_CHARACTERS]] + 1).tolist()]
         probabilities = probabilities[:, kept]
         # A certain column that repeats a certain column adds nothing, and over half are such.
         certain = np.where(probabilities.max(1) > CERTAIN, probabilities.argmax(1), -1)
@@ -34,8 +37,10 @@ class Lattice:
     def renamed(self, names: Sequence[str | None]) -> "Lattice":
         """With each character under a new name. Equal names pool their probability; None drops it."""
         merged = tuple(dict.fromkeys(name for name in names if name is not None))
-        pooling = np.array([[name == target for target in merged] for name in names], np.float32)
-        return Lattice(merged, self.probabilities @ pooling)
+        columns: dict[str | None, int] = {name: column for column, name in enumerate(merged)}
+        pooled = np.zeros((len(merged) + 1, len(self.probabilities)), np.float32)  # the last row takes those dropped
+        np.add.at(pooled, [columns.get(name, -1) for name in names], self.probabilities.T)
+        return Lattice(merged, pooled[:-1].T)
 
     def best(self) -> str:
         """The likeliest character of each column, with repeats and blanks removed."""

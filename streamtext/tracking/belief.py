@@ -6,7 +6,7 @@ from streamtext.recognition.consensus import Reading
 
 HOPELESS, PROBABLE, LIKELY, OBVIOUS = 0.2, 0.5, 0.75, 0.95
 """To follow a line in a video; to report it in a still; to report it in a video after a second look, and at once."""
-PROMISING = 0.8  # a detector's score from which a line is worth a better reader's time
+PROMISING = 0.76  # a detector's score from which a line is worth a better reader's time
 WEIGHTS = (-3.48, 2.17, 3.13, -1.6, -0.52)  # a logistic regression on `clues`, fitted by models/locator/calibrate.py
 
 

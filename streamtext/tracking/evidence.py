@@ -41,6 +41,11 @@ class Evidence:
         return cls(cascade, ((sharpness(view.strip), view),))
 
     def joined(self, other: "Evidence") -> "Evidence":
+        mine, theirs = (evidence.reading.text or "" for evidence in (self, other))
+        if len(mine) < len(theirs) and mine in theirs and other.reading.confidence > max(self.reading.confidence, 0.6):
+            return Evidence(
+                self._cascade, other._views, other._reviews, self.looks + other.looks
+            )  # ours were cut short
         views, reviews = self._views + other._views, self._reviews + other._reviews
         return Evidence(self._cascade, views, reviews[-KEPT:], self.looks + other.looks)
 
