@@ -26,7 +26,7 @@ def has_certain_numbers(frame: Frame, quad: Quad, text: str) -> bool:
 
 
 def looks_like_writing(strip: Image) -> bool:
-    """Even if it cannot be read. Bark, railings and waves give few different letters, and those with much more doubt."""
+    """Even if it cannot be read. Bark, railings and waves give few different letters, in much more doubt."""
     lattice = BuiltinReader().read(strip[:, : ENOUGH * len(strip)])
     text = lattice.best()
     if OTHER_SCRIPT in text:
