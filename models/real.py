@@ -50,11 +50,14 @@ def pages(folder: Path, *, held_out: bool) -> list[Page]:
     return [Page(load_grey(path), into_lines(words)) for path, words in labelled if is_held_out(path) == held_out]
 
 
-def crops(folder: Path, *, held_out: bool) -> list[tuple[Image, str]]:
+def colour_crops(folder: Path, *, held_out: bool) -> list[tuple[Image, str]]:
     rows = (line.split("\t") for line in (folder / "labels.tsv").read_text("utf-8").splitlines())
-    return [
-        (tone_of(load_picture(folder / name)), text) for name, text in rows if is_held_out(folder / name) == held_out
-    ]
+    return [(load_picture(folder / name), text) for name, text in rows if is_held_out(folder / name) == held_out]
+
+
+def crops(folder: Path, *, held_out: bool) -> list[tuple[Image, str]]:
+    """In the grey that the reader sees."""
+    return [(tone_of(crop), text) for crop, text in colour_crops(folder, held_out=held_out)]
 
 
 def line_crops(folder: Path, margins: tuple[float, float]) -> list[tuple[Image, str]]:

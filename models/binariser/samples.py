@@ -22,14 +22,6 @@ class Sample(NamedTuple):
     ink: Image  # 255 where the line's own strokes cover a pixel
 
 
-def real_words(folder: Path, *, held_out: bool) -> list[tuple[Image, str]]:
-    """Like `real.crops`, in colour."""
-    rows = (line.split("\t") for line in (folder / "labels.tsv").read_text("utf-8").splitlines())
-    return [
-        (cv2.imread(str(folder / name)), text) for name, text in rows if real.is_held_out(folder / name) == held_out
-    ]
-
-
 def own_ink(sheet: Image, box: Box) -> Image:
     """Without the neighbouring lines and frames, which a mask should leave out."""
     _, labels, stats, centres = cv2.connectedComponentsWithStats(sheet)
@@ -62,7 +54,7 @@ def seen(plane: camera.Plane, least_detail: float) -> Image:
 
 def labelled_words(folder: Path) -> list[Image]:
     """Tone and ink, as two planes, of the words whose Otsu mask Tesseract reads right in one polarity alone."""
-    words = [(tone_of(crop), tesseract.plain(text)) for crop, text in real_words(folder, held_out=False)]
+    words = [(tone_of(crop), tesseract.plain(text)) for crop, text in real.colour_crops(folder, held_out=False)]
     tones = [resized(tone, tone.shape[1] * 64 / len(tone), 64) for tone, _ in words]
     masks = [cv2.threshold(tone, 0, 255, cv2.THRESH_OTSU)[1] for tone in tones]
     dark, light = tesseract.read(masks), tesseract.read([~mask for mask in masks])

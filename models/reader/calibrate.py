@@ -24,7 +24,7 @@ def is_right(said: str | None, text: str) -> bool:
 
 def held_out(data: Path) -> dict[str, list[Sample]]:
     drawn = Samples(data)
-    sets = {name: real.crops(data / name, held_out=True) for name in ("words", "seven-segment")}
+    sets = {name: real.colour_crops(data / name, held_out=True) for name in ("words", "seven-segment")}
     sets |= {name: real.line_crops(data / name, MARGINS) for name in ("born-digital", "scene")}
     return sets | {"drawn": [sample for _ in range(200) if OTHER_SCRIPT not in (sample := drawn.latin())[1]]}
 
