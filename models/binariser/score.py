@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
+from models import real
 from models.binariser import tesseract
-from models.binariser.samples import real_words
 from models.synthesis import camera, lettering
 from streamtext.binarisation import MethodName, binarise
 from streamtext.geometry import Image
@@ -43,7 +43,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="a folder that holds words/ and photos/")
     data = parser.parse_args().data
     random.seed(1)
-    words = [word for held_out in (False, True) for word in real_words(data / "words", held_out=held_out)]
+    words = [word for held_out in (False, True) for word in real.colour_crops(data / "words", held_out=held_out)]
     texts = [tesseract.plain(text) for _, text in words]
     drawn = (lettering.latin(4).ink for _ in range(LINES))
     inks = [np.pad(camera.shrunk(ink, TEXT_HEIGHT / len(ink)), MARGIN) for ink in drawn]
