@@ -15,9 +15,8 @@ from streamtext.geometry import Box, Image, quantile
 WORKING_SIDE = 960
 SMALL = 150_000  # pixels; anything larger is halved at least once, which also averages its noise away
 CELL = 8  # pixels of the working picture
-NOISE = 14  # grey levels by which a pixel must move to count as changed
-RINGING = 0.3  # and more by this share of its MGD, because codecs err most beside sharp edges
-STRAY_PIXELS = 2
+NOISE = 11  # grey levels by which a pixel must move to count as changed
+RINGING = 0.12  # and more by this share of its MGD, because codecs err most beside sharp edges
 FAINTEST_TEXT = 4  # mean MGD of a cell
 SUDDEN = 14  # rise in a cell's MGD, over all its neighbours' a frame ago
 MARGIN = 3  # cells of context around an area to search
@@ -62,7 +61,7 @@ class Activity:
             self._reference = picture.copy()
         else:
             differing = cv2.compare(cv2.absdiff(picture, self._reference), self._tolerance, cv2.CMP_GT)
-            self.moved, self.cut = cv2.countNonZero(differing) > STRAY_PIXELS, False
+            self.moved, self.cut = cv2.hasNonZero(differing), False
             if not self.moved:
                 return
             cv2.copyTo(picture, differing, self._reference)

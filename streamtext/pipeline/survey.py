@@ -3,6 +3,7 @@
 from itertools import compress
 
 from streamtext.detection import Detection, Detector
+from streamtext.detection.trimming import trimmed
 from streamtext.errors import UsageError
 from streamtext.frame import Frame
 from streamtext.geometry import Box, overlaps
@@ -40,6 +41,7 @@ def survey(
             held = [line for line in over if line.held]
             if held and not is_worth_reading(quad, held):
                 continue
+            quad = trimmed(frame, quad)
             box = quad.box.grown(0, 0.1 * quad.height)
             if box.y0 < area.y0 > region.y0 or box.y1 > area.y1 < region.y1:
                 again.append(box.grown(0, quad.height))
@@ -49,9 +51,16 @@ def survey(
                 continue
             if held and not same_extent(quad, held[0].quad) and credence(evidence.reading, score) < LIKELY:
                 continue  # the detector took in something beside the line
-            if evidence.foreign and evidence.wants_review and not held:  # without it, one line is like any other
+            if not held and evidence.wants_review and decides_identity(evidence, over):
                 evidence = evidence.joined(evidence.review())
             trust_ground = not any(line.subject.restless_ground for line in over)
             appearance = Appearance(frame, view.quad, trust_ground=trust_ground)
             sightings.append(Sighting(view.quad, score, evidence, appearance, is_clipped(quad, region), over))
     return sightings, again
+
+
+def decides_identity(evidence: Evidence, over: tuple[Known, ...]) -> bool:
+    """Whether the accurate reader is needed now, to tell a new line from the one that stood still in its place."""
+    if evidence.foreign:  # to the quick reader, one such line is like any other
+        return True
+    return any(line.subject.id and not line.subject.in_motion and line.text != evidence.reading.text for line in over)

@@ -14,7 +14,7 @@ from streamtext.recognition.readers import Reader
 
 ACCURATE_WEIGHT = 2.0  # of the accurate reader's opinions, when the quick reader's together weigh 1
 ACCURATE_WEIGHT_ON_DIGITS = 0.5  # it was not trained on segment displays
-IMPLAUSIBLE = 7.0  # a text whose log likelihood is this far under the best is not what the pixels show
+IMPLAUSIBLE = -7.0  # log likelihood
 DIGITS = re.compile(r"[-\d.: ]*\d[-\d.: ]*")
 IDEOGRAPHS = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
 
@@ -56,30 +56,29 @@ class Opinion:
         """ln P(text). The accurate reader often drops spaces, so it has little say on them."""
         if not self.accurate:
             return self.lattice.log_likelihood(text)
-        letters = self.unspaced.log_likelihood(text.replace(" ", ""))
+        letters = self.letters_support(text)
         return letters + 0.15 * (self.lattice.log_likelihood(text) - letters)
 
-    def admits(self, text: str, doubt: float = IMPLAUSIBLE) -> bool:
-        """Whether these pixels could well be showing `text`, give or take spaces."""
-        mine, theirs = (self.unspaced.log_likelihood(t.replace(" ", "")) for t in (self.text, text))
-        return theirs > mine - doubt
+    def letters_support(self, text: str) -> float:
+        return self.unspaced.log_likelihood(text.replace(" ", ""))
+
+
+def voters(opinions: list[Opinion]) -> list[tuple[Opinion, float]]:
+    """The opinions that count, with weights that sum to 1. None do if the script is beyond the readers."""
+    quick, accurate = ([o for o in opinions if o.accurate == kind] for kind in (False, True))
+    if 2 * sum(o.weight for o in quick if o.foreign) >= sum(o.weight for o in quick) > 0:
+        quick, accurate = [], [o for o in accurate if reads_other_script(o, quick)]
+    quick = [o for o in quick if not o.foreign]
+    on_digits = all(DIGITS.fullmatch(o.text) or (o.accurate and o.confidence < 0.9) for o in quick + accurate)
+    panels = (quick, 1.0), (accurate, ACCURATE_WEIGHT_ON_DIGITS if on_digits else ACCURATE_WEIGHT)
+    total = sum(share for panel, share in panels if panel)
+    return [(o, share / total * o.weight / sum(p.weight for p in panel)) for panel, share in panels for o in panel]
 
 
 def consensus(opinions: list[Opinion], grammar: Grammar) -> Reading:
     """The text with the highest weighted log likelihood over all the opinions."""
-    if not opinions:
-        return Reading(None, 0.0)
-    quick, accurate = ([o for o in opinions if o.accurate == kind] for kind in (False, True))
-    if 2 * sum(o.weight for o in quick if o.foreign) >= sum(o.weight for o in quick) > 0:
-        accurate = [o for o in accurate if reads_other_script(o, quick)]
-        if not accurate:
-            return Reading(None, 0.0, "script")
-        quick = []
-    quick = [o for o in quick if not o.foreign]
-    on_digits = bool(quick) and all(DIGITS.fullmatch(o.text) for o in quick)
-    on_digits &= all(DIGITS.fullmatch(o.text) or o.confidence < 0.9 for o in accurate)
-    panels = (quick, 1.0), (accurate, ACCURATE_WEIGHT_ON_DIGITS if on_digits else ACCURATE_WEIGHT)
-    votes = [(o, share * o.weight / sum(p.weight for p in panel)) for panel, share in panels for o in panel]
+    if not (votes := voters(opinions)):
+        return Reading(None, 0.0, "script" if opinions else None)
 
     def score(text: str) -> float:
         return sum(weight * opinion.support(text) for opinion, weight in votes)
@@ -88,8 +87,12 @@ def consensus(opinions: list[Opinion], grammar: Grammar) -> Reading:
     best = max(texts, key=score)
     for other in texts:
         best = blended(best, other, score, grammar)
-    confidence = sum(weight * o.confidence_in(best) for o, weight in votes) / sum(weight for _, weight in votes)
-    return Reading(grammar.as_listed(best), confidence)
+    return Reading(grammar.as_listed(best), sum(weight * opinion.confidence_in(best) for opinion, weight in votes))
+
+
+def preference(opinions: list[Opinion], text: str, other: str) -> float:
+    """How much likelier, in logs, the opinions make `text` than `other`, give or take spaces."""
+    return sum(weight * (o.letters_support(text) - o.letters_support(other)) for o, weight in voters(opinions))
 
 
 def blended(text: str, other: str, score: Callable[[str], float], grammar: Grammar) -> str:
@@ -109,4 +112,6 @@ def reads_other_script(opinion: Opinion, quick: list[Opinion]) -> bool:
     """The accurate reader answers even in scripts that it does not know, with made-up letters. Tell those apart."""
     if IDEOGRAPHS.search(opinion.text):
         return opinion.lattice.log_likelihood(opinion.text) > -0.25 * len(opinion.text)
-    return opinion.confidence > 0.5 and any(other.admits(opinion.text) or other.confidence < 0.7 for other in quick)
+    return opinion.confidence > 0.5 and any(
+        other.confidence < 0.7 or other.letters_support(opinion.text) > IMPLAUSIBLE for other in quick
+    )

@@ -8,7 +8,7 @@ import cv2
 from streamtext.binarisation import binarise
 from streamtext.geometry import Image, grey, resized
 from streamtext.recognition.cascade import Cascade, View
-from streamtext.recognition.consensus import Opinion, Reading
+from streamtext.recognition.consensus import Opinion, Reading, preference
 
 KEPT = 4
 CLEARLY_BETTER = 1.35
@@ -81,7 +81,4 @@ class Evidence:
 
     def admits(self, other: "Evidence", doubt: float) -> bool:
         """Whether these views make the text of `other` at most `doubt` less likely than their own, in logs."""
-        text = other.reading.text
-        return bool(text) and any(
-            o.admits(text or "", doubt) for o in self.opinions if o.weight > 0.3 and not o.foreign
-        )
+        return preference(self.opinions, self.reading.text or "", other.reading.text or "") < doubt

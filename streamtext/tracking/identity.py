@@ -10,7 +10,7 @@ from streamtext.tracking.stitching import stitched
 from streamtext.tracking.subject import Subject
 
 # How much less likely, in logs, one view may make the other's text. The cleaner the view, the less is excused.
-DOUBT_MOVING, DOUBT_BUSY, DOUBT_PLAIN = 7.0, 3.0, 0.7
+DOUBT_MOVING, DOUBT_BUSY, DOUBT_PLAIN = 7.0, 2.0, 0.7
 LONGEST_TICKER = 1000  # characters; then it ends, and goes on under a new id
 
 

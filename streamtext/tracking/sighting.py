@@ -17,12 +17,13 @@ class Known(NamedTuple):
 
     subject: Subject
     quad: Quad
+    text: str | None
     held: bool
     wants_view: bool
 
     @classmethod
     def of(cls, subject: Subject) -> "Known":
-        return cls(subject, subject.trail.quad, subject.trail.held, subject.wants_view)
+        return cls(subject, subject.trail.quad, subject.reading.text, subject.trail.held, subject.wants_view)
 
 
 @dataclass(frozen=True)

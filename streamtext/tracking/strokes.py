@@ -12,7 +12,8 @@ from streamtext.geometry import Image, quantile
 Plane = NDArray[np.float32]
 Mask = NDArray[np.bool_]
 
-FLIP = 0.4  # of the contrast between ink and ground: a pixel that moves this far has changed sides
+FLIP = 0.36  # of the contrast between ink and ground: a pixel that moves this far has changed sides
+SLIP = 0.25  # pixels of misalignment that do not count as a change
 CHANGED_AREA = 0.008  # flipped pixels within one character's width, in squares of the line height
 ALIKE = 0.72
 FAINTEST = 0.12
@@ -55,9 +56,8 @@ class Strokes:
         level = quantile(ground, 0.5)
         # Around an outline the ground is nearer to the ink than the ring is, and what moves there looks like ink.
         self.plain = trust_ground and level < 0.1 and quantile(np.abs(ground - level), 0.75) < 0.12
-        # Half a pixel of misalignment must not count as a change.
-        least = (template + cv2.erode(template, NEIGHBOURS)) / 2 - FLIP
-        most = np.maximum((template + cv2.dilate(template, NEIGHBOURS)) / 2 + FLIP, 0.6)
+        least = template + SLIP * (cv2.erode(template, NEIGHBOURS) - template) - FLIP
+        most = np.maximum(template + SLIP * (cv2.dilate(template, NEIGHBOURS) - template) + FLIP, 0.6)
         self._least = np.where(ink, least, -np.inf).astype(np.float32)
         self._most = np.where(~ink & visible if self.plain else ring, most, np.inf).astype(np.float32)
 
@@ -79,7 +79,7 @@ class Strokes:
             return unlike
         levelled = cv2.addWeighted(strip, self._scale / gain, strip, 0, self._mean - float(mean) * self._scale / gain)
         flipped = ((levelled < self._least) | (levelled > self._most)).view(np.uint8)
-        allowed = max(CHANGED_AREA * self.line_height**2, 2.5)
+        allowed = max(CHANGED_AREA * self.line_height**2, 1.5)
         if cv2.countNonZero(flipped) <= allowed:
             return Comparison(similarity, gain, True)
         # Blur and noise flip pixels all along a line; a new character flips them in one place.

@@ -17,7 +17,7 @@ def followed(before, after, text, size):
     return appearance.follow(Frame.from_array(after), appearance.pose, (0.0, 0.0)).comparison
 
 
-@pytest.mark.parametrize("size", [16, 26, 60])
+@pytest.mark.parametrize("size", [12, 16, 26, 60])
 @pytest.mark.parametrize("outline", [0, 2])
 def test_every_change_of_one_digit_is_seen(size, outline):
     grounds = (foliage(seed=1), foliage(seed=2)) if outline else (blank(640, 360),) * 2

@@ -11,6 +11,9 @@ from streamtext.geometry import Box
 from streamtext.jobs.subtitles.showing import Showing
 
 SHORTEST, LONGEST, LONGEST_IN_LANE = 0.15, 12.0, 60.0  # seconds
+FIXTURE = 25.0  # seconds of the same words, in several showings, that no one says
+FIXTURE_GAP = 8.0  # and the longest pause between them
+ILLEGIBLE = 0.05  # confidence
 OFF_CENTRE = 0.04  # of the picture's width
 ESTABLISHED = 3  # different texts
 ENOUGH_TEXTS = 50  # a lane remembers no more, so that memory stays flat
@@ -32,9 +35,25 @@ class Lane:
 
     def add(self, text: str) -> None:
         """Counts `text` only if its words are new: a watermark read in several ways is still one text."""
-        pairs = letter_pairs(text)
-        if len(self.texts) < ENOUGH_TEXTS and all(len(pairs & letter_pairs(t)) < 0.5 * len(pairs) for t in self.texts):
+        if len(self.texts) < ENOUGH_TEXTS and not any(has_same_words(text, other) for other in self.texts):
             self.texts.add(text)
+
+
+@dataclass
+class Fixture:
+    """A faint watermark is found and lost and read anew, but it is always about the same words in the same place."""
+
+    first: Showing
+    last_end: float
+    shown: float
+
+    def takes(self, row: Showing) -> bool:
+        near = row.box.overlap(self.first.box) > 0.8 and row.start < self.last_end + FIXTURE_GAP
+        return near and has_same_words(row.text, self.first.text)
+
+
+def has_same_words(text: str, other: str) -> bool:
+    return 2 * len(letter_pairs(text) & letter_pairs(other)) >= len(letter_pairs(text))
 
 
 def letter_pairs(text: str) -> set[str]:
@@ -49,8 +68,16 @@ class Selection:
         self.picture = picture
         self._anywhere = anywhere
         self._lanes: list[Lane] = []
+        self._fixtures: list[Fixture] = []
 
     def learn(self, row: Showing) -> None:
+        """Takes rows in the order of their start; the same row may come again."""
+        fixture = next((fixture for fixture in self._fixtures if fixture.takes(row)), None)
+        if fixture is None:
+            kept = [f for f in self._fixtures if f.shown > FIXTURE or f.last_end > row.start - LONGEST]
+            self._fixtures = [*kept[-MOST_LANES:], Fixture(row, row.end, row.duration)]
+        elif row.end > fixture.last_end:
+            fixture.shown, fixture.last_end = fixture.shown + row.end - max(row.start, fixture.last_end), row.end
         if not (row.switched and self._could_be(row, LONGEST)) or not any(map(str.isalpha, row.text)):
             return
         if not (lane := self._lane(row)):
@@ -63,13 +90,18 @@ class Selection:
             return row.duration >= SHORTEST
         if not self._could_be(row, LONGEST_IN_LANE):
             return False
+        if any(
+            f.shown > max(FIXTURE, 1.2 * row.duration) and f.first.start <= row.start and f.takes(row)
+            for f in self._fixtures
+        ):
+            return False
         lane, centred = self._lane(row), self._is_centred(row)
         own = len(lane.texts) if lane else 0
         rival = max((len(other.texts) for other in self._lanes if other is not lane and other.centred), default=0)
         depth = row.box.centre[1] / self.picture.height
         if own >= ESTABLISHED and (row.switched or row.duration <= LONGEST):
             return centred or (rival < ESTABLISHED and (depth > 0.6 or depth < 0.25)) or own > 2 * rival > 0
-        if not centred or row.duration > LONGEST:
+        if not centred or row.duration > LONGEST or row.confidence < ILLEGIBLE:
             return False
         portrait = self.picture.height > self.picture.width
         usual_place = depth > 0.65 or (row.switched and (depth < 0.25 or portrait))
