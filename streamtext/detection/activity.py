@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from streamtext.detection.gradient import maximum_gradient_difference
 from streamtext.frame import Frame
-from streamtext.geometry import Box, Image, quantile
+from streamtext.geometry import Box, Image
 
 WORKING_SIDE = 960
 SMALL = 150_000  # pixels; anything larger is halved at least once, which also averages its noise away
@@ -28,7 +28,7 @@ Cells = NDArray[np.bool_]
 
 class Look(NamedTuple):
     thumbnail: Image
-    detail: float  # the upper quartile of MGD, which a line or two of text hardly moves
+    detail: float  # mean MGD without the top fifth of the cells, so that a line or two of text hardly moves it
 
 
 class Activity:
@@ -77,12 +77,12 @@ class Activity:
         step = difference(thumbnail, self.look.thumbnail)
         self.cut = step > CUT + 2.5 * self._usual_step
         self._usual_step += (min(step, 2 * CUT) - self._usual_step) / 4
-        self.look = Look(thumbnail, quantile(strength[::2, ::2].ravel(), 0.75))
+        self.look = Look(thumbnail, float(np.sort(strength[::2, ::2], None)[: 1 + strength.size // 5].mean()))
 
     def looks_like(self, other: Look) -> bool:
         """Whether the picture shows the scene that `other` did, in the same light and about as sharp."""
         same_scene = difference(self.look.thumbnail, other.thumbnail) < 2 * CUT
-        return same_scene and self.look.detail >= 0.5 * other.detail - 0.5
+        return same_scene and self.look.detail >= 0.7 * other.detail - 0.1
 
     def changed(self, box: Box) -> bool:
         return self.moved and bool(self._changed[self._cells(box)].any())

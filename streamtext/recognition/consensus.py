@@ -37,9 +37,10 @@ class Opinion:
     accurate: bool
     weight: float = 1.0
 
-    @property
+    @cached_property
     def foreign(self) -> bool:
-        return OTHER_SCRIPT in self.text
+        """Greek and Cyrillic share letters with Latin, so a mere trace of another script explains a poor reading."""
+        return OTHER_SCRIPT in self.text or (self.confidence < 0.2 and self.lattice.peak(OTHER_SCRIPT) > 0.1)
 
     @cached_property
     def confidence(self) -> float:
@@ -53,11 +54,12 @@ class Opinion:
         return self.reader.confidence(self.support(text))
 
     def support(self, text: str) -> float:
-        """ln P(text). The accurate reader often drops spaces, so it has little say on them."""
+        """ln P(text). The accurate reader often drops a space and seldom invents one, so it has little say on more."""
         if not self.accurate:
             return self.lattice.log_likelihood(text)
         letters = self.letters_support(text)
-        return letters + 0.15 * (self.lattice.log_likelihood(text) - letters)
+        say = 0.15 if text.count(" ") >= self.text.count(" ") else 0.8
+        return letters + say * (self.lattice.log_likelihood(text) - letters)
 
     def letters_support(self, text: str) -> float:
         return self.unspaced.log_likelihood(text.replace(" ", ""))
@@ -113,5 +115,5 @@ def reads_other_script(opinion: Opinion, quick: list[Opinion]) -> bool:
     if IDEOGRAPHS.search(opinion.text):
         return opinion.lattice.log_likelihood(opinion.text) > -0.25 * len(opinion.text)
     return opinion.confidence > 0.5 and any(
-        other.confidence < 0.7 or other.letters_support(opinion.text) > IMPLAUSIBLE for other in quick
+        other.lattice.peak(OTHER_SCRIPT) < 0.7 or other.letters_support(opinion.text) > IMPLAUSIBLE for other in quick
     )

@@ -10,6 +10,7 @@ from streamtext.recognition.lattice import BLANK, OTHER_SCRIPT, Lattice
 from streamtext.settings import Settings
 
 LOOK_ALIKES = ("0Oo", "1Il|", "5Ss", "2Zz", "8B", ".,", "-_")
+FORCED = 5.0  # a text this much less likely than the best, in logs, is the grammar's and not the picture's
 BEAM = 16
 WORTH_TRYING = 1e-3
 
@@ -50,7 +51,10 @@ class Grammar:
     def decode(self, lattice: Lattice) -> str:
         """The likeliest text that is allowed; empty if there is none."""
         best = lattice.best()
-        return best if OTHER_SCRIPT in best or self.allows(best) else self._search(lattice)
+        if OTHER_SCRIPT in best or self.allows(best):
+            return best
+        text = self._search(lattice)
+        return text if lattice.log_likelihood(text) > lattice.log_likelihood(best) - FORCED else ""
 
     def _search(self, lattice: Lattice) -> str:
         """CTC prefix beam search over the texts that can still match. A state is a text and its path's last symbol."""

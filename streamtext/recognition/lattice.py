@@ -47,6 +47,12 @@ class Lattice:
         path = self.probabilities.argmax(1)
         return " ".join("".join(self.characters[index] for index, _ in groupby(path.tolist())).split())
 
+    def peak(self, character: str) -> float:
+        """The highest probability that `character` has in any column."""
+        return (
+            float(self.probabilities[:, self.characters.index(character)].max()) if character in self.characters else 0
+        )
+
     def log_likelihood(self, text: str) -> float:
         """ln P(text), summed over all its alignments by the CTC forward recursion (Graves et al., 2006)."""
         if text not in self._likelihoods:

@@ -19,7 +19,7 @@ Pose = NDArray[np.float64]
 LOWEST = 18  # a line is followed in the smallest halving of the frame that leaves it this high
 MARGINS = 0.6, 0.15  # in line heights: room at the ends to see a character added
 REACH = 1.7  # in line heights: how far a line may move between frames, enough for captions that roll up
-IN_PLACE, ON_COURSE = 0.93, 0.97  # a still or moving line this similar to its old self is not looked for elsewhere
+IN_PLACE, ON_COURSE = 0.93, 0.98  # a still or moving line this similar to its old self is not looked for elsewhere
 
 
 class Match(NamedTuple):
@@ -46,6 +46,7 @@ class Appearance:
         inside = cv2.transform(np.array([frame.box.grown(-2 * unit, 0).quad], float), to_strip)[0]
         visible = cv2.fillConvexPoly(np.zeros_like(self._strip), inside.round().astype(np.int32), 1).view(bool)
         self.strokes = Strokes(smoothed(self._strip), ink, visible, quad.height / unit, trust_ground=trust_ground)
+        self._first_in_view = max(share_inside(quad, frame), 0.01)
         self._search_halvings = 1 + int(quad.height / unit >= 26)
         self._reach = max(REACH * quad.height, 0.03 * frame.luma.shape[1])
 
@@ -58,7 +59,8 @@ class Appearance:
         return (x, y) if math.hypot(x, y) > 0.15 * self._unit else (0.0, 0.0)
 
     def compare(self, frame: Frame, pose: Pose) -> Match:
-        return Match(pose, self.strokes.compare(smoothed(self._recut(frame, pose))))
+        in_view = 1.0 if pose is self.pose else share_inside(self.quad(pose), frame) / self._first_in_view
+        return Match(pose, self.strokes.compare(smoothed(self._recut(frame, pose)), in_view))
 
     def follow(self, frame: Frame, pose: Pose, velocity: tuple[float, float]) -> Match:
         """The best match near `pose`, given that the line last moved by `velocity` in one frame."""
@@ -130,6 +132,11 @@ class Appearance:
         matrix[:, 2] += (matrix[:, 0] + matrix[:, 1] - 1) / 2  # OpenCV counts from pixel centres
         border = cv2.BORDER_REPLICATE if beyond is None else cv2.BORDER_TRANSPARENT
         return cv2.warpAffine(frame.level(level), matrix, size, beyond, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, border)
+
+
+def share_inside(quad: Quad, frame: Frame) -> float:
+    box = quad.box
+    return box.clipped(frame.box).area / max(box.area, 1e-6)
 
 
 def shifted(pose: Pose, x: float, y: float) -> Pose:

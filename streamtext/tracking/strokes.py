@@ -17,6 +17,7 @@ SLIP = 0.25  # pixels of misalignment that do not count as a change
 CHANGED_AREA = 0.008  # flipped pixels within one character's width, in squares of the line height
 ALIKE = 0.72
 FAINTEST = 0.12
+LEAST_IN_VIEW = 0.25
 SOFTEN = np.array([0.15, 0.7, 0.15], np.float32)  # takes the edge off codec noise and keeps thin strokes
 NEIGHBOURS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
@@ -67,13 +68,19 @@ class Strokes:
         self._centred = values - np.float32(self._mean)
         self._energy = max(float(self._centred @ self._centred), 1e-6)
 
-    def compare(self, strip: Plane) -> Comparison:
-        """`strip` is the same place in another frame. Brightness and contrast may differ freely."""
+    def compare(self, strip: Plane, in_view: float) -> Comparison:
+        """`strip` is the same place in another frame. Brightness and contrast may differ freely.
+
+        Only a share of it is `in_view`. The rest was filled in from the template, and earns no credit.
+        """
+        if in_view < LEAST_IN_VIEW:
+            return Comparison(0, 0, False)
         values = strip.ravel()[self._indices]
         mean = values.mean()
         values -= mean
         covariance = float(values @ self._centred) * math.copysign(1, self._scale)
         similarity = covariance / (self._energy * float(values @ values) + 1e-6) ** 0.5
+        similarity = 1 - (1 - similarity) / min(in_view, 1)
         gain = covariance / self._energy * abs(self._scale)
         if not (unlike := Comparison(similarity, gain, False)).alike:
             return unlike

@@ -53,9 +53,8 @@ class Trail:
         pose, comparison = self.appearance.follow(frame, self.pose, self.velocity)
         self.similarity = comparison.similarity
         quad = self.quad if pose is self.pose else self.appearance.quad(pose)
-        in_view = quad.box.clipped(frame.box).area > 0.25 * quad.box.area
-        self.doubted_in = None if comparison.held and in_view else self.doubted_in or frame.without_colour()
-        if comparison.alike and in_view:
+        self.doubted_in = None if comparison.held else self.doubted_in or frame.without_colour()
+        if comparison.alike:
             # A caption that is replaced by one much like it has not moved, even if it fits best a little aside.
             if comparison.held or self.velocity != STILL or comparison.similarity > 0.9:
                 self.velocity = STILL if self._missed else self.appearance.displacement(self.pose, pose)
