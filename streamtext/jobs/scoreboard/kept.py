@@ -35,7 +35,8 @@ class Kept:
         limit = SAME * abs(self._contrast)
         if quad == self._quad and cv2.norm(frame.luma[self._place], self._pixels, cv2.NORM_INF) < limit:
             return True
-        return bool(self._strokes.compare(self._steadied(self._levelled(self._cut(frame, quad)))).held)
+        strip = self._steadied(self._levelled(self._cut(frame, quad)))
+        return bool(self._strokes.compare(strip, in_view=1).held)
 
     @cached_property
     def _strokes(self) -> Strokes:
