@@ -12,6 +12,7 @@ from streamtext.jobs.scoreboard.ink import HEIGHT, MARGIN, UNLIT, Ink, cut
 from streamtext.tracking.strokes import Plane, Strokes, smoothed
 
 SAME = 0.25  # of the contrast: while no pixel has moved this far, there is nothing to test
+ALIKE = 0.88  # `Strokes` takes changes all along a line for noise, but a reset changes every digit
 DEEPEST_FLICKER = 0.4  # the least share of its light that a lit row keeps
 
 
@@ -36,7 +37,8 @@ class Kept:
         if quad == self._quad and cv2.norm(frame.luma[self._place], self._pixels, cv2.NORM_INF) < limit:
             return True
         strip = self._steadied(self._levelled(self._cut(frame, quad)))
-        return bool(self._strokes.compare(strip, in_view=1).held)
+        comparison = self._strokes.compare(strip, in_view=1)
+        return bool(comparison.held and comparison.similarity > ALIKE)
 
     @cached_property
     def _strokes(self) -> Strokes:
@@ -49,7 +51,7 @@ class Kept:
 
     def _levelled(self, strip: Image) -> Plane:
         """Light on black. Unlit cells sink into the ground, on which `Strokes` watches for any that light up."""
-        gain = 100 / self._contrast
+        gain, strip = 100 / self._contrast, cv2.blur(strip, (3, 3))
         return smoothed(cv2.addWeighted(strip, gain, strip, 0, -gain * self._floor))
 
     def _steadied(self, strip: Plane) -> Plane:

@@ -1,12 +1,14 @@
 """What a field's strokes may say, and with what probability."""
 
 import math
+from fnmatch import fnmatchcase
 from statistics import fmean
 
 from streamtext.geometry import Image, resized
 from streamtext.jobs.scoreboard.ink import Ink
 from streamtext.jobs.scoreboard.referee import Referee
 from streamtext.jobs.scoreboard.rules import Rules, digits_of
+from streamtext.jobs.scoreboard.segments import mended
 from streamtext.recognition.cascade import Cascade
 from streamtext.recognition.grammar import Grammar
 from streamtext.recognition.lattice import BLANK
@@ -17,6 +19,7 @@ SIGNS = ":.- "
 NUMERALS = Grammar(Settings(charset="0123456789" + SIGNS))
 STRETCH = 1.35  # gives the reader enough columns for a 1 and a colon side by side
 SURE = 0.85
+DOUBT = 3.0  # in log likelihood: how much better another text must fit to unseat the value
 # Where digits can be spelled in several ways, what is left of a spelling's probability if no sign was seen, or another.
 SIGNS_UNSEEN, SIGNS_OTHERWISE = 0.55, 0.3
 
@@ -26,20 +29,20 @@ class Glance:
 
     def __init__(self, reader: Reader, strip: Image, rules: Rules) -> None:
         lattice = NUMERALS.restrict(reader.read(strip))
-        self._rules, self._marked = rules, lattice.best().replace(" ", "")
+        self._rules, self.marked = rules, lattice.best().replace(" ", "")
         self._lattice = lattice.renamed([BLANK if c in SIGNS else c for c in lattice.characters])
-        self.texts = rules.spellings(digits_of(self._marked), self._marked)
+        self.texts = rules.spellings(digits_of(self.marked), self.marked)
 
     @property
     def saw_signs(self) -> bool:
         """Whether what it saw is a value as it stands."""
-        return self._marked in self.texts
+        return self.marked in self.texts
 
     def of_digits(self, text: str) -> float:
         return math.exp(self._lattice.log_likelihood(digits_of(text)))
 
     def of_signs(self, text: str) -> float:
-        seen = written_as(self._marked, digits := digits_of(text))
+        seen = written_as(self.marked, digits := digits_of(text))
         if text == seen or len(self._rules.spellings(digits, seen)) < 2:
             return 1.0
         return SIGNS_OTHERWISE if self.saw_signs and seen != digits else SIGNS_UNSEEN
@@ -69,17 +72,31 @@ def read_digits(reader: Reader, ink: Ink, referee: Referee, now: float) -> dict[
     """
     first = Glance(reader, widened(ink.clean), referee.rules)
     for text in first.texts:
-        if not referee.step_to(text, now).wait and (odds := probability(text, [first])) > SURE:
-            return {text: odds}
+        if not referee.step_to(text, now).wait and (chance := probability(text, [first])) > SURE:
+            return {text: chance}
     glances = [first, *(Glance(reader, strip, referee.rules) for strip in (ink.plain, widened(ink.joined)))]
     texts = [text for glance in glances for text in glance.texts] + referee.expectations(now)
-    return {text: probability(text, glances) for text in dict.fromkeys(texts)}
+    odds = {text: probability(text, glances) for text in dict.fromkeys(texts)}
+    return odds if max(odds.values(), default=0) > SURE else with_dead_segment(ink, glances, referee.rules) or odds
+
+
+def with_dead_segment(ink: Ink, glances: list[Glance], rules: Rules) -> dict[str, float]:
+    """For doubt about one glyph alone, on a display whose other digits the reader and the segments agree on."""
+    if not (found := mended(ink.mask)):
+        return {}
+    digits, choices = found
+    seen = next((glance.marked for glance in glances if fnmatchcase(digits_of(glance.marked), digits)), None)
+    if seen is None:
+        return {}
+    wholes = [digits.replace("?", choice) for choice in choices]
+    texts = [text for whole in wholes for text in rules.spellings(whole, written_as(seen, whole))]
+    return {text: SURE / len(texts) for text in texts}
 
 
 def read_text(cascade: Cascade, ink: Ink, value: str | None) -> dict[str, float]:
     """The value stands for as long as the strokes could well be showing it."""
     view = cascade.look_at_strip(ink.plain, ink.box.quad)
-    if value and view.opinion and view.opinion.admits(value, doubt=3):
+    if value and (seen := view.opinion) and seen.support(value) > seen.support(seen.text) - DOUBT:
         return {value: 1.0}
     reading = cascade.read(view)
     return {reading.text: reading.confidence} if reading.text else {}

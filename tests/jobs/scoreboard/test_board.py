@@ -9,9 +9,11 @@ import pytest
 from streamtext.frame import Frame
 from streamtext.geometry import Box
 from streamtext.jobs.scoreboard.board import Board, Readers
+from streamtext.jobs.scoreboard.ink import Ink, cut, strip_width
 from streamtext.jobs.scoreboard.job import Scoreboard
 from streamtext.jobs.scoreboard.layout import Field, Layout
 from streamtext.jobs.scoreboard.proposals import propose
+from streamtext.jobs.scoreboard.segments import mended
 from streamtext.settings import Settings
 from tests.boards import HEIGHT, LAYOUT, RATE, TIP_OFF, WIDTH, Design, draw, game, moved, shaken, with_passer_by
 from tests.clips import blank, with_text
@@ -85,6 +87,14 @@ def test_unlit_cells_are_blank_and_zeros_are_kept():
     results = watch([draw(shown, Design(unlit=0.2))] * 10 + [draw(shown | {"period": ""}, Design(unlit=0.2))] * 55)
     assert results[9] == (shown, [])
     assert results[-1] == (shown | {"period": ""}, [])
+
+
+def test_a_clock_with_a_dead_segment_is_read_by_the_segments_that_are_left():
+    picture = draw({"clock": "23:04"})
+    picture[96:112, 323:333] = Design().ground  # the lower left of the 0
+    assert watch([picture] * 10, Layout({"clock": LAYOUT.fields["clock"]}))[-1].fields == {"clock": "23:04"}
+    box = Box(*LAYOUT.fields["clock"].box)
+    assert mended(Ink(cut(picture, box.quad, strip_width(box))).mask) == ("23?4", ["0", "9"])
 
 
 def test_a_number_keeps_its_decimal_point():
