@@ -44,7 +44,7 @@ def main() -> None:
     fit = LogisticRegression(fit_intercept=False, C=10).fit(clues, truths)
     print("weights", tuple(fit.coef_[0].round(2).tolist()))
     odds, is_text = fit.predict_proba(clues)[:, 1], np.array(truths)
-    for level in (belief.HOPELESS, belief.PROBABLE, belief.LIKELY, belief.OBVIOUS):
+    for level in (belief.HOPELESS, belief.LIKELY, belief.OBVIOUS):
         print(f"from {level}: {np.mean(odds[is_text] >= level):.1%} of {is_text.sum()} lines are kept,", end=" ")
         print(f"and {np.sum(odds[~is_text] >= level)} of {np.sum(~is_text)} false ones")
 

@@ -14,6 +14,7 @@ STRIDE = 2
 IN_BAND = 0.4
 LOWEST_SCORE = 0.6
 GAP = 0.5  # line heights
+HEADROOM = 1.14  # the network's height is a median, and cutting a line short costs more than a margin
 HINT = 0.3
 SMALL = 11  # pixels; lower lines are worth a look at twice the size
 
@@ -52,14 +53,15 @@ def fitted(
     along, down = np.array([math.cos(angle), math.sin(angle)]), np.array([-math.sin(angle), math.cos(angle)])
     distance = offsets @ along
     start, end = distance.min() - STRIDE / 2, distance.max() + STRIDE / 2
-    height = max(height, float(np.ptp(offsets @ down)) * 1.1)  # a curved line strays from its axis
+    height = max(height * HEADROOM, float(np.ptp(offsets @ down)) * 1.1)  # a curved line strays from its axis
     corners = [centre + a * along + d * height / 2 * down for a, d in ((start, -1), (end, -1), (end, 1), (start, 1))]
     quad = Quad.of(np.array(corners))
     steps = ((distance - distance.min()) / STRIDE + 0.5).astype(int)
     in_word = np.bincount(steps, word * line) > 0.5 * np.bincount(steps, line * line)
     edges = np.flatnonzero(np.diff(in_word, prepend=False, append=False)).reshape(-1, 2) / len(in_word)
-    inset = 0.12 * height / quad.length  # word bands are trained this much short at each end
-    words = tuple(quad.part(max(first - inset, 0), min(last + inset, 1)).box for first, last in edges)
+    inset = 0.15 * height / quad.length  # word bands are trained to stop short of each end
+    words = tuple(quad.part(first - inset, last + inset).box for first, last in edges)
+    quad = quad.padded(0.05, 0)
     return Detection(quad, score, words if len(words) > 1 else (quad.box,))
 
 

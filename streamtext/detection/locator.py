@@ -103,6 +103,19 @@ def merged(found: list[tuple[float, Detection]]) -> list[Detection]:
     quads = [line.quad for line in lines]
     kept: list[int] = []
     for index, shared in enumerate(overlaps(quads, quads)):
-        if not (shared[kept] > SAME_LINE).any():
+        rivals = [other for other in kept if shared[other] > SAME_LINE]
+        if not rivals:
             kept.append(index)
+        elif len(rivals) == 1:
+            lines[rivals[0]] = seconded(lines[rivals[0]], lines[index])
     return [lines[index] for index in kept]
+
+
+def seconded(line: Detection, other: Detection) -> Detection:
+    """`line`, lengthened where another look at it saw a little more. Faint first and last letters are often missed."""
+    quad, (start, end) = line.quad, line.quad.span(other.quad)
+    if not 0.75 < other.quad.height / quad.height < 1.33 or other.score < line.score - 0.1:
+        return line
+    start, end = max(min(start, 0), -quad.height), min(max(end, quad.length), quad.length + quad.height)
+    quad = quad.part(start / quad.length, end / quad.length)
+    return Detection(quad, max(line.score, other.score), line.words if len(line.words) > 1 else (quad.box,))

@@ -11,7 +11,7 @@ from streamtext.pipeline.survey import detect_in, region_of
 from streamtext.recognition.cascade import Cascade
 from streamtext.recognition.consensus import Reading
 from streamtext.settings import Settings
-from streamtext.tracking.belief import PROBABLE, credence
+from streamtext.tracking.belief import LIKELY, credence, is_hopeless
 
 
 class PictureReader:
@@ -25,7 +25,9 @@ class PictureReader:
         lines = []
         for detection in detect_in(self.detector, frame, region_of(frame, self._settings)):
             view = self._cascade.look(frame, detection.quad)
-            if credence(reading := self._cascade.read(view), detection.score) >= PROBABLE:
+            if is_hopeless(self._cascade.first_impression(view), detection.score):
+                continue
+            if credence(reading := self._cascade.read(view), detection.score) >= LIKELY:
                 lines.append(self._line(detection._replace(quad=view.quad), reading))
         return [line for row in rows_of(lines) for line in row]
 
@@ -51,17 +53,24 @@ class PictureReader:
 def word_boxes(line: Detection, words: list[str]) -> tuple[Box, ...]:
     """The detector's, if it counted the words as the reader did.
 
-    Otherwise each word gets its share of the line's characters, moved to a gap that the detector saw if one is near.
+    Otherwise each word gets its share of the line, moved to a gap that the detector saw if one is near.
     """
     if len(line.words) == len(words):
         return line.words
-    quad, total = line.quad, len(" ".join(words))
+    quad, total = line.quad, typeset_width(" ".join(words))
     spans = [[edge / quad.length for edge in quad.span(box.quad)] for box in line.words] or [[0, 1]]
 
     def snapped(share: float, side: int) -> float:
         nearest = min((span[side] for span in spans), key=lambda edge: abs(edge - share))
         return nearest if abs(nearest - share) * total < 1.2 and 0 < share < 1 else share
 
-    starts = accumulate((len(word) + 1 for word in words), initial=0)
-    shares = [(snapped(start / total, 0), snapped((end - 1) / total, 1)) for start, end in pairwise(starts)]
+    starts = accumulate((typeset_width(f"{word} ") for word in words), initial=0.0)
+    shares = [
+        (snapped(start / total, 0), snapped((end - typeset_width(" ")) / total, 1)) for start, end in pairwise(starts)
+    ]
     return tuple(quad.part(start, max(end, start + 0.5 / total)).box for start, end in shares)
+
+
+def typeset_width(text: str) -> float:
+    """In widths of an ordinary small letter."""
+    return sum(0.5 if c in " iIljtfr.,:;!'|" else 1.5 if c in "mwMW" else 1.2 if c.isupper() else 1 for c in text)

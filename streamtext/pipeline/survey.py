@@ -10,7 +10,7 @@ from streamtext.geometry import Box, overlaps
 from streamtext.recognition.cascade import Cascade
 from streamtext.settings import Settings
 from streamtext.tracking.appearance import Appearance
-from streamtext.tracking.belief import HOPELESS, LIKELY, PROMISING, credence
+from streamtext.tracking.belief import LIKELY, credence, is_hopeless
 from streamtext.tracking.evidence import Evidence
 from streamtext.tracking.sighting import SAME_PLACE, Known, Sighting, is_clipped, is_worth_reading, same_extent
 
@@ -47,7 +47,7 @@ def survey(
                 again.append(box.grown(0, quad.height))
                 continue
             evidence = Evidence.of(cascade, view := cascade.look(frame, quad))
-            if evidence.reading.text == "" or (credence(evidence.reading, score) < HOPELESS and score < PROMISING):
+            if evidence.reading.text == "" or is_hopeless(evidence.reading, score):
                 continue
             if held and not same_extent(quad, held[0].quad) and credence(evidence.reading, score) < LIKELY:
                 continue  # the detector took in something beside the line

@@ -11,7 +11,7 @@ from streamtext.recognition.grammar import Grammar
 from streamtext.recognition.readers import Reader
 
 SURE = 0.95  # above this, a second opinion almost never changes the answer
-MARGINS = 0.36, 0.14  # in line heights: at the ends, and above and below
+MARGINS = 0.28, 0.08  # in line heights: at the ends, and above and below
 LEGIBLE_HEIGHT = 8
 
 logger = logging.getLogger(__name__)
@@ -59,12 +59,15 @@ class Cascade:
             return Reading(None, 0.0, "small")
         return reading
 
+    def first_impression(self, view: View) -> Reading:
+        return self.conclude([view.opinion] if view.opinion else [], view.quad.height)
+
     def read(self, view: View) -> Reading:
         """The final answer for a line that is seen only once."""
-        opinions = [view.opinion] if view.opinion else []
-        if self.would_review(self.conclude(opinions, view.quad.height)):
-            opinions.append(self.review(view))
-        return self.conclude(opinions, view.quad.height)
+        reading = self.first_impression(view)
+        if view.opinion and self.would_review(reading):
+            return self.conclude([view.opinion, self.review(view)], view.quad.height)
+        return reading
 
     def explain_unread(self, cause: Unread | None) -> None:
         """Say, once for each cause, what would make such text readable."""

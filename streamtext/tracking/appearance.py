@@ -17,7 +17,7 @@ Pose = NDArray[np.float64]
 """A 2x3 matrix from a strip's pixels to a frame's."""
 
 LOWEST = 18  # a line is followed in the smallest halving of the frame that leaves it this high
-MARGINS = 0.6, 0.15  # in line heights: room at the ends to see a character added
+MARGINS = 0.5, 0.08  # in line heights: room at the ends to see a character added
 REACH = 1.7  # in line heights: how far a line may move between frames, enough for captions that roll up
 IN_PLACE, ON_COURSE = 0.93, 0.98  # a still or moving line this similar to its old self is not looked for elsewhere
 

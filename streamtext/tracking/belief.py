@@ -4,25 +4,33 @@ import math
 
 from streamtext.recognition.consensus import Reading
 
-HOPELESS, PROBABLE, LIKELY, OBVIOUS = 0.2, 0.5, 0.75, 0.95
-"""To follow a line in a video; to report it in a still; to report it in a video after a second look, and at once."""
+HOPELESS, LIKELY, OBVIOUS = 0.2, 0.7, 0.95  # to follow a line; to report it; to report it in video at first sight
 PROMISING = 0.76  # a detector's score from which a line is worth a better reader's time
-WEIGHTS = (-3.48, 2.17, 3.13, -1.6, -0.52)  # a logistic regression on `clues`, fitted by models/locator/calibrate.py
+GUESSWORK = 0.15  # legibility under which the letters are made up
+WEIGHTS = (-4.0, 2.58, 2.65, -1.34, -0.5)  # a logistic regression on `clues`, fitted by models/locator/calibrate.py
+
+
+def legibility(reading: Reading) -> float:
+    """The confidence in any six letters. A long line is rarely sure in all of them, and no less a line for that."""
+    return reading.confidence ** min(6 / len(reading.text), 1) if reading.text else 0
 
 
 def clues(reading: Reading, score: float) -> tuple[float, ...]:
     letters = sum(character.isalnum() for character in reading.text or "")
-    # A long line is rarely sure in every character, and is no less a line for that.
-    legibility = reading.confidence ** min(6 / letters, 1) if letters else 0
     score = min(max(score, 0.01), 0.99)
     # Any blot reads as some one or two characters.
-    return 1, math.log(score / (1 - score)), math.sqrt(legibility), letters == 1, letters == 2
+    return 1, math.log(score / (1 - score)), math.sqrt(legibility(reading)), letters == 1, letters == 2
 
 
 def credence(reading: Reading, score: float) -> float:
     """From 0 to 1. `score` is the detector's."""
     if reading.text is None and reading.unread is None:  # there is no reader, so the detector has the last word
         return 1.0
-    if reading.text is not None and not any(map(str.isalnum, reading.text)):
+    if reading.text is not None and (not any(map(str.isalnum, reading.text)) or legibility(reading) < GUESSWORK):
         return 0.0
     return 1 / (1 + math.exp(-sum(w * clue for w, clue in zip(WEIGHTS, clues(reading, score), strict=True))))
+
+
+def is_hopeless(reading: Reading, score: float) -> bool:
+    """Whether a second look or a second reader would be wasted."""
+    return score < PROMISING and credence(reading, score) < HOPELESS
