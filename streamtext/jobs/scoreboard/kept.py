@@ -9,7 +9,7 @@ import numpy as np
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Image, Quad
 from streamtext.jobs.scoreboard.ink import HEIGHT, MARGIN, UNLIT, Ink, cut
-from streamtext.tracking.strokes import Plane, Strokes, smoothed
+from streamtext.tracking.strokes import NEIGHBOURS, Plane, Strokes, smoothed
 
 SAME = 0.25  # of the contrast: while no pixel has moved this far, there is nothing to test
 ALIKE = 0.88  # `Strokes` takes changes all along a line for noise, but a reset changes every digit
@@ -29,6 +29,7 @@ class Kept:
         self._floor = ground + UNLIT * self._contrast
         self._template = self._levelled(strip)
         self._rows = brightest(self._template)
+        self._range = cv2.erode(self._template, NEIGHBOURS), cv2.dilate(self._template, NEIGHBOURS)
         self._quad, self._place = quad, quad.box.slices
         self._pixels = frame.luma[self._place].copy()
 
@@ -36,13 +37,13 @@ class Kept:
         limit = SAME * abs(self._contrast)
         if quad == self._quad and cv2.norm(frame.luma[self._place], self._pixels, cv2.NORM_INF) < limit:
             return True
-        strip = self._steadied(self._levelled(self._cut(frame, quad)))
+        strip = self._aligned(self._steadied(self._levelled(self._cut(frame, quad))))
         comparison = self._strokes.compare(strip, in_view=1)
         return bool(comparison.held and comparison.similarity > ALIKE)
 
     @cached_property
     def _strokes(self) -> Strokes:
-        ink = self._mask > 0
+        ink = thickened(self._mask) > 0
         return Strokes(self._template, ink, np.ones_like(ink), self._height, trust_ground=True)
 
     def _cut(self, frame: Frame, quad: Quad) -> Image:
@@ -51,12 +52,21 @@ class Kept:
 
     def _levelled(self, strip: Image) -> Plane:
         """Light on black. Unlit cells sink into the ground, on which `Strokes` watches for any that light up."""
-        gain, strip = 100 / self._contrast, cv2.blur(strip, (3, 3))
-        return smoothed(cv2.addWeighted(strip, gain, strip, 0, -gain * self._floor))
+        gain = 100 / self._contrast
+        return smoothed(thickened(cv2.addWeighted(strip, gain, strip, 0, -gain * self._floor)))
 
     def _steadied(self, strip: Plane) -> Plane:
         """Without the bands that a rolling shutter draws across multiplexed lamps: each row as bright as it was."""
         return strip * (self._rows / brightest(strip)).clip(DEEPEST_FLICKER, 1 / DEEPEST_FLICKER)
+
+    def _aligned(self, strip: Plane) -> Plane:
+        """Without half of what a slip of one pixel explains: the board is followed less closely than a line is."""
+        return strip + (self._template - strip.clip(*self._range)) / 2
+
+
+def thickened(strip: Image) -> Image:
+    """So that two small lamps going out are area enough to count."""
+    return cv2.dilate(strip, NEIGHBOURS)
 
 
 def brightest(strip: Plane) -> Plane:
