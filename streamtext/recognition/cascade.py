@@ -10,7 +10,7 @@ from streamtext.recognition.consensus import Opinion, Reading, consensus
 from streamtext.recognition.grammar import Grammar
 from streamtext.recognition.readers import Reader
 
-SURE = 0.95  # above this, a second opinion almost never changes the answer
+SURE = 0.97  # above this, a second opinion almost never changes the answer
 MARGINS = 0.28, 0.08  # in line heights: at the ends, and above and below
 LEGIBLE_HEIGHT = 8
 
