@@ -48,7 +48,7 @@ def fitted(
     angle = 0.5 * math.atan2(2 * xy, xx - yy)
     length = math.sqrt(12 * max(xx, yy)) / height
     # A band rises and dips with its capitals and descenders, so the shorter it is, the less its slope means.
-    if length < 1.2 or abs(angle) * length < (0.35 if length < 4 else 0.12):
+    if length < 1.2 or abs(angle) * length < (0.35 if length < 4 else 0.2):
         angle = 0
     along, down = np.array([math.cos(angle), math.sin(angle)]), np.array([-math.sin(angle), math.cos(angle)])
     distance = offsets @ along

@@ -99,14 +99,15 @@ def merit(line: Detection) -> float:
 
 def merged(found: list[tuple[float, Detection]]) -> list[Detection]:
     """Where looks at different scales report the same place, keep the line of most merit."""
-    lines = [line for _, line in sorted(found, key=lambda pair: -pair[0])]
+    found = sorted(found, key=lambda pair: -pair[0])
+    merits, lines = [merit for merit, _ in found], [line for _, line in found]
     quads = [line.quad for line in lines]
     kept: list[int] = []
     for index, shared in enumerate(overlaps(quads, quads)):
         rivals = [other for other in kept if shared[other] > SAME_LINE]
         if not rivals:
             kept.append(index)
-        elif len(rivals) == 1:
+        elif len(rivals) == 1 and merits[index] > merits[rivals[0]] - 0.1:
             lines[rivals[0]] = seconded(lines[rivals[0]], lines[index])
     return [lines[index] for index in kept]
 
@@ -114,7 +115,7 @@ def merged(found: list[tuple[float, Detection]]) -> list[Detection]:
 def seconded(line: Detection, other: Detection) -> Detection:
     """`line`, lengthened where another look at it saw a little more. Faint first and last letters are often missed."""
     quad, (start, end) = line.quad, line.quad.span(other.quad)
-    if not 0.75 < other.quad.height / quad.height < 1.33 or other.score < line.score - 0.1:
+    if not 0.75 < other.quad.height / quad.height < 1.33:
         return line
     start, end = max(min(start, 0), -quad.height), min(max(end, quad.length), quad.length + quad.height)
     quad = quad.part(start / quad.length, end / quad.length)

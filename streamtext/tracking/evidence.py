@@ -12,6 +12,7 @@ from streamtext.recognition.consensus import Opinion, Reading, preference
 
 KEPT = 4
 CLEARLY_BETTER = 1.35
+UNSURE = 0.6
 
 
 def sharpness(strip: Image) -> float:
@@ -42,7 +43,12 @@ class Evidence:
 
     def joined(self, other: "Evidence") -> "Evidence":
         mine, theirs = (evidence.reading.text or "" for evidence in (self, other))
-        if len(mine) < len(theirs) and mine in theirs and other.reading.confidence > max(self.reading.confidence, 0.6):
+        if (
+            other.looks
+            and len(mine) < len(theirs)
+            and mine in theirs
+            and other.reading.confidence > max(self.reading.confidence, 0.6)
+        ):
             return Evidence(
                 self._cascade, other._views, other._reviews, self.looks + other.looks
             )  # ours were cut short
@@ -69,12 +75,22 @@ class Evidence:
 
     @property
     def wants_review(self) -> bool:
-        reviewed = max([0.0, *(quality for quality, _ in self._reviews)])
-        return self._cascade.would_review(self.reading) and self.quality > CLEARLY_BETTER * reviewed
+        return self._cascade.would_review(self.reading) and self._next_to_review is not None
+
+    @cached_property
+    def _next_to_review(self) -> tuple[float, View] | None:
+        """The best view, if none as good was reviewed; or, while the answer stays unsure, the best one not yet."""
+        reviewed = [quality for quality, _ in self._reviews]
+        if self.quality > CLEARLY_BETTER * max(reviewed, default=0):
+            return self._views[0]
+        if self.reading.text and self.reading.confidence < UNSURE and len(reviewed) < min(self.looks // 2, 3):
+            return next((pair for pair in self._views if pair[0] not in reviewed), None)
+        return None
 
     def review(self) -> "Evidence":
-        """The accurate reader's opinion of the best view, as evidence to join to this."""
-        return Evidence(self._cascade, self._views[:1], ((self.quality, self._cascade.review(self.best_view)),), 0)
+        """The accurate reader's opinion of a view, as evidence to join to this."""
+        quality, view = pair = self._next_to_review or self._views[0]
+        return Evidence(self._cascade, (pair,), ((quality, self._cascade.review(view)),), 0)
 
     def holds(self, view: View) -> bool:
         return any(kept is view for _, kept in self._views)

@@ -5,12 +5,17 @@ the text that changed or just the light, the focus or what lies behind. It answe
 each text, never by how alike the two strings are.
 """
 
+import string
+
+from streamtext.tracking.evidence import CLEARLY_BETTER
 from streamtext.tracking.sighting import Known, Sighting, extends, same_extent
 from streamtext.tracking.stitching import stitched
 from streamtext.tracking.subject import Subject
 
 # How much less likely, in logs, one view may make the other's text. The cleaner the view, the less is excused.
-DOUBT_MOVING, DOUBT_BUSY, DOUBT_PLAIN = 7.0, 2.0, 0.7
+UNCLEAR_VIEW, CLEAR_VIEW, PLAIN_GROUND = 7.0, 2.0, 0.7
+WELL_ALIGNED = 0.88  # similarity
+MARKS = string.punctuation + " "
 LONGEST_TICKER = 1000  # characters; then it ends, and goes on under a new id
 
 
@@ -24,14 +29,34 @@ def says_the_same(subject: Subject, sighting: Sighting, *, in_place: bool) -> bo
         return fits and subject.in_motion and not subject.cut_away
     if old.reading.text == new.reading.text:
         return True
+    poor = min(old.reading.confidence, new.reading.confidence) < 0.5
     if subject.in_motion:
         # A poor view proves no change; nor does a good view, if the earlier ones were poor.
-        poor = min(old.reading.confidence, new.reading.confidence) < 0.5
-        return (fits and poor) or new.admits(old, DOUBT_MOVING) or old.admits(new, DOUBT_MOVING)
-    if trail.missing_in is not None and not trail.traceless and fits and new.reading.confidence < 0.3:
-        return True
-    doubt = DOUBT_PLAIN if trail.appearance.strokes.plain else DOUBT_BUSY
+        if fits and poor:
+            return True
+        doubt = CLEAR_VIEW if trail.similarity > WELL_ALIGNED and not poor else UNCLEAR_VIEW
+    elif trail.appearance.strokes.plain and trail.gain < CLEARLY_BETTER:
+        doubt = PLAIN_GROUND
+    elif trail.whole or (trail.gain > CLEARLY_BETTER and not trail.missing_in):
+        # Every stroke is still there, and what moves behind a caption often reads as a mark at its end.
+        if poor or adds_only_marks(subject, sighting):
+            return True
+        doubt = UNCLEAR_VIEW
+    else:
+        doubt = CLEAR_VIEW
     return new.admits(old, doubt) or old.admits(new, doubt)
+
+
+def adds_only_marks(subject: Subject, sighting: Sighting) -> bool:
+    old, new = subject.reading.text, sighting.evidence.reading.text
+    return bool(old and new and old.strip(MARKS) == new.strip(MARKS))
+
+
+def is_fading(subject: Subject, now: float) -> bool:
+    """A look at a line that is fading out would put its background in place of its strokes."""
+    trail = subject.trail
+    faint = trail.gain < 0.7 or (trail.missing_in is not None and not trail.traceless)
+    return faint and not subject.in_motion and now - (trail.doubted_in.time if trail.doubted_in else now) < 0.5
 
 
 def scrolled_text(line: Known, sighting: Sighting) -> str | None:

@@ -26,6 +26,7 @@ class Comparison(NamedTuple):
     similarity: float  # correlation around the strokes
     gain: float  # contrast now, over contrast then
     held: bool  # alike, and no stroke has gone or been added
+    whole: bool = False  # alike, and no stroke has gone
 
     @property
     def alike(self) -> bool:
@@ -85,14 +86,18 @@ class Strokes:
         if not (unlike := Comparison(similarity, gain, False)).alike:
             return unlike
         levelled = cv2.addWeighted(strip, self._scale / gain, strip, 0, self._mean - float(mean) * self._scale / gain)
-        flipped = ((levelled < self._least) | (levelled > self._most)).view(np.uint8)
+        gone = levelled < self._least
+        if not self._is_a_stroke(gone | (levelled > self._most)):
+            return Comparison(similarity, gain, held=True, whole=True)
+        return Comparison(similarity, gain, held=False, whole=not self._is_a_stroke(gone))
+
+    def _is_a_stroke(self, flipped: Mask) -> bool:
+        """Blur and noise flip pixels all along a line; a new character flips them in one place."""
         allowed = max(CHANGED_AREA * self.line_height**2, 1.5)
-        if cv2.countNonZero(flipped) <= allowed:
-            return Comparison(similarity, gain, True)
-        # Blur and noise flip pixels all along a line; a new character flips them in one place.
-        window = np.ones(max(round(0.6 * self.line_height), 1))
-        counts = np.convolve(flipped.sum(0), window, "same")
-        return Comparison(similarity, gain, counts.max() <= allowed + 3 * quantile(counts, 1 / 3))
+        if np.count_nonzero(flipped) <= allowed:
+            return False
+        counts = np.convolve(flipped.sum(0), np.ones(max(round(0.6 * self.line_height), 1)), "same")
+        return counts.max() > allowed + 3 * quantile(counts, 1 / 3)
 
 
 def ramp_length(gains: list[float]) -> int:

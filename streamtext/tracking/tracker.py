@@ -10,7 +10,14 @@ from streamtext.frame import Frame
 from streamtext.geometry import Box
 from streamtext.tracking.belief import LIKELY
 from streamtext.tracking.history import History
-from streamtext.tracking.identity import is_part_of, says_the_same, scrolled_text
+from streamtext.tracking.identity import (
+    WELL_ALIGNED,
+    adds_only_marks,
+    is_fading,
+    is_part_of,
+    says_the_same,
+    scrolled_text,
+)
 from streamtext.tracking.sighting import Known, Sighting, same_extent
 from streamtext.tracking.subject import Moment, Subject
 from streamtext.tracking.trail import BLURRED, STILL, Trail
@@ -47,7 +54,8 @@ class Tracker:
             if trail.doubted_in is None:
                 subject.scene, subject.absent_for, subject.cut_away = activity.look, 0, False
                 continue
-            if was_held and subject.id is not None and not subject.in_motion and not trail.traceless:
+            telling = trail.similarity > WELL_ALIGNED if subject.in_motion else not trail.traceless
+            if was_held and subject.id is not None and telling:
                 activity.request(trail.quad.box, urgent=True)
             subject.cut_away |= activity.cut and trail.similarity < BLURRED
             if trail.traceless and subject.scene is not None and activity.looks_like(subject.scene):
@@ -106,6 +114,8 @@ class Tracker:
         for line in sorted(over, key=lambda line: (line.subject.id is None, -line.quad.length)) + strayed:
             subject, in_place = line.subject, line in over
             old, new = subject.evidence, sighting.evidence
+            if in_place and is_fading(subject, frame.time) and same_extent(line.quad, sighting.quad):
+                return subject
             if line.held and same_extent(line.quad, sighting.quad) and not subject.whole:
                 subject.evidence = old.joined(new)
             elif not line.held and says_the_same(subject, sighting, in_place=in_place):
@@ -115,7 +125,7 @@ class Tracker:
             elif in_place and (whole := scrolled_text(line, sighting)):
                 subject.evidence, subject.whole = new, whole
             elif line.held and self._was_always_there(frame, subject, sighting):
-                if new.reading.confidence < min(old.reading.confidence, 0.5) or subject.whole:
+                if new.reading.confidence < min(old.reading.confidence, 0.8) or subject.whole:
                     return subject  # the detector took in something beside the line, or the view is poor
                 subject.evidence = new
             else:
@@ -130,7 +140,7 @@ class Tracker:
 
     def _was_always_there(self, frame: Frame, subject: Subject, sighting: Sighting) -> bool:
         """A line that is still there has been found longer. Was the rest overlooked, or has it just been added?"""
-        if subject.in_motion:
+        if subject.in_motion or adds_only_marks(subject, sighting):
             return True
         first = self._history.first_showing(sighting.appearance, frame, [subject.trail], subject.start.time)
         return first.time <= subject.start.time + 0.1 or self._history.begins_with(first)

@@ -24,6 +24,7 @@ class Trail:
         self.velocity = velocity
         self.gain = 1.0
         self.similarity = 1.0
+        self.whole = True
         self.doubted_in: Frame | None = None
         """The first frame since the line was last held."""
         self._origin = quad.box.centre
@@ -51,7 +52,7 @@ class Trail:
 
     def advance(self, frame: Frame) -> None:
         pose, comparison = self.appearance.follow(frame, self.pose, self.velocity)
-        self.similarity = comparison.similarity
+        self.similarity, self.whole = comparison.similarity, comparison.whole
         quad = self.quad if pose is self.pose else self.appearance.quad(pose)
         self.doubted_in = None if comparison.held else self.doubted_in or frame.without_colour()
         if comparison.alike:
