@@ -12,7 +12,7 @@ from streamtext.geometry import Box, Quad, overlaps
 
 STRIDE = 2
 IN_BAND = 0.4
-LOWEST_SCORE = 0.6
+LOWEST_SCORE, JOINING_SCORE = 0.6, 0.76
 GAP = 0.5  # line heights
 HEADROOM = 1.14  # the network's height is a median, and cutting a line short costs more than a margin
 HINT = 0.3
@@ -85,7 +85,8 @@ def joined(lines: list[Detection]) -> list[Detection]:
         low, high = sorted([first.height, second.height])
         step = np.subtract(second.part(0, 1, 0.5, 1).top_left, first.part(0, 1, 0.5, 1).top_right)
         across = abs(step @ np.subtract(first.bottom_left, first.top_left)) / first.height
-        if high < 1.35 * low and across < 0.25 * low and first.span(second)[0] > first.length - 0.5 * low:
+        sure = min(lines[left].score, lines[right].score) > JOINING_SCORE
+        if sure and high < 1.35 * low and across < 0.25 * low and first.span(second)[0] > first.length - 0.5 * low:
             successors[left] = right
     for left, right in sorted(successors.items(), reverse=True):
         lines[left] = spanning(lines[left], lines[right])

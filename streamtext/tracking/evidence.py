@@ -43,15 +43,9 @@ class Evidence:
 
     def joined(self, other: "Evidence") -> "Evidence":
         mine, theirs = (evidence.reading.text or "" for evidence in (self, other))
-        if (
-            other.looks
-            and len(mine) < len(theirs)
-            and mine in theirs
-            and other.reading.confidence > max(self.reading.confidence, 0.6)
-        ):
-            return Evidence(
-                self._cascade, other._views, other._reviews, self.looks + other.looks
-            )  # ours were cut short
+        cut_short = other.looks and len(mine) < len(theirs) and mine in theirs
+        if cut_short and other.reading.confidence > max(self.reading.confidence, UNSURE):
+            return Evidence(self._cascade, other._views, other._reviews, self.looks + other.looks)
         views, reviews = self._views + other._views, self._reviews + other._reviews
         return Evidence(self._cascade, views, reviews[-KEPT:], self.looks + other.looks)
 

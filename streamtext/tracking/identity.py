@@ -2,7 +2,7 @@
 
 The strokes decide whether anything happened. Only when they have changed is the reader asked whether it was
 the text that changed or just the light, the focus or what lies behind. It answers by how likely the pixels make
-each text, never by how alike the two strings are.
+each text, not by how alike the two strings are.
 """
 
 import string
@@ -14,6 +14,7 @@ from streamtext.tracking.subject import Subject
 
 # How much less likely, in logs, one view may make the other's text. The cleaner the view, the less is excused.
 UNCLEAR_VIEW, CLEAR_VIEW, PLAIN_GROUND = 7.0, 2.0, 0.7
+POOR, GOOD = 0.5, 0.8  # confidence
 WELL_ALIGNED = 0.88  # similarity
 MARKS = string.punctuation + " "
 LONGEST_TICKER = 1000  # characters; then it ends, and goes on under a new id
@@ -29,17 +30,18 @@ def says_the_same(subject: Subject, sighting: Sighting, *, in_place: bool) -> bo
         return fits and subject.in_motion and not subject.cut_away
     if old.reading.text == new.reading.text:
         return True
-    poor = min(old.reading.confidence, new.reading.confidence) < 0.5
+    confidence = min(old.reading.confidence, new.reading.confidence)
     if subject.in_motion:
         # A poor view proves no change; nor does a good view, if the earlier ones were poor.
-        if fits and poor:
+        if fits and confidence < POOR:
             return True
-        doubt = CLEAR_VIEW if trail.similarity > WELL_ALIGNED and not poor else UNCLEAR_VIEW
+        doubt = CLEAR_VIEW if trail.similarity > WELL_ALIGNED and confidence > GOOD else UNCLEAR_VIEW
     elif trail.appearance.strokes.plain and trail.gain < CLEARLY_BETTER:
         doubt = PLAIN_GROUND
-    elif trail.whole or (trail.gain > CLEARLY_BETTER and not trail.missing_in):
-        # Every stroke is still there, and what moves behind a caption often reads as a mark at its end.
-        if poor or adds_only_marks(subject, sighting):
+    elif differs_only_by_marks(subject, sighting) and not trail.missing_in:
+        return True
+    elif trail.whole or (trail.gain > CLEARLY_BETTER and not trail.missing_in):  # no stroke has gone, or it fades in
+        if confidence < POOR:
             return True
         doubt = UNCLEAR_VIEW
     else:
@@ -47,9 +49,10 @@ def says_the_same(subject: Subject, sighting: Sighting, *, in_place: bool) -> bo
     return new.admits(old, doubt) or old.admits(new, doubt)
 
 
-def adds_only_marks(subject: Subject, sighting: Sighting) -> bool:
-    old, new = subject.reading.text, sighting.evidence.reading.text
-    return bool(old and new and old.strip(MARKS) == new.strip(MARKS))
+def differs_only_by_marks(subject: Subject, sighting: Sighting) -> bool:
+    """What moves behind a caption often reads as one more mark at an end of it."""
+    shorter, longer = sorted([subject.reading.text or "", sighting.evidence.reading.text or ""], key=len)
+    return bool(shorter) and shorter in longer and shorter.strip(MARKS) == longer.strip(MARKS)
 
 
 def is_fading(subject: Subject, now: float) -> bool:

@@ -12,7 +12,7 @@ from streamtext.tracking.belief import LIKELY
 from streamtext.tracking.history import History
 from streamtext.tracking.identity import (
     WELL_ALIGNED,
-    adds_only_marks,
+    differs_only_by_marks,
     is_fading,
     is_part_of,
     says_the_same,
@@ -140,7 +140,7 @@ class Tracker:
 
     def _was_always_there(self, frame: Frame, subject: Subject, sighting: Sighting) -> bool:
         """A line that is still there has been found longer. Was the rest overlooked, or has it just been added?"""
-        if subject.in_motion or adds_only_marks(subject, sighting):
+        if subject.in_motion or differs_only_by_marks(subject, sighting):
             return True
         first = self._history.first_showing(sighting.appearance, frame, [subject.trail], subject.start.time)
         return first.time <= subject.start.time + 0.1 or self._history.begins_with(first)
