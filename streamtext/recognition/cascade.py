@@ -3,6 +3,8 @@
 import logging
 from dataclasses import dataclass
 
+import numpy as np
+
 from streamtext.event import Unread
 from streamtext.frame import Frame
 from streamtext.geometry import Image, Quad, straightened
@@ -12,6 +14,7 @@ from streamtext.recognition.readers import Reader
 
 SURE = 0.97  # above this, a second opinion almost never changes the answer
 MARGINS = 0.28, 0.08  # in line heights: at the ends, and above and below
+CLUTTERED = 0.3  # confidence
 LEGIBLE_HEIGHT = 8
 
 logger = logging.getLogger(__name__)
@@ -39,8 +42,31 @@ class Cascade:
         """Cut the line out and read it quickly. One that runs up or down the picture is tried both ways."""
         steep = abs(quad.top_right[1] - quad.top_left[1]) > 0.8 * quad.length
         ways = (quad, Quad(*quad[2:], *quad[:2])) if steep and self.quick else (quad,)
-        views = [self.look_at_strip(straightened(frame.bgr, way.padded(*MARGINS)), way) for way in ways]
-        return max(views, key=lambda view: view.opinion.confidence * len(view.opinion.text) if view.opinion else 0)
+        views = [self._look_at(frame, way) for way in ways]
+        best = max(views, key=lambda view: view.opinion.confidence * len(view.opinion.text) if view.opinion else 0)
+        return self._without_clutter(frame, best)
+
+    def _look_at(self, frame: Frame, quad: Quad) -> View:
+        return self.look_at_strip(straightened(frame.bgr, quad.padded(*MARGINS)), quad)
+
+    def _without_clutter(self, frame: Frame, view: View) -> View:
+        """A detector may run on into foliage beside a line. If all the doubt is at one end, try without that end."""
+        quad, opinion = view.quad, view.opinion
+        if opinion is None or opinion.confidence > CLUTTERED or opinion.text.count(" ") < 2:
+            return view
+        first, middle, last = (
+            np.log(part.clip(1e-5)).sum() for part in np.array_split(opinion.lattice.probabilities.max(1), 3)
+        )
+        if min(first, last) > 3 * (max(first, last) + middle):
+            return view
+        words = opinion.text.split()
+        odd, rest = (words[0], words[1:]) if first < last else (words[-1], words[:-1])
+        for cut in (heights * quad.height / quad.length for heights in (1.0, 1.7) if quad.length > 5 * quad.height):
+            other = self._look_at(frame, quad.part(cut, 1) if first < last else quad.part(0, 1 - cut))
+            same = other.opinion and other.opinion.text.split() in ([words, rest] if len(odd) <= 2 else [words])
+            if other.opinion and same and other.opinion.confidence > 2 * CLUTTERED:
+                return other
+        return view
 
     def look_at_strip(self, strip: Image, quad: Quad) -> View:
         return View(quad, strip, self._opinion(self.quick, strip, accurate=False) if self.quick else None)

@@ -5,8 +5,6 @@ the text that changed or just the light, the focus or what lies behind. It answe
 each text, not by how alike the two strings are.
 """
 
-import string
-
 from streamtext.tracking.evidence import CLEARLY_BETTER
 from streamtext.tracking.sighting import Known, Sighting, extends, same_extent
 from streamtext.tracking.stitching import stitched
@@ -16,7 +14,6 @@ from streamtext.tracking.subject import Subject
 UNCLEAR_VIEW, CLEAR_VIEW, PLAIN_GROUND = 7.0, 2.0, 0.7
 POOR, GOOD = 0.5, 0.8  # confidence
 WELL_ALIGNED = 0.88  # similarity
-MARKS = string.punctuation + " "
 LONGEST_TICKER = 1000  # characters; then it ends, and goes on under a new id
 
 
@@ -52,7 +49,7 @@ def says_the_same(subject: Subject, sighting: Sighting, *, in_place: bool) -> bo
 def differs_only_by_marks(subject: Subject, sighting: Sighting) -> bool:
     """What moves behind a caption often reads as one more mark at an end of it."""
     shorter, longer = sorted([subject.reading.text or "", sighting.evidence.reading.text or ""], key=len)
-    return bool(shorter) and shorter in longer and shorter.strip(MARKS) == longer.strip(MARKS)
+    return bool(shorter) and shorter in longer and not any(map(str.isalnum, longer.replace(shorter, "", 1)))
 
 
 def is_fading(subject: Subject, now: float) -> bool:

@@ -2,18 +2,20 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import reduce
 
 from streamtext.geometry import Box
-from streamtext.jobs.subtitles.showing import TOGETHER, UNSPACED, Showing, spaced
+from streamtext.jobs.subtitles.showing import TOGETHER, UNSPACED, Showing, has_same_words, spaced
 
 WIDEST_GAP = 2.0  # line heights between two pieces of a row
+FLICKER = 0.35  # seconds; too short for a cue that only varies its neighbour
 SLOWEST_WORD = 1.0  # seconds for which a word-by-word caption may pause
 
 Mend = Callable[[Showing, Showing], Showing | None]
 
 
 def whole_rows(showings: Iterable[Showing]) -> list[Showing]:
-    return mended(mended(mended(showings, side_by_side), grown), side_by_side)
+    return reduce(mended, (side_by_side, grown, flickered, grown, side_by_side), list(showings))
 
 
 def mended(showings: Iterable[Showing], mend: Mend) -> list[Showing]:
@@ -59,3 +61,13 @@ def grown(first: Showing, second: Showing) -> Showing | None:
     if added and first.duration > SLOWEST_WORD * len(first.ids):
         return None
     return replace(second, start=first.start, switched=first.switched or second.switched, ids=first.ids | second.ids)
+
+
+def flickered(first: Showing, second: Showing) -> Showing | None:
+    """One of the two is the other, misread for a moment."""
+    brief, lasting = sorted([first, second], key=lambda showing: showing.duration)
+    if abs(second.start - first.end) > TOGETHER / 2 or brief.duration > FLICKER or brief.box.overlap(lasting.box) < 0.7:
+        return None
+    if not has_same_words(brief.text, lasting.text) or not any(map(str.isalpha, brief.text)):
+        return None
+    return replace(lasting, start=first.start, end=second.end, ids=first.ids | second.ids)

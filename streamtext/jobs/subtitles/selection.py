@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass, field
 
 from streamtext.geometry import Box
-from streamtext.jobs.subtitles.showing import Showing
+from streamtext.jobs.subtitles.showing import Showing, has_same_words
 
 SHORTEST, LONGEST, LONGEST_IN_LANE = 0.15, 12.0, 60.0  # seconds
 FIXTURE = 25.0  # seconds of the same words, in several showings, that no one says
@@ -50,15 +50,6 @@ class Fixture:
     def takes(self, row: Showing) -> bool:
         near = row.box.overlap(self.first.box) > 0.8 and row.start < self.last_end + FIXTURE_GAP
         return near and has_same_words(row.text, self.first.text)
-
-
-def has_same_words(text: str, other: str) -> bool:
-    return 2 * len(letter_pairs(text) & letter_pairs(other)) >= len(letter_pairs(text))
-
-
-def letter_pairs(text: str) -> set[str]:
-    letters = " " + "".join(filter(str.isalpha, text.casefold())) + " "
-    return {letters[index : index + 2] for index in range(len(letters) - 1)}
 
 
 class Selection:

@@ -36,3 +36,12 @@ class Showing:
 
 def spaced(left: str, right: str) -> str:
     return left + right if UNSPACED.match(left[-1]) and UNSPACED.match(right[0]) else f"{left} {right}"
+
+
+def has_same_words(text: str, other: str) -> bool:
+    return 2 * len(letter_pairs(text) & letter_pairs(other)) >= len(letter_pairs(text))
+
+
+def letter_pairs(text: str) -> set[str]:
+    letters = " " + "".join(filter(str.isalpha, text.casefold())) + " "
+    return {letters[index : index + 2] for index in range(len(letters) - 1)}
