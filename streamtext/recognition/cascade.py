@@ -7,12 +7,13 @@ import numpy as np
 
 from streamtext.event import Unread
 from streamtext.frame import Frame
-from streamtext.geometry import Image, Quad, straightened
+from streamtext.geometry import Image, Quad, resized, straightened
 from streamtext.recognition.consensus import Opinion, Reading, consensus
 from streamtext.recognition.grammar import Grammar
 from streamtext.recognition.readers import Reader
 
 SURE = 0.97  # above this, a second opinion almost never changes the answer
+SURE_ALONE, STRETCH = 0.85, 1.3
 MARGINS = 0.28, 0.08  # in line heights: at the ends, and above and below
 CLUTTERED = 0.3  # confidence
 LEGIBLE_HEIGHT = 8
@@ -72,11 +73,17 @@ class Cascade:
         return View(quad, strip, self._opinion(self.quick, strip, accurate=False) if self.quick else None)
 
     def would_review(self, reading: Reading) -> bool:
-        return self.accurate is not None and (reading.confidence < SURE or reading.unread == "script")
+        if self.accurate is None:
+            return bool(reading.text) and reading.confidence < SURE_ALONE
+        return reading.confidence < SURE or reading.unread == "script"
 
     def review(self, view: View) -> Opinion:
-        assert self.accurate is not None
-        return self._opinion(self.accurate, view.strip, accurate=True)
+        """A second opinion. Lacking the accurate reader, the quick one errs differently on a stretched strip."""
+        if self.accurate is not None:
+            return self._opinion(self.accurate, view.strip, accurate=True)
+        assert self.quick is not None
+        height, width = view.strip.shape[:2]
+        return self._opinion(self.quick, resized(view.strip, STRETCH * width, height), accurate=False)
 
     def conclude(self, opinions: list[Opinion], height: float) -> Reading:
         """One answer from all the opinions on a line `height` pixels high."""
