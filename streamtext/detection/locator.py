@@ -20,6 +20,7 @@ MOST_PIXELS = 600_000  # of the first look
 SMALL_FRAME = 250_000  # pixels; a larger frame of video is first seen at half size or less
 BEST_HEIGHTS = 13, 64  # the network is surest of lines this high
 SAME_LINE = 0.45  # overlap
+CLOSE = 0.1  # in merit
 CLOSER_LOOK_PIXELS = 4_000_000  # bounds time and memory on pictures that are all fine texture
 
 
@@ -105,9 +106,13 @@ def merged(found: list[tuple[float, Detection]]) -> list[Detection]:
     kept: list[int] = []
     for index, shared in enumerate(overlaps(quads, quads)):
         rivals = [other for other in kept if shared[other] > SAME_LINE]
-        if not rivals:
-            kept.append(index)
-        elif len(rivals) == 1 and merits[index] > merits[rivals[0]] - 0.1:
+        peers = all(
+            merits[index] > merits[other] - CLOSE and 0.75 < quads[index].height / quads[other].height < 1.33
+            for other in rivals
+        )
+        if peers and all(quads[index].length > quads[other].length + quads[other].height for other in rivals):
+            kept = [other for other in kept if other not in rivals] + [index]  # the whole of what others saw in pieces
+        elif peers and len(rivals) == 1:
             lines[rivals[0]] = seconded(lines[rivals[0]], lines[index])
     return [lines[index] for index in kept]
 
@@ -115,8 +120,6 @@ def merged(found: list[tuple[float, Detection]]) -> list[Detection]:
 def seconded(line: Detection, other: Detection) -> Detection:
     """`line`, lengthened where another look at it saw a little more. Faint first and last letters are often missed."""
     quad, (start, end) = line.quad, line.quad.span(other.quad)
-    if not 0.75 < other.quad.height / quad.height < 1.33:
-        return line
     start, end = max(min(start, 0), -quad.height), min(max(end, quad.length), quad.length + quad.height)
     quad = quad.part(start / quad.length, end / quad.length)
     return Detection(quad, max(line.score, other.score), line.words if len(line.words) > 1 else (quad.box,))

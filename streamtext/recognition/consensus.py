@@ -14,6 +14,7 @@ from streamtext.recognition.readers import Reader
 
 ACCURATE_WEIGHT = 2.0  # of the accurate reader's opinions, when the quick reader's together weigh 1
 ACCURATE_WEIGHT_ON_DIGITS = 0.5  # it was not trained on segment displays
+DISPLAY_DOUBT = 0.7  # and where it sees letters in one, it is less sure than this
 IMPLAUSIBLE = -7.0  # log likelihood
 DIGITS = re.compile(r"[-\d.: ]*\d[-\d.: ]*")
 IDEOGRAPHS = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
@@ -71,7 +72,7 @@ def voters(opinions: list[Opinion]) -> list[tuple[Opinion, float]]:
     if 2 * sum(o.weight for o in quick if o.foreign) >= sum(o.weight for o in quick) > 0:
         quick, accurate = [], [o for o in accurate if reads_other_script(o, quick)]
     quick = [o for o in quick if not o.foreign]
-    on_digits = all(DIGITS.fullmatch(o.text) or (o.accurate and o.confidence < 0.9) for o in quick + accurate)
+    on_digits = all(DIGITS.fullmatch(o.text) or (o.accurate and o.confidence < DISPLAY_DOUBT) for o in quick + accurate)
     panels = (quick, 1.0), (accurate, ACCURATE_WEIGHT_ON_DIGITS if on_digits else ACCURATE_WEIGHT)
     total = sum(share for panel, share in panels if panel)
     return [(o, share / total * o.weight / sum(p.weight for p in panel)) for panel, share in panels for o in panel]

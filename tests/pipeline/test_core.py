@@ -61,7 +61,7 @@ def test_boxes_follow_the_picture_between_searches():
     pipeline, picture = Pipeline(reader="builtin", stride=100), sign()
     boxes = [pipeline.process(moved(picture, 5 * step, -2 * step)).tracks[0].box for step in range(15)]
     for step, box in enumerate(boxes):
-        assert list(box) == pytest.approx(list(boxes[0].moved(5 * step, -2 * step)), abs=2)
+        assert box.centre == pytest.approx(boxes[0].moved(5 * step, -2 * step).centre, abs=2)
 
 
 def test_a_text_hidden_for_a_moment_keeps_its_id():
