@@ -65,6 +65,8 @@ class Track(Text):
     start: float
     crop: Image = field(compare=False, repr=False)
     mask: Image = field(compare=False, repr=False)
+    moving: bool = False
+    """Whether the line has moved in the picture. The box of a still line changes too, when it is found anew."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

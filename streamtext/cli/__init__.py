@@ -1,6 +1,7 @@
 """The `streamtext` command. Each subcommand imports its heavy libraries when it runs, so that help is instant."""
 
 import logging
+import os
 import sys
 
 import click
@@ -28,6 +29,9 @@ for command in (demo, run, subtitles, scoreboard, speak, image, binarise, evalua
 
 
 def main() -> None:
+    # On arrays as small as ours, these libraries' thread pools spend more CPU waiting than they save.
+    for variable in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
+        os.environ.setdefault(variable, "1")
     logging.basicConfig(format="streamtext: %(message)s", level=logging.ERROR)
     logging.getLogger("streamtext").setLevel(logging.INFO)
     try:

@@ -44,8 +44,6 @@ def scoreboard(
     """
     import asyncio
 
-    import cv2
-
     from streamtext.cli.session import drive
     from streamtext.jobs.scoreboard.board import Readers
     from streamtext.jobs.scoreboard.job import Scoreboard
@@ -73,7 +71,6 @@ def scoreboard(
     if inputs and not layout.fields:  # there must be a picture to draw on, however long that takes
         source = Looped(source, source.name)
 
-    cv2.setNumThreads(1)  # fields are too small for a pool to earn its overhead
     with ExitStack() as stack:
         job = Scoreboard(layout, Readers.of(settings, live=serve or not inputs))
         field_files = None

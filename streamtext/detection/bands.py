@@ -12,7 +12,7 @@ from streamtext.geometry import Box, Quad, overlaps
 
 STRIDE = 2
 IN_BAND = 0.4
-LOWEST_SCORE, JOINING_SCORE = 0.6, 0.76
+LOWEST_SCORE, JOINING_SCORE = 0.68, 0.76  # under the first, no reading could make a line likely
 GAP = 0.5  # line heights
 HEADROOM = 1.14  # the network's height is a median, and cutting a line short costs more than a margin
 HINT = 0.3

@@ -37,7 +37,7 @@ def survey(
         found = detect_in(detector, frame, area)
         shares = overlaps([line.quad for line in found], [line.quad for line in known])
         for (quad, score, _), shared in zip(found, shares, strict=True):
-            over = tuple(compress(known, shared > SAME_PLACE))
+            over = tuple(line for line in compress(known, shared > SAME_PLACE) if line.bears_on(quad))
             held = [line for line in over if line.held]
             if held and not is_worth_reading(quad, held):
                 continue

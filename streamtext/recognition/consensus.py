@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from streamtext.event import Unread
 from streamtext.recognition.grammar import Grammar
-from streamtext.recognition.lattice import BLANK, OTHER_SCRIPT, Lattice
+from streamtext.recognition.lattice import OTHER_SCRIPT, Lattice
 from streamtext.recognition.readers import Reader
 
 ACCURATE_WEIGHT = 2.0  # of the accurate reader's opinions, when the quick reader's together weigh 1
@@ -47,10 +47,6 @@ class Opinion:
     def confidence(self) -> float:
         return self.confidence_in(self.text)
 
-    @cached_property
-    def unspaced(self) -> Lattice:
-        return self.lattice.renamed([BLANK if c == " " else c for c in self.lattice.characters])
-
     def confidence_in(self, text: str) -> float:
         return self.reader.confidence(self.support(text))
 
@@ -63,7 +59,7 @@ class Opinion:
         return letters + say * (self.lattice.log_likelihood(text) - letters)
 
     def letters_support(self, text: str) -> float:
-        return self.unspaced.log_likelihood(text.replace(" ", ""))
+        return self.lattice.unspaced.log_likelihood(text.replace(" ", ""))
 
 
 def voters(opinions: list[Opinion]) -> list[tuple[Opinion, float]]:
@@ -86,9 +82,8 @@ def consensus(opinions: list[Opinion], grammar: Grammar) -> Reading:
     def score(text: str) -> float:
         return sum(weight * opinion.support(text) for opinion, weight in votes)
 
-    texts = list(dict.fromkeys(opinion.text for opinion, _ in votes))
-    best = max(texts, key=score)
-    for other in texts:
+    best, *others = sorted(dict.fromkeys(opinion.text for opinion, _ in votes), key=score, reverse=True)
+    for other in others[:2]:
         best = blended(best, other, score, grammar)
     return Reading(grammar.as_listed(best), sum(weight * opinion.confidence_in(best) for opinion, weight in votes))
 

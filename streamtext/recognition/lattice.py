@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import groupby
 
 import numpy as np
@@ -41,6 +42,10 @@ class Lattice:
         pooled = np.zeros((len(merged) + 1, len(self.probabilities)), np.float32)  # the last row takes those dropped
         np.add.at(pooled, [columns.get(name, -1) for name in names], self.probabilities.T)
         return Lattice(merged, pooled[:-1].T)
+
+    @cached_property
+    def unspaced(self) -> "Lattice":
+        return self.renamed([BLANK if c == " " else c for c in self.characters]) if " " in self.characters else self
 
     def best(self) -> str:
         """The likeliest character of each column, with repeats and blanks removed."""

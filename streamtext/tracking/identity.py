@@ -27,6 +27,8 @@ def says_the_same(subject: Subject, sighting: Sighting, *, in_place: bool) -> bo
         return fits and subject.in_motion and not subject.cut_away
     if old.reading.text == new.reading.text:
         return True
+    if not (in_place or subject.in_motion):
+        return False
     confidence = min(old.reading.confidence, new.reading.confidence)
     if subject.in_motion:
         # A poor view proves no change; nor does a good view, if the earlier ones were poor.
@@ -38,7 +40,7 @@ def says_the_same(subject: Subject, sighting: Sighting, *, in_place: bool) -> bo
     elif differs_only_by_marks(subject, sighting) and not trail.missing_in:
         return True
     elif trail.whole or (trail.gain > CLEARLY_BETTER and not trail.missing_in):  # no stroke has gone, or it fades in
-        if confidence < POOR:
+        if fits and confidence < POOR:
             return True
         doubt = UNCLEAR_VIEW
     else:
@@ -52,10 +54,12 @@ def differs_only_by_marks(subject: Subject, sighting: Sighting) -> bool:
     return bool(shorter) and shorter in longer and not any(map(str.isalnum, longer.replace(shorter, "", 1)))
 
 
-def is_fading(subject: Subject, now: float) -> bool:
+def is_fading(subject: Subject, sighting: Sighting, now: float) -> bool:
     """A look at a line that is fading out would put its background in place of its strokes."""
     trail = subject.trail
-    faint = trail.gain < 0.7 or (trail.missing_in is not None and not trail.traceless)
+    dimmed = trail.gain < 0.7 or (trail.missing_in is not None and not trail.traceless)
+    poorer = sighting.evidence.quality < 0.85 * subject.evidence.quality and trail.gain < 0.95
+    faint = (dimmed and same_extent(trail.quad, sighting.quad)) or poorer
     return faint and not subject.in_motion and now - (trail.doubted_in.time if trail.doubted_in else now) < 0.5
 
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from streamtext.geometry import Box, Quad
 from streamtext.tracking.appearance import Appearance
-from streamtext.tracking.evidence import Evidence
+from streamtext.tracking.belief import HOPELESS
+from streamtext.tracking.evidence import UNSURE, Evidence
 from streamtext.tracking.subject import Subject
 
 SAME_PLACE = 0.4  # overlap
@@ -20,10 +21,18 @@ class Known(NamedTuple):
     text: str | None
     held: bool
     wants_view: bool
+    likely_clutter: bool
+    unsure: bool
 
     @classmethod
     def of(cls, subject: Subject) -> "Known":
-        return cls(subject, subject.trail.quad, subject.reading.text, subject.trail.held, subject.wants_view)
+        clutter = subject.id is None and subject.credence < HOPELESS
+        (text, confidence, _), trail = subject.reading, subject.trail
+        return cls(subject, trail.quad, text, trail.held, subject.wants_view, clutter, confidence < UNSURE)
+
+    def bears_on(self, quad: Quad) -> bool:
+        """Clutter behind a line must not lend the line its history, nor keep it from being read."""
+        return not self.likely_clutter or same_extent(quad, self.quad)
 
 
 @dataclass(frozen=True)
@@ -52,8 +61,8 @@ def same_extent(quad: Quad, other: Quad) -> bool:
 def is_worth_reading(quad: Quad, held: list[Known]) -> bool:
     """Whether a detection can add anything to the `held` lines under it."""
     line, *others = held
-    if line.subject.scrolls and not others:
-        return line.wants_view
+    if not others and (line.subject.scrolls or (line.unsure and quad.length > 0.7 * line.quad.length)):
+        return line.wants_view or (extends(quad, [line.quad]) and not line.subject.scrolls)
     return extends(quad, [line.quad for line in held]) or (
         not others and line.wants_view and same_extent(quad, line.quad)
     )

@@ -149,6 +149,7 @@ class Subject:
             "text": self.told if text == "" else text,
             "confidence": confidence if self.evidence.best_view.opinion else self.score,
             "unread": unread,
+            "moving": self.in_motion,
             "crop": self.evidence.best_view.strip,
             "mask": self.evidence.mask,
         }

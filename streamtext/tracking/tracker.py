@@ -8,9 +8,10 @@ from streamtext.detection.activity import Activity
 from streamtext.event import Event, Track
 from streamtext.frame import Frame
 from streamtext.geometry import Box
-from streamtext.tracking.belief import LIKELY
+from streamtext.tracking.belief import LIKELY, credence
 from streamtext.tracking.history import History
 from streamtext.tracking.identity import (
+    GOOD,
     WELL_ALIGNED,
     differs_only_by_marks,
     is_fading,
@@ -60,7 +61,7 @@ class Tracker:
             subject.cut_away |= activity.cut and trail.similarity < BLURRED
             if trail.traceless and subject.scene is not None and activity.looks_like(subject.scene):
                 subject.absent_for += elapsed
-            patience = PATIENCE if subject.id is not None or subject.credence >= LIKELY else PATIENCE / 5
+            patience = PATIENCE if subject.id is not None or subject.credence >= LIKELY else 0.05
             if subject.absent_for >= self._shortest_gap or frame.time - trail.doubted_in.time > patience:
                 self._end(subject, Moment.of(trail.missing_in or trail.doubted_in))
 
@@ -114,7 +115,9 @@ class Tracker:
         for line in sorted(over, key=lambda line: (line.subject.id is None, -line.quad.length)) + strayed:
             subject, in_place = line.subject, line in over
             old, new = subject.evidence, sighting.evidence
-            if in_place and is_fading(subject, frame.time) and same_extent(line.quad, sighting.quad):
+            if line.likely_clutter and credence(new.reading, sighting.score) >= LIKELY:
+                continue
+            if in_place and is_fading(subject, sighting, frame.time):
                 return subject
             if line.held and same_extent(line.quad, sighting.quad) and not subject.whole:
                 subject.evidence = old.joined(new)
@@ -125,8 +128,9 @@ class Tracker:
             elif in_place and (whole := scrolled_text(line, sighting)):
                 subject.evidence, subject.whole = new, whole
             elif line.held and self._was_always_there(frame, subject, sighting):
-                if new.reading.confidence < min(old.reading.confidence, 0.8) or subject.whole:
-                    return subject  # the detector took in something beside the line, or the view is poor
+                lost_letters = len(new.reading.text or "") < len(old.reading.text or "") - 3
+                if new.reading.confidence < min(old.reading.confidence, GOOD) or lost_letters or subject.whole:
+                    return subject  # the detector took in something beside the line, or saw only a part
                 subject.evidence = new
             else:
                 continue
@@ -139,7 +143,7 @@ class Tracker:
         return None
 
     def _was_always_there(self, frame: Frame, subject: Subject, sighting: Sighting) -> bool:
-        """A line that is still there has been found longer. Was the rest overlooked, or has it just been added?"""
+        """A line that is still there has been found at another length. Was a part overlooked, or has it just been added?"""
         if subject.in_motion or differs_only_by_marks(subject, sighting):
             return True
         first = self._history.first_showing(sighting.appearance, frame, [subject.trail], subject.start.time)

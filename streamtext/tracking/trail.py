@@ -10,6 +10,7 @@ from streamtext.tracking.strokes import ramp_length
 STILL = (0.0, 0.0)
 NO_TRACE = 0.35  # similarity under which nothing of the line is left
 BLURRED = 0.6  # and over which a match is worth moving to
+SEARCH_EVERY = 5  # frames; in between, a lost line is looked for only where it was
 
 
 class Trail:
@@ -27,6 +28,7 @@ class Trail:
         self.whole = True
         self.doubted_in: Frame | None = None
         """The first frame since the line was last held."""
+        self._frames_lost = 0
         self._origin = quad.box.centre
         self._missed: list[Frame] = []  # the first few frames with nothing like the line
         self._gains: list[float] = []  # its contrast just before those frames, and in them
@@ -51,7 +53,11 @@ class Trail:
         return math.dist(self._origin, self.quad.box.centre) / self.quad.height
 
     def advance(self, frame: Frame) -> None:
-        pose, comparison = self.appearance.follow(frame, self.pose, self.velocity)
+        self._frames_lost = self._frames_lost + 1 if self.similarity < BLURRED else 0
+        if self._frames_lost > 2 and self._frames_lost % SEARCH_EVERY:
+            pose, comparison = self.appearance.compare(frame, self.pose)
+        else:
+            pose, comparison = self.appearance.follow(frame, self.pose, self.velocity)
         self.similarity, self.whole = comparison.similarity, comparison.whole
         quad = self.quad if pose is self.pose else self.appearance.quad(pose)
         self.doubted_in = None if comparison.held else self.doubted_in or frame.without_colour()

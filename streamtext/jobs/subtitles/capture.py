@@ -25,7 +25,7 @@ SETTLING = PATIENCE + 0.5  # seconds after which no line can still turn out to b
 class Stay:
     """What is known of a line that has not ended yet."""
 
-    first: Box
+    first: Box  # where it last stood still
     latest: Track
     switched_on: bool
     picture: bytes
@@ -34,20 +34,23 @@ class Stay:
 
     def see(self, track: Track) -> None:
         self.latest, box, slack = track, track.box, DRIFT * self.first.height
-        (_, left), (_, right) = track.quad.top_left, track.quad.top_right
+        if not track.moving:
+            self.first = box
+            return
         # Either end may move when a line is found anew, or grows, but not both the same way.
         shifts = box.x0 - self.first.x0, box.x1 - self.first.x1
         sideways = min(shifts) > slack or max(shifts) < -slack
         rise = min(self.first.y0 - box.y0, self.first.y1 - box.y1)
         sunk = min(box.y0 - self.first.y0, box.y1 - self.first.y1) > slack
         self.rolled |= rise > slack
-        self.wandered |= sideways or sunk or abs(left - right) > max(0.06 * box.width, slack)
+        self.wandered |= sideways or sunk
 
     def showing(self, end: float, switched_off: bool) -> Showing | None:
-        track = self.latest
-        if self.wandered or not track.text or (self.rolled and not self.switched_on):
+        track, box = self.latest, self.latest.box
+        leans = abs(track.quad.top_left[1] - track.quad.top_right[1]) > max(0.06 * box.width, 0.5 * box.height)
+        if self.wandered or leans or not track.text or (self.rolled and not self.switched_on):
             return None
-        box = track.box.moved(0, self.first.y1 - track.box.y1) if self.rolled else track.box
+        box = box.moved(0, self.first.y1 - box.y1) if self.rolled else box
         switched, ids = self.switched_on or switched_off, frozenset([track.id])
         return Showing(track.text, track.confidence, box, track.start, end, switched, self.rolled, ids, self.picture)
 
