@@ -143,7 +143,7 @@ class Tracker:
         return None
 
     def _was_always_there(self, frame: Frame, subject: Subject, sighting: Sighting) -> bool:
-        """A line that is still there has been found at another length. Was a part overlooked, or has it just been added?"""
+        """A held line has been found at another length. Was a part overlooked, or has it just been added?"""
         if subject.in_motion or differs_only_by_marks(subject, sighting):
             return True
         first = self._history.first_showing(sighting.appearance, frame, [subject.trail], subject.start.time)
