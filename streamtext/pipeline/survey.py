@@ -60,7 +60,7 @@ def survey(
 
 
 def decides_identity(evidence: Evidence, over: tuple[Known, ...]) -> bool:
-    """Whether the accurate reader is needed now, to tell a new line from the one that stood still in its place."""
+    """Whether a second opinion is needed now, to tell a new line from the one that stood still in its place."""
     if evidence.foreign:  # to the quick reader, one such line is like any other
         return True
     return any(line.subject.id and not line.subject.in_motion and line.text != evidence.reading.text for line in over)

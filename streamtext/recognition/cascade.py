@@ -10,6 +10,7 @@ from streamtext.frame import Frame
 from streamtext.geometry import Image, Quad, resized, straightened
 from streamtext.recognition.consensus import Opinion, Reading, consensus
 from streamtext.recognition.grammar import Grammar
+from streamtext.recognition.lattice import NEGLIGIBLE
 from streamtext.recognition.readers import Reader
 
 SURE = 0.97  # above this, a second opinion almost never changes the answer
@@ -33,10 +34,10 @@ class View:
 class Cascade:
     """`accurate` may be set later, from another thread, once it has loaded."""
 
-    def __init__(self, grammar: Grammar, quick: Reader | None, accurate: Reader | None = None) -> None:
+    def __init__(self, grammar: Grammar, quick: Reader | None) -> None:
         self.grammar = grammar
         self.quick = quick
-        self.accurate = accurate
+        self.accurate: Reader | None = None
         self._explained: set[str] = set()
 
     def look(self, frame: Frame, quad: Quad) -> View:
@@ -56,7 +57,7 @@ class Cascade:
         if opinion is None or opinion.confidence > CLUTTERED or opinion.text.count(" ") < 2:
             return view
         first, middle, last = (
-            np.log(part.clip(1e-5)).sum() for part in np.array_split(opinion.lattice.probabilities.max(1), 3)
+            np.log(part.clip(NEGLIGIBLE)).sum() for part in np.array_split(opinion.lattice.probabilities.max(1), 3)
         )
         if min(first, last) > 3 * (max(first, last) + middle):
             return view

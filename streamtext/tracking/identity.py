@@ -24,7 +24,7 @@ def says_the_same(subject: Subject, sighting: Sighting, *, in_place: bool) -> bo
     if subject.in_motion and subject.cut_away:
         return False
     if not old.reading.text or not new.reading.text:
-        return fits and subject.in_motion and not subject.cut_away
+        return fits and subject.in_motion
     if old.reading.text == new.reading.text:
         return True
     if not (in_place or subject.in_motion):

@@ -92,6 +92,10 @@ class Subject:
         """A ticker's text grows with every look, and is told when it has all gone by."""
         return self.id is not None and self.reading.text not in (self.told, "") and not (self.whole and self.clipped)
 
+    def gone_at(self, *, or_else: Moment) -> Moment:
+        """When the line went missing, if it has."""
+        return Moment.of(self.trail.missing_in) if self.trail.missing_in else or_else
+
     def seen_for(self, now: float) -> float:
         return min(self.trail.missing_in.time if self.trail.missing_in else now, now) - self.start.time
 

@@ -101,7 +101,7 @@ class Tracker:
 
     def end_all(self, end: Moment) -> None:
         for subject in list(self.subjects):
-            self._end(subject, Moment.of(subject.trail.missing_in) if subject.trail.missing_in else end)
+            self._end(subject, subject.gone_at(or_else=end))
         self._history = History()
 
     def _continued(self, frame: Frame, sighting: Sighting, over: list[Known], claimed: set[Subject]) -> Subject | None:
@@ -163,7 +163,7 @@ class Tracker:
             if old.id is not None and is_part_of(line, sighting):
                 subject.behind = old
             elif subject.credence >= LIKELY or old.id is None:
-                end = min(start, Moment.of(old.trail.missing_in)) if old.trail.missing_in else start
+                end = min(start, old.gone_at(or_else=start))
                 self._end(old, end)
                 if start.time - end.time < SUCCESSION:
                     subject.replaces = subject.replaces or old.id
@@ -180,7 +180,7 @@ class Tracker:
         if piece.id is None:
             self.subjects.remove(piece)
         else:
-            self._end(piece, Moment.of(piece.trail.missing_in) if piece.trail.missing_in else now)
+            self._end(piece, piece.gone_at(or_else=now))
 
     def _announce(self, subject: Subject) -> None:
         subject.id = next(self._ids)
