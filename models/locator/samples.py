@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models import real
-from models.synthesis import camera, fonts, lettering
+from models.synthesis import camera, corpus, fonts, lettering
 from models.synthesis.camera import Plane, chance
 from streamtext.geometry import Box, Image, Quad
 
@@ -110,8 +110,12 @@ class Samples:
         return camera.degraded(plane, 1, 0.5), [line.transformed(matrix) for line in lines]
 
     def drawn(self) -> tuple[Image, list[Line]]:
-        ground = camera.patch(self.photos, SIDE, SIDE, any_height(0.7, 3.5))
-        if chance(0.3):
+        patches = [camera.patch(self.photos, SIDE, SIDE, any_height(0.6, 3.5)) for _ in range(random.choice([1, 1, 4]))]
+        ground = max(
+            patches, key=lambda patch: cv2.norm(patch[1:], patch[:-1], cv2.NORM_L1)
+        )  # foliage is the hard case
+        ground = np.rot90(ground, random.choice([0, 0, 1, 2, 3])).copy()
+        if chance(0.2):
             ground = ground * (texture := uniform(0, 0.4)) + uniform(0, 255) * (1 - texture)
         for _ in range(random.choice([0, 0, 1, 3])):
             self.add_decoy(ground)
@@ -138,10 +142,11 @@ class Samples:
     def add_block(ground: Plane, taken: Image) -> list[Line]:
         """One to three lines in one style, where there is room."""
         font, height = fonts.latin_font(), any_height(*random.choices([(4, 8), (7, 30), (20, 100)], [10, 60, 30])[0])
-        kind = random.choices(["latin", "other", "display"], [80, 12, 8])[0]
+        kind = random.choices(["latin", "number", "other", "display"], [71, 11, 11, 7])[0]
         count = random.randint(1, min(int(90 / height) + 2, 8))
         makers = {
             "latin": lambda: lettering.latin(count, font),
+            "number": lambda: lettering.written(corpus.display_text(), font),
             "other": lambda: lettering.other_script(count - 1),
             "display": lettering.display,
         }
@@ -159,7 +164,7 @@ class Samples:
         )
         middle = Box.of(small).centre
         matrix = cv2.getRotationMatrix2D(middle, random_angle(), 1)
-        matrix[0] *= 1.2 ** uniform(-1, 1)
+        matrix[:, 0] *= uniform(0.55, 0.85) if chance(0.12) else 1.2 ** uniform(-1, 1)  # some type is condensed
         panel = Line(Box.of(small).grown(height * uniform(0.3, 1), height * uniform(0.1, 0.5)).quad, [])
         for _ in range(4):
             matrix[:, 2] += np.array([uniform(20, SIDE - 20), uniform(5, SIDE - 5)]) - matrix @ (*middle, 1)

@@ -41,8 +41,10 @@ def typeset(glyphs: list[Glyph], text: str, spacing: float = 0, space: float = 1
 
 
 def latin(count: int, font: fonts.Font | None = None) -> Lettering:
-    font = font or fonts.latin_font()
-    text = corpus.latin_text(count)
+    return written(corpus.latin_text(count), font or fonts.latin_font())
+
+
+def written(text: str, font: fonts.Font) -> Lettering:
     text = text.upper() if font.capitals_only else text
     text = " ".join("".join(c for c in text if c in font.characters and c in corpus.ALPHABET).split()) or "A"
     curly = {"'": "’", "-": "–"} if random.random() < 0.3 and {"’", "–"} <= font.characters else {}
