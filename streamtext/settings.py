@@ -2,7 +2,9 @@
 
 import difflib
 import os
+import re
 import tomllib
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -26,16 +28,15 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     pattern: str | None = None
     words: tuple[str, ...] | None = None
     offline: bool = False
+    reconnect: bool = True
 
     @classmethod
     def load(cls, config: str | os.PathLike[str] | None = None, **given: Any) -> "Settings":
         """From `given` values, else `STREAMTEXT_<NAME>` variables, else the `config` file, else the defaults."""
-        config = config or os.environ.get("STREAMTEXT_CONFIG")
         values = {}
-        if config:
-            values = {name: checked(name, value, f"in {config}") for name, value in read_toml(Path(config)).items()}
-            if "models" in values:
-                values["models"] = Path(config).parent / values["models"]
+        if path := config_file(config):
+            table = read_toml(path)
+            values = settings_in(table, f"in {path}", path.parent, beside="cameras")
         for name in cls.__struct_fields__:
             if text := os.environ.get(variable := f"STREAMTEXT_{name.upper()}"):
                 values[name] = checked(name, text, f"in {variable}")
@@ -43,15 +44,38 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
         return cls(**values)
 
 
+def config_file(given: str | os.PathLike[str] | None) -> Path | None:
+    name = given or os.environ.get("STREAMTEXT_CONFIG")
+    return Path(name) if name else None
+
+
+def settings_in(table: dict[str, Any], origin: str, folder: Path, *, beside: str) -> dict[str, Any]:
+    """The settings in a table of a file in `folder`. The key `beside` may stand there too, and is left out."""
+    for name in table:
+        refuse_unknown(name, origin, (*Settings.__struct_fields__, beside))
+    values = {name: checked(name, value, origin) for name, value in table.items() if name != beside}
+    if "models" in values:
+        values["models"] = folder / values["models"]
+    return values
+
+
+def refuse_unknown(name: str, origin: str, known: Collection[str]) -> None:
+    if name not in known:
+        close = difflib.get_close_matches(name.lower(), known, n=1)
+        advice = f"did you mean {close[0]!r}?" if close else f"known: {', '.join(known)}"
+        raise UsageError(f"unknown setting {without_addresses(repr(name))} {origin}".strip() + f"; {advice}")
+
+
+def without_addresses(complaint: object) -> str:
+    """A complaint quotes what it objects to, and that may be a camera's address, pasted in the wrong place."""
+    return re.sub(r"""(['"]).*(://|@).*['"]""", "'***'", str(complaint))
+
+
 def checked(name: str, value: Any, origin: str) -> Any:
     """`value` as the setting's type. Lists may be written as text with commas."""
     kinds = {field.name: field.type for field in msgspec.structs.fields(Settings)}
+    refuse_unknown(name, origin, kinds)
     where = f"{name!r} {origin}".strip()
-    if name not in kinds:
-        close = difflib.get_close_matches(name.lower(), kinds, n=1)
-        raise UsageError(
-            f"unknown setting {where}; " + (f"did you mean {close[0]!r}?" if close else f"known: {', '.join(kinds)}")
-        )
     if isinstance(value, str) and name in ("region", "words"):
         value = [part.strip() for part in value.split(",") if part.strip()]
     elif isinstance(value, str) and name in ("detector", "reader"):
@@ -59,7 +83,7 @@ def checked(name: str, value: Any, origin: str) -> Any:
     try:
         result = msgspec.convert(value, kinds[name], strict=False, dec_hook=lambda _, path: Path(path).expanduser())
     except msgspec.ValidationError as error:
-        raise UsageError(f"wrong value for {where}: {error}") from None
+        raise UsageError(f"wrong value for {where}: {without_addresses(error)}") from None
     if name == "region" and not (0 <= result[0] < result[2] and 0 <= result[1] < result[3]):
         raise UsageError(f"wrong value for {where}: expected x0,y0,x1,y1 with x0 < x1 and y0 < y1, got {result}")
     return result
@@ -71,4 +95,4 @@ def read_toml(path: Path) -> dict[str, Any]:
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
     except ValueError as error:
-        raise UsageError(f"{path} is not TOML saved as UTF-8: {error}") from None
+        raise UsageError(f"{path} is not TOML saved as UTF-8: {without_addresses(error)}") from None

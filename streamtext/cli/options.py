@@ -20,8 +20,10 @@ SHARED = (
     click.option("--pattern", metavar="REGEX", help="Report only lines that match this."),
     click.option("--words", metavar="A,B,...", help="Report only these labels."),
     click.option("--offline/--online", default=None, help="Never contact the model hub."),
+    click.option("--reconnect/--no-reconnect", default=None, help="Wait for a stream that is away; the default."),
     click.option("--config", metavar="FILE", help="A TOML file of these options; STREAMTEXT_<NAME> overrides it."),
 )
+scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster: tcp://HOST:PORT.")
 
 
 def shared_options(command: Callable[..., None]) -> Callable[..., None]:

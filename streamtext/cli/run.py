@@ -7,19 +7,20 @@ from typing import Any
 
 import click
 
-from streamtext.cli.options import PATH, shared_options
+from streamtext.cli.options import PATH, scheduler_option, shared_options
 from streamtext.cli.serving import serving_options
 from streamtext.errors import UsageError
 from streamtext.settings import Settings
 
 
 @click.command()
-@click.argument("specs", metavar="SOURCE...", nargs=-1, required=True)
+@click.argument("specs", metavar="SOURCE...", nargs=-1)
 @click.option("--serve", is_flag=True, help="Show the annotated picture and its text in a browser.")
 @click.option("--events", metavar="FILE", type=PATH, help="Write events as JSON Lines; - is standard output.")
 @click.option("--video", metavar="FILE", type=PATH, help="Write the annotated video: .mp4, .mov, .mkv or .ts.")
 @click.option("--crops", metavar="DIR", type=PATH, help="Save each text's picture and stroke mask.")
 @click.option("--mqtt", metavar="URL", envvar="STREAMTEXT_MQTT", help="Publish events to mqtt://HOST[:PORT][/PREFIX].")
+@scheduler_option
 @serving_options
 @shared_options
 def run(
@@ -29,13 +30,15 @@ def run(
     video: Path | None,
     crops: Path | None,
     mqtt: str | None,
+    scheduler: str | None,
     settings: Settings,
     **serving: Any,
 ) -> None:
     """Find, follow and read the text in videos.
 
     A SOURCE is a file, a folder of pictures, a ROS bag, camera:0, screen, browser, or an rtsp, rtmp, srt, udp or
-    http(s) URL. With no output named, events are printed.
+    http(s) URL. It may also name a camera of the --config file; with no SOURCE, all of those run.
+    With no output named, events are printed.
     """
     import asyncio
 
@@ -45,15 +48,19 @@ def run(
     from streamtext.outputs.event_log import EventLog
     from streamtext.outputs.video_file import VideoFile, format_of
     from streamtext.pipeline.runner import Output, Runner
-    from streamtext.sources import open_source
+    from streamtext.sources.cameras import choose_cameras
 
     if Path("-") in (video, crops):
         raise UsageError("only --events can go to standard output")
+    if scheduler and (serve or video):
+        raise UsageError("the pictures stay on the cluster, so --serve and --video cannot go with --scheduler")
+    cameras = choose_cameras(specs, click.get_current_context().params["config"], settings)
     printing = events == Path("-") or not (events or serve or video or crops or mqtt)
-    serve |= "browser" in specs
+    serve |= any(camera.spec == "browser" for camera in cameras)
     events = None if printing else events
-    sources = [open_source(spec, served=True) for spec in specs]
-    videos, folders = one_each(video, len(sources)), one_each(crops, len(sources))
+    sources = [camera.source(served=not scheduler) for camera in cameras]
+    labels = [camera.name or str(number) for number, camera in enumerate(cameras, 1)]
+    videos, folders = one_each(video, labels), one_each(crops, labels)
     if video:
         format_of(video)
     old_crops = [file for folder in folders for file in folder.glob(CROP_NAMES)]
@@ -72,14 +79,24 @@ def run(
             from streamtext.outputs.mqtt_events import MqttEvents
 
             feeds.append(MqttEvents(stack.enter_context(Publisher(mqtt))))
-        runners = [stack.enter_context(Runner(source, settings, real_time=serve)) for source in sources]
+        log: Output | None = stack.enter_context(EventLog(events)) if events or printing else None
+        if scheduler:
+            from streamtext.cli.remote import watch_on_cluster
+
+            shared = [log, *feeds] if log else feeds
+            own = [[CropFolder(folder)] for folder in folders] or [[]] * len(cameras)
+            watch_on_cluster(scheduler, cameras, [[*shared, *rest] for rest in own])
+            return
+        runners = [
+            stack.enter_context(Runner(source, camera.settings, real_time=serve))
+            for source, camera in zip(sources, cameras, strict=True)
+        ]
 
         outputs: dict[Runner, list[Output]] = {runner: [*feeds] for runner in runners}
         for runner, folder in zip(runners, folders, strict=False):
             outputs[runner].append(CropFolder(folder))
         for runner, path in zip(runners, videos, strict=False):
             outputs[runner].append(stack.enter_context(VideoFile(path, runner.source.rate)))
-        log: Output | None = stack.enter_context(EventLog(events)) if events or printing else None
         if sys.stderr.isatty() and not serve:
             from streamtext.cli.progress import above_the_bars, progress_bar
 
@@ -90,10 +107,8 @@ def run(
         asyncio.run(drive({runner: [log, *rest] if log else rest for runner, rest in outputs.items()}, server))
 
 
-def one_each(path: Path | None, count: int) -> list[Path]:
-    """A destination for each of `count` sources: out.mp4 becomes out-1.mp4, out-2.mp4 and so on."""
-    if path is None or count == 1:
+def one_each(path: Path | None, labels: list[str]) -> list[Path]:
+    """A destination for each source: out.mp4 becomes out-1.mp4, out-2.mp4 and so on, or out-dock.mp4."""
+    if path is None or len(labels) == 1:
         return [path] if path else []
-    if path.suffix:
-        return [path.with_stem(f"{path.stem}-{number}") for number in range(1, count + 1)]
-    return [path / str(number) for number in range(1, count + 1)]
+    return [path.with_stem(f"{path.stem}-{label}") if path.suffix else path / label for label in labels]

@@ -1,0 +1,58 @@
+"""The cameras of a settings file: each a source with a name, and with settings of its own."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import msgspec
+
+from streamtext.errors import UsageError
+from streamtext.settings import Settings, config_file, read_toml, settings_in
+from streamtext.sources import Source, open_source
+
+NAME = re.compile(r"\w[\w .-]{0,63}")  # it becomes part of a file's name
+NOT_A_PATH = re.compile(r"screen|browser|camera:.*|.*://.*", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Camera:
+    """A source given on the command line has no `name`, and goes by its address."""
+
+    spec: str = field(repr=False)
+    settings: Settings
+    name: str | None = None
+
+    def source(self, *, served: bool = False) -> Source:
+        source = open_source(self.spec, served=served)
+        source.name = self.name or source.name
+        return source
+
+
+def choose_cameras(specs: Sequence[str], config: str | None, shared: Settings) -> list[Camera]:
+    """One for each of `specs`, which may name cameras of the `config` file; without any, all of that file's."""
+    path = config_file(config)
+    listed = cameras_in(path, shared) if path else {}
+    if not (specs or listed):
+        raise UsageError("name a SOURCE, or give --config a file with a [cameras.NAME] table for each camera")
+    return [listed.get(spec) or Camera(spec, shared) for spec in specs or listed]
+
+
+def cameras_in(path: Path, shared: Settings) -> dict[str, Camera]:
+    """No complaint quotes a source, or a name that might be one."""
+    tables = read_toml(path).get("cameras", {})
+    if not (isinstance(tables, dict) and all(isinstance(table, dict) for table in tables.values())):
+        raise UsageError(f'{path}: expected a table for each camera, as in [cameras.dock] with source = "..." below it')
+    cameras: dict[str, Camera] = {}
+    for number, (name, table) in enumerate(tables.items(), 1):
+        if not NAME.fullmatch(name):
+            raise UsageError(f"{path}: the name of camera {number} must be up to 64 letters, digits, spaces, _ . and -")
+        if name.casefold() in map(str.casefold, cameras):
+            raise UsageError(f"{path}: the name {name!r} differs from another camera's only in case")
+        own = settings_in(table, f"for camera {name!r} in {path}", path.parent, beside="source")
+        if not (isinstance(spec := table.get("source"), str) and (spec := spec.strip())):
+            raise UsageError(f'{path}: camera {name!r} needs a source, as in source = "rtsp://..."')
+        if not NOT_A_PATH.fullmatch(spec):
+            spec = str(path.absolute().parent / Path(spec).expanduser())
+        cameras[name] = Camera(spec, msgspec.structs.replace(shared, **own), name)
+    return cameras
