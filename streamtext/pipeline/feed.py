@@ -2,41 +2,54 @@
 
 import threading
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing
 
 from streamtext.frame import Frame
 from streamtext.sources import Source
 from streamtext.sources.playback import paced
+from streamtext.sources.reconnection import Reconnection
+from streamtext.sources.video import Video
 
 BACKLOG = 0.3
 """Seconds of video that may wait: enough to ride out a hiccup, and the most delay that waiting can add."""
+LONGEST_START = 3.0
+"""Seconds for which a stream that says nothing holds up the start of the page and of other sources."""
 
 
 class Feed:
-    """When the queue is full a recording waits, and a live source drops its oldest frame and counts it."""
+    """When the queue is full a recording waits, and a live source drops its oldest frame and counts it.
 
-    def __init__(self, source: Source, real_time: bool) -> None:
-        self.dropped = 0
-        self._source, self._real_time = source, real_time
-        self._frames = deque[Frame]()
+    With `reconnect` a stream that is away is waited for, and None stands in the frames for each outage.
+    """
+
+    def __init__(self, source: Source, real_time: bool, reconnect: bool = False) -> None:
+        self._source, self._real_time, self._reconnect = source, real_time, reconnect
+        self._frames = deque[Frame | None]()
+        self._dropped = 0
         self._changed = threading.Condition()
-        self._taking = self._ended = self._stopped = False
+        self._taking = self._ended = False
+        self._stopped = threading.Event()
         self._error: Exception | None = None
         # A daemon, because a read from a silent network cannot be interrupted, and must not hold up the exit.
         self._thread = threading.Thread(target=self._decode, name="streamtext-source", daemon=True)
 
+    @property
+    def dropped(self) -> int:
+        return self._dropped + self._source.skipped
+
     def start(self) -> None:
-        """Returns once the source has given a frame, or raises the reason why it cannot."""
+        """Returns once the source has given a frame or is being waited for, or raises the reason why it cannot."""
         self._thread.start()
         with self._changed:
-            self._changed.wait_for(self._has_news)
+            self._changed.wait_for(self._has_news, LONGEST_START if self._reconnect and self._source.live else None)
             if self._error and not self._frames:
                 raise self._error
 
     def stop(self) -> None:
         """Ends the iteration. Any thread may call it."""
         with self._changed:
-            self._stopped = True
+            self._stopped.set()
             self._changed.notify_all()
 
     def close(self) -> None:
@@ -44,42 +57,51 @@ class Feed:
         if self._thread.is_alive():
             self._thread.join(timeout=1)
 
-    def __iter__(self) -> Iterator[Frame]:
+    def __iter__(self) -> Iterator[Frame | None]:
         with self._changed:
             self._taking = True
             while self._source.live and len(self._frames) > 1:  # start from now, not from when the source opened
                 self._frames.popleft()
-        while frame := self._take():
+        while True:
+            with self._changed:
+                self._changed.wait_for(self._has_news)
+                self._changed.notify_all()
+                if self._stopped.is_set() or not self._frames:
+                    break
+                frame = self._frames.popleft()
             yield frame
-        if self._error and not self._stopped:
+        if self._error and not self._stopped.is_set():
             raise self._error
 
     def _has_news(self) -> bool:
-        return bool(self._frames) or self._ended or self._stopped
+        return bool(self._frames) or self._ended or self._stopped.is_set()
 
-    def _take(self) -> Frame | None:
-        with self._changed:
-            self._changed.wait_for(self._has_news)
-            self._changed.notify_all()
-            return self._frames.popleft() if self._frames and not self._stopped else None
-
-    def _put(self, frame: Frame, room: int) -> None:
+    def _put(self, frame: Frame | None) -> None:
+        frames, room = self._frames, min(max(round(BACKLOG * self._source.rate), 2), 20)
         with self._changed:
             if not self._source.live:
-                self._changed.wait_for(lambda: len(self._frames) < room or self._stopped)
-            elif len(self._frames) >= room:
-                self._frames.popleft()
-                self.dropped += self._taking
-            self._frames.append(frame)
+                self._changed.wait_for(lambda: len(frames) < room or self._stopped.is_set())
+            elif len(frames) >= room:
+                oldest = int(frames[0] is None)  # news of an outage is not dropped, unless other such news follows
+                self._dropped += self._taking and frames[oldest] is not None
+                del frames[oldest]
+            frames.append(frame)
             self._changed.notify_all()
+
+    def _arrivals(self) -> Generator[Frame | None]:
+        source = self._source
+        if self._reconnect and isinstance(source, Video) and not source.files():
+            yield from Reconnection(source, self._stopped, self._real_time)
+            return
+        with source:
+            yield from paced(source) if self._real_time and not source.live else source
 
     def _decode(self) -> None:
         try:
-            with self._source as source:  # PyAV crashes unless the thread that reads is the one that closes
-                room = min(max(round(BACKLOG * source.rate), 2), 20)
-                for frame in paced(source) if self._real_time and not source.live else source:
-                    self._put(frame, room)
-                    if self._stopped:
+            with closing(self._arrivals()) as arrivals:  # PyAV crashes unless the thread that reads is the one to close
+                for frame in arrivals:
+                    self._put(frame)
+                    if self._stopped.is_set():
                         break
         except Exception as error:  # raised again on the thread that takes the frames
             self._error = error

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable, Generator, Iterable
+from collections.abc import AsyncIterator, Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any, Protocol, Self
@@ -17,6 +17,9 @@ from streamtext.sources import Source
 
 Output = Callable[[Result], None]
 
+STALLED_AFTER = 15.0
+"""Seconds without a result. It is longer than any source's time-out, which has more to say about the cause."""
+
 
 class Core(Protocol):
     """What a runner needs of a `Pipeline`."""
@@ -29,7 +32,8 @@ class Core(Protocol):
 class Runner:
     """Enter it, then take its results with `for` or `async for`, or have `run` hand them to outputs.
 
-    There is a result for each frame. One more repeats the last frame, with the events that end the open tracks.
+    There is a result for each frame. At the end, and whenever a stream is lost, one more repeats the last frame, with
+    the events that end the open tracks.
     With `real_time` a recording plays at its own speed, and is read as a live source would be, but drops nothing.
     Other keywords go to the `Pipeline`, unless a job brings a `core` of its own.
     """
@@ -44,9 +48,11 @@ class Runner:
         self.delay = 0.0
         """Seconds from the latest frame's arrival to its result."""
         self.ended = False
+        self._failure: StreamtextError | None = None
+        self._progressed = time.monotonic()
         self._real_time, self._core = real_time, core
         self._create_pipeline = partial(Pipeline, settings, source=source.name, **tuning)
-        self._feed = Feed(source, real_time)
+        self._feed = Feed(source, real_time, settings.reconnect)
         # Threads start on first use. Each runner has its own, so that no source waits for another.
         self._frame_thread = ThreadPoolExecutor(1, "streamtext-frames")
         self._reading_thread = ThreadPoolExecutor(1, "streamtext-reading")
@@ -54,6 +60,16 @@ class Runner:
     @property
     def dropped(self) -> int:
         return self._feed.dropped
+
+    @property
+    def problem(self) -> str | None:
+        """Why no frames are being read, unless the source has simply come to its end."""
+        if self.ended:
+            return str(self._failure) if self._failure else None
+        if self.source.outage or not self.frames:
+            return self.source.outage or f"no frame has come from {self.source.name} yet"
+        stalled = time.monotonic() - self._progressed > STALLED_AFTER
+        return f"no frame of {self.source.name} has been read for over {STALLED_AFTER:g} s" if stalled else None
 
     def __enter__(self) -> Self:
         try:
@@ -86,21 +102,28 @@ class Runner:
         self._feed.stop()
 
     def __iter__(self) -> Generator[Result]:
-        result = failure = None
+        result = None
         try:
             for frame in self._feed:
+                if frame is None:
+                    yield from self._ending(result)
+                    result = None
+                    continue
                 result = self._pipeline.process(frame)
-                self.frames, self.time = self.frames + 1, frame.time
+                self.frames, self.time, self._progressed = self.frames + 1, frame.time, time.monotonic()
                 if frame.captured is not None:
                     self.delay = time.time() - frame.captured
                 yield result
         except StreamtextError as error:
-            failure = error
+            self._failure = error
         self.ended = True
-        if result:
-            yield Result(result.frame, (), self._pipeline.finish())
-        if failure:
-            raise failure
+        yield from self._ending(result)
+        if self._failure:
+            raise self._failure
+
+    def _ending(self, last: Result | None) -> Iterator[Result]:
+        if last:
+            yield Result(last.frame, (), self._pipeline.finish())
 
     async def __aiter__(self) -> AsyncIterator[Result]:
         results = iter(self)

@@ -38,6 +38,11 @@ class Address:
     format: str | None = None
     options: dict[str, str] = field(default_factory=dict)
 
+    @property
+    def is_web(self) -> bool:
+        """Only opening such an address shows whether it is live."""
+        return self.url.startswith(("http://", "https://"))
+
 
 def address_of(spec: str, platform: str = sys.platform) -> Address:
     if spec == "screen":

@@ -9,7 +9,7 @@ import av
 import numpy as np
 
 from streamtext.frame import Frame
-from streamtext.sources.source import Source
+from streamtext.sources.source import MOST_PIXELS, Source
 from streamtext.sources.upright import Upright, layout
 
 LONGEST_SILENCE = 1.0
@@ -30,6 +30,8 @@ class BrowserCamera(Source):
 
     def put(self, picture: av.VideoFrame) -> None:
         """Never waits. A picture is timed by its arrival, since each sender has a clock of its own."""
+        if picture.width * picture.height > MOST_PIXELS:
+            return
         with suppress(queue.Full):  # only once the run has stopped taking them
             self._arrivals.put_nowait((picture, *self._now()))
 

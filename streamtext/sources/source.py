@@ -8,6 +8,9 @@ from typing import Self
 
 from streamtext.frame import Frame
 
+MOST_PIXELS = 8192 * 4320
+"""Of a video's picture. A few bytes can claim a size that would fill the memory."""
+
 # Greedy up to the last "@", because people paste passwords that hold "@", "/" or "#" without escaping them.
 PASSWORD = re.compile(r"^([^:/]+://[^:/]*:).*(?=@)", re.DOTALL)
 SECRET_PARAMETER = re.compile(r"(?<=[?&;/_])([a-z-]*(?:pass|pwd|token|key|secret|auth|sig|streamid)[\w-]*=)[^&]*", re.I)
@@ -33,6 +36,14 @@ class Source(ABC):
     """Seconds in the whole of the media, if it says."""
     rate: float
     """The usual number of frames a second."""
+    outage: str | None = None
+    """Why a live source is away, while it is being waited for."""
+    outages: int = 0
+
+    @property
+    def skipped(self) -> int:
+        """Frames of a live source that there was no time to decode."""
+        return 0
 
     def files(self) -> list[Path]:
         """The files that it reads, which no output may replace."""

@@ -1,6 +1,5 @@
 """Everything that FFmpeg decodes: files, streams, cameras and the screen."""
 
-import errno
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -17,51 +16,71 @@ import av.stream
 from streamtext.errors import SourceError
 from streamtext.frame import Frame
 from streamtext.sources.address import address_of
+from streamtext.sources.backlog import Backlog
 from streamtext.sources.clock import LONGEST_GAP, Clock
+from streamtext.sources.failures import OutageError, cause_of, may_pass
 from streamtext.sources.playback import paced
-from streamtext.sources.source import Source, without_secrets
+from streamtext.sources.source import MOST_PIXELS, Source, without_secrets
 from streamtext.sources.upright import Timed, Upright, deinterlaced, layout
 
-TIMEOUT = 10.0
+TIMEOUT, SHORT_TIMEOUT = 10.0, 2.0
+LONGEST_BLINDNESS = 20.0
+"""Seconds for which a live stream may send nothing that can be decoded. It must outlast the wait for a keyframe."""
 GUESSED_TIMESTAMPS = cast(int, av.container.Flags.gen_pts.value)  # PyAV's default, which puts AVI a frame late
 MAY_BE_SPLICED = cast(int, av.format.Flags.ts_discont.value)
 TEXT_FORMATS = ("tty", "bin", "xbin", "adf", "idf")  # FFmpeg would play these files as terminal art
 
 
 class Video(Source):
+    """One connection each time it is entered."""
+
+    rate = 25.0
+    impatient = False
+    """Whether a short silence ends the next connection. Not on a website, whose playlists deliver in bursts."""
+
     def __init__(self, spec: str, start: float, end: float) -> None:
         self.name = without_secrets(spec)
         self._spec, self._start, self._end = spec, start, end
-        self._address = address_of(spec)
+        self._address = address = address_of(spec)
+        self._backlog = Backlog()
+        self.is_remote = address.kind == "stream"
+        self.live = address.kind != "file" and not address.is_web
+
+    @property
+    def skipped(self) -> int:
+        return self._backlog.skipped
 
     def files(self) -> list[Path]:
         return [Path(self._spec)] if self._address.kind == "file" else []
 
     def __enter__(self) -> Self:
-        address, self._waiting_since = self._address, time.monotonic()
+        address, self._waiting_since, self._timeout = self._address, time.monotonic(), TIMEOUT
+        reading = SHORT_TIMEOUT if self.impatient and not address.is_web else TIMEOUT
         try:
             self._container = av.open(
                 address.url,
                 format=address.format,
                 container_options=address.options,
                 metadata_errors="replace",
-                timeout=None if address.kind == "file" else TIMEOUT,
+                timeout=None if address.kind == "file" else (TIMEOUT, reading),
             )
-        except av.FFmpegError as error:  # its text holds the URL, password and all
-            raise SourceError(f"cannot open {self.name}: {self._cause(error)}") from None
+        except av.FFmpegError as error:
+            kind = OutageError if may_pass(error, address, bool(self._silence())) else SourceError
+            raise kind(f"cannot open {self.name}: {self._cause(error)}") from None
         try:
             self._stream = self._main_stream()
         except SourceError:
             self._container.close()
             raise
         self._container.flags &= ~GUESSED_TIMESTAMPS
-        length = self._container.duration
-        is_download = address.url.startswith("http") and bool(length)
+        length, self._timeout = self._container.duration, reading
+        self._is_playlist = self._container.format.name == "hls"
+        is_download = address.is_web and bool(length or (self._container.size and not self._is_playlist))
         self.live = address.kind != "file" and not is_download
         self.duration = length / av.time_base if length and not self.live else None
         # Without a length there is nothing to average over, and FFmpeg's average is only a default.
         rate = (length and self._stream.average_rate) or self._stream.guessed_rate
-        self.rate = float(rate) if rate and rate <= 1000 else 25.0
+        self.rate = float(rate) if rate and rate <= 1000 else Video.rate
         self._spliced = self.live or bool(self._container.format.flags & MAY_BE_SPLICED)
         # Frame threads hold pictures back, which only a file can afford.
         self._stream.thread_type = "SLICE" if self.live else "AUTO"
@@ -72,11 +91,13 @@ class Video(Source):
 
     def __iter__(self) -> Iterator[Frame]:
         # A live playlist delivers seconds of video at a time.
-        return paced(self._frames()) if self.live and self._container.format.name == "hls" else self._frames()
+        return paced(self._frames()) if self.live and self._is_playlist else self._frames()
 
     def _main_stream(self) -> av.VideoStream:
         streams = self._container.streams
         moving = [video for video in streams.video if not video.disposition & av.stream.Disposition.attached_pic]
+        if self.live and not (moving or streams.audio):  # RTMP and UDP name their tracks only as they come
+            raise OutageError(f"cannot open {self.name}: it sends no video")
         if self._container.format.name in TEXT_FORMATS or not moving:
             raise SourceError(
                 f"cannot open {self.name}: it " + ("has only sound" if streams.audio else "is not a video")
@@ -85,6 +106,10 @@ class Video(Source):
         stream = next((video for video in moving if video is best), moving[0])
         if stream.codec_context is None:
             raise SourceError(f"cannot open {self.name}: there is no decoder for its video")
+        if stream.width * stream.height > MOST_PIXELS:
+            size = f"{stream.width}x{stream.height}"
+            raise SourceError(f"cannot open {self.name}: its picture of {size} is larger than 8K, the limit")
+        stream.codec_context.options["max_pixels"] = str(2 * MOST_PIXELS)  # for a later size; FFmpeg counts padding
         return stream
 
     def _frames(self) -> Iterator[Frame]:
@@ -103,7 +128,7 @@ class Video(Source):
             raise self._broke_off(frame.time if frame else 0, self._cause(error)) from None
         if frame is None:
             cause = f"it ends before {self._start:g} s" if self._start else "it holds no picture that can be decoded"
-            raise SourceError(f"cannot read {self.name}: {cause}")
+            raise (OutageError if self.live else SourceError)(f"cannot read {self.name}: {cause}")
 
     def _pictures(self) -> Iterator[Timed]:
         first = None if self.live else self._container.start_time
@@ -113,11 +138,16 @@ class Video(Source):
         if first is not None and target > 0:
             with suppress(av.FFmpegError):  # what cannot seek is decoded from its start
                 self._container.seek(first + round(target * av.time_base))
-        for packet in self._packets():
+        packets, seen = self._packets(), time.monotonic()
+        for packet in self._backlog.thinned(packets, self.rate) if self.live and not self._is_playlist else packets:
             try:
                 pictures = self._stream.decode(packet)
             except (av.InvalidDataError, av.PermissionError):  # damage, or no keyframe yet: play on, as players do
-                continue
+                pictures = []
+            if pictures:
+                seen = time.monotonic()
+            elif self.live and time.monotonic() - seen > LONGEST_BLINDNESS:
+                raise self._broke_off(0, f"nothing could be decoded for {LONGEST_BLINDNESS:g} s")
             for picture in pictures:
                 if (moment := clock.time(picture)) >= self._end - 1e-6:
                     return
@@ -137,7 +167,9 @@ class Video(Source):
                     torn = packet.is_corrupt
                     if packet.stream is self._stream:
                         yield packet
-                    self._waiting_since = time.monotonic()
+                        self._waiting_since = time.monotonic()
+                    elif self.live and self._silence():  # the sound goes on, but the picture has stopped
+                        break
             cause = self._silence()
         except av.FFmpegError as error:
             cause = self._cause(error)
@@ -157,26 +189,12 @@ class Video(Source):
 
     def _broke_off(self, moment: float, cause: str) -> SourceError:
         where = f" at {moment:.1f} s of {self.duration:.1f} s" if self.duration else ""
-        return SourceError(f"{self.name} broke off{where}: {cause}")
+        return (OutageError if self.live else SourceError)(f"{self.name} broke off{where}: {cause}")
 
     def _silence(self) -> str | None:
         """Demuxers pass a time-out on as bad data or as the end of the stream, so the clock has to tell."""
-        timed_out = self._address.kind != "file" and time.monotonic() - self._waiting_since >= TIMEOUT
-        return f"nothing arrived for {TIMEOUT:g} s" if timed_out else None
+        timed_out = self._address.kind != "file" and time.monotonic() - self._waiting_since >= self._timeout
+        return f"nothing arrived for {self._timeout:g} s" if timed_out else None
 
     def _cause(self, error: av.FFmpegError) -> str:
-        kind = self._address.kind
-        if silence := self._silence():
-            return silence
-        if isinstance(error, av.HTTPUnauthorizedError):
-            return "the user name or password is wrong"
-        if isinstance(error, av.ProtocolNotFoundError):
-            return "the FFmpeg inside PyAV was built without this protocol; relay the stream as RTSP"
-        if kind == "camera" and error.errno in (errno.EBUSY, errno.ENOENT):
-            return "another program is using the camera" if error.errno == errno.EBUSY else "there is no such camera"
-        if kind == "screen" and error.errno == errno.EIO:
-            return "the display cannot be reached, or does not allow capture"
-        if kind == "file" and isinstance(error, av.InvalidDataError | av.EOFError | av.ArgumentError):
-            is_empty = not Path(self._spec).stat().st_size
-            return "the file is empty" if is_empty else "it is not a video, or is damaged or cut short"
-        return str(error.strerror)
+        return self._silence() or cause_of(error, self._address)
