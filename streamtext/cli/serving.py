@@ -1,10 +1,16 @@
 """The options of the commands that serve the page."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, closing
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from streamtext.cli.options import PATH
+
+if TYPE_CHECKING:
+    from streamtext.server import Server
+    from streamtext.sources import Source
 
 SERVING = (
     click.option(
@@ -31,6 +37,10 @@ SERVING = (
     ),
     click.option("--certificate", envvar="STREAMTEXT_CERTIFICATE", metavar="FILE", type=PATH, help="Your own, as PEM."),
     click.option("--key", envvar="STREAMTEXT_KEY", metavar="FILE", type=PATH, help="Its key, if in a file of its own."),
+    click.option(
+        "--stun", envvar="STREAMTEXT_STUN", metavar="URL", help="For WebRTC across a NAT: stun://HOST[:PORT]."
+    ),
+    click.option("--turn", envvar="STREAMTEXT_TURN", metavar="URL", help="A relay: turn://USER:PASSWORD@HOST[:PORT]."),
 )
 
 
@@ -39,3 +49,10 @@ def serving_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in reversed(SERVING):
         command = option(command)
     return command
+
+
+def open_server(stack: ExitStack, serving: dict[str, Any], sources: Iterable["Source"] = ()) -> "Server":
+    """Takes the port that the `serving` options name, until `stack` closes."""
+    from streamtext.server import Server
+
+    return stack.enter_context(closing(Server(**serving, sources=sources)))

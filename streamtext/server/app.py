@@ -16,9 +16,12 @@ from aiohttp import web
 from streamtext.errors import OutputError, UsageError
 from streamtext.pipeline.runner import Runner
 from streamtext.server.access import add_headers, guard, is_loopback
+from streamtext.server.health import Health
+from streamtext.server.limits import IDLE_TIMEOUT, LARGEST_REQUEST, whole_request, without_bad_requests
 from streamtext.server.link import draw_qr_code, reachable_address
 from streamtext.server.messages import Messages
 from streamtext.server.tls import context_for, own_certificate
+from streamtext.server.traversal import Traversal
 from streamtext.server.view import View
 from streamtext.server.whep import Whep
 from streamtext.server.whip import Whip
@@ -29,7 +32,6 @@ log = logging.getLogger(__name__)
 
 PAGE = Path(__file__).with_name("page")
 SCHEMA = Path(__file__).parents[1] / "event.schema.json"
-LARGEST_REQUEST = 64 * 1024
 
 
 class Server:
@@ -48,6 +50,8 @@ class Server:
         https: bool | None = None,
         certificate: Path | None = None,
         key: Path | None = None,
+        stun: str | None = None,
+        turn: str | None = None,
         sources: Iterable[Source] = (),
     ) -> None:
         if token is not None and not re.fullmatch(r"[\w.~-]{8,}", token, re.ASCII):
@@ -56,6 +60,7 @@ class Server:
             raise UsageError("--key needs --certificate, and --certificate cannot go with --http")
         if len(cameras := [source for source in sources if isinstance(source, BrowserCamera)]) > 1:
             raise UsageError("only one source can be the browser")
+        traversal = Traversal(stun, turn)
         self._tls = context_for(certificate, key) if certificate else None
         self._socket = listening_socket(host, port)
         self.host, self.port = self._socket.getsockname()[:2]
@@ -65,12 +70,13 @@ class Server:
         self._made_up_token = token is None and not is_loopback(self.host)
         self.token = secrets.token_urlsafe(16) if self._made_up_token else token
         self.messages, self.events = Messages(), Messages()
-        self.whep, self.whip = Whep(), Whip(cameras[0]) if cameras else None
+        self.whep, self.whip = Whep(traversal.servers), Whip(cameras[0], traversal.servers) if cameras else None
         self.views: list[View] = []
+        health = Health(self.views)
         self.front_page = PAGE / "index.html"
         # Browsers share cookies between the ports of a host.
         check = guard(self.token, cookie=f"streamtext-{self.port}")
-        self.app = web.Application(middlewares=[check], client_max_size=LARGEST_REQUEST)
+        self.app = web.Application(middlewares=[check, whole_request], client_max_size=LARGEST_REQUEST)
         self.app.on_response_prepare.append(add_headers)
         self.app.add_routes(
             [
@@ -79,6 +85,9 @@ class Server:
                 web.get("/messages", self.messages.connect),
                 web.get("/events", self.events.connect),
                 web.get("/event.schema.json", self._schema),
+                web.get("/health", health.check),
+                web.get("/metrics", health.metrics),
+                web.get("/ice-servers", traversal.for_the_page),
                 web.post("/whep", self._join),
                 web.post(r"/views/{view:\d{1,9}}/whep", self._join),
                 web.delete("/whep/sessions/{name}", self.whep.leave),
@@ -104,7 +113,10 @@ class Server:
         return self.views[-1]
 
     async def __aenter__(self) -> Self:
-        self._http = web.AppRunner(self.app, access_log=None, shutdown_timeout=1)
+        log.addFilter(without_bad_requests)
+        self._http = web.AppRunner(
+            self.app, logger=log, access_log=None, keepalive_timeout=IDLE_TIMEOUT, shutdown_timeout=1
+        )
         await self._http.setup()
         await web.SockSite(self._http, self._socket, ssl_context=self._tls).start()
         # A token that the user chose is theirs to keep out of logs.

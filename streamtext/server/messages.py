@@ -14,6 +14,7 @@ KEPT = 1000
 """Messages of each type that are kept for pages yet to connect."""
 MOST_WAITING = 1000
 """A client this many messages behind is dropped. A page then reconnects, and catches up from what is kept."""
+MOST_CLIENTS = 100
 
 
 class Messages:
@@ -49,6 +50,8 @@ class Messages:
     async def connect(
         self, request: web.Request, hear: Callable[[str], Awaitable[None]] | None = None
     ) -> web.WebSocketResponse:
+        if len(self._clients) >= MOST_CLIENTS:
+            raise web.HTTPServiceUnavailable(text=f"There are already {MOST_CLIENTS} clients.")
         socket = web.WebSocketResponse(heartbeat=20, max_msg_size=1024, compress=False, timeout=1)
         await socket.prepare(request)
         with self._lock:

@@ -2,19 +2,33 @@
 
 Left alone they ask a public STUN server, listen on every address but loopback, look up `.local` names by multicast,
 and probe whatever addresses an offer lists. Here the peer listens only where the viewer reached the HTTP server, and
-waits for the viewer to call it there.
+waits for the viewer to call it there. Only with a STUN server does it call the viewer, as crossing a NAT requires.
 """
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
-from aiortc import MediaStreamTrack, RTCConfiguration, RTCPeerConnection, RTCRtpSender, RTCSessionDescription
+from aiortc import (
+    MediaStreamTrack,
+    RTCConfiguration,
+    RTCIceServer,
+    RTCPeerConnection,
+    RTCRtpSender,
+    RTCSessionDescription,
+)
 
 CANDIDATES = re.compile(r"^a=(candidate:|end-of-candidates).*\n?", re.MULTILINE)
+PUBLIC_CANDIDATE = re.compile(r"a=candidate:\S+ 1 udp \d+ [\da-f.:]+ \d+ typ (srflx|relay)\b", re.IGNORECASE)
 
 
-def new_peer() -> RTCPeerConnection:
-    return RTCPeerConnection(RTCConfiguration(iceServers=[]))
+def new_peer(servers: Iterable[RTCIceServer] = ()) -> RTCPeerConnection:
+    return RTCPeerConnection(RTCConfiguration(iceServers=list(servers)))
+
+
+def pruned(offer: str, *, crossing_nat: bool) -> str:
+    """`offer` without the addresses that are not to be called."""
+    return CANDIDATES.sub(lambda line: line[0] if crossing_nat and PUBLIC_CANDIDATE.match(line[0]) else "", offer)
 
 
 async def answer_viewer(peer: RTCPeerConnection, offer: str, track: MediaStreamTrack, address: str) -> str:
@@ -22,7 +36,7 @@ async def answer_viewer(peer: RTCPeerConnection, offer: str, track: MediaStreamT
     codecs = RTCRtpSender.getCapabilities("video").codecs
     sending = peer.addTransceiver(track, "sendonly")
     sending.setCodecPreferences([codec for codec in codecs if codec.mimeType in ("video/H264", "video/rtx")])
-    await take_offer(peer, offer)
+    await peer.setRemoteDescription(RTCSessionDescription(offer, "offer"))
     if sending.mid is None:
         raise ValueError("it asks for no video")
     return await answer(peer, address)
@@ -30,7 +44,7 @@ async def answer_viewer(peer: RTCPeerConnection, offer: str, track: MediaStreamT
 
 async def answer_sender(peer: RTCPeerConnection, offer: str, address: str) -> tuple[str, MediaStreamTrack]:
     """The SDP that receives video at the local `address`, and the track of its decoded pictures."""
-    await take_offer(peer, offer)
+    await peer.setRemoteDescription(RTCSessionDescription(offer, "offer"))
     tracks = [transceiver.receiver.track for transceiver in peer.getTransceivers()]
     if not (video := next((track for track in tracks if track and track.kind == "video"), None)):
         raise ValueError("it sends no video")
@@ -38,10 +52,6 @@ async def answer_sender(peer: RTCPeerConnection, offer: str, address: str) -> tu
         if transceiver.receiver.track is not video:  # aiortc would decode it into a queue that nobody empties
             transceiver.direction = "inactive"
     return await answer(peer, address), video
-
-
-async def take_offer(peer: RTCPeerConnection, offer: str) -> None:
-    await peer.setRemoteDescription(RTCSessionDescription(CANDIDATES.sub("", offer), "offer"))
 
 
 async def answer(peer: RTCPeerConnection, address: str) -> str:

@@ -6,8 +6,9 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from aiohttp import web
+from aiortc import RTCIceServer
 
-from streamtext.server.peer import new_peer
+from streamtext.server.peer import new_peer, pruned
 
 CONNECT_WITHIN = 15.0
 """Seconds. aiortc would wait for ever for a peer that never calls."""
@@ -16,8 +17,8 @@ CONNECT_WITHIN = 15.0
 class Session:
     """One peer, from its offer until it leaves, fails or never connects."""
 
-    def __init__(self) -> None:
-        self.peer, self.over = new_peer(), asyncio.Event()
+    def __init__(self, servers: list[RTCIceServer]) -> None:
+        self.peer, self.over = new_peer(servers), asyncio.Event()
         self.peer.on("connectionstatechange", self._on_change)
         self.life = asyncio.create_task(self._live())
 
@@ -41,8 +42,9 @@ class Sessions:
     path: str
     expected: str
 
-    def __init__(self) -> None:
+    def __init__(self, servers: list[RTCIceServer]) -> None:
         self.sessions: dict[str, Session] = {}
+        self._servers = servers
 
     @staticmethod
     async def offer_in(request: web.Request) -> str:
@@ -52,8 +54,9 @@ class Sessions:
 
     async def open(self, request: web.Request, offer: str, negotiate: Negotiate) -> web.Response:
         name = secrets.token_urlsafe(16)
-        self.sessions[name] = session = Session()
+        self.sessions[name] = session = Session(self._servers)
         session.life.add_done_callback(lambda _: self.sessions.pop(name))
+        offer = pruned(offer, crossing_nat=bool(self._servers))
         try:
             sdp = await negotiate(session, offer, request.get_extra_info("sockname")[0])
         except Exception as error:  # aiortc's parser raises whatever a malformed line happens to cause

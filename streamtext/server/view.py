@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections import deque
+from typing import Any
 
 import cv2
 
@@ -24,12 +25,14 @@ class View:
         self._number, self._runner, self._messages, self._events = number, runner, messages, events
         self._listed: dict[int, tuple[Track, int]] = {}
         """The tracks as last announced, each with the count of its masks, which tells the page to fetch a new one."""
+        self._texts = 0
         self._reporting = asyncio.create_task(self._report())
 
     def __call__(self, result: Result) -> None:
         self.broadcast.show(result)
         for event in result.events:
             self._publish("event", event.id, start=round(event.start, 3), event=event.to_dict())
+            self._texts += event.type == "appeared"
             # A program that connects later is told only of the texts that are still there.
             if ended := event.type == "ended":
                 self._events.forget((self._number, event.id))
@@ -57,6 +60,24 @@ class View:
         picture = annotated(result, viewing_size(result.frame))
         return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
 
+    def health(self) -> dict[str, Any]:
+        """As docs/operations.md describes it."""
+        runner, problem = self._runner, self._runner.problem
+        return {
+            "view": self._number,
+            "name": runner.source.name,
+            "up": not (problem or runner.ended),
+            "problem": problem,
+            "ended": runner.ended,
+            "outages": runner.source.outages,
+            "frames": runner.frames,
+            "dropped": runner.dropped,
+            "delay": round(runner.delay, 4),
+            "texts": self._texts,
+            "viewers": len(self.broadcast.viewers),
+            "encoded": self.broadcast.encoded,
+        }
+
     def close(self) -> None:
         self._reporting.cancel()
         self.broadcast.close()
@@ -69,14 +90,6 @@ class View:
         while True:
             counts.append((time.monotonic(), runner.frames))
             (then, earlier), (now, frames) = counts[0], counts[-1]
-            self._publish(
-                "health",
-                name=runner.source.name,
-                rate=round((frames - earlier) / (now - then), 1) if now > then else 0,
-                delay=round(runner.delay, 4),
-                frames=frames,
-                dropped=runner.dropped,
-                viewers=len(self.broadcast.viewers),
-                ended=runner.ended,
-            )
+            rate = round((frames - earlier) / (now - then), 1) if now > then else 0
+            self._publish("health", rate=rate, **self.health())
             await asyncio.sleep(REPORT_INTERVAL)

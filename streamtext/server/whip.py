@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import av
 from aiohttp import web
-from aiortc import MediaStreamTrack
+from aiortc import MediaStreamTrack, RTCIceServer
 from aiortc.mediastreams import MediaStreamError
 
 from streamtext.server.peer import answer_sender
@@ -19,8 +19,8 @@ class Whip(Sessions):
     path = "/whip"
     expected = "an offer to send VP8 or H.264 video"
 
-    def __init__(self, camera: BrowserCamera) -> None:
-        super().__init__()
+    def __init__(self, camera: BrowserCamera, servers: list[RTCIceServer]) -> None:
+        super().__init__(servers)
         self._camera = camera
         self._receiving: asyncio.Task[None] | None = None
 
