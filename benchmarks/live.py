@@ -13,7 +13,10 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
 
@@ -81,18 +84,30 @@ def main() -> None:
     parser.add_argument("clip", type=Path)
     parser.add_argument("--seconds", type=float, default=60)
     arguments, options = parser.parse_known_args()
-    with tempfile.TemporaryDirectory() as folder, MediaMTX() as server:
+    with tempfile.TemporaryDirectory() as folder:
         clip = as_a_camera_sends(arguments.clip, Path(folder) / "camera.mp4")
-        with server.publishing(clip) as stream:
-            command = [Path(sys.executable).with_name("streamtext"), "run", stream, "--serve", "--port", "0", *options]
-            with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-                try:
-                    figures = asyncio.run(measure(page_of(process), psutil.Process(process.pid), arguments.seconds))
-                finally:
-                    process.send_signal(signal.SIGINT)
-                    sys.stderr.write(process.communicate()[1])
+        with serving(clip, options) as (url, process):
+            report(asyncio.run(measure(url, process, arguments.seconds)))
+
+
+def report(figures: dict[str, float]) -> None:
     for name, value in figures.items():
         print(f"{name:<40}{round(value, 1):>8}")
+
+
+@contextmanager
+def serving(clip: Path, options: Iterable[str]) -> Iterator[tuple[str, psutil.Process]]:
+    """Loops `clip` over RTSP into `streamtext run --serve`. Gives the page's address and the process."""
+    with MediaMTX() as server, server.publishing(clip) as stream:
+        command = [sys.executable, "-m", "streamtext", "run", stream, "--serve", "--port", "0", *options]
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+            try:
+                url = page_of(process)
+                (passing_on := threading.Thread(target=sys.stderr.writelines, args=[process.stderr])).start()
+                yield url, psutil.Process(process.pid)
+            finally:
+                process.send_signal(signal.SIGINT)
+            passing_on.join()
 
 
 def page_of(process: subprocess.Popen[str]) -> str:

@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import av
@@ -68,22 +68,25 @@ class MediaMTX:
         self._folder.cleanup()
 
     @contextmanager
-    def publishing(self, clip, path="open"):
-        """Sends the packets of `clip`, as they are, over and over. Gives the stream's RTSP address."""
+    def publishing(self, clip, path="open", tamper=lambda packet: None):
+        """Sends the packets of `clip` over and over, as `tamper` leaves them. Gives the stream's RTSP address."""
         stop = threading.Event()
-        with av.open(clip) as source, av.open(self.url(path), "w", "rtsp", {"rtsp_transport": "tcp"}) as target:
+        with av.open(clip) as source:
+            target = av.open(self.url(path), "w", "rtsp", {"rtsp_transport": "tcp"})
             stream = target.add_stream_from_template(source.streams.video[0])
             target.start_encoding()
-            sender = threading.Thread(target=send_in_real_time, args=(source, target, stream, stop))
+            sender = threading.Thread(target=send_in_real_time, args=(source, target, stream, stop, tamper))
             sender.start()
             try:
                 yield self.url(path)
             finally:
                 stop.set()
                 sender.join()
+                with suppress(av.FFmpegError):  # the server may have been killed
+                    target.close()
 
 
-def send_in_real_time(source, target, stream, stop):
+def send_in_real_time(source, target, stream, stop, tamper):
     video, began, elapsed = source.streams.video[0], time.monotonic(), 0
     while True:
         for packet in source.demux(video):
@@ -91,6 +94,10 @@ def send_in_real_time(source, target, stream, stop):
                 packet.pts, packet.dts, packet.stream = packet.pts + elapsed, packet.dts + elapsed, stream
                 if stop.wait(began + float(packet.dts * video.time_base) - time.monotonic()):
                     return
-                target.mux(packet)
+                tamper(packet)
+                try:
+                    target.mux(packet)
+                except av.FFmpegError:
+                    return
         elapsed += video.duration
         source.seek(0)
