@@ -1,6 +1,8 @@
 """Runs ONNX networks. No other module imports onnxruntime."""
 
 import os
+import threading
+from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
@@ -34,7 +36,10 @@ class Network:
         return self._session.run(None, {self._input: batch})[0]
 
 
-@cache
+_load, _loading = cache(Network), defaultdict[Path, threading.Lock](threading.Lock)
+
+
 def shared_network(path: Path) -> Network:
-    """Loaded once, however many pipelines use it."""
-    return Network(path)
+    """Loaded once, however many pipelines use it, and even if they all start at once."""
+    with _loading[path]:
+        return _load(path)

@@ -4,7 +4,7 @@ import difflib
 import os
 import re
 import tomllib
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -51,19 +51,19 @@ def config_file(given: str | os.PathLike[str] | None) -> Path | None:
 
 def settings_in(table: dict[str, Any], origin: str, folder: Path, *, beside: str) -> dict[str, Any]:
     """The settings in a table of a file in `folder`. The key `beside` may stand there too, and is left out."""
-    for name in table:
-        refuse_unknown(name, origin, (*Settings.__struct_fields__, beside))
+    refuse_unknown(table, (*Settings.__struct_fields__, beside), origin)
     values = {name: checked(name, value, origin) for name, value in table.items() if name != beside}
     if "models" in values:
         values["models"] = folder / values["models"]
     return values
 
 
-def refuse_unknown(name: str, origin: str, known: Collection[str]) -> None:
-    if name not in known:
-        close = difflib.get_close_matches(name.lower(), known, n=1)
-        advice = f"did you mean {close[0]!r}?" if close else f"known: {', '.join(known)}"
-        raise UsageError(f"unknown setting {without_addresses(repr(name))} {origin}".strip() + f"; {advice}")
+def refuse_unknown(keys: Iterable[str], known: Collection[str], origin: str = "") -> None:
+    for key in keys:
+        if key not in known:
+            close = difflib.get_close_matches(key.lower(), known, n=1)
+            hint = f"did you mean {close[0]!r}?" if close else f"known: {', '.join(known)}"
+            raise UsageError(f"unknown key {without_addresses(repr(key))} {origin}".strip() + f"; {hint}")
 
 
 def without_addresses(complaint: object) -> str:
@@ -74,7 +74,7 @@ def without_addresses(complaint: object) -> str:
 def checked(name: str, value: Any, origin: str) -> Any:
     """`value` as the setting's type. Lists may be written as text with commas."""
     kinds = {field.name: field.type for field in msgspec.structs.fields(Settings)}
-    refuse_unknown(name, origin, kinds)
+    refuse_unknown([name], kinds, origin)
     where = f"{name!r} {origin}".strip()
     if isinstance(value, str) and name in ("region", "words"):
         value = [part.strip() for part in value.split(",") if part.strip()]

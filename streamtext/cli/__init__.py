@@ -6,6 +6,7 @@ import sys
 
 import click
 
+from streamtext.cli.batch import batch
 from streamtext.cli.binarise import binarise
 from streamtext.cli.demo import demo
 from streamtext.cli.evaluate import evaluate
@@ -24,7 +25,7 @@ def streamtext() -> None:
     """Find, follow and read text in live video."""
 
 
-for command in (demo, run, subtitles, scoreboard, speak, image, binarise, evaluate):
+for command in (demo, run, subtitles, scoreboard, speak, image, binarise, batch, evaluate):
     streamtext.add_command(command)
 
 

@@ -1,9 +1,10 @@
-"""A progress bar for a recording."""
+"""Progress bars, for a recording and for a batch."""
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 from tqdm import tqdm
 from tqdm.contrib.logging import logging_redirect_tqdm
@@ -12,6 +13,8 @@ from streamtext.cli.terminal import printable
 from streamtext.event import Result
 from streamtext.pipeline.runner import Output
 from streamtext.sources import Source
+
+T = TypeVar("T")
 
 
 @contextmanager
@@ -29,6 +32,12 @@ def progress_bar(source: Source) -> Iterator[Output]:
     bar = tqdm(desc=name, total=source.duration, bar_format=shape, leave=False, dynamic_ncols=True, smoothing=0.05)
     with bar, logging_redirect_tqdm():
         yield advance
+
+
+def counting(files: Iterable[T], total: int) -> Iterator[T]:
+    """`files`, counted on standard error if that is a terminal."""
+    with logging_redirect_tqdm():
+        yield from tqdm(files, total=total, unit=" files", leave=False, dynamic_ncols=True, smoothing=0, disable=None)
 
 
 def above_the_bars(output: Output) -> Output:

@@ -1,14 +1,14 @@
 """`streamtext run`."""
 
 import sys
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 import click
 
 from streamtext.cli.options import PATH, scheduler_option, shared_options
-from streamtext.cli.serving import serving_options
+from streamtext.cli.serving import open_server, serving_options
 from streamtext.errors import UsageError
 from streamtext.settings import Settings
 
@@ -41,6 +41,7 @@ def run(
     With no output named, events are printed.
     """
     import asyncio
+    from concurrent.futures import ThreadPoolExecutor
 
     from streamtext.cli.session import drive
     from streamtext.outputs.crops import CROP_NAMES, CropFolder
@@ -68,11 +69,7 @@ def run(
     check_destinations([*filter(None, [events]), *videos, *old_crops], inputs)
 
     with ExitStack() as stack:
-        server = None
-        if serve:
-            from streamtext.server import Server
-
-            server = stack.enter_context(closing(Server(**serving, sources=sources)))
+        server = open_server(stack, serving, sources) if serve else None
         feeds: list[Output] = []
         if mqtt:
             from streamtext.outputs.mqtt import Publisher
@@ -88,9 +85,11 @@ def run(
             watch_on_cluster(scheduler, cameras, [[*shared, *rest] for rest in own])
             return
         runners = [
-            stack.enter_context(Runner(source, camera.settings, real_time=serve))
+            Runner(source, camera.settings, real_time=serve, may_fail=bool(camera.name and cameras[1:]))
             for source, camera in zip(sources, cameras, strict=True)
         ]
+        with ThreadPoolExecutor(len(runners)) as together:  # or the waits for silent cameras would add up
+            list(together.map(stack.enter_context, runners))
 
         outputs: dict[Runner, list[Output]] = {runner: [*feeds] for runner in runners}
         for runner, folder in zip(runners, folders, strict=False):

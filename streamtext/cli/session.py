@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AsyncExitStack, contextmanager
 from typing import TYPE_CHECKING
 
-from streamtext.cli.terminal import printable
-from streamtext.errors import SourceError, StreamtextError
+from streamtext.cli.terminal import about, printable
+from streamtext.errors import SourceError, StreamtextError, UsageError
 from streamtext.pipeline.runner import Output, Runner
 
 if TYPE_CHECKING:
@@ -33,10 +33,10 @@ async def drive(outputs: Mapping[Runner, Sequence[Output]], server: "Server | No
         try:
             await runner.run(into)
         except Exception as error:
-            if not isinstance(error, SourceError):
+            if not isinstance(error, SourceError | UsageError):  # such as a region outside this source's picture
                 stop()
             elif not all(other.ended for other in outputs):
-                log.error(printable(str(error)))
+                log.error(about(runner.source.name, error))
                 return StreamtextError("not every source was read to its end")
             return error
         if runner.source.live and not interrupted.is_set():

@@ -4,10 +4,11 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext, suppress
 from functools import partial
 from typing import Any, Protocol, Self
 
-from streamtext.errors import StreamtextError
+from streamtext.errors import SourceError, StreamtextError
 from streamtext.event import Event, Result
 from streamtext.frame import Frame
 from streamtext.pipeline.core import Pipeline
@@ -35,11 +36,19 @@ class Runner:
     There is a result for each frame. At the end, and whenever a stream is lost, one more repeats the last frame, with
     the events that end the open tracks.
     With `real_time` a recording plays at its own speed, and is read as a live source would be, but drops nothing.
+    With `may_fail`, a source that cannot be opened raises when its results are taken, not on entering.
     Other keywords go to the `Pipeline`, unless a job brings a `core` of its own.
     """
 
     def __init__(
-        self, source: Source, settings: Settings, *, real_time: bool = False, core: Core | None = None, **tuning: Any
+        self,
+        source: Source,
+        settings: Settings,
+        *,
+        real_time: bool = False,
+        may_fail: bool = False,
+        core: Core | None = None,
+        **tuning: Any,
     ) -> None:
         self.source = source
         self.frames = 0
@@ -50,7 +59,7 @@ class Runner:
         self.ended = False
         self._failure: StreamtextError | None = None
         self._progressed = time.monotonic()
-        self._real_time, self._core = real_time, core
+        self._real_time, self._may_fail, self._core = real_time, may_fail, core
         self._create_pipeline = partial(Pipeline, settings, source=source.name, **tuning)
         self._feed = Feed(source, real_time, settings.reconnect)
         # Threads start on first use. Each runner has its own, so that no source waits for another.
@@ -73,7 +82,8 @@ class Runner:
 
     def __enter__(self) -> Self:
         try:
-            self._feed.start()
+            with suppress(SourceError) if self._may_fail else nullcontext():
+                self._feed.start()
             executor = self._reading_thread if self.source.live or self._real_time else None
             self._pipeline: Core = self._core or self._create_pipeline(executor=executor)
         except BaseException:

@@ -1,5 +1,6 @@
 """The cameras of a settings file: each a source with a name, and with settings of its own."""
 
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -23,10 +24,19 @@ class Camera:
     settings: Settings
     name: str | None = None
 
-    def source(self, *, served: bool = False) -> Source:
-        source = open_source(self.spec, served=served)
+    def source(self, *, start: float = 0.0, served: bool = False) -> Source:
+        source = open_source(self.spec, start=start, served=served)
         source.name = self.name or source.name
         return source
+
+    def portable(self) -> "Camera":
+        """The same camera, under the same name, for a process that has another working folder."""
+        settings = msgspec.structs.replace(self.settings, models=(models := self.settings.models) and models.absolute())
+        return Camera(seen_from(Path.cwd(), self.spec), settings, self.source().name)
+
+
+def seen_from(folder: Path, spec: str) -> str:
+    return spec if NOT_A_PATH.fullmatch(spec) else str(folder / os.path.expanduser(spec))  # noqa: PTH111 (~a.mp4)
 
 
 def choose_cameras(specs: Sequence[str], config: str | None, shared: Settings) -> list[Camera]:
@@ -52,7 +62,5 @@ def cameras_in(path: Path, shared: Settings) -> dict[str, Camera]:
         own = settings_in(table, f"for camera {name!r} in {path}", path.parent, beside="source")
         if not (isinstance(spec := table.get("source"), str) and (spec := spec.strip())):
             raise UsageError(f'{path}: camera {name!r} needs a source, as in source = "rtsp://..."')
-        if not NOT_A_PATH.fullmatch(spec):
-            spec = str(path.absolute().parent / Path(spec).expanduser())
-        cameras[name] = Camera(spec, msgspec.structs.replace(shared, **own), name)
+        cameras[name] = Camera(seen_from(path.absolute().parent, spec), msgspec.structs.replace(shared, **own), name)
     return cameras

@@ -34,7 +34,7 @@ class Source(ABC):
     """Whether frames keep coming however slowly they are taken."""
     duration: float | None = None
     """Seconds in the whole of the media, if it says."""
-    rate: float
+    rate: float = 25.0
     """The usual number of frames a second."""
     outage: str | None = None
     """Why a live source is away, while it is being waited for."""

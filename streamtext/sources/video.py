@@ -34,7 +34,8 @@ TEXT_FORMATS = ("tty", "bin", "xbin", "adf", "idf")  # FFmpeg would play these f
 class Video(Source):
     """One connection each time it is entered."""
 
-    rate = 25.0
+    threads = 0
+    """For decoding; 0 is as many as there are cores."""
     impatient = False
     """Whether a short silence ends the next connection. Not on a website, whose playlists deliver in bursts."""
 
@@ -84,6 +85,7 @@ class Video(Source):
         self._spliced = self.live or bool(self._container.format.flags & MAY_BE_SPLICED)
         # Frame threads hold pictures back, which only a file can afford.
         self._stream.thread_type = "SLICE" if self.live else "AUTO"
+        self._stream.thread_count = self.threads
         return self
 
     def __exit__(self, *exception: object) -> None:

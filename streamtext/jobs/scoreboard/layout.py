@@ -1,6 +1,5 @@
 """Which fields a board has and where they are: the stored format, described in docs/scoreboard.md."""
 
-import difflib
 import json
 import re
 from collections.abc import Iterable
@@ -11,7 +10,7 @@ import msgspec
 
 from streamtext.errors import UsageError
 from streamtext.geometry import Box
-from streamtext.settings import read_toml
+from streamtext.settings import read_toml, refuse_unknown
 
 VERSION = 1
 MOST_FIELDS = 64
@@ -132,11 +131,3 @@ def converted(key: str, value: Any, kind: Any) -> Any:
         return msgspec.convert(value, kind, strict=False)
     except msgspec.ValidationError:
         raise UsageError(f"{key} must be {EXPECTED[key]}, not {value!r:.60}") from None
-
-
-def refuse_unknown(table: dict[str, Any], known: Iterable[str]) -> None:
-    for key in table:
-        if key not in known:
-            close = difflib.get_close_matches(key.lower(), list(known), n=1)
-            hint = f"did you mean {close[0]!r}?" if close else f"known: {', '.join(known)}"
-            raise UsageError(f"unknown key {key!r}; {hint}")

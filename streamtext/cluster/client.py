@@ -1,0 +1,57 @@
+"""The connection to a Dask scheduler."""
+
+import logging
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager
+from importlib.metadata import version
+from typing import TYPE_CHECKING
+
+from streamtext.errors import StreamtextError, UsageError
+from streamtext.sources.source import without_secrets
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+log = logging.getLogger(__name__)
+
+CONNECT_WITHIN = 10
+
+
+@contextmanager
+def connect(address: str) -> Iterator["Client"]:
+    """On leaving, and also if this process is killed, the scheduler drops whatever work it was given."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise UsageError("--scheduler needs the extra streamtext[cluster], here and on the cluster") from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # what matters to the user is said in our own words
+    shown = without_secrets(address)
+    try:
+        client = Client(address, timeout=CONNECT_WITHIN, set_as_default=False)
+    except (ValueError, TypeError):
+        raise UsageError(f"expected a scheduler's address, as in tcp://HOST:8786, got {shown}") from None
+    except (OSError, RuntimeError):
+        raise StreamtextError(f"no Dask scheduler answered at {shown} within {CONNECT_WITHIN} s") from None
+    with client:
+        check_versions(client)
+        yield client
+
+
+def check_versions(client: "Client") -> None:
+    """Work is sent as the names of functions, which must mean the same everywhere."""
+    ours = version("streamtext")
+    theirs = client.run(version, "streamtext", on_error="return")
+    if not theirs:
+        log.info("the cluster has no workers yet; waiting for one")
+    for worker, found in theirs.items():
+        if isinstance(found, str | ImportError) and found != ours:
+            has = found if isinstance(found, str) else "none"
+            raise StreamtextError(f"the worker {worker} needs streamtext {ours}, and has {has}")
+
+
+@contextmanager
+def on_cluster(address: str) -> Iterator[Executor]:
+    """An executor whose calls run on the workers' threads. Those of a worker that dies go to another."""
+    with connect(address) as client:
+        yield client.get_executor(pure=False)
