@@ -3,11 +3,12 @@ import { holdSession } from "./session.js";
 
 const RETRY_MS = 3000;
 const PICTURE_MS = 100;
+const GLANCE_MS = 1000;
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** Returns the function that stops it. */
-export function play(view, video, image) {
+/** Returns the function that stops it. A `glance` is a picture a second, and takes no viewer's place. */
+export function play(view, video, image, glance) {
   const stopping = new AbortController();
   const { signal } = stopping;
   let playing = false;
@@ -36,7 +37,7 @@ export function play(view, video, image) {
   }
 
   video.onplaying = () => (playing = image.hidden = true);
-  repeat(stream, RETRY_MS);
-  repeat(async () => playing || document.hidden || showPicture(), PICTURE_MS);
+  if (!glance) repeat(stream, RETRY_MS);
+  repeat(async () => playing || document.hidden || showPicture(), glance ? GLANCE_MS : PICTURE_MS);
   return () => stopping.abort();
 }

@@ -1,6 +1,7 @@
 // The texts now in view, each under its stroke mask.
 import { byId, fill, fromTemplate } from "./dom.js";
 import { on } from "./messages.js";
+import { sourceName } from "./views.js";
 
 const UNREAD = { script: "In a script that no reader here knows", small: "Too small to read" };
 const list = byId("texts");
@@ -33,8 +34,16 @@ on("texts", ({ view, texts }) => {
   }
   for (const [id, card] of before) if (!cards.has(id)) card.remove();
   cardsOfViews.set(view, cards);
+  label(view);
   count();
 });
+
+// The names are known only once the views are, and a page that joins late may hear of the texts first.
+function label(view) {
+  for (const card of cardsOfViews.get(view)?.values() ?? []) fill(card, { ".note": sourceName(view) });
+}
+
+on("health", ({ view }) => label(view));
 
 on("reset", () => {
   cardsOfViews.clear();
