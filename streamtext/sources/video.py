@@ -26,6 +26,7 @@ from streamtext.sources.upright import Timed, Upright, deinterlaced, layout
 TIMEOUT, SHORT_TIMEOUT = 10.0, 2.0
 LONGEST_BLINDNESS = 20.0
 """Seconds for which a live stream may send nothing that can be decoded. It must outlast the wait for a keyframe."""
+DECODING = {"max_pixels": str(2 * MOST_PIXELS)}  # for sizes that no header announced; FFmpeg counts its padding
 GUESSED_TIMESTAMPS = cast(int, av.container.Flags.gen_pts.value)  # PyAV's default, which puts AVI a frame late
 MAY_BE_SPLICED = cast(int, av.format.Flags.ts_discont.value)
 TEXT_FORMATS = ("tty", "bin", "xbin", "adf", "idf")  # FFmpeg would play these files as terminal art
@@ -61,6 +62,7 @@ class Video(Source):
             self._container = av.open(
                 address.url,
                 format=address.format,
+                options=DECODING,
                 container_options=address.options,
                 metadata_errors="replace",
                 timeout=None if address.kind == "file" else (TIMEOUT, reading),
@@ -111,7 +113,7 @@ class Video(Source):
         if stream.width * stream.height > MOST_PIXELS:
             size = f"{stream.width}x{stream.height}"
             raise SourceError(f"cannot open {self.name}: its picture of {size} is larger than 8K, the limit")
-        stream.codec_context.options["max_pixels"] = str(2 * MOST_PIXELS)  # for a later size; FFmpeg counts padding
+        stream.codec_context.options |= DECODING
         return stream
 
     def _frames(self) -> Iterator[Frame]:
@@ -140,21 +142,18 @@ class Video(Source):
         if first is not None and target > 0:
             with suppress(av.FFmpegError):  # what cannot seek is decoded from its start
                 self._container.seek(first + round(target * av.time_base))
-        packets, seen = self._packets(), time.monotonic()
+        packets, self._last_picture = self._packets(), time.monotonic()
         for packet in self._backlog.thinned(packets, self.rate) if self.live and not self._is_playlist else packets:
             try:
                 pictures = self._stream.decode(packet)
             except (av.InvalidDataError, av.PermissionError):  # damage, or no keyframe yet: play on, as players do
-                pictures = []
-            if pictures:
-                seen = time.monotonic()
-            elif self.live and time.monotonic() - seen > LONGEST_BLINDNESS:
-                raise self._broke_off(0, f"nothing could be decoded for {LONGEST_BLINDNESS:g} s")
+                continue
             for picture in pictures:
                 if (moment := clock.time(picture)) >= self._end - 1e-6:
                     return
                 if clock.next > self._start + 1e-3 or not self._start:
                     yield moment, picture
+                self._last_picture = time.monotonic()
 
     def _packets(self) -> Iterator["av.Packet[Any]"]:
         """The video's packets, then the empty one that drains the decoder, and only then any error."""
@@ -162,6 +161,8 @@ class Video(Source):
         try:
             self._waiting_since = time.monotonic()
             for packet in self._container.demux():
+                if self.live and (self._silence() or self._blindness()):  # a time-out first flushes a parser's packet
+                    break
                 if packet.pts is not None or packet.dts is not None:
                     ticks = max(packet.pts or 0, packet.dts or 0) + (packet.duration or 0)
                     reached = max(reached, ticks * float(packet.time_base))
@@ -169,10 +170,8 @@ class Video(Source):
                     torn = packet.is_corrupt
                     if packet.stream is self._stream:
                         yield packet
-                        self._waiting_since = time.monotonic()
-                    elif self.live and self._silence():  # the sound goes on, but the picture has stopped
-                        break
-            cause = self._silence()
+                    self._waiting_since = time.monotonic()
+            cause = self._silence() or self._blindness()
         except av.FFmpegError as error:
             cause = self._cause(error)
         drain: av.Packet[Any] = av.Packet()
@@ -197,6 +196,10 @@ class Video(Source):
         """Demuxers pass a time-out on as bad data or as the end of the stream, so the clock has to tell."""
         timed_out = self._address.kind != "file" and time.monotonic() - self._waiting_since >= self._timeout
         return f"nothing arrived for {self._timeout:g} s" if timed_out else None
+
+    def _blindness(self) -> str | None:
+        blind = self.live and time.monotonic() - self._last_picture > LONGEST_BLINDNESS
+        return f"no picture could be decoded for {LONGEST_BLINDNESS:g} s" if blind else None
 
     def _cause(self, error: av.FFmpegError) -> str:
         return self._silence() or cause_of(error, self._address)

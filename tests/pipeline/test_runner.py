@@ -10,6 +10,7 @@ import pytest
 import streamtext
 from streamtext import OutputError, Settings, SourceError
 from streamtext.frame import Frame
+from streamtext.pipeline import core
 from streamtext.pipeline.feed import Feed
 from streamtext.pipeline.runner import Runner
 from streamtext.sources import Source, open_source
@@ -55,6 +56,38 @@ def test_a_live_source_drops_its_oldest_frames_and_counts_them():
     rest = [frame.time for frame in frames]
     assert rest == [index / 25 for index in range(93, 101)]
     assert 1 + len(rest) + feed.dropped == 100
+
+
+def test_news_of_an_outage_is_not_dropped_with_the_frames():
+    feed = Feed(Scripted(0, live=True), real_time=False)
+    frames = [Frame.from_array(picture, index) for index, picture in enumerate(captions(("", 20)))]
+    for arrival in (frames[0], None, frames[1], None, *frames[2:]):
+        feed._put(arrival)
+    assert list(feed._frames) == [None, *frames[-7:]]
+
+
+def test_when_searching_is_slow_the_stride_grows_and_the_frames_go_on(gate_clip, monkeypatch):
+    searches, allowed, survey = [], threading.Event(), core.survey
+
+    def slow_survey(*arguments):
+        searches.append(allowed.wait(60))
+        return survey(*arguments)
+
+    monkeypatch.setattr(core, "survey", slow_survey)
+    with Runner(Looped(open_source(gate_clip), "gate"), BUILTIN, real_time=True) as runner:
+        results = iter(runner)
+        assert len(list(islice(results, 20))) == 20 and not searches
+        allowed.set()
+        assert next(event for result in results for event in result.events).text.startswith("Gate")
+
+
+def test_a_run_that_stands_still_has_a_problem(monkeypatch):
+    with Runner(source := Scripted(5, live=True), BUILTIN) as runner:
+        next(iter(runner))
+        assert runner.problem is None
+        monkeypatch.setattr("streamtext.pipeline.runner.STALLED_AFTER", 0)
+        assert "no frame of scripted has been read" in runner.problem
+        source.go.set()
 
 
 def test_a_recording_waits_for_its_reader():

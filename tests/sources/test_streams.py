@@ -15,6 +15,7 @@ import av
 import numpy as np
 import pytest
 
+import streamtext
 from streamtext.errors import SourceError, UsageError
 from streamtext.sources import open_source, video
 from streamtext.sources.address import address_of
@@ -60,6 +61,8 @@ def test_the_right_password_opens_a_stream_and_a_wrong_one_is_named_but_not_show
         ("http://cam/video?user=a&password=b&size=2", "http://cam/video?user=a&password=***&size=2"),
         ("https://cdn/a.m3u8?access_token=abc", "https://cdn/a.m3u8?access_token=***"),
         ("srt://host:9000?passphrase=abc", "srt://host:9000?passphrase=***"),
+        ("rtsp:/admin:secret@cam/live", "rtsp:/admin:***@cam/live"),
+        ("rtsp//admin:secret@cam/live", "rtsp//admin:***@cam/live"),
         ("me:you@home.mp4", "me:you@home.mp4"),
     ],
 )
@@ -73,6 +76,30 @@ def test_a_file_on_a_website_is_not_live(website, tmp_path):
         assert (source.live, source.duration, len(list(source))) == (False, 1, 25)
 
 
+@pytest.mark.parametrize("name", ["a.mkv", "a.h264"])
+def test_a_download_is_read_once_even_if_it_states_no_duration(website, tmp_path, name):
+    write_clip(tmp_path / name, captions(("Exit", 25)))
+    events = list(streamtext.events(f"{website}/{name}", reader="builtin"))
+    assert [(event.type, event.captured) for event in events] == [("appeared", None), ("ended", None)]
+
+
+def test_a_download_that_is_not_there_is_not_waited_for(website, tmp_path):
+    (tmp_path / "index.html").write_text("<p>Welcome</p>")
+    for url in (f"{website}/gone", f"{website}/", f"http://127.0.0.1:{free_port()}/a.mp4?key=1"):
+        with pytest.raises(SourceError, match="cannot open"):
+            next(streamtext.events(url))
+
+
+def test_a_picture_that_is_too_large_is_refused(gate_clip, monkeypatch):
+    monkeypatch.setattr(video, "MOST_PIXELS", 320 * 179)
+    with pytest.raises(SourceError, match="320x180 is larger"), open_source(gate_clip):
+        pass
+    monkeypatch.undo()
+    monkeypatch.setitem(video.DECODING, "max_pixels", "1000")  # as if the header had lied
+    with pytest.raises(SourceError), open_source(gate_clip) as source:
+        next(iter(source))
+
+
 def test_a_playlist_on_a_website_cannot_name_a_local_file(website, tmp_path):
     private = write_clip(tmp_path / "private.ts", captions(("Exit", 25)))
     playlist = "#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n{}\n#EXT-X-ENDLIST\n"
@@ -80,8 +107,12 @@ def test_a_playlist_on_a_website_cannot_name_a_local_file(website, tmp_path):
     (tmp_path / "prying.m3u8").write_text(playlist.format(f"file://{private}"))
     with open_source(f"{website}/fair.m3u8") as source:
         assert len(list(source)) == 25
-    with pytest.raises(SourceError), open_source(f"{website}/prying.m3u8"):
-        pass
+    (tmp_path / "prying.ffconcat").write_text(f"ffconcat version 1.0\nfile 'file:{private}'\n")
+    for spec in (f"{website}/prying.m3u8", f"{website}/prying.ffconcat", f"concat:{private}|{private}"):
+        with pytest.raises(SourceError), open_source(spec):
+            pass
+    with pytest.raises(UsageError):
+        open_source(f"file://{private}")
 
 
 def test_a_server_that_refuses_or_says_nothing_is_reported(monkeypatch):
