@@ -6,7 +6,7 @@ import cv2
 
 from streamtext.event import Result
 from streamtext.geometry import Image
-from streamtext.outputs.destinations import writing
+from streamtext.outputs.destinations import replace_atomically, writing
 
 CROP_NAMES = "text-*.png"
 
@@ -28,5 +28,4 @@ class CropFolder:
             if event.type == "ended":
                 for ending, image in (("", event.crop), ("-mask", event.mask)):
                     path = self._folder / CROP_NAMES.replace("*", f"{event.id:06}{ending}")
-                    with writing(path):
-                        path.write_bytes(png(image))
+                    replace_atomically(path, png(image))

@@ -44,16 +44,17 @@ def writing(destination: object) -> Iterator[None]:
         raise OutputError(f"cannot write {destination}: {error.strerror}") from None
 
 
-def replace_atomically(path: Path, text: str) -> None:
+def replace_atomically(path: Path, content: str | bytes) -> None:
     """Readers, and whoever comes after a crash, find either the old file or the whole new one."""
+    data = content.encode() if isinstance(content, str) else content
     with writing(path):
         if path.exists() and not path.is_file():  # a pipe or a device is written to, never replaced
-            path.write_bytes(text.encode())
+            path.write_bytes(data)
             return
         target = path.resolve()
         draft = target.with_name(f".{target.name}.{os.getpid()}.part")
         try:
-            draft.write_bytes(text.encode())
+            draft.write_bytes(data)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)

@@ -13,6 +13,7 @@ from streamtext.jobs.subtitles.cues import Cue
 
 FORMATS = ("srt", "vtt", "ass", "txt")
 JOINER = "\u2060"  # invisible, and enough to stop a player from seeing a tag, an escape or a time line
+CUE_NUMBER = re.compile(r"^\d+(?=\n[\d:.,]+ --> )", re.MULTILINE)
 WIDE_BRACES = str.maketrans("{}", "｛｝")  # no format has an escape for braces that all players know
 
 
@@ -35,6 +36,14 @@ def rendered(cues: Sequence[Cue], format_: str, picture: Box) -> str:
             text = rf"{{\an2\pos({cue.box.centre[0]:.0f},{cue.box.y1:.0f})\fs{size:.0f}}}{text}"
         document.append(pysubs2.SSAEvent(start=round(1000 * cue.start), end=round(1000 * cue.end), text=text))
     return document.to_string(format_)
+
+
+def continuation(cues: Sequence[Cue], format_: str, picture: Box, before: int) -> str:
+    """What `cues` add to a file that holds `before` others."""
+    if not (before and cues):
+        return "" if before else rendered(cues, format_, picture)
+    text = rendered(cues, format_, picture).removeprefix(rendered([], format_, picture))
+    return "\n" + text if format_ == "txt" else CUE_NUMBER.sub(lambda number: str(int(number[0]) + before), text)
 
 
 def inert(text: str, format_: str) -> str:

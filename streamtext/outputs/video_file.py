@@ -14,7 +14,14 @@ from streamtext.outputs.h264 import TICK, configure, even_size, picture_for
 
 FORMATS = {".mp4": "mp4", ".mov": "mov", ".mkv": "matroska", ".ts": "mpegts"}
 # MP4 is written in fragments, which stay playable if the process is killed, and becomes a plain file on closing.
-MUXING = {"movflags": "frag_keyframe+hybrid_fragmented+delay_moov", "flush_packets": "1"}
+MUXING = {
+    "movflags": "frag_keyframe+hybrid_fragmented+delay_moov",
+    "frag_duration": "500000",  # microseconds
+    "cluster_time_limit": "500",  # milliseconds; the same for Matroska
+    "flush_packets": "1",
+}
+LONGEST_FRAME = round(3600 / TICK)
+"""A longer outage is bridged by repeating a picture, since MP4 keeps a frame's duration in 31 bits."""
 
 
 def format_of(path: Path) -> str:
@@ -50,7 +57,10 @@ class VideoFile:
         if self._last is None:
             configure(encoder, even_size(result.frame))
         # Frames must lie a millisecond apart, which is all that Matroska can tell.
-        self._ticks, self._last = max(round(result.frame.time / TICK), self._ticks + 90), None
+        ticks = max(round(result.frame.time / TICK), self._ticks + 90)
+        bridge = range(self._ticks + LONGEST_FRAME, ticks - 90, LONGEST_FRAME) if self._last else ()
+        self._ticks, self._last = ticks, None
         with writing(self._path):
-            self._container.mux(self._stream.encode(picture_for(encoder, result, self._ticks)))
+            for moment in (*bridge, ticks):
+                self._container.mux(self._stream.encode(picture_for(encoder, result, moment)))
         self._last = result.frame  # stays None after a failure, so that closing tries no more writing

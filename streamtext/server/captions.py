@@ -11,13 +11,11 @@ class Captions:
     def __init__(self, transcript: Transcript, messages: Messages) -> None:
         self._transcript, self._messages = transcript, messages
         self._current: list[str] | None = None
-        self._published = 0
 
     def __call__(self, result: Result) -> None:
         if (current := self._transcript.capture.current(result)) != self._current:
             self._current = current
             self._messages.publish({"type": "caption", "rows": current}, keep="now")
-        for cue in self._transcript.cues[self._published :]:
-            self._published += 1
-            message = {"type": "cue", "number": self._published, "start": cue.start, "text": cue.text}
-            self._messages.publish(message, keep=self._published)
+        cues = self._transcript.newest
+        for number, cue in enumerate(cues, self._transcript.written - len(cues) + 1):
+            self._messages.publish({"type": "cue", "number": number, "start": cue.start, "text": cue.text}, keep=number)

@@ -1,6 +1,7 @@
 """One source as the page sees it: its picture, the texts in view, its events and its health."""
 
 import asyncio
+import threading
 import time
 from collections import deque
 from typing import Any
@@ -26,6 +27,8 @@ class View:
         self._listed: dict[int, tuple[Track, int]] = {}
         """The tracks as last announced, each with the count of its masks, which tells the page to fetch a new one."""
         self._texts = 0
+        self._jpeg: tuple[Result, bytes] | None = None
+        self._drawing = threading.Lock()
         self._reporting = asyncio.create_task(self._report())
 
     def __call__(self, result: Result) -> None:
@@ -54,11 +57,14 @@ class View:
         return png(listed[0].mask) if listed else None
 
     def picture(self) -> bytes | None:
-        """The newest annotated frame as a JPEG."""
-        if (result := self.broadcast.latest) is None:
-            return None
-        picture = annotated(result, viewing_size(result.frame))
-        return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
+        """The newest annotated frame as a JPEG, made once however many ask for it."""
+        with self._drawing:
+            if (result := self.broadcast.latest) is None:
+                return None
+            if self._jpeg is None or self._jpeg[0] is not result:
+                picture = annotated(result, viewing_size(result.frame))
+                self._jpeg = result, cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
+            return self._jpeg[1]
 
     def health(self) -> dict[str, Any]:
         """As docs/operations.md describes it."""

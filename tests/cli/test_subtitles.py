@@ -8,7 +8,7 @@ from streamtext.geometry import Box
 from streamtext.jobs.subtitles.cues import Cue
 from streamtext.jobs.subtitles.showing import Showing
 from streamtext.outputs.review import review_page
-from streamtext.outputs.subtitle_file import JOINER, rendered
+from streamtext.outputs.subtitle_file import FORMATS, JOINER, continuation, rendered
 from tests.clips import blank, text_box, with_text, write_clip
 
 TEXTS = ["Good morning", "How are you?"]
@@ -99,6 +99,13 @@ def test_markup_stays_text(format_):
     (cue,) = pysubs2.SSAFile.from_string(written)
     plain = cue.plaintext.replace(JOINER, "").replace("&lt;", "<").replace("&gt;", ">")
     assert plain == r"<i>a</i> ｛\b1｝b\Nc --> d"
+
+
+@pytest.mark.parametrize("format_", FORMATS)
+def test_a_file_that_grew_is_the_file_written_at_once(format_):
+    whole, picture = [cue_of(text) for text in ("One", "2", "3\n00:00:01,000 --> 4", "Four")], Box(0, 0, 640, 360)
+    parts = [continuation(whole[start:end], format_, picture, start) for start, end in ((0, 1), (1, 1), (1, 3), (3, 4))]
+    assert "".join(parts) == rendered(whole, format_, picture)
 
 
 def test_ass_has_the_position_and_plain_text_has_only_words():

@@ -72,6 +72,16 @@ def test_the_video_is_playable_before_it_is_closed(tmp_path):
             assert len(list(source)) >= 10
 
 
+@pytest.mark.parametrize("suffix", [".mp4", ".mkv"])
+def test_the_video_outlasts_a_long_outage(tmp_path, suffix):
+    times = [0, 0.04, 50_000, 50_000.04]
+    with VideoFile(path := tmp_path / f"out{suffix}", 25) as video:
+        for time in times:
+            video(result(time=time))
+    with open_source(path) as source:
+        assert [frame.time for frame in source][-2:] == pytest.approx(times[-2:], abs=0.002)
+
+
 def test_events_are_on_disk_at_once_each_on_one_line(tmp_path):
     event = track('Café\n"出口"', kind=Event, type="appeared", source="caf\udce9.mp4", time=1.0)
     with EventLog(tmp_path / "log") as log:
