@@ -1,13 +1,13 @@
 """`streamtext demo`."""
 
-from contextlib import closing
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 import click
 
 from streamtext.cli.options import shared_options
-from streamtext.cli.serving import serving_options
+from streamtext.cli.serving import open_server, serving_options
 from streamtext.settings import Settings
 
 CLIP = Path(__file__).with_name("demo.mp4")
@@ -22,10 +22,11 @@ def demo(settings: Settings, **serving: Any) -> None:
 
     from streamtext.cli.session import drive
     from streamtext.pipeline.runner import Runner
-    from streamtext.server import Server
     from streamtext.sources import open_source
     from streamtext.sources.playback import Looped
 
     source = Looped(open_source(CLIP), name="demo")
-    with closing(Server(**serving)) as server, Runner(source, settings, real_time=True) as runner:
+    with ExitStack() as stack:
+        server = open_server(stack, serving)
+        runner = stack.enter_context(Runner(source, settings, real_time=True))
         asyncio.run(drive({runner: []}, server))

@@ -2,14 +2,14 @@
 
 import logging
 import sys
-from contextlib import ExitStack, closing, nullcontext
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
 from typing import Any
 
 import click
 
 from streamtext.cli.options import PATH, shared_options
-from streamtext.cli.serving import serving_options
+from streamtext.cli.serving import open_server, serving_options
 from streamtext.errors import UsageError
 from streamtext.settings import Settings
 
@@ -77,12 +77,10 @@ def scoreboard(
         if files:
             job.desk.outputs.append(field_files := FieldFiles(files, [*inputs, path, *filter(None, [events])]))
             field_files.check(layout.fields)
-        server = None
-        if serve:
-            from streamtext.server import Server
+        server = open_server(stack, serving) if serve else None
+        if server:
             from streamtext.server.scoreboard import ScoreboardRoutes
 
-            server = stack.enter_context(closing(Server(**serving)))
             ScoreboardRoutes(job, path, settings, field_files.check if field_files else None).add_to(server)
         if mqtt:
             from streamtext.outputs.mqtt import Publisher

@@ -4,13 +4,13 @@ import os
 import sys
 import threading
 from collections.abc import Callable
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, suppress
 from typing import Any
 
 import click
 
 from streamtext.cli.options import shared_options
-from streamtext.cli.serving import serving_options
+from streamtext.cli.serving import open_server, serving_options
 from streamtext.cli.terminal import printable
 from streamtext.errors import UsageError
 from streamtext.settings import Settings
@@ -64,11 +64,7 @@ def speak(
 
     with ExitStack() as stack:
         own_voice: Voice = Silence() if silent else stack.enter_context(SystemVoice(voice))
-        server = None
-        if serve:
-            from streamtext.server import Server
-
-            server = stack.enter_context(closing(Server(**serving, sources=[source])))
+        server = open_server(stack, serving, [source]) if serve else None
         core = Photographs(settings, source.name) if isinstance(source, PictureFolder) else None
         runner = stack.enter_context(Runner(source, settings, real_time=serve, core=core))
         narrator = Narrator(settings, guidance=guidance, stills=core is not None, find=find)
