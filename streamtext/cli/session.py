@@ -1,6 +1,7 @@
 """Drives runners from the command line: signals, the page, and what the user is told at the end."""
 
 import asyncio
+import gc
 import logging
 import signal
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from streamtext.server import Server
 
 log = logging.getLogger(__name__)
+
+SWEEP_INTERVAL = 10.0
 
 
 async def drive(outputs: Mapping[Runner, Sequence[Output]], server: "Server | None" = None) -> None:
@@ -50,6 +53,7 @@ async def drive(outputs: Mapping[Runner, Sequence[Output]], server: "Server | No
         if server:
             outputs = {runner: [*into, server.show(runner)] for runner, into in outputs.items()}
             await stack.enter_async_context(server)
+            stack.callback(asyncio.create_task(sweep()).cancel)
         failures = [failure for failure in await asyncio.gather(*map(run, outputs, outputs.values())) if failure]
         for runner in outputs:
             if runner.dropped:
@@ -60,6 +64,18 @@ async def drive(outputs: Mapping[Runner, Sequence[Output]], server: "Server | No
         if server and not interrupted.is_set() and not any(runner.source.live for runner in outputs):
             log.info("the video has ended; the page stays up until Ctrl-C")
             await interrupted.wait()
+
+
+async def sweep() -> None:
+    """Frees the viewers that have left.
+
+    Each leaves cycles that hold packets and TLS state. Python counts objects, not bytes, and would let them lie for
+    hours. Freezing what the start has loaded keeps a collection too short to hold up a frame.
+    """
+    gc.freeze()
+    while True:
+        await asyncio.sleep(SWEEP_INTERVAL)
+        gc.collect()
 
 
 @contextmanager
