@@ -18,6 +18,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
+from itertools import islice
 from pathlib import Path
 
 import aiohttp
@@ -31,12 +32,12 @@ from tests.viewers import watching
 WIDTH, HEIGHT, RATE = 1280, 720, 30
 
 
-def as_a_camera_sends(clip: Path, path: Path) -> Path:
+def as_a_camera_sends(clip: Path, path: Path, rate: int = RATE) -> Path:
     with av.open(clip) as source, av.open(path, "w") as target:
-        options = {"preset": "veryfast", "crf": "23", "bf": "0", "g": str(2 * RATE)}
-        stream = target.add_stream("libx264", RATE, options, width=WIDTH, height=HEIGHT)
-        for index, picture in enumerate(source.decode(video=0)):
-            picture.pts, picture.time_base, picture.pict_type = index, Fraction(1, RATE), 0
+        options = {"preset": "veryfast", "crf": "23", "bf": "0", "g": str(2 * rate)}
+        stream = target.add_stream("libx264", rate, options, width=WIDTH, height=HEIGHT)
+        for index, picture in enumerate(islice(source.decode(video=0), None, None, RATE // rate)):
+            picture.pts, picture.time_base, picture.pict_type = index, Fraction(1, rate), 0
             target.mux(stream.encode(picture))
         target.mux(stream.encode())
     return path
@@ -98,16 +99,21 @@ def report(figures: dict[str, float]) -> None:
 @contextmanager
 def serving(clip: Path, options: Iterable[str]) -> Iterator[tuple[str, psutil.Process]]:
     """Loops `clip` over RTSP into `streamtext run --serve`. Gives the page's address and the process."""
-    with MediaMTX() as server, server.publishing(clip) as stream:
-        command = [sys.executable, "-m", "streamtext", "run", stream, "--serve", "--port", "0", *options]
-        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-            try:
-                url = page_of(process)
-                (passing_on := threading.Thread(target=sys.stderr.writelines, args=[process.stderr])).start()
-                yield url, psutil.Process(process.pid)
-            finally:
-                process.send_signal(signal.SIGINT)
-            passing_on.join()
+    with MediaMTX() as server, server.publishing(clip) as stream, running([stream, *options]) as served:
+        yield served
+
+
+@contextmanager
+def running(arguments: Iterable[str]) -> Iterator[tuple[str, psutil.Process]]:
+    command = [sys.executable, "-m", "streamtext", "run", "--serve", "--port", "0", *arguments]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            url = page_of(process)
+            (passing_on := threading.Thread(target=sys.stderr.writelines, args=[process.stderr])).start()
+            yield url, psutil.Process(process.pid)
+        finally:
+            process.send_signal(signal.SIGINT)
+        passing_on.join()
 
 
 def page_of(process: subprocess.Popen[str]) -> str:
