@@ -1,12 +1,12 @@
 import os
 import re
-import shutil
 import subprocess
 import sys
 from importlib.metadata import distribution
 
 import pytest
 
+from tests.chromium import chromium
 from tests.clips import captions, write_clip
 from tests.mediamtx import MediaMTX
 
@@ -87,13 +87,8 @@ def serve(start):
 @pytest.fixture(scope="module")
 def browser():
     """Not kept for the session: while Playwright runs, its event loop is in the way of the asyncio tests."""
-    from playwright.sync_api import sync_playwright
-
-    program = shutil.which("chromium")
-    assert program, "the tests need chromium on the PATH"
-    flags = ["--allow-loopback-in-peer-connection", "--disable-features=WebRtcHideLocalIpsWithMdns"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=flags)
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 import asyncio
 import re
-from contextlib import asynccontextmanager
 
 import aiohttp
 import cv2
@@ -8,23 +7,14 @@ import numpy as np
 import pytest
 from aiohttp import web
 
-from streamtext import Settings, UsageError
-from streamtext.pipeline.runner import Runner
+from streamtext import UsageError
 from streamtext.server import Server, app, broadcast, messages, sessions, whep
 from streamtext.sources import open_source
 from streamtext.sources.playback import Looped
+from tests.servers import playing, until
 from tests.viewers import offering, watching
 
 SDP = {"Content-Type": "application/sdp"}
-
-
-@asynccontextmanager
-async def playing(source):
-    async with Runner(source, Settings(reader="builtin"), real_time=True) as runner, Server() as server:
-        running = asyncio.create_task(runner.run([server.show(runner)]))
-        yield server
-        runner.stop()
-        await running
 
 
 @pytest.fixture
@@ -37,12 +27,6 @@ async def server(gate_clip):
 async def http(server):
     async with aiohttp.ClientSession(server.url) as session:
         yield session
-
-
-async def until(condition):
-    async with asyncio.timeout(30):
-        while not condition():  # noqa: ASYNC110
-            await asyncio.sleep(0.02)
 
 
 async def message_of(socket, type):
@@ -151,8 +135,10 @@ async def test_off_loopback_every_route_needs_the_token_a_jobs_own_too(monkeypat
     server = Server()
     server.app.router.add_get("/score", score)
     async with server, aiohttp.ClientSession(server.url, cookie_jar=aiohttp.CookieJar(unsafe=True)) as http:
-        for path in ("/", "/page/main.js", "/messages", "/whep", "/score", "/score?token=wröng"):
-            assert (await http.get(path)).status == 401
+        for route in server.app.router.routes():
+            path = re.sub(r"{\w+}", "1", route.resource.canonical)
+            assert (await http.request(route.method, path)).status == 401
+        assert (await http.get("/score?token=wröng")).status == 401
         assert (await http.get("/score", headers={"Authorization": f"Bearer {server.token}"})).status == 200
         assert str((await http.get(f"/?token={server.token}")).url) == server.url
         assert await (await http.get("/score")).text() == "97"

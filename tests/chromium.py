@@ -1,0 +1,16 @@
+"""A real Chromium that can reach a WebRTC peer on loopback."""
+
+import shutil
+from contextlib import contextmanager
+
+FLAGS = ["--allow-loopback-in-peer-connection", "--disable-features=WebRtcHideLocalIpsWithMdns"]
+
+
+@contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    program = shutil.which("chromium")
+    assert program, "the tests need chromium on the PATH"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=FLAGS)
