@@ -1,5 +1,7 @@
 """Gives each decoded picture the time at which a player would show it."""
 
+from time import monotonic
+
 import av
 
 LONGEST_GAP = 10.0
@@ -17,8 +19,17 @@ class Clock:
         self._last: float | None = None
         self.next = 0.0
         """When the latest picture gives way to the following one."""
+        self._resuming, self._ticked = False, 0.0
+
+    def resume(self) -> "Clock":
+        """For a new connection to a live source: its first picture comes as much later as the wall clock says."""
+        self._origin, self._resuming = None, self._last is not None
+        return self
 
     def time(self, picture: av.VideoFrame) -> float:
+        if self._resuming:
+            self.next = (self._last or 0.0) + monotonic() - self._ticked
+        self._resuming, self._ticked = False, monotonic()
         unit, stamp = float(picture.time_base or 0), picture.best_effort_timestamp
         if stamp is None or not unit:
             time = self.next

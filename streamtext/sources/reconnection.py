@@ -1,9 +1,7 @@
 """Opens a stream or camera again and again, for as long as it takes."""
 
 import logging
-import math
 import threading
-import time
 from collections.abc import Iterator
 
 from streamtext.errors import SourceError
@@ -23,72 +21,57 @@ SLOW_RATE = 2.0
 
 
 class Reconnection:
-    """The frames of all connections to `video`, on one clock that runs on through the outages. None marks each loss.
+    """The frames of all connections to `video`, with None at the start of each outage, until `stopped` is set.
 
-    Until there has been a frame, an error that waiting cannot mend is raised. After that, none is.
-    It keeps `video.outage` and `video.outages` up to date, and ends once `stopped` is set. A download is read once,
-    at its own speed with `real_time`.
+    Until there has been a frame, an error that waiting cannot mend is raised. After that, none is. It keeps
+    `video.outage` and `video.outages` up to date. A download is read once, at its own speed with `real_time`.
     """
 
     def __init__(self, video: Video, stopped: threading.Event, real_time: bool) -> None:
         self._video, self._stopped, self._real_time = video, stopped, real_time
-        self._latest: tuple[float, float] | None = None
-        """The time of the latest frame, and the monotonic clock's when it came."""
-        self._refused = False
+        self._has_worked = self._told_of_refusal = False
 
     def __iter__(self) -> Iterator[Frame | None]:
         video, pause = self._video, FIRST_PAUSE
         video.impatient = True
         while not self._stopped.is_set():
-            before, awaited = self._latest, video.outage is not None
             try:
                 with video:
-                    if not video.live:  # a broadcast that is over turns into a recording of what was already read
-                        yield from () if before else self._recording(awaited)
-                        return
-                    yield from self._connection()
+                    yield from self._live_frames() if video.live else self._recorded_frames()
+                if video.reached_end or not video.live:
+                    return
                 raise OutageError(f"{video.name} has stopped")
             except SourceError as error:
-                refused = not isinstance(error, OutageError)
-                if refused and self._latest is None:
+                refused, problem = not isinstance(error, OutageError), str(error)
+                if refused and not self._has_worked:
                     raise
-                self._complain(error, refused)
-            if self._latest != before:
-                pause = FIRST_PAUSE
-            if self._latest != before or not awaited:
+            is_news = video.outage is None
+            self._complain(problem, refused, is_news)
+            video.live, video.outage, video.outages = True, problem, video.outages + is_news
+            if is_news:
                 yield None
+            pause = FIRST_PAUSE if is_news else min(2 * pause, LONGEST_PAUSE)
             self._stopped.wait(PAUSE_AFTER_REFUSAL if refused and video.is_remote else pause)
-            pause = min(2 * pause, LONGEST_PAUSE)
 
-    def _recording(self, awaited: bool) -> Iterator[Frame]:
-        """One that had to be waited for has been taken for live by now, so it must not come any faster."""
-        self._video.outage = None
+    def _live_frames(self) -> Iterator[Frame]:
+        video, began = self._video, 0.0
+        for index, frame in enumerate(video):
+            if not index:
+                if video.outage:
+                    log.info("%s is %s", video.name, "back" if self._has_worked else "up")
+                video.outage, self._has_worked, began = None, True, frame.time
+            video.impatient = index > SLOW_RATE * (frame.time - began)
+            yield frame
+
+    def _recorded_frames(self) -> Iterator[Frame]:
+        awaited, self._video.outage = self._video.outage, None
+        if self._has_worked:  # a broadcast that is over turns into a recording of what has been read
+            return iter(())
+        # One that had to be waited for has been taken for live by now, so it must not come any faster.
         return paced(self._video) if awaited or self._real_time else iter(self._video)
 
-    def _connection(self) -> Iterator[Frame]:
-        video, count, began, offset = self._video, 0, math.inf, 0.0
-        try:
-            for count, frame in enumerate(video, 1):
-                now = time.monotonic()
-                if count == 1:
-                    began = now
-                    offset = self._latest[0] + now - self._latest[1] - frame.time if self._latest else 0.0
-                    if video.outage:
-                        log.info("%s is %s", video.name, "back" if self._latest else "up")
-                    video.outage = None
-                frame.time += offset
-                self._latest = frame.time, now
-                yield frame
-        finally:
-            if count:
-                video.impatient = count > SLOW_RATE * (time.monotonic() - began)
-
-    def _complain(self, error: SourceError, refused: bool) -> None:
+    def _complain(self, problem: str, refused: bool, is_news: bool) -> None:
         """Once for each outage, and once more if it turns out to need the user."""
-        video = self._video
-        if video.outage is None:
-            video.outages += 1
-            self._refused = False
-        if (video.outage is None or refused > self._refused) and not self._stopped.is_set():
-            log.warning("%s; trying again", error)
-        video.live, video.outage, self._refused = True, str(error), refused or self._refused
+        if (is_news or (refused and not self._told_of_refusal)) and not self._stopped.is_set():
+            log.warning("%s; trying again", problem)
+            self._told_of_refusal = refused

@@ -33,7 +33,7 @@ TEXT_FORMATS = ("tty", "bin", "xbin", "adf", "idf")  # FFmpeg would play these f
 
 
 class Video(Source):
-    """One connection each time it is entered."""
+    """One connection each time it is entered. The times of a live source run on from one to the next."""
 
     threads = 0
     """For decoding; 0 is as many as there are cores."""
@@ -45,6 +45,9 @@ class Video(Source):
         self._spec, self._start, self._end = spec, start, end
         self._address = address = address_of(spec)
         self._backlog = Backlog()
+        self._clock: Clock | None = None
+        self.reached_end = False
+        """Whether the frames stopped because `end` had come."""
         self.is_remote = address.kind == "stream"
         self.live = address.kind != "file" and not address.is_web
 
@@ -130,13 +133,14 @@ class Video(Source):
                     yield (frame := upright.frame(picture, moment, time.time() if self.live else None))
         except av.FFmpegError as error:
             raise self._broke_off(frame.time if frame else 0, self._cause(error)) from None
-        if frame is None:
+        if frame is None and not (self.live and self.reached_end):
             cause = f"it ends before {self._start:g} s" if self._start else "it holds no picture that can be decoded"
             raise (OutageError if self.live else SourceError)(f"cannot read {self.name}: {cause}")
 
     def _pictures(self) -> Iterator[Timed]:
         first = None if self.live else self._container.start_time
-        clock = Clock(None if first is None else first / av.time_base, self.rate, self._spliced)
+        fresh = Clock(None if first is None else first / av.time_base, self.rate, self._spliced)
+        self._clock = clock = self._clock.resume() if self.live and self._clock else fresh
         # A broadcast has no index, so a seek lands between keyframes: aim early. A bare stream has no times to aim at.
         target = self._start - LONGEST_GAP * self._spliced
         if first is not None and target > 0:
@@ -150,6 +154,7 @@ class Video(Source):
                 continue
             for picture in pictures:
                 if (moment := clock.time(picture)) >= self._end - 1e-6:
+                    self.reached_end = True
                     return
                 if clock.next > self._start + 1e-3 or not self._start:
                     yield moment, picture

@@ -68,6 +68,14 @@ def test_damaged_packets_and_leaping_timestamps_do_not_stop_the_reading(rig):
     assert last - first == pytest.approx(ended - began, abs=3)
 
 
+def test_the_end_of_a_span_is_no_outage_and_counts_across_one(rig):
+    first = next(events := streamtext.events(rig.url, end=4, reader="builtin"))
+    with rig.unplugged():
+        pass
+    events = [first, *events]
+    assert not open_ids(events) and events[-1].time < 4.5
+
+
 def test_a_stream_that_goes_on_but_cannot_be_decoded_has_broken_off(rig, monkeypatch):
     with open_source(rig.url) as source, pytest.raises(SourceError, match="no picture could be decoded"):
         monkeypatch.setattr(video, "LONGEST_BLINDNESS", 0.3)
@@ -158,7 +166,6 @@ def test_a_stream_with_long_gaps_between_its_frames_is_given_longer(mediamtx, tm
     monkeypatch.setattr(video, "SHORT_TIMEOUT", 0.2)
     slow = write_clip(tmp_path / "slow.mp4", captions(("Exit", 1)), Fraction(5, 4))
     with mediamtx.publishing(slow) as url:
-        monkeypatch.setattr(reconnection, "SLOW_RATE", 20)
         arrivals = list(islice(Reconnection(source := open_source(url), threading.Event(), False), 6))
     assert arrivals.count(None) == source.outages == 1
 
