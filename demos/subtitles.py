@@ -6,13 +6,13 @@ python demos/subtitles.py film.mp4 harbour
 import sys
 
 from streamtext import Settings
-from streamtext.jobs.subtitles.capture import SHORTEST_GAP, Capture
+from streamtext.jobs.subtitles.capture import Capture
 from streamtext.pipeline.runner import Runner
 from streamtext.sources import open_source
 
 film, word = sys.argv[1:]
 capture = Capture()
-with Runner(open_source(film), Settings.load(), shortest_gap=SHORTEST_GAP) as runner:
+with Runner(open_source(film), Settings.load(), overlays=True) as runner:
     for result in runner:
         capture.add(result)
 

@@ -140,7 +140,9 @@ class Quad(NamedTuple):
 
 def overlaps(quads: Sequence[Quad], others: Sequence[Quad]) -> NDArray[np.float64]:
     """`Quad.overlap` of every pair, `(quads, others)`. Quick on a full page, where few pairs even touch."""
-    rows, columns = (np.array([quad.box for quad in group]).reshape(-1, 4) for group in (quads, others))
+    if not quads or not others:
+        return np.zeros((len(quads), len(others)))
+    rows, columns = (np.array([quad.box for quad in group]) for group in (quads, others))
     touching = (rows[:, None, :2] < columns[:, 2:]).all(2) & (rows[:, None, 2:] > columns[:, :2]).all(2)
     shares = np.zeros(touching.shape)
     for row, column in np.argwhere(touching).tolist():

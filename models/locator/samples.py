@@ -117,6 +117,9 @@ class Samples:
         ground = np.rot90(ground, random.choice([0, 0, 1, 2, 3])).copy()
         if chance(0.2):
             ground = ground * (texture := uniform(0, 0.4)) + uniform(0, 255) * (1 - texture)
+        if chance(0.3):  # a letterbox, or the padding that the locator adds to a picture
+            border = np.rot90(ground, random.choice([0, 0, 0, 1, 2, 3]))[-random.randint(2, 60) :]
+            border[:] = border[0].mean() if chance(0.6) else random.choice([0, 16, uniform(0, 255)])
         for _ in range(random.choice([0, 0, 1, 3])):
             self.add_decoy(ground)
         lines: list[Line] = []

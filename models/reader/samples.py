@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from models import real
-from models.synthesis import camera, corpus, lettering
+from models.synthesis import camera, corpus, fonts, lettering
 from models.synthesis.camera import chance
 from streamtext.geometry import Box, Image, resized
 from streamtext.recognition.lattice import OTHER_SCRIPT
@@ -75,7 +75,7 @@ class Samples:
 
     def draw(self) -> Sample:
         makers = {
-            self.latin: 66, self.display: 6, self.meter: 5, self.other_script: 3.5, self.nothing: 2.5,
+            self.latin: 50, self.subtitle: 16, self.display: 5, self.meter: 6, self.other_script: 3.5, self.nothing: 2.5,
             self.real_line: 11, lambda: self.real_crop(self.words): 8, lambda: self.real_crop(self.meters): 1.5,
         }  # fmt: skip
         strip, text = random.choices(list(makers), list(makers.values()))[0]()
@@ -85,6 +85,20 @@ class Samples:
     def latin(self) -> Sample:
         count = random.choices([1, 2, 3, 4, 5], [56, 22, 12, 7, 3])[0]
         return self.photographed(lettering.latin(count), busy=chance(0.15 if count == 1 else 0.35))
+
+    def subtitle(self) -> Sample:
+        """Level, and often cut with room at its ends, where a dash must be told from what the picture holds."""
+        line = lettering.written(corpus.dialogue(random.randint(1, 4)), fonts.latin_font(everyday=0.7))
+        ink, box = with_neighbours(line.ink) if chance(0.4) else (line.ink, Box.of(line.ink))
+        left, right = (max(box.height, 28) * uniform(0, 1.5) * chance(0.6) for _ in "lr")
+        box = Box(box.x0 - left, box.y0, box.x1 + right, box.y1).grown(0, max(24 - box.height, 0) / 2)
+        ink = framed(ink, box, cv2.BORDER_CONSTANT, wobble=0.03, loose=1)
+        ground = camera.patch(self.photos, *ink.shape[::-1], uniform(0.5, 3))
+        if boxed := chance(0.2):
+            x, _, width, _ = cv2.boundingRect(ink)
+            ground[:, max(x - (edge := random.randint(1, 9)), 0) : x + width + edge] *= uniform(0, 0.45)
+        camera.letter(ground, ink, 0.7 * HEIGHT, busy=not boxed)
+        return self.seen(ground, uniform(0.45, 0.9) if chance(0.4) else 1, 0.5), line.text
 
     def other_script(self) -> Sample:
         return self.photographed(lettering.other_script(random.randint(0, 2)), busy=chance(0.3))
@@ -105,7 +119,7 @@ class Samples:
             cell = ink[Box.of(print_).moved(round(x), round(y)).slices]
             cell |= print_[: cell.shape[0], : cell.shape[1]]
         ink = framed(ink, box.grown(box.height * uniform(0, 0.4), 0), cv2.BORDER_CONSTANT, wobble=0.5, loose=1.3)
-        ink = resized(ink, min(ink.shape[1] * uniform(1, 2.2), 240), HEIGHT)
+        ink = resized(ink, min(ink.shape[1] * uniform(1.1, 2.6), 240), HEIGHT)
         width = ink.shape[1]
         ground = uniform(90, 200) * (1 + uniform(0, 0.2) * camera.swell(width, HEIGHT))
         ground *= 1 - ink / np.float32(255) * uniform(0.2, 0.8) * (1 + 0.25 * camera.swell(width, HEIGHT)).clip(0.4)
@@ -114,12 +128,14 @@ class Samples:
             glare = cv2.blur(cv2.fillConvexPoly(np.zeros_like(ground), corners, uniform(0.15, 0.55)), (5, 5))
             camera.paint(ground, glare, random.choice([0, 255]))
         ground += camera.patch(self.photos, width, HEIGHT, 2) * uniform(0, 0.15)
-        return self.seen(ground, uniform(0.5, 1), 1), line.text
+        return self.seen(ground, uniform(0.6, 1), 0.7), line.text
 
     def photographed(self, line: lettering.Lettering, *, busy: bool, lamps: bool = False) -> Sample:
         ink, box = with_neighbours(line.ink)
         if chance(0.12):
             ink = cv2.dilate(ink, np.ones((random.randint(1, 3), random.randint(2, 3)), np.uint8))
+        if chance(0.12):  # a detector that ran on past an end
+            box = box.grown(run_on := box.height * uniform(0, 0.6), 0).moved(random.choice([-run_on, run_on]), 0)
         ink = framed(ink, box, cv2.BORDER_CONSTANT, wobble=0.1 if busy else 0.3, loose=random.choice([0.4, 1, 1]))
         height, width = ink.shape
         if lamps and chance(0.5):  # bloom

@@ -87,8 +87,10 @@ def matching(pattern: str) -> list[Font]:
     return [load(path) for path in font_files() if re.search(pattern, path.name) and "Math" not in path.name]
 
 
-def latin_font() -> Font:
-    return random.choice(matching(EVERYDAY.pattern) if random.random() < 0.35 else random.choice(latin_families()))
+def latin_font(everyday: float = 0.35) -> Font:
+    """`everyday` is the chance of a plain face."""
+    fonts = matching(EVERYDAY.pattern) if random.random() < everyday else random.choice(latin_families())
+    return random.choice(fonts)
 
 
 def script_font(language: str) -> Font:

@@ -1,16 +1,17 @@
 """The coarse stage, run on every frame: what has changed, and where text may have turned up."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from streamtext.detection.detector import Detection
 from streamtext.detection.gradient import maximum_gradient_difference
 from streamtext.frame import Frame
-from streamtext.geometry import Box, Image
+from streamtext.geometry import Box, Image, Quad
 
 WORKING_SIDE = 960
 SMALL = 150_000  # pixels; anything larger is halved at least once, which also averages its noise away
@@ -19,11 +20,12 @@ NOISE = 11  # grey levels by which a pixel must move to count as changed
 RINGING = 0.12  # and more by this share of its MGD, because codecs err most beside sharp edges
 FAINTEST_TEXT = 4  # mean MGD of a cell
 SUDDEN = 14  # rise in a cell's MGD, over all its neighbours' a frame ago
-MARGIN = 3  # cells of context around an area to search
 THUMBNAIL = 32, 18
 CUT = 11  # mean change of a thumbnail, beyond what the camera's movement explains
 
 Cells = NDArray[np.bool_]
+Screen = Callable[[Detection, list[Quad]], Detection | None]
+"""Given a line and the known ones under it, the part that is worth reading, if any."""
 
 
 class Look(NamedTuple):
@@ -33,6 +35,9 @@ class Look(NamedTuple):
 
 class Activity:
     """Keeps a grid of cells over frames of one size."""
+
+    margin = 3
+    """Cells of context around an area to search."""
 
     def __init__(self, frame: Frame, region: Box) -> None:
         self._level = max(math.ceil(math.log2(max(frame.luma.shape) / WORKING_SIDE)), int(frame.luma.size > SMALL))
@@ -46,6 +51,7 @@ class Activity:
         self._changed = np.ones(self._grid, bool)
         self._unsearched = np.ones(self._grid, bool)
         self._urgent = np.zeros(self._grid, bool)
+        self._taken = np.zeros(self._grid, bool)
         self._allowed = np.zeros(self._grid, bool)
         self._allowed[self._cells(region)] = True
         self.look = Look(np.zeros(THUMBNAIL[::-1], np.uint8), 0)
@@ -54,6 +60,10 @@ class Activity:
         """Whether anything differs from the frame before."""
         self.cut = False
         """Whether the whole picture does."""
+
+    def may_skip(self, frame: Frame) -> bool:
+        """Whether `frame` need not be looked at, so long as every known line is still in its place."""
+        return False
 
     def update(self, frame: Frame) -> None:
         picture = frame.level(self._level)
@@ -70,14 +80,17 @@ class Activity:
         gradient = maximum_gradient_difference(picture)
         self._tolerance = cv2.convertScaleAbs(gradient, alpha=RINGING, beta=NOISE)
         strength = self._cell_means(gradient)
-        risen = cv2.subtract(strength, cv2.dilate(self._strength, None)) > SUDDEN
-        self._urgent[:, 1:] |= risen[:, 1:] & risen[:, :-1]
+        self._notice_sudden_texture(strength)
         self._strength = strength
         thumbnail = cv2.resize(frame.level(self._level + 2), THUMBNAIL, interpolation=cv2.INTER_AREA)
         step = difference(thumbnail, self.look.thumbnail)
         self.cut = step > CUT + 2.5 * self._usual_step
         self._usual_step += (min(step, 2 * CUT) - self._usual_step) / 4
         self.look = Look(thumbnail, float(np.sort(strength[::2, ::2], None)[: 1 + strength.size // 5].mean()))
+
+    def screen(self) -> Screen:
+        """For the lines found in the areas last taken. Any thread may use it, at any time."""
+        return lambda line, _: line
 
     def looks_like(self, other: Look) -> bool:
         """Whether the picture shows the scene that `other` did, in the same light and about as sharp."""
@@ -101,20 +114,30 @@ class Activity:
         if not wanted.any():
             return []
         textured = (self._strength >= FAINTEST_TEXT) & self._allowed
-        areas = list(self._bands(wanted & textured, textured))
+        self._taken = wanted & textured
+        areas = list(self._bands(self._taken, textured))
         wanted = wanted.copy()
         self._urgent[:] = False
         self._unsearched &= ~wanted
         return areas
 
+    def _notice_sudden_texture(self, strength: Image) -> None:
+        risen = cv2.subtract(strength, cv2.dilate(self._strength, None)) > SUDDEN
+        self._urgent[:, 1:] |= risen[:, 1:] & risen[:, :-1]
+
+    def _columns(self, wanted: Cells, textured: Cells) -> Cells:
+        """All the texture in a band, so that no line is cut short."""
+        return textured.any(0)
+
     def _bands(self, wanted: Cells, textured: Cells) -> Iterator[Box]:
-        """Runs of rows, as wide as the texture in them, so that no line is cut short."""
+        """A box for each run of rows."""
         rows = (
-            cv2.dilate(wanted.any(1, keepdims=True).view(np.uint8), np.ones((2 * MARGIN + 1, 1), np.uint8)).ravel() > 0
+            cv2.dilate(wanted.any(1, keepdims=True).view(np.uint8), np.ones((2 * self.margin + 1, 1), np.uint8)).ravel()
+            > 0
         )
         for top, bottom in np.flatnonzero(np.diff(rows, prepend=False, append=False)).reshape(-1, 2).tolist():
-            columns = np.flatnonzero(textured[top:bottom].any(0))
-            cells = Box(int(columns[0]) - MARGIN, top, int(columns[-1]) + 1 + MARGIN, bottom)
+            columns = np.flatnonzero(self._columns(wanted[top:bottom], textured[top:bottom]))
+            cells = Box(int(columns[0]) - self.margin, top, int(columns[-1]) + 1 + self.margin, bottom)
             yield cells.scaled(self._cell).clipped(self._region)
 
     def _cells(self, box: Box) -> tuple[slice, slice]:

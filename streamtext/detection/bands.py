@@ -77,6 +77,8 @@ def small_text_areas(maps: NDArray[np.float32]) -> list[Box]:
 
 def joined(lines: list[Detection]) -> list[Detection]:
     """Mends lines whose band broke at a faint letter: pieces of one height, on one axis, that nearly touch."""
+    if len(lines) < 2:
+        return lines
     lines = sorted(lines, key=lambda line: line.quad.box.x0)
     reaches = [line.quad.padded(GAP, 0) for line in lines]
     successors = {}

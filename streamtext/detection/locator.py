@@ -49,7 +49,7 @@ class Locator:
         """The whole picture at a working size and smaller, then closer looks wherever there may be small text."""
         first = self._first_level(frame)
         for level in (first + 1, first + 2):
-            if min(frame.luma.shape) >> level >= ALIGNMENT // 2:
+            if min(frame.luma.shape) >> level >= (ALIGNMENT // 2 if self._still else ALIGNMENT):
                 yield self._look(frame, level, frame.box)
         pending, budget = deque([(first, frame.box)]), float(CLOSER_LOOK_PIXELS)
         while pending:

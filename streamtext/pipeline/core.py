@@ -7,17 +7,18 @@ from typing import Any
 
 from streamtext.detection import create_detector
 from streamtext.detection.activity import Activity
+from streamtext.detection.overlays import OverlayActivity
 from streamtext.errors import UsageError
 from streamtext.event import Event, Result, Track
 from streamtext.frame import Frame
-from streamtext.geometry import Box, Image
+from streamtext.geometry import Image
 from streamtext.pipeline.errand import Errand
 from streamtext.pipeline.readers import create_cascade
 from streamtext.pipeline.schedule import Schedule
-from streamtext.pipeline.survey import region_of, survey
+from streamtext.pipeline.survey import Survey, region_of
 from streamtext.settings import Settings
 from streamtext.tracking.evidence import Evidence
-from streamtext.tracking.sighting import Known, Sighting
+from streamtext.tracking.sighting import Known
 from streamtext.tracking.subject import Moment
 from streamtext.tracking.tracker import PATIENCE, Tracker
 
@@ -28,7 +29,8 @@ class Pipeline:
     """Finds, follows and reads the text in a sequence of frames.
 
     `options` are the shared settings by name. The same frames always give the same events, unless an `executor`
-    is given: searching and reading then run on it, and `process` never waits for them.
+    is given: searching and reading then run on it, and `process` never waits for them. With `overlays` it looks only
+    for level text that is switched on and stands still, as subtitles do, which costs far less.
     """
 
     def __init__(
@@ -37,7 +39,7 @@ class Pipeline:
         *,
         source: str = "frames",
         executor: Executor | None = None,
-        shortest_gap: float = PATIENCE,
+        overlays: bool = False,
         **options: Any,
     ) -> None:
         if settings and options:
@@ -45,13 +47,14 @@ class Pipeline:
         self._settings = settings or Settings.load(**options)
         self._detector = create_detector(self._settings.detector)
         self._cascade = create_cascade(self._settings, wait=executor is None)
-        self._tracker = Tracker(source, shortest_gap)
+        self._tracker = Tracker(source, overlays=overlays)
+        self._overlays = overlays
         self._search, self._review = Errand(executor), Errand(executor)
         self._reviews_at_once = None if executor is None else 2  # more would hold up the next search
         self._activity: Activity | None = None
         self._last: Frame | None = None
         self._interval = DEFAULT_INTERVAL
-        self._schedule = Schedule(self._settings.stride)
+        self._schedule = Schedule(self._settings.stride, sparing=overlays)
         self._tracks: tuple[Track, ...] = ()
         self._settled = False
 
@@ -64,10 +67,15 @@ class Pipeline:
         elif last and frame.time > last.time:
             self._interval = frame.time - last.time
         self._last = frame
-        activity = self._activity = self._activity or Activity(frame, region_of(frame, self._settings))
+        watch = OverlayActivity if self._overlays else Activity
+        activity = self._activity = self._activity or watch(frame, region_of(frame, self._settings))
+        self._tracker.remember(frame)
+        self._schedule.tick()
+        waiting = self._search.pending or self._review.pending
+        if not waiting and activity.may_skip(frame) and self._tracker.all_in_place(frame):
+            return Result(frame, self._tracks, ())
         activity.update(frame)
         self._settled &= not activity.moved
-        self._tracker.remember(frame)
         if not self._settled:
             self._tracker.advance(frame, self._interval, activity)
         busy = self._search.collect() | self._review.collect()
@@ -98,11 +106,10 @@ class Pipeline:
             self._review.collect(wait=True)
             self._tracker.end_all(Moment(last.time + self._interval, last.captured or 0))
         self._last = self._activity = None
-        self._schedule = Schedule(self._settings.stride)
+        self._schedule = Schedule(self._settings.stride, sparing=self._overlays)
         self._settled = False
 
     def _search_if_due(self, frame: Frame, activity: Activity) -> bool:
-        self._schedule.tick()
         if self._search.pending:
             return False
         due = self._schedule.take_regular(frame.time)
@@ -110,21 +117,19 @@ class Pipeline:
             return False
         if due:
             for subject in self._tracker.subjects:
-                if subject.wants_search:
-                    activity.request(subject.trail.quad.box, urgent=False)
-        if not (areas := activity.take_areas(only_urgent=not due)):
+                box = subject.trail.quad.box
+                if subject.wants_search or (
+                    self._overlays and subject.wants_view and not subject.in_motion and activity.changed(box)
+                ):
+                    activity.request(box, urgent=True)
+        if not (areas := activity.take_areas(only_urgent=not (due and self._schedule.take_sweep(frame.time)))):
             return False
         if not due:
             self._schedule.hurried(frame.time)
-
-        def take_in(found: tuple[list[Sighting], list[Box]]) -> None:
-            self._tracker.take_in(frame, found[0])
-            for box in found[1]:
-                activity.request(box, urgent=True)
-
         known = [Known.of(subject) for subject in self._tracker.subjects]
         region = region_of(frame, self._settings)
-        self._search.start(partial(survey, self._detector, self._cascade, frame, region, areas, known), take_in)
+        survey = Survey(self._detector, self._cascade, frame, region, known, activity.screen())
+        self._search.start(partial(survey.of, areas), partial(self._tracker.take_in, frame))
         return True
 
     def _review_doubts(self, now: float) -> None:

@@ -1,18 +1,31 @@
 """The slow work on one frame: find lines in the areas that changed, and read those that are news."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import compress
+from typing import NamedTuple
 
 from streamtext.detection import Detection, Detector
+from streamtext.detection.activity import Screen
 from streamtext.detection.trimming import trimmed
 from streamtext.errors import UsageError
 from streamtext.frame import Frame
-from streamtext.geometry import Box, overlaps
+from streamtext.geometry import Box, Quad, overlaps
 from streamtext.recognition.cascade import Cascade
 from streamtext.settings import Settings
 from streamtext.tracking.appearance import Appearance
 from streamtext.tracking.belief import LIKELY, credence, is_hopeless
 from streamtext.tracking.evidence import Evidence
+from streamtext.tracking.identity import PLAIN_GROUND
 from streamtext.tracking.sighting import SAME_PLACE, Known, Sighting, is_clipped, is_worth_reading, same_extent
+
+WIDENINGS = 2
+
+
+class Candidate(NamedTuple):
+    quad: Quad
+    score: float
+    over: tuple[Known, ...]
 
 
 def region_of(frame: Frame, settings: Settings) -> Box:
@@ -28,39 +41,67 @@ def detect_in(detector: Detector, frame: Frame, area: Box) -> list[Detection]:
     return [found.moved(area.x0, area.y0) for found in detector.detect(frame.cropped(area))]
 
 
-def survey(
-    detector: Detector, cascade: Cascade, frame: Frame, region: Box, areas: list[Box], known: list[Known]
-) -> tuple[list[Sighting], list[Box]]:
-    """The sightings, and the places to search again because a line there was cut by an area's edge."""
-    sightings, again = [], []
-    for area in areas:
-        found = detect_in(detector, frame, area)
-        shares = overlaps([line.quad for line in found], [line.quad for line in known])
-        for (quad, score, _), shared in zip(found, shares, strict=True):
-            over = tuple(line for line in compress(known, shared > SAME_PLACE) if line.bears_on(quad))
-            held = [line for line in over if line.held]
-            if held and not is_worth_reading(quad, held):
-                continue
-            quad = trimmed(frame, quad)
-            box = quad.box.grown(0, 0.1 * quad.height)
-            if box.y0 < area.y0 > region.y0 or box.y1 > area.y1 < region.y1:
-                again.append(box.grown(0, quad.height))
-                continue
-            evidence = Evidence.of(cascade, view := cascade.look(frame, quad))
-            if evidence.reading.text == "" or is_hopeless(evidence.reading, score):
-                continue
-            if held and not same_extent(quad, held[0].quad) and credence(evidence.reading, score) < LIKELY:
-                continue  # the detector took in something beside the line
-            if not held and evidence.wants_review and decides_identity(evidence, over):
-                evidence = evidence.joined(evidence.review())
-            trust_ground = not any(line.subject.restless_ground for line in over)
-            appearance = Appearance(frame, view.quad, trust_ground=trust_ground)
-            sightings.append(Sighting(view.quad, score, evidence, appearance, is_clipped(quad, region), over))
-    return sightings, again
+@dataclass(frozen=True)
+class Survey:
+    detector: Detector
+    cascade: Cascade
+    frame: Frame
+    region: Box
+    known: list[Known]
+    screen: Screen
+
+    def of(self, areas: list[Box]) -> list[Sighting]:
+        candidates: list[Candidate] = []
+        for area in areas:  # once widened, two areas may hold the same line
+            found = self._whole_lines(area)
+            repeated = overlaps([new.quad for new in found], [old.quad for old in candidates]) > SAME_PLACE
+            candidates += compress(found, ~repeated.any(1))
+        return [sighting for candidate in candidates if (sighting := self._read(*candidate))]
+
+    def _whole_lines(self, area: Box) -> list[Candidate]:
+        """Widens `area` until its edges cut no line."""
+        for _ in range(WIDENINGS):
+            found = list(self._candidates(area))
+            if not (cut := [line.quad for line in found if self._is_cut(line.quad, area)]):
+                return found
+            rows = (quad.box.grown(self.region.width, quad.height) for quad in cut)
+            area = Box.around([area, *rows]).snapped().clipped(self.region)
+        return [line for line in self._candidates(area) if not self._is_cut(line.quad, area)]
+
+    def _is_cut(self, quad: Quad, area: Box) -> bool:
+        box = quad.box.grown(0.6 * quad.height, 0.1 * quad.height)
+        return box.clipped(self.region) != box.clipped(area)
+
+    def _candidates(self, area: Box) -> Iterator[Candidate]:
+        found = detect_in(self.detector, self.frame, area)
+        shares = overlaps([line.quad for line in found], [line.quad for line in self.known])
+        for whole, shared in zip(found, shares, strict=True):
+            over = tuple(line for line in compress(self.known, shared > SAME_PLACE) if line.bears_on(whole.quad))
+            if self._wanted(whole, over):  # trimming is dear, so it comes between two rounds of the cheap tests
+                part = self._wanted(whole._replace(quad=trimmed(self.frame, whole.quad)), over)
+                yield from [Candidate(part.quad, part.score, over)] if part else []
+
+    def _wanted(self, found: Detection, over: tuple[Known, ...]) -> Detection | None:
+        part = self.screen(found, [line.quad for line in over if not line.likely_clutter])
+        return part if part and is_worth_reading(part.quad, over) else None
+
+    def _read(self, quad: Quad, score: float, over: tuple[Known, ...]) -> Sighting | None:
+        held = next((line for line in over if line.held), None)
+        evidence = Evidence.of(self.cascade, view := self.cascade.look(self.frame, quad))
+        if evidence.reading.text == "" or is_hopeless(evidence.reading, score):
+            return None
+        if held and not same_extent(view.quad, held.quad) and credence(evidence.reading, score) < LIKELY:
+            return None  # the detector took in something beside the line
+        if not held and evidence.wants_review and decides_identity(evidence, over):
+            evidence = evidence.joined(evidence.review())
+        trust_ground = not any(line.subject.restless_ground for line in over)
+        appearance = Appearance(self.frame, view.quad, trust_ground=trust_ground)
+        return Sighting(view.quad, score, evidence, appearance, is_clipped(quad, self.region), over)
 
 
 def decides_identity(evidence: Evidence, over: tuple[Known, ...]) -> bool:
     """Whether a second opinion is needed now, to tell a new line from the one that stood still in its place."""
     if evidence.foreign:  # to the quick reader, one such line is like any other
         return True
-    return any(line.subject.id and not line.subject.in_motion and line.text != evidence.reading.text for line in over)
+    standing = (line.subject for line in over if line.subject.id and not line.subject.in_motion)
+    return not all(evidence.admits(subject.evidence, PLAIN_GROUND) for subject in standing)

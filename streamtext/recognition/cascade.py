@@ -1,7 +1,7 @@
 """The quick reader first, and the accurate one where it can change the answer."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,13 +10,15 @@ from streamtext.frame import Frame
 from streamtext.geometry import Image, Quad, resized, straightened
 from streamtext.recognition.consensus import Opinion, Reading, consensus
 from streamtext.recognition.grammar import Grammar
-from streamtext.recognition.lattice import NEGLIGIBLE
+from streamtext.recognition.lattice import NEGLIGIBLE, Lattice
+from streamtext.recognition.proofreading import proofread
 from streamtext.recognition.readers import Reader
 
 SURE = 0.97  # above this, a second opinion almost never changes the answer
 SURE_ALONE, STRETCH = 0.85, 1.3
 MARGINS = 0.28, 0.08  # in line heights: at the ends, and above and below
 CLUTTERED = 0.3  # confidence
+LETTER_REACH = 0.6  # line heights from where the reader marks a letter to its furthest stroke
 LEGIBLE_HEIGHT = 8
 
 logger = logging.getLogger(__name__)
@@ -46,7 +48,7 @@ class Cascade:
         ways = (quad, Quad(*quad[2:], *quad[:2])) if steep and self.quick else (quad,)
         views = [self._look_at(frame, way) for way in ways]
         best = max(views, key=lambda view: view.opinion.confidence * len(view.opinion.text) if view.opinion else 0)
-        return self._without_clutter(frame, best)
+        return self._fitted(self._without_clutter(frame, best))
 
     def _look_at(self, frame: Frame, quad: Quad) -> View:
         return self.look_at_strip(straightened(frame.bgr, quad.padded(*MARGINS)), quad)
@@ -70,8 +72,26 @@ class Cascade:
                 return other
         return view
 
+    @staticmethod
+    def _fitted(view: View) -> View:
+        """Without the ends in which the reader saw nothing, so that what lies there is not followed as strokes."""
+        quad, strip, opinion = view.quad, view.strip, view.opinion
+        if opinion is None or opinion.foreign or opinion.confidence < CLUTTERED:
+            return view
+        width, margin, reach = strip.shape[1], MARGINS[0] * quad.height, LETTER_REACH * quad.height
+        first, last = (place * width - margin for place in opinion.lattice.extent())
+        start = first - reach if first > 1.5 * reach else 0
+        end = last + reach if last < quad.length - 1.5 * reach else quad.length
+        if not 0 < end - start < quad.length:
+            return view
+        left, right = round(start), min(round(end + 2 * margin), width)
+        lattice = opinion.lattice.between(left / width, right / width)
+        return View(
+            quad.part(start / quad.length, end / quad.length), strip[:, left:right], replace(opinion, lattice=lattice)
+        )
+
     def look_at_strip(self, strip: Image, quad: Quad) -> View:
-        return View(quad, strip, self._opinion(self.quick, strip, accurate=False) if self.quick else None)
+        return View(quad, strip, self._opinion(self.quick, self.quick.read(strip)) if self.quick else None)
 
     def would_review(self, reading: Reading) -> bool:
         if self.accurate is None:
@@ -80,11 +100,13 @@ class Cascade:
 
     def review(self, view: View) -> Opinion:
         """A second opinion. Lacking the accurate reader, the quick one errs differently on a stretched strip."""
-        if self.accurate is not None:
-            return self._opinion(self.accurate, view.strip, accurate=True)
-        assert self.quick is not None
-        height, width = view.strip.shape[:2]
-        return self._opinion(self.quick, resized(view.strip, STRETCH * width, height), accurate=False)
+        assert self.quick and view.opinion
+        if self.accurate is None:
+            height, width = view.strip.shape[:2]
+            return self._opinion(self.quick, self.quick.read(resized(view.strip, STRETCH * width, height)))
+        if view.opinion.foreign:
+            return self._opinion(self.accurate, self.accurate.read(view.strip))
+        return self._opinion(self.accurate, proofread(self.accurate, view.strip, view.opinion.lattice))
 
     def conclude(self, opinions: list[Opinion], height: float) -> Reading:
         """One answer from all the opinions on a line `height` pixels high."""
@@ -115,6 +137,6 @@ class Cascade:
         else:
             logger.warning("some text is in a script that neither reader knows: they read Latin, Chinese and Japanese")
 
-    def _opinion(self, reader: Reader, strip: Image, *, accurate: bool) -> Opinion:
-        lattice = self.grammar.restrict(reader.read(strip))
-        return Opinion(self.grammar.decode(lattice), lattice, reader, accurate)
+    def _opinion(self, reader: Reader, lattice: Lattice) -> Opinion:
+        lattice = self.grammar.restrict(lattice)
+        return Opinion(self.grammar.decode(lattice), lattice, reader, accurate=reader is not self.quick)

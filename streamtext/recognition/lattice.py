@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 BLANK = ""
 OTHER_SCRIPT = "\ufffd"  # the built-in reader's one class for everything that is not Latin
 MOST_CHARACTERS = 300
+BARE = 0.9  # probability of the blank
 NEGLIGIBLE, CERTAIN = 1e-5, 0.998
 
 
@@ -21,6 +22,8 @@ class Lattice:
 
     characters: tuple[str, ...]
     probabilities: NDArray[np.float32]
+    places: NDArray[np.float64]
+    """Where each column lies, as a share of the strip's width."""
     _likelihoods: dict[str, float] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
@@ -33,7 +36,35 @@ class Lattice:
         # A certain column that repeats a certain column adds nothing, and over half are such.
         certain = np.where(probabilities.max(1) > CERTAIN, probabilities.argmax(1), -1)
         telling = (certain < 0) | (np.diff(certain, prepend=-1) != 0)
-        return cls(tuple(characters[index] for index in kept), probabilities[telling])
+        places = (np.flatnonzero(telling) + 0.5) / len(telling)
+        return cls(tuple(characters[index] for index in kept), probabilities[telling], places)
+
+    @classmethod
+    def spaced(cls, parts: Sequence["Lattice"]) -> "Lattice":
+        """One after another, with a certain space between each two."""
+        space = cls((BLANK, " "), np.array([[0, 1]], np.float32), np.zeros(1))
+        pieces = [piece for part in parts for piece in (space, part.stripped())][1:]
+        characters = list(dict.fromkeys(character for piece in pieces for character in piece.characters))
+        blocks = [np.zeros((len(piece.places), len(characters)), np.float32) for piece in pieces]
+        for block, piece in zip(blocks, pieces, strict=True):
+            block[:, [characters.index(character) for character in piece.characters]] = piece.probabilities
+        return cls.of(characters, np.vstack(blocks))
+
+    def between(self, start: float, end: float) -> "Lattice":
+        """For the part of the strip between two shares of its width."""
+        inside = (start <= self.places) & (self.places < end)
+        return Lattice(self.characters, self.probabilities[inside], (self.places[inside] - start) / (end - start))
+
+    def stripped(self) -> "Lattice":
+        """With the spaces before the first character and after the last turned into blanks."""
+        if " " not in self.characters:
+            return self
+        space, probabilities = self.characters.index(" "), self.probabilities.copy()
+        inked = ~np.isin(probabilities.argmax(1), (0, space))
+        outside = ~(np.logical_or.accumulate(inked) & np.logical_or.accumulate(inked[::-1])[::-1])
+        probabilities[outside, 0] += probabilities[outside, space]
+        probabilities[outside, space] = 0
+        return Lattice(self.characters, probabilities, self.places)
 
     def renamed(self, names: Sequence[str | None]) -> "Lattice":
         """With each character under a new name. Equal names pool their probability; None drops it."""
@@ -41,7 +72,7 @@ class Lattice:
         columns: dict[str | None, int] = {name: column for column, name in enumerate(merged)}
         pooled = np.zeros((len(merged) + 1, len(self.probabilities)), np.float32)  # the last row takes those dropped
         np.add.at(pooled, [columns.get(name, -1) for name in names], self.probabilities.T)
-        return Lattice(merged, pooled[:-1].T)
+        return Lattice(merged, pooled[:-1].T, self.places)
 
     @cached_property
     def unspaced(self) -> "Lattice":
@@ -51,6 +82,11 @@ class Lattice:
         """The likeliest character of each column, with repeats and blanks removed."""
         path = self.probabilities.argmax(1)
         return " ".join("".join(self.characters[index] for index, _ in groupby(path.tolist())).split())
+
+    def extent(self) -> tuple[float, float]:
+        """The places of the first and the last column that may hold a character."""
+        inked = self.places[self.unspaced.probabilities[:, 0] < BARE]
+        return (float(inked[0]), float(inked[-1])) if len(inked) else (0, 1)
 
     def peak(self, character: str) -> float:
         """The highest probability that `character` has in any column."""

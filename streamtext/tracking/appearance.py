@@ -62,11 +62,15 @@ class Appearance:
         in_view = 1.0 if pose is self.pose else share_inside(self.quad(pose), frame) / self._first_in_view
         return Match(pose, self.strokes.compare(smoothed(self._recut(frame, pose)), in_view))
 
-    def follow(self, frame: Frame, pose: Pose, velocity: tuple[float, float]) -> Match:
-        """The best match near `pose`, given that the line last moved by `velocity` in one frame."""
+    def follow(self, frame: Frame, pose: Pose, velocity: tuple[float, float], *, roughly: bool = False) -> Match:
+        """The best match near `pose`, given that the line last moved by `velocity` in one frame.
+
+        `roughly` settles for any place at which the strokes hold.
+        """
         expected = pose if velocity == (0, 0) else shifted(pose, *velocity)
         here = self.compare(frame, expected)
-        if here.comparison.held and here.comparison.similarity > (IN_PLACE if velocity == (0, 0) else ON_COURSE):
+        exact = here.comparison.similarity > (IN_PLACE if velocity == (0, 0) else ON_COURSE)
+        if here.comparison.held and (exact or roughly):
             return here
         start = expected if here.comparison.similarity > 0.8 else self._search(frame, expected)
         there = self.compare(frame, self._refine(frame, start))

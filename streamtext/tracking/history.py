@@ -12,8 +12,14 @@ MOST_PIXELS = 100_000_000  # about twelve 4K frames
 
 
 class History:
-    def __init__(self) -> None:
+    """If lines are `anchored`, each is looked for only in its place."""
+
+    def __init__(self, *, anchored: bool) -> None:
+        self._anchored = anchored
         self._frames: deque[Frame] = deque()
+
+    def clear(self) -> None:
+        self._frames.clear()
 
     def add(self, frame: Frame) -> None:
         self._frames.append(frame.without_colour())
@@ -36,7 +42,10 @@ class History:
         earlier = [frame for frame in reversed(self._frames) if not_before <= frame.time < seen.time]
         pose, velocity, gain, shown = appearance.pose, STILL, 1.0, 0
         for frame in earlier:
-            found, comparison = appearance.follow(frame, pose, velocity)
+            if self._anchored:
+                found, comparison = appearance.compare(frame, pose)
+            else:
+                found, comparison = appearance.follow(frame, pose, velocity, roughly=True)
             others = (rival.appearance.compare(frame, rival.pose).comparison for rival in rivals)
             if not comparison.held and (
                 not comparison.alike or any(other.held or other.similarity > comparison.similarity for other in others)

@@ -9,11 +9,11 @@ from streamtext.tracking.evidence import CLEARLY_BETTER
 from streamtext.tracking.sighting import Known, Sighting, extends, same_extent
 from streamtext.tracking.stitching import stitched
 from streamtext.tracking.subject import Subject
+from streamtext.tracking.trail import WELL_ALIGNED
 
 # How much less likely, in logs, one view may make the other's text. The cleaner the view, the less is excused.
 UNCLEAR_VIEW, CLEAR_VIEW, PLAIN_GROUND = 7.0, 2.0, 0.7
 POOR, GOOD = 0.5, 0.8  # confidence
-WELL_ALIGNED = 0.88  # similarity
 LONGEST_TICKER = 1000  # characters; then it ends, and goes on under a new id
 
 

@@ -58,8 +58,10 @@ def same_extent(quad: Quad, other: Quad) -> bool:
     return not extends(quad, [other]) and not extends(other, [quad])
 
 
-def is_worth_reading(quad: Quad, held: list[Known]) -> bool:
-    """Whether a detection can add anything to the `held` lines under it."""
+def is_worth_reading(quad: Quad, over: tuple[Known, ...]) -> bool:
+    """Whether a detection can add anything to the held lines under it."""
+    if not (held := [line for line in over if line.held]):
+        return True
     line, *others = held
     if not others and (line.subject.scrolls or (line.unsure and quad.length > 0.7 * line.quad.length)):
         return line.wants_view or (extends(quad, [line.quad]) and not line.subject.scrolls)

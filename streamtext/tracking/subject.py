@@ -11,7 +11,7 @@ from streamtext.recognition.cascade import SURE
 from streamtext.recognition.consensus import Reading
 from streamtext.tracking.belief import LIKELY, OBVIOUS, PROMISING, credence
 from streamtext.tracking.evidence import CLEARLY_BETTER, Evidence
-from streamtext.tracking.trail import Trail
+from streamtext.tracking.trail import WELL_ALIGNED, Trail
 
 GLIMPSE, LASTING = 0.08, 0.2  # seconds in view
 
@@ -86,6 +86,15 @@ class Subject:
     def wants_search(self) -> bool:
         """Whether its place should be searched again even if nothing there changes."""
         return not self.trail.missing_in and (not self.trail.held or (self.id is None and self.evidence.looks < 2))
+
+    @property
+    def doubt_is_telling(self) -> bool:
+        """Whether its strokes have changed in a way that cannot wait for the next regular search."""
+        if self.id is None or self.trail.traceless:
+            return False
+        if self.in_motion:
+            return self.trail.similarity > WELL_ALIGNED
+        return not self.restless_ground or self.trail.missing_in is not None
 
     @property
     def has_news(self) -> bool:

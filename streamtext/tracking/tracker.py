@@ -12,7 +12,6 @@ from streamtext.tracking.belief import LIKELY, credence
 from streamtext.tracking.history import History
 from streamtext.tracking.identity import (
     GOOD,
-    WELL_ALIGNED,
     differs_only_by_marks,
     is_fading,
     is_part_of,
@@ -24,25 +23,30 @@ from streamtext.tracking.subject import Moment, Subject
 from streamtext.tracking.trail import BLURRED, STILL, Trail
 
 PATIENCE = 1.0  # seconds for which a missing line may come back under its old id
+SHORTEST_GAP = 0.06  # seconds without an overlay that make its return a new one
 STRAYING = 0.25  # of the picture's width: how far a moving line may get while it is missing
 SUCCESSION = 0.25  # seconds between two lines in one place, for the second to replace the first
 
 
 class Tracker:
-    """`shortest_gap` is how long a line must be missing from an otherwise unchanged picture to have ended."""
+    """With `overlays`, a line ends once it is missing from an otherwise unchanged picture, or moves sideways."""
 
-    def __init__(self, source: str, shortest_gap: float = PATIENCE) -> None:
+    def __init__(self, source: str, *, overlays: bool = False) -> None:
         self.subjects: list[Subject] = []
         self._source = source
-        self._shortest_gap = shortest_gap
+        self._overlays = overlays
         self._ids = count(1)
         self._events: list[Event] = []
-        self._history = History()
+        self._history = History(anchored=overlays)
         self._picture = Box(0, 0, 0, 0)
 
     def remember(self, frame: Frame) -> None:
         self._history.add(frame)
         self._picture = frame.box
+
+    def all_in_place(self, frame: Frame) -> bool:
+        """Whether every line that is held is just where it was, and none is waiting to come back."""
+        return all(subject.trail.is_in_place(frame) for subject in self.subjects)
 
     def advance(self, frame: Frame, elapsed: float, activity: Activity) -> None:
         """Follow every line into `frame`, which comes `elapsed` seconds after the last."""
@@ -52,17 +56,19 @@ class Tracker:
                 trail.advance(frame)
                 if trail.held and not subject.wants_view:
                     activity.excuse(trail.quad.box.grown(2, 2))
+            if self._overlays and trail.drift > 1:
+                self._end(subject, Moment.of(frame))
+                continue
             if trail.doubted_in is None:
                 subject.scene, subject.absent_for, subject.cut_away = activity.look, 0, False
                 continue
-            telling = trail.similarity > WELL_ALIGNED if subject.in_motion else not trail.traceless
-            if was_held and subject.id is not None and telling:
+            if was_held and subject.doubt_is_telling:
                 activity.request(trail.quad.box, urgent=True)
             subject.cut_away |= activity.cut and trail.similarity < BLURRED
             if trail.traceless and subject.scene is not None and activity.looks_like(subject.scene):
                 subject.absent_for += elapsed
             patience = PATIENCE if subject.id is not None or subject.credence >= LIKELY else 0.05
-            if subject.absent_for >= self._shortest_gap or frame.time - trail.doubted_in.time > patience:
+            if (self._overlays and subject.absent_for >= SHORTEST_GAP) or frame.time - trail.doubted_in.time > patience:
                 self._end(subject, Moment.of(trail.missing_in or trail.doubted_in))
 
     def take_in(self, frame: Frame, sightings: list[Sighting]) -> None:
@@ -102,7 +108,7 @@ class Tracker:
     def end_all(self, end: Moment) -> None:
         for subject in list(self.subjects):
             self._end(subject, subject.gone_at(or_else=end))
-        self._history = History()
+        self._history.clear()
 
     def _continued(self, frame: Frame, sighting: Sighting, over: list[Known], claimed: set[Subject]) -> Subject | None:
         """The known line that `sighting` shows again, brought up to date; None if it shows a new one."""
@@ -171,7 +177,7 @@ class Tracker:
         return subject
 
     def _trail(self, frame: Frame, sighting: Sighting, velocity: tuple[float, float] = STILL) -> Trail:
-        trail = Trail(sighting.appearance, sighting.quad, velocity)
+        trail = Trail(sighting.appearance, sighting.quad, velocity, anchored=self._overlays)
         for later in self._history.after(frame.time):
             trail.advance(later)
         return trail

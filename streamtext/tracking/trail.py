@@ -10,13 +10,19 @@ from streamtext.tracking.strokes import ramp_length
 STILL = (0.0, 0.0)
 NO_TRACE = 0.35  # similarity under which nothing of the line is left
 BLURRED = 0.6  # and over which a match is worth moving to
+WELL_ALIGNED = 0.88
+NUDGE, LEAP = 0.2, 0.35  # line heights
 SEARCH_EVERY = 5  # frames; in between, a lost line is looked for only where it was
 
 
 class Trail:
-    """A line is held while its strokes are as they were. Failing that it is in doubt, and may also be missing."""
+    """A line is held while its strokes are as they were. Failing that it is in doubt, and may also be missing.
 
-    def __init__(self, appearance: Appearance, quad: Quad, velocity: tuple[float, float] = STILL) -> None:
+    An `anchored` line never leaps sideways: when a centred caption grows, its first words are a new line's.
+    """
+
+    def __init__(self, appearance: Appearance, quad: Quad, velocity: tuple[float, float], *, anchored: bool) -> None:
+        self._anchored = anchored
         self.appearance = appearance
         self.quad = quad
         """Where the line is, or is thought to be."""
@@ -52,18 +58,29 @@ class Trail:
         """In line heights, from where this appearance was taken."""
         return math.dist(self._origin, self.quad.box.centre) / self.quad.height
 
+    @property
+    def drift(self) -> float:
+        """The same, sideways only, and as last seen."""
+        return abs(self._origin[0] - self.last_seen.box.centre[0]) / self.quad.height
+
+    def is_in_place(self, frame: Frame) -> bool:
+        return self.held and self.appearance.compare(frame, self.pose).comparison.held
+
     def advance(self, frame: Frame) -> None:
         self._frames_lost = self._frames_lost + 1 if self.similarity < BLURRED else 0
         if self._frames_lost > 2 and self._frames_lost % SEARCH_EVERY:
             pose, comparison = self.appearance.compare(frame, self.pose)
         else:
             pose, comparison = self.appearance.follow(frame, self.pose, self.velocity)
+            if self._anchored and abs(pose[0, 2] - self.pose[0, 2]) > LEAP * self.quad.height:
+                pose, comparison = self.appearance.compare(frame, self.pose)
         self.similarity, self.whole = comparison.similarity, comparison.whole
         quad = self.quad if pose is self.pose else self.appearance.quad(pose)
         self.doubted_in = None if comparison.held else self.doubted_in or frame.without_colour()
         if comparison.alike:
             # A caption that is replaced by one much like it has not moved, even if it fits best a little aside.
-            if comparison.held or self.velocity != STILL or comparison.similarity > 0.9:
+            nudged = comparison.similarity > 0.9 and math.dist(quad.top_left, self.quad.top_left) < NUDGE * quad.height
+            if comparison.held or self.velocity != STILL or nudged:
                 self.velocity = STILL if self._missed else self.appearance.displacement(self.pose, pose)
                 self.pose, self.quad, self.last_seen = pose, quad, quad
             self.gain, self._missed, self._gains = comparison.gain, [], []

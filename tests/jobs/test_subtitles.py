@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from streamtext.jobs.subtitles.capture import SHORTEST_GAP, Capture
+from streamtext.jobs.subtitles.capture import Capture
 from streamtext.pipeline.core import Pipeline
 from tests.clips import text_box, with_text
 from tests.scenes import RATE, foliage, panning
@@ -28,7 +28,7 @@ def film(*cues, grounds=None, **style):
 
 
 def cues_in(pictures, *, live=False, **options):
-    pipeline = Pipeline(reader="builtin", shortest_gap=SHORTEST_GAP, **options)
+    pipeline = Pipeline(reader="builtin", overlays=True, **options)
     capture, cues = Capture(anywhere="region" in options), []
     for index, picture in enumerate(pictures):
         capture.add(pipeline.process(picture, index / RATE))

@@ -16,7 +16,8 @@ def lattice(*columns):
     """Each column is a certain character, or a dict of probabilities. A blank column follows each."""
     columns = [part for column in columns for part in (column if isinstance(column, dict) else {column: 1}, {"": 1})]
     characters = tuple(dict.fromkeys(["", *(character for column in columns for character in column)]))
-    return Lattice(characters, np.array([[column.get(c, 0) for c in characters] for column in columns], np.float32))
+    probabilities = np.array([[column.get(c, 0) for c in characters] for column in columns], np.float32)
+    return Lattice(characters, probabilities, (np.arange(len(columns)) + 0.5) / len(columns))
 
 
 class Uncalibrated:
@@ -39,7 +40,7 @@ def test_likelihood_is_the_sum_over_every_path(seed):
     for path in product(range(3), repeat=5):
         totals["".join(characters[index] for index, _ in groupby(path))] += probabilities[range(5), path].prod()
     for text, total in totals.items():
-        assert Lattice(characters, probabilities).log_likelihood(text) == pytest.approx(math.log(total), abs=1e-3)
+        assert Lattice.of(characters, probabilities).log_likelihood(text) == pytest.approx(math.log(total), abs=1e-3)
 
 
 def test_the_best_path_keeps_double_letters_and_trims_spaces():

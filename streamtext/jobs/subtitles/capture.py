@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import cv2
 
+from streamtext.detection.overlays import TICK
 from streamtext.event import Event, Result, Track
 from streamtext.frame import Frame
 from streamtext.geometry import Box, resized
@@ -16,7 +17,6 @@ from streamtext.jobs.subtitles.selection import LONGEST_IN_LANE, SHORTEST, Selec
 from streamtext.jobs.subtitles.showing import Showing
 from streamtext.tracking.tracker import PATIENCE
 
-SHORTEST_GAP = 0.06  # seconds without the words that make a second showing a second cue
 DRIFT = 0.4  # line heights by which a subtitle's box may wander as it is found anew
 SETTLING = PATIENCE + 0.5  # seconds after which no line can still turn out to belong to a cue
 
@@ -119,7 +119,7 @@ class Capture:
         return ready
 
     def _is_cut(self, time: float) -> bool:
-        return any(abs(time - cut) < 0.05 for cut in self._cuts)
+        return any(-0.05 < cut - time < 0.05 + TICK for cut in self._cuts)
 
     def _picture_of(self, track: Track) -> bytes:
         """A JPEG of the band of the picture around a line."""

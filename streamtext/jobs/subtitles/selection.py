@@ -18,6 +18,7 @@ OFF_CENTRE = 0.04  # of the picture's width
 ESTABLISHED = 3  # different texts
 ENOUGH_TEXTS = 50  # a lane remembers no more, so that memory stays flat
 MOST_LANES = 64
+ADDRESS = re.compile(r"(https?://|www\.|@)\S+")  # a watermark, when it stands alone
 CLOCK = re.compile(r"[\d\s./-]*\d\d?[:.]\d\d(?:[:.]\d+)*\s*(?:[AP]M)?", re.IGNORECASE)
 
 
@@ -92,7 +93,7 @@ class Selection:
         depth = row.box.centre[1] / self.picture.height
         if own >= ESTABLISHED and (row.switched or row.duration <= LONGEST):
             return centred or (rival < ESTABLISHED and (depth > 0.6 or depth < 0.25)) or own > 2 * rival > 0
-        if not centred or row.duration > LONGEST or row.confidence < ILLEGIBLE:
+        if not centred or row.duration > LONGEST or row.confidence < ILLEGIBLE or ADDRESS.fullmatch(row.text):
             return False
         portrait = self.picture.height > self.picture.width
         usual_place = depth > 0.65 or (row.switched and (depth < 0.25 or portrait))

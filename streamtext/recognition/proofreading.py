@@ -1,0 +1,45 @@
+"""The accurate reader costs as much as a strip is long, so it is shown only the words that are in doubt."""
+
+from itertools import groupby, pairwise
+
+import numpy as np
+
+from streamtext.geometry import Image
+from streamtext.recognition.lattice import Lattice
+from streamtext.recognition.readers import Reader
+
+SURE_WORD = -0.015  # log likelihood
+SURE_SPACE = 0.9
+CONTEXT = 0.7  # strip heights shown on each side of the words, and then ignored
+WORTH_PARTING = 0.75  # of the strip; to show more than this in parts saves nothing
+
+
+def proofread(reader: Reader, strip: Image, draft: Lattice) -> Lattice:
+    """`draft`, the quick reader's lattice, with `reader`'s in place of its doubtful words."""
+    height, width = strip.shape[:2]
+    margin, stretches = CONTEXT * height / width, stretches_of(draft)
+    shown = sum(end - start + 2 * margin for start, end, sure in stretches if not sure)
+    if not 0 < shown < WORTH_PARTING:
+        return reader.read(strip)
+
+    def reread(start: float, end: float) -> Lattice:
+        left, right = round(max(start - margin, 0) * width), round(min(end + margin, 1) * width)
+        return reader.read(strip[:, left:right]).between(*((at * width - left) / (right - left) for at in (start, end)))
+
+    return Lattice.spaced([(draft.between if sure else reread)(start, end) for start, end, sure in stretches])
+
+
+def stretches_of(draft: Lattice) -> list[tuple[float, float, bool]]:
+    """Runs of sure words and of doubtful ones, parted at sure spaces: start and end in shares of the strip."""
+    if " " not in draft.characters:
+        return [(0, 1, False)]
+    is_space = draft.probabilities[:, draft.characters.index(" ")] > SURE_SPACE
+    runs = np.flatnonzero(np.diff(is_space, prepend=False, append=False)).reshape(-1, 2)
+    gaps = [0.0, *(float(draft.places[first:last].mean()) for first, last in runs), 1.0]
+
+    def is_sure(span: tuple[float, float]) -> bool:
+        word = draft.between(*span).stripped()
+        return word.log_likelihood(word.best()) > SURE_WORD
+
+    groups = ((list(spans), sure) for sure, spans in groupby(pairwise(gaps), is_sure))
+    return [(spans[0][0], spans[-1][1], sure) for spans, sure in groups]
