@@ -15,28 +15,36 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import aiohttp
 import av
 import numpy as np
 import psutil
 
+from streamtext.geometry import Image
 from tests.mediamtx import MediaMTX
 from tests.viewers import watching
 
 WIDTH, HEIGHT, RATE = 1280, 720, 30
 
 
-def as_a_camera_sends(clip: Path, path: Path, rate: int = RATE) -> Path:
+def as_a_camera_sends(
+    clip: Path, path: Path, rate: int = RATE, mark: Callable[[Image, int], None] | None = None
+) -> Path:
+    """`mark` may draw on each BGR picture, given its number."""
     with av.open(clip) as source, av.open(path, "w") as target:
         options = {"preset": "veryfast", "crf": "23", "bf": "0", "g": str(2 * rate)}
         stream = target.add_stream("libx264", rate, options, width=WIDTH, height=HEIGHT)
         for index, picture in enumerate(islice(source.decode(video=0), None, None, RATE // rate)):
+            if mark:
+                mark(pixels := picture.to_ndarray(format="bgr24", width=WIDTH, height=HEIGHT), index)
+                picture = av.VideoFrame.from_ndarray(pixels, "bgr24")
             picture.pts, picture.time_base, picture.pict_type = index, Fraction(1, rate), 0
             target.mux(stream.encode(picture))
         target.mux(stream.encode())
@@ -97,9 +105,9 @@ def report(figures: dict[str, float]) -> None:
 
 
 @contextmanager
-def serving(clip: Path, options: Iterable[str]) -> Iterator[tuple[str, psutil.Process]]:
+def serving(clip: Path, options: Iterable[str], **publishing: Any) -> Iterator[tuple[str, psutil.Process]]:
     """Loops `clip` over RTSP into `streamtext run --serve`. Gives the page's address and the process."""
-    with MediaMTX() as server, server.publishing(clip) as stream, running([stream, *options]) as served:
+    with MediaMTX() as server, server.publishing(clip, **publishing) as stream, running([stream, *options]) as served:
         yield served
 
 
