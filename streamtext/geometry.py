@@ -50,8 +50,8 @@ class Box(NamedTuple):
     @property
     def slices(self) -> tuple[slice, slice]:
         """Index of the pixels that the box touches: `image[box.slices]`."""
-        x0, y0, x1, y1 = (max(int(side), 0) for side in self.snapped())
-        return slice(y0, y1), slice(x0, x1)
+        x0, y0, x1, y1 = self.snapped()
+        return slice(max(y0, 0), max(y1, 0)), slice(max(x0, 0), max(x1, 0))
 
     @property
     def quad(self) -> "Quad":
@@ -90,7 +90,7 @@ class Quad(NamedTuple):
 
     @classmethod
     def of(cls, corners: NDArray[np.floating]) -> "Quad":
-        return cls(*(tuple(corner) for corner in corners.tolist()))
+        return cls._make(map(tuple, corners.tolist()))
 
     @property
     def box(self) -> Box:
@@ -125,12 +125,9 @@ class Quad(NamedTuple):
     def part(self, start: float, end: float, top: float = 0, bottom: float = 1) -> "Quad":
         """The piece between two shares of the length and of the height; shares outside 0..1 extend it."""
         (x, y), (right_x, right_y), _, (down_x, down_y) = self
-        return Quad(
-            *(
-                (x + along * (right_x - x) + down * (down_x - x), y + along * (right_y - y) + down * (down_y - y))
-                for along, down in ((start, top), (end, top), (end, bottom), (start, bottom))
-            )
-        )
+        corners = (start, top), (end, top), (end, bottom), (start, bottom)
+        right_x, right_y, down_x, down_y = right_x - x, right_y - y, down_x - x, down_y - y
+        return Quad._make([(x + a * right_x + d * down_x, y + a * right_y + d * down_y) for a, d in corners])
 
     def padded(self, ends: float, sides: float) -> "Quad":
         """With margins, in line heights, at both ends and above and below."""

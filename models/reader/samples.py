@@ -75,8 +75,9 @@ class Samples:
 
     def draw(self) -> Sample:
         makers = {
-            self.latin: 50, self.subtitle: 16, self.display: 5, self.meter: 6, self.other_script: 3.5, self.nothing: 2.5,
-            self.real_line: 11, lambda: self.real_crop(self.words): 8, lambda: self.real_crop(self.meters): 1.5,
+            self.latin: 50, self.subtitle: 16, self.display: 5, self.meter: 6,
+            self.other_script: 3.5, self.nothing: 2.5, self.real_line: 11,
+            lambda: self.real_crop(self.words): 8, lambda: self.real_crop(self.meters): 1.5,
         }  # fmt: skip
         strip, text = random.choices(list(makers), list(makers.values()))[0]()
         fits = strip.shape[1] <= 480 and strip.shape[1] >= 5 * len(text) and set(text) <= KNOWN
@@ -87,7 +88,7 @@ class Samples:
         return self.photographed(lettering.latin(count), busy=chance(0.15 if count == 1 else 0.35))
 
     def subtitle(self) -> Sample:
-        """Level, and often cut with room at its ends, where a dash must be told from what the picture holds."""
+        """Level, and often with room at its ends, where a dash must be told from what the picture holds."""
         line = lettering.written(corpus.dialogue(random.randint(1, 4)), fonts.latin_font(everyday=0.7))
         ink, box = with_neighbours(line.ink) if chance(0.4) else (line.ink, Box.of(line.ink))
         left, right = (max(box.height, 28) * uniform(0, 1.5) * chance(0.6) for _ in "lr")

@@ -19,50 +19,55 @@ HINT = 0.3
 SMALL = 11  # pixels; lower lines are worth a look at twice the size
 
 
-def lines_in(maps: NDArray[np.float32]) -> Iterator[Detection]:
+def lines_in(maps: NDArray[np.float32], *, with_words: bool) -> Iterator[Detection]:
     """One line for each connected band of `maps`: line probability, word probability, log height."""
     for outline in outlines(maps[0] > IN_BAND):
         left, top, width, height = cv2.boundingRect(outline)
-        if width * height < 3 or maps[0, top : top + height, left : left + width].max() < LOWEST_SCORE:
+        line, word, log_height = maps[:, top : top + height, left : left + width]
+        if width * height < 3 or line.max() < LOWEST_SCORE:
             continue
-        inside = cv2.drawContours(np.zeros((height, width), np.uint8), [outline], 0, 1, -1, offset=(-left, -top))
-        rows, columns = np.nonzero(inside)
-        line, word, log_height = maps[:, rows + top, columns + left]
-        score = float((line * line).sum() / line.sum())
-        if score >= LOWEST_SCORE:
-            points = np.column_stack([columns + left + 0.5, rows + top + 0.5]) * STRIDE
-            yield fitted(points, line, word, math.exp(line @ log_height / line.sum()), score)
+        line = line * cv2.drawContours(np.zeros_like(line), [outline], 0, 1, -1, offset=(-left, -top))
+        weights = line / line.sum()
+        if (score := float(np.vdot(weights, line))) < LOWEST_SCORE:
+            continue
+        quad = fitted(weights, outline[:, 0] - (left, top), math.exp(np.vdot(weights, log_height)))
+        words = words_along(quad, line, word) if with_words else []
+        quad = quad.padded(0.05, 0)
+        found = Detection(quad, score, tuple(words) if len(words) > 1 else (quad.box,))
+        yield found.moved(left * STRIDE, top * STRIDE)
 
 
 def outlines(mask: NDArray[np.bool_]) -> tuple[NDArray[np.int32], ...]:
     return cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
 
 
-def fitted(
-    points: NDArray[np.float64], line: NDArray[np.float32], word: NDArray[np.float32], height: float, score: float
-) -> Detection:
-    """The quad along a band's main axis, and its words."""
-    centre = line @ points / line.sum()
-    offsets = points - centre
-    (xx, xy), (_, yy) = (offsets.T * line) @ offsets / line.sum()
+def fitted(weights: NDArray[np.float32], outline: NDArray[np.int_], height: float) -> Quad:
+    """The quad along the main axis of a band whose `weights` sum to 1."""
+    row_powers, column_powers = (np.vander(np.arange(float(side)), 3, increasing=True) for side in weights.shape)
+    (_, x, xx), (y, xy, _), (yy, _, _) = (row_powers.T @ weights @ column_powers).tolist()
+    xx, xy, yy = xx - x * x, xy - x * y, yy - y * y
     angle = 0.5 * math.atan2(2 * xy, xx - yy)
-    length = math.sqrt(12 * max(xx, yy)) / height
+    length = STRIDE * math.sqrt(12 * max(xx, yy, 0)) / height
     # A band rises and dips with its capitals and descenders, so the shorter it is, the less its slope means.
     if length < 1.2 or abs(angle) * length < (0.35 if length < 4 else 0.2):
         angle = 0
-    along, down = np.array([math.cos(angle), math.sin(angle)]), np.array([-math.sin(angle), math.cos(angle)])
-    distance = offsets @ along
-    start, end = distance.min() - STRIDE / 2, distance.max() + STRIDE / 2
-    height = max(height * HEADROOM, float(np.ptp(offsets @ down)) * 1.1)  # a curved line strays from its axis
-    corners = [centre + a * along + d * height / 2 * down for a, d in ((start, -1), (end, -1), (end, 1), (start, 1))]
-    quad = Quad.of(np.array(corners))
-    steps = ((distance - distance.min()) / STRIDE + 0.5).astype(int)
+    axes = np.array([[math.cos(angle), math.sin(angle)], [-math.sin(angle), math.cos(angle)]])
+    along, down = (axes @ (outline - (x, y)).T).tolist()
+    start, end = min(along) - 0.5, max(along) + 0.5
+    half = max(height * HEADROOM / STRIDE, (max(down) - min(down)) * 1.1) / 2  # a curved line strays from its axis
+    corners = np.array([(start, -half), (end, -half), (end, half), (start, half)])
+    return Quad.of((corners @ axes + (x + 0.5, y + 0.5)) * STRIDE)
+
+
+def words_along(quad: Quad, line: NDArray[np.float32], word: NDArray[np.float32]) -> list[Box]:
+    rows, columns = np.nonzero(line)
+    line, word = line[rows, columns], word[rows, columns]
+    distance = np.column_stack([columns, rows]) @ np.subtract(quad.top_right, quad.top_left) / quad.length
+    steps = (distance - distance.min() + 0.5).astype(int)
     in_word = np.bincount(steps, word * line) > 0.5 * np.bincount(steps, line * line)
     edges = np.flatnonzero(np.diff(in_word, prepend=False, append=False)).reshape(-1, 2) / len(in_word)
-    inset = 0.15 * height / quad.length  # word bands are trained to stop short of each end
-    words = tuple(quad.part(first - inset, last + inset).box for first, last in edges)
-    quad = quad.padded(0.05, 0)
-    return Detection(quad, score, words if len(words) > 1 else (quad.box,))
+    inset = 0.15 * quad.height / quad.length  # word bands are trained to stop short of each end
+    return [quad.part(first - inset, last + inset).box for first, last in edges]
 
 
 def small_text_areas(maps: NDArray[np.float32]) -> list[Box]:

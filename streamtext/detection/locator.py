@@ -71,7 +71,8 @@ class Locator:
         area = area.scaled(1 / grid).snapped().scaled(grid)
         picture = frame.level(max(level, 0))[area.scaled(1 / grid).slices]
         maps = self._maps(picture if level >= 0 else resized(picture, area.width / scale, area.height / scale))
-        placed = ((merit(line), line.scaled(scale).moved(area.x0, area.y0)) for line in joined(list(lines_in(maps))))
+        lines = joined(list(lines_in(maps, with_words=self._still)))
+        placed = ((merit(line), line.scaled(scale).moved(area.x0, area.y0)) for line in lines)
         return Look(area, maps, [pair for pair in placed if not is_cut(pair[1].quad.box, area, frame.box, 2 * scale)])
 
     def _maps(self, picture: Image) -> NDArray[np.float32]:

@@ -116,13 +116,9 @@ class Pipeline:
         if not (due or self._schedule.may_hurry(frame.time)):
             return False
         if due:
-            for subject in self._tracker.subjects:
-                box = subject.trail.quad.box
-                if subject.wants_search or (
-                    self._overlays and subject.wants_view and not subject.in_motion and activity.changed(box)
-                ):
-                    activity.request(box, urgent=True)
-        if not (areas := activity.take_areas(only_urgent=not (due and self._schedule.take_sweep(frame.time)))):
+            self._tracker.request_looks(activity)
+        areas = activity.take_areas(only_urgent=not (due and self._schedule.take_sweep(frame.time)))
+        if not areas:
             return False
         if not due:
             self._schedule.hurried(frame.time)

@@ -3,22 +3,23 @@
 import math
 
 STRIDE_SECONDS = 0.3
-SPARING_SECONDS = 3.0
+IDLE_SWEEP, SPARING_SWEEP = 0.5, 3.0  # seconds
 SOONEST = 0.09  # seconds between two early searches
 
 
 class Schedule:
     """A regular search every `stride` frames, or every 0.3 s, and early ones in between while those pay.
 
-    A regular search sweeps all that has changed, unless the schedule is `sparing`: the coarse stage is then trusted
-    to point out what is new, and a rare sweep only guards against its missing something.
+    A regular search visits the lines that want another look, and may also sweep all that has changed. With a `stride`
+    each one does; otherwise every second one, while nothing new turns up. A `sparing` schedule trusts the coarse stage
+    to point out what is new, and sweeps only to guard against its missing something.
     """
 
-    def __init__(self, stride: int | None, *, sparing: bool = False) -> None:
+    def __init__(self, stride: int | None, *, sparing: bool) -> None:
         self._stride, self._sparing = stride, sparing and not stride
-        self._swept_at: float | None = None
         self._frames_since = math.inf
         self._searched_at = self._hurried_at = -math.inf
+        self._sweep_at: float | None = None
         self._spacing = SOONEST
 
     def tick(self) -> None:
@@ -33,10 +34,10 @@ class Schedule:
 
     def take_sweep(self, now: float) -> bool:
         """Whether the regular search that is due now is a sweep."""
-        self._swept_at = now if self._swept_at is None else self._swept_at
-        if due := not self._sparing or now - self._swept_at > SPARING_SECONDS:
-            self._swept_at = now
-        return due
+        due = not self._sparing if self._sweep_at is None else now >= self._sweep_at
+        if due or self._sweep_at is None:
+            self._sweep_at = now + (SPARING_SWEEP if self._sparing else IDLE_SWEEP)
+        return due or bool(self._stride)
 
     def may_hurry(self, now: float) -> bool:
         return now - self._hurried_at > (SOONEST if self._sparing else self._spacing)
@@ -48,3 +49,5 @@ class Schedule:
 
     def found_news(self) -> None:
         self._spacing = SOONEST
+        if not self._sparing:
+            self._sweep_at = None

@@ -19,7 +19,9 @@ Pose = NDArray[np.float64]
 LOWEST = 18  # a line is followed in the smallest halving of the frame that leaves it this high
 MARGINS = 0.5, 0.08  # in line heights: room at the ends to see a character added
 REACH = 1.7  # in line heights: how far a line may move between frames, enough for captions that roll up
-IN_PLACE, ON_COURSE = 0.93, 0.98  # a still or moving line this similar to its old self is not looked for elsewhere
+IN_PLACE = 0.93  # a line this similar to its old self is not looked for elsewhere
+CONVERGED = 0.4  # pixels; after a step this small, what is left is a few hundredths
+NEARBY = 0.8  # and one this similar is within reach of a gradient descent
 
 
 class Match(NamedTuple):
@@ -67,16 +69,20 @@ class Appearance:
 
         `roughly` settles for any place at which the strokes hold.
         """
-        expected = pose if velocity == (0, 0) else shifted(pose, *velocity)
-        here = self.compare(frame, expected)
-        exact = here.comparison.similarity > (IN_PLACE if velocity == (0, 0) else ON_COURSE)
-        if here.comparison.held and (exact or roughly):
+        still = velocity == (0, 0)
+        here = self.compare(frame, pose if still else self._refine(frame, shifted(pose, *velocity))[0])
+        similarity = here.comparison.similarity
+        if (here.comparison.held and (similarity > IN_PLACE or roughly)) or (similarity > NEARBY and not still):
             return here
-        start = expected if here.comparison.similarity > 0.8 else self._search(frame, expected)
-        there = self.compare(frame, self._refine(frame, start))
+        start = pose if similarity > NEARBY else self._search(frame, pose if still else shifted(pose, *velocity))
+        there = self.compare(frame, self._refine(frame, start)[0])
         # A caption's background moves and the caption does not, so staying put wins a close call.
-        margin = 0.03 if velocity == (0, 0) else 0
-        return there if there.comparison.similarity > here.comparison.similarity + margin else here
+        return there if there.comparison.similarity > similarity + 0.03 * still else here
+
+    def glide(self, frame: Frame, pose: Pose, velocity: tuple[float, float]) -> Pose | None:
+        """Where a moving line has gone, if that is plain. It costs a third of `follow`, as no stroke is tested."""
+        found, similarity = self._refine(frame, shifted(pose, *velocity))
+        return found if similarity > IN_PLACE else None
 
     def _search(self, frame: Frame, pose: Pose) -> Pose:
         """Whole-pixel translation, by correlation on a smaller picture."""
@@ -89,21 +95,28 @@ class Appearance:
         _, _, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(window, self._miniature, cv2.TM_CCOEFF_NORMED))
         return shifted(pose, *(coarse[:, :2] @ (x - reach, y - reach)))
 
-    def _refine(self, frame: Frame, pose: Pose) -> Pose:
-        """Inverse compositional Lucas-Kanade (Baker and Matthews, 2004) for an affine warp, in any light."""
+    def _refine(self, frame: Frame, pose: Pose) -> tuple[Pose, float]:
+        """Inverse compositional Lucas-Kanade (Baker and Matthews, 2004) for an affine warp, in any light.
+
+        Gives the pose, and the correlation before its last step.
+        """
         indices, solver = self._alignment
         (width, height), start = self._size, pose
         for _ in range(5):
-            *step, gain = solver @ cv2.blur(self._recut(frame, pose), (3, 3)).ravel()[indices].astype(np.float32)
+            values = cv2.blur(self._recut(frame, pose), (3, 3)).take(indices).astype(np.float32)
+            *step, gain, covariance, total = (solver @ values).tolist()
             if gain < 0.1:
-                return start
-            x, y, stretch, lean, rise, grow = np.array(step) / gain
-            linear = np.array([[1 + stretch / width, lean / height], [rise / width, 1 + grow / height]])
-            change = np.column_stack([linear, (x, y) + (np.eye(2) - linear) @ (width / 2, height / 2)])
-            pose = pose @ np.vstack([cv2.invertAffineTransform(change), (0, 0, 1)])
-            if max(abs(x), abs(y), abs(stretch) / 2, abs(rise) / 2) < 0.15 * gain:
+                return start, 0
+            x, y, stretch, lean, rise, grow = (part / gain for part in step)
+            x0, y0 = x - (stretch + lean) / 2, y - (rise + grow) / 2  # the warp turns about the strip's middle
+            change = np.array([[1 + stretch / width, lean / height, x0], [rise / width, 1 + grow / height, y0]])
+            offset, pose = pose[:, 2], pose[:, :2] @ cv2.invertAffineTransform(change)
+            pose[:, 2] += offset
+            if max(abs(x), abs(y), abs(stretch) / 2, abs(rise) / 2) < CONVERGED * gain:
                 break
-        return pose if np.abs(pose[:, :2] - start[:, :2]).max() < 0.2 * self._unit else start
+        if cv2.norm(pose[:, :2], start[:, :2], cv2.NORM_INF) > 0.2 * self._unit:
+            return start, 0
+        return pose, covariance / max(float(values @ values) - total * total / len(values), 1) ** 0.5
 
     @cached_property
     def _miniature(self) -> Image:
@@ -113,7 +126,9 @@ class Appearance:
 
     @cached_property
     def _alignment(self) -> tuple[NDArray[np.intp], Plane]:
-        """The pixels to align on, and the matrix from their values to six warp parameters and the gain."""
+        """The pixels to align on, and the matrix from their values to six warp parameters, the gain,
+        the covariance with the template at unit norm, and their sum.
+        """
         template = cv2.blur(self._strip, (3, 3)).astype(np.float32)
         indices = np.flatnonzero(self.strokes.near)
         indices = indices[:: 1 + len(indices) // 1500]
@@ -124,7 +139,8 @@ class Appearance:
         normal = basis @ basis.T
         # Damping keeps a short line from being bent into the shape of a different one.
         damping = np.array([1e-3, 1e-3, 0.02, 0.05, 0.02, 0.05, 0, 0]) * (normal[0, 0] + normal[1, 1]) / 2 + 1e-3
-        return indices, (np.linalg.inv(normal + np.diag(damping)) @ basis)[:7].astype(np.float32)
+        fit = (np.linalg.inv(normal + np.diag(damping)) @ basis)[:7]
+        return indices, np.vstack([fit, basis[6] / (normal[6, 6] ** 0.5 + 1e-6), basis[7]]).astype(np.float32)
 
     def _recut(self, frame: Frame, pose: Pose) -> Image:
         """What has left the picture is filled in as it was, so a line can be followed over the edge."""
@@ -139,7 +155,9 @@ class Appearance:
 
 
 def share_inside(quad: Quad, frame: Frame) -> float:
-    box = quad.box
+    box, (height, width) = quad.box, frame.luma.shape
+    if box.x0 >= 0 and box.y0 >= 0 and box.x1 <= width and box.y1 <= height:
+        return 1.0
     return box.clipped(frame.box).area / max(box.area, 1e-6)
 
 

@@ -76,8 +76,8 @@ class Strokes:
         """
         if in_view < LEAST_IN_VIEW:
             return Comparison(0, 0, False)
-        values = strip.ravel()[self._indices]
-        mean = values.mean()
+        values = strip.take(self._indices)
+        mean = cv2.mean(values)[0]
         values -= mean
         covariance = float(values @ self._centred) * math.copysign(1, self._scale)
         similarity = covariance / (self._energy * float(values @ values) + 1e-6) ** 0.5
@@ -85,7 +85,7 @@ class Strokes:
         gain = covariance / self._energy * abs(self._scale)
         if not (unlike := Comparison(similarity, gain, False)).alike:
             return unlike
-        levelled = cv2.addWeighted(strip, self._scale / gain, strip, 0, self._mean - float(mean) * self._scale / gain)
+        levelled = cv2.addWeighted(strip, self._scale / gain, strip, 0, self._mean - mean * self._scale / gain)
         gone = levelled < self._least
         if not self._is_a_stroke(gone | (levelled > self._most)):
             return Comparison(similarity, gain, held=True, whole=True)

@@ -71,6 +71,14 @@ class Tracker:
             if (self._overlays and subject.absent_for >= SHORTEST_GAP) or frame.time - trail.doubted_in.time > patience:
                 self._end(subject, Moment.of(trail.missing_in or trail.doubted_in))
 
+    def request_looks(self, activity: Activity) -> None:
+        """Have the next search visit the lines that it could tell something about."""
+        for subject in self.subjects:
+            box, is_scenery = subject.trail.quad.box, self._overlays and subject.in_motion
+            wants_view = subject.wants_view and subject.trail.held and activity.changed(box) and not is_scenery
+            if subject.wants_search or wants_view:
+                activity.request(box, urgent=True)
+
     def take_in(self, frame: Frame, sightings: list[Sighting]) -> None:
         """Sightings in `frame`, which on a live source is a few frames old by now."""
         claimed: set[Subject] = set()

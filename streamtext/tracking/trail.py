@@ -12,6 +12,7 @@ NO_TRACE = 0.35  # similarity under which nothing of the line is left
 BLURRED = 0.6  # and over which a match is worth moving to
 WELL_ALIGNED = 0.88
 NUDGE, LEAP = 0.2, 0.35  # line heights
+GLIDE = 0.12  # seconds for which a line in motion may go without a test of its strokes
 SEARCH_EVERY = 5  # frames; in between, a lost line is looked for only where it was
 
 
@@ -35,6 +36,7 @@ class Trail:
         self.doubted_in: Frame | None = None
         """The first frame since the line was last held."""
         self._frames_lost = 0
+        self._tested_at = -math.inf
         self._origin = quad.box.centre
         self._missed: list[Frame] = []  # the first few frames with nothing like the line
         self._gains: list[float] = []  # its contrast just before those frames, and in them
@@ -67,6 +69,9 @@ class Trail:
         return self.held and self.appearance.compare(frame, self.pose).comparison.held
 
     def advance(self, frame: Frame) -> None:
+        if self._glide(frame):
+            return
+        self._tested_at = frame.time
         self._frames_lost = self._frames_lost + 1 if self.similarity < BLURRED else 0
         if self._frames_lost > 2 and self._frames_lost % SEARCH_EVERY:
             pose, comparison = self.appearance.compare(frame, self.pose)
@@ -92,3 +97,13 @@ class Trail:
         if len(self._missed) < 2 or ramp_length(self._gains) == len(self._missed):
             self._missed.append(frame.without_colour())
             self._gains = [*(self._gains or [self.gain]), self.appearance.compare(frame, self.pose).comparison.gain]
+
+    def _glide(self, frame: Frame) -> bool:
+        if not self.held or self.velocity == STILL or frame.time - self._tested_at > GLIDE:
+            return False
+        if (pose := self.appearance.glide(frame, self.pose, self.velocity)) is None:
+            return False
+        self.velocity = self.appearance.displacement(self.pose, pose)
+        self.pose, self.quad = pose, self.appearance.quad(pose)
+        self.last_seen = self.quad
+        return True
