@@ -9,6 +9,7 @@ import click
 
 from streamtext.cli.options import PATH, scheduler_option, shared_options
 from streamtext.cli.serving import open_server, serving_options
+from streamtext.cli.terminal import say_once
 from streamtext.errors import UsageError
 from streamtext.settings import Settings
 
@@ -67,6 +68,8 @@ def run(
     old_crops = [file for folder in folders for file in folder.glob(CROP_NAMES)]
     inputs = [file for source in sources for file in source.files()]
     check_destinations([*filter(None, [events]), *videos, *old_crops], inputs)
+    if cameras[1:]:
+        say_once("streamtext.pipeline.readers")  # each would report the same missing model
 
     with ExitStack() as stack:
         server = open_server(stack, serving, sources) if serve else None

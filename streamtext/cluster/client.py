@@ -1,5 +1,6 @@
 """The connection to a Dask scheduler."""
 
+import asyncio
 import logging
 from collections.abc import Iterator
 from concurrent.futures import Executor
@@ -25,17 +26,33 @@ def connect(address: str) -> Iterator["Client"]:
         from distributed import Client
     except ImportError:
         raise UsageError("--scheduler needs the extra streamtext[cluster], here and on the cluster") from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # what matters to the user is said in our own words
-    shown = without_secrets(address)
-    try:
-        client = Client(address, timeout=CONNECT_WITHIN, set_as_default=False)
-    except (ValueError, TypeError):
-        raise UsageError(f"expected a scheduler's address, as in tcp://HOST:8786, got {shown}") from None
-    except (OSError, RuntimeError):
-        raise StreamtextError(f"no Dask scheduler answered at {shown} within {CONNECT_WITHIN} s") from None
-    with client:
+    dask_log = logging.getLogger("distributed")  # its tracebacks would bury the line in which we name the cause
+    dask_log.handlers, dask_log.propagate = [logging.NullHandler()], False
+    asyncio.run(knock(address))
+    with Client(address, timeout=CONNECT_WITHIN, set_as_default=False) as client:
         check_versions(client)
         yield client
+
+
+async def knock(address: str) -> None:
+    """A client would wait for ever at a port that is not Dask's, and one with a malformed address holds up the exit."""
+    from distributed import Security, rpc
+
+    shown, security = without_secrets(address), Security()
+    if address.startswith("tls://") and not security.tls_ca_file:
+        raise UsageError(f"{shown} needs certificates in Dask's configuration, under distributed.comm.tls")
+    try:
+        async with (
+            asyncio.timeout(CONNECT_WITHIN),
+            rpc(address, connection_args=security.get_connection_args("client")) as peer,
+        ):
+            kind = (await peer.identity())["type"]
+    except ValueError:
+        raise UsageError(f"expected a scheduler's address, as in tcp://HOST:8786, got {shown}") from None
+    except (OSError, MemoryError):  # Dask takes the first bytes of a web server's answer for an enormous length
+        kind = None
+    if kind != "Scheduler":
+        raise StreamtextError(f"no Dask scheduler answered at {shown}")
 
 
 def check_versions(client: "Client") -> None:

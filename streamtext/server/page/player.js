@@ -36,7 +36,7 @@ export function play(view, video, image, glance) {
     }
   }
 
-  video.onplaying = () => (playing = image.hidden = true);
+  video.onplaying = glance ? null : () => (playing = image.hidden = true);
   if (!glance) repeat(stream, RETRY_MS);
   repeat(async () => playing || document.hidden || showPicture(), glance ? GLANCE_MS : PICTURE_MS);
   return () => stopping.abort();
