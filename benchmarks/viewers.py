@@ -56,7 +56,8 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=20)
     arguments, options = parser.parse_known_args()
     with tempfile.TemporaryDirectory() as folder:
-        with serving(as_a_camera_sends(CLIP, Path(folder, "camera.mp4")), options) as served:
+        clip = as_a_camera_sends(CLIP, Path(folder, "camera.mp4"))
+        with serving(clip, options) as served:
             passed = [asyncio.run(measure(*served, viewers, arguments.seconds)) for viewers in (1, 10)]
     if not all(passed):
         sys.exit("the viewers were not all served by one encode")
