@@ -11,7 +11,6 @@ from typing import Any, Self, cast
 import av
 import av.container
 import av.format
-import av.stream
 
 from streamtext.errors import SourceError
 from streamtext.frame import Frame
@@ -20,6 +19,7 @@ from streamtext.sources.backlog import Backlog
 from streamtext.sources.clock import LONGEST_GAP, Clock
 from streamtext.sources.failures import OutageError, cause_of, may_pass
 from streamtext.sources.playback import paced
+from streamtext.sources.selection import main_stream
 from streamtext.sources.source import MOST_PIXELS, Source, without_secrets
 from streamtext.sources.upright import Timed, Upright, deinterlaced, layout
 
@@ -29,7 +29,6 @@ LONGEST_BLINDNESS = 20.0
 DECODING = {"max_pixels": str(2 * MOST_PIXELS)}  # for sizes that no header announced; FFmpeg counts its padding
 GUESSED_TIMESTAMPS = cast(int, av.container.Flags.gen_pts.value)  # PyAV's default, which puts AVI a frame late
 MAY_BE_SPLICED = cast(int, av.format.Flags.ts_discont.value)
-TEXT_FORMATS = ("tty", "bin", "xbin", "adf", "idf")  # FFmpeg would play these files as terminal art
 
 
 class Video(Source):
@@ -74,7 +73,7 @@ class Video(Source):
             kind = OutageError if may_pass(error, address, bool(self._silence())) else SourceError
             raise kind(f"cannot open {self.name}: {self._cause(error)}") from None
         try:
-            self._stream = self._main_stream()
+            self._stream = main_stream(self._container, self.name, self.live)
         except SourceError:
             self._container.close()
             raise
@@ -90,6 +89,7 @@ class Video(Source):
         self._spliced = self.live or bool(self._container.format.flags & MAY_BE_SPLICED)
         # Frame threads hold pictures back, which only a file can afford.
         self._stream.thread_type = "SLICE" if self.live else "AUTO"
+        self._stream.codec_context.options |= DECODING
         self._stream.thread_count = self.threads
         return self
 
@@ -99,25 +99,6 @@ class Video(Source):
     def __iter__(self) -> Iterator[Frame]:
         # A live playlist delivers seconds of video at a time.
         return paced(self._frames()) if self.live and self._is_playlist else self._frames()
-
-    def _main_stream(self) -> av.VideoStream:
-        streams = self._container.streams
-        moving = [video for video in streams.video if not video.disposition & av.stream.Disposition.attached_pic]
-        if self.live and not (moving or streams.audio):  # RTMP and UDP name their tracks only as they come
-            raise OutageError(f"cannot open {self.name}: it sends no video")
-        if self._container.format.name in TEXT_FORMATS or not moving:
-            raise SourceError(
-                f"cannot open {self.name}: it " + ("has only sound" if streams.audio else "is not a video")
-            )
-        best = streams.best("video")
-        stream = next((video for video in moving if video is best), moving[0])
-        if stream.codec_context is None:
-            raise SourceError(f"cannot open {self.name}: there is no decoder for its video")
-        if stream.width * stream.height > MOST_PIXELS:
-            size = f"{stream.width}x{stream.height}"
-            raise SourceError(f"cannot open {self.name}: its picture of {size} is larger than 8K, the limit")
-        stream.codec_context.options |= DECODING
-        return stream
 
     def _frames(self) -> Iterator[Frame]:
         stream, frame = self._stream, None

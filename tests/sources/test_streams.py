@@ -17,7 +17,7 @@ import pytest
 
 import streamtext
 from streamtext.errors import SourceError, UsageError
-from streamtext.sources import open_source, video
+from streamtext.sources import open_source, selection, video
 from streamtext.sources.address import address_of
 from streamtext.sources.source import without_secrets
 from tests.clips import captions, write_clip
@@ -91,7 +91,7 @@ def test_a_download_that_is_not_there_is_not_waited_for(website, tmp_path):
 
 
 def test_a_picture_that_is_too_large_is_refused(gate_clip, monkeypatch):
-    monkeypatch.setattr(video, "MOST_PIXELS", 320 * 179)
+    monkeypatch.setattr(selection, "MOST_PIXELS", 320 * 179)
     with pytest.raises(SourceError, match="320x180 is larger"), open_source(gate_clip):
         pass
     monkeypatch.undo()
