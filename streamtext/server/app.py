@@ -1,6 +1,5 @@
 """The HTTP server and its routes."""
 
-import asyncio
 import errno
 import logging
 import re
@@ -160,7 +159,7 @@ class Server:
         return await self.whep.join(request, self._view(request).broadcast)
 
     async def _picture(self, request: web.Request) -> web.Response:
-        return image(await asyncio.to_thread(self._view(request).picture), "image/jpeg")
+        return image(await self._view(request).picture(), "image/jpeg")
 
     async def _mask(self, request: web.Request) -> web.Response:
         return image(self._view(request).mask(int(request.match_info["id"])), "image/png")

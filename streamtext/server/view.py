@@ -1,9 +1,9 @@
 """One source as the page sees it: its picture, the texts in view, its events and its health."""
 
 import asyncio
-import threading
 import time
 from collections import deque
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import cv2
@@ -28,7 +28,8 @@ class View:
         """The tracks as last announced, each with the count of its masks, which tells the page to fetch a new one."""
         self._texts = 0
         self._jpeg: tuple[Result, bytes] | None = None
-        self._drawing = threading.Lock()
+        # Not the shared pool, each of whose threads would come to keep a picture's worth of memory.
+        self._drawing = ThreadPoolExecutor(1, "streamtext-pictures")
         self._reporting = asyncio.create_task(self._report())
 
     def __call__(self, result: Result) -> None:
@@ -56,15 +57,9 @@ class View:
         listed = self._listed.get(track_id)
         return png(listed[0].mask) if listed else None
 
-    def picture(self) -> bytes | None:
+    async def picture(self) -> bytes | None:
         """The newest annotated frame as a JPEG, made once however many ask for it."""
-        with self._drawing:
-            if (result := self.broadcast.latest) is None:
-                return None
-            if self._jpeg is None or self._jpeg[0] is not result:
-                picture = annotated(result, viewing_size(result.frame))
-                self._jpeg = result, cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
-            return self._jpeg[1]
+        return await asyncio.wrap_future(self._drawing.submit(self._draw))
 
     def health(self) -> dict[str, Any]:
         """As docs/operations.md describes it."""
@@ -87,6 +82,14 @@ class View:
     def close(self) -> None:
         self._reporting.cancel()
         self.broadcast.close()
+
+    def _draw(self) -> bytes | None:
+        if (result := self.broadcast.latest) is None:
+            return None
+        if self._jpeg is None or self._jpeg[0] is not result:
+            picture = annotated(result, viewing_size(result.frame))
+            self._jpeg = result, cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
+        return self._jpeg[1]
 
     def _publish(self, type: str, key: int | None = None, **fields: object) -> None:
         self._messages.publish({"type": type, "view": self._number, **fields}, keep=(self._number, key))
