@@ -1,10 +1,10 @@
 """Several RTSP cameras in one `streamtext run --config`, and whether every frame of each is read.
 
-    python -m benchmarks.cameras [CLIP...] [--cameras 4] [--seconds 60] [OPTIONS OF RUN]
+    python -m benchmarks.cameras [--clip CLIP]... [--cameras 4] [--seconds 60] [OPTIONS OF RUN]
 
-The clips, by default the demo's, are dealt out to the cameras. Each is encoded beforehand, at 1280x720 with every second
-frame at 15 a second, so the senders only replay packets into MediaMTX. It fails if a camera drops a frame after all have
-started, has an outage, gives under 14.5 frames a second, or reports no text.
+The clips, by default the demo's, are dealt out to the cameras. Each is encoded beforehand, at 1280x720 with every
+second frame at 15 a second, so the senders only replay packets into MediaMTX. It fails if a camera drops a frame
+after all have started, has an outage, gives under 14.5 frames a second, or reports no text.
 """
 
 import argparse
@@ -60,18 +60,21 @@ def measure(url: str, process: psutil.Process, seconds: float) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("clips", type=Path, nargs="*", default=[CLIP])
+    parser.add_argument("--clip", dest="clips", type=Path, action="append")
     parser.add_argument("--cameras", type=int, default=4)
     parser.add_argument("--seconds", type=float, default=60)
     arguments, options = parser.parse_known_args()
     with tempfile.TemporaryDirectory() as folder, MediaMTX() as server, ExitStack() as stack:
-        clips = [as_a_camera_sends(clip, Path(folder, f"{n}.mp4"), RATE) for n, clip in enumerate(arguments.clips)]
+        clips = [
+            as_a_camera_sends(clip, Path(folder, f"{n}.mp4"), RATE) for n, clip in enumerate(arguments.clips or [CLIP])
+        ]
         with (config := Path(folder, "cameras.toml")).open("w") as file:
             for number, clip in zip(range(1, arguments.cameras + 1), cycle(clips)):
                 stream = stack.enter_context(server.publishing(clip, f"open{number}"))
                 print(f'[cameras.camera{number}]\nsource = "{stream}"', file=file)
-        if not measure(*stack.enter_context(running(["--config", str(config), *options])), arguments.seconds):
-            sys.exit("not every frame of every camera was read")
+        passed = measure(*stack.enter_context(running(["--config", str(config), *options])), arguments.seconds)
+    if not passed:
+        sys.exit("not every frame of every camera was read")
 
 
 if __name__ == "__main__":
