@@ -18,11 +18,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import aiohttp
-import av
 import cv2
 import numpy as np
 from msgspec.structs import replace
 
+from benchmarks.inputs import encoded
 from benchmarks.live import page_of
 from streamtext.geometry import Image
 from streamtext.jobs.scoreboard.board import Board, Readers
@@ -32,16 +32,6 @@ from tests.boards import HEIGHT, LAYOUT, RATE, WIDTH, Design, draw, game, shaken
 
 SECONDS, KNOCK, PASSING = 10, 4.0, (7.0, 8.5)
 LAG = 6  # frames
-
-
-def encoded(pictures: Iterator[Image], path: Path, size: tuple[int, int] = (WIDTH, HEIGHT)) -> Path:
-    with av.open(path, "w") as target:
-        options = {"preset": "ultrafast", "crf": "27"}
-        stream = target.add_stream("libx264", RATE, options, width=size[0], height=size[1])
-        for picture in pictures:
-            target.mux(stream.encode(av.VideoFrame.from_ndarray(cv2.resize(picture, size), "bgr24")))
-        target.mux(stream.encode())
-    return path
 
 
 def filmed(truth: list[dict[str, str]], seed: int) -> Iterator[Image]:
@@ -75,7 +65,7 @@ def accuracy(folder: Path, seeds: range) -> None:
     rows = []
     for seed in seeds:
         truth = list(game(SECONDS, seed))
-        right, changes, wrong = score(encoded(filmed(truth, seed), folder / "board.mp4"), truth)
+        right, changes, wrong = score(encoded(filmed(truth, seed), folder / "board.mp4", RATE), truth)
         rows.append((np.mean(right), changes, wrong))
         print(f"{seed:<4}{Design.random(seed).style:<8}{rows[-1][0]:>8.4f}{changes:>9}{wrong:>7}", flush=True)
     shares, changes, wrong = zip(*rows, strict=True)
@@ -102,7 +92,7 @@ async def delays(url: str, truth: list[dict[str, str]]) -> dict[str, list[float]
 def latency(folder: Path, seconds: float) -> None:
     truth, design, layout = list(game(seconds)), Design("lamps", bloom=0.4, flicker=0.3), folder / "layout.toml"
     pictures = (shaken(draw(values, design, index / RATE), index / RATE) for index, values in enumerate(truth))
-    clip = encoded(pictures, folder / "board.mp4", (1280, 720))
+    clip = encoded((cv2.resize(picture, (1280, 720)) for picture in pictures), folder / "board.mp4", RATE)
     layout.write_text(replace(LAYOUT, size=(WIDTH, HEIGHT)).to_toml())
     command = [sys.executable, "-m", "streamtext", "scoreboard", clip, "--layout", layout, "--serve", "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:

@@ -1,14 +1,14 @@
 """`streamtext subtitles`."""
 
 import sys
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 import click
 
 from streamtext.cli.options import PATH, shared_options
-from streamtext.cli.serving import serving_options
+from streamtext.cli.serving import open_server, serving_options
 from streamtext.errors import UsageError
 from streamtext.settings import Settings
 
@@ -44,7 +44,7 @@ def subtitles(
     import asyncio
 
     from streamtext.cli.session import drive
-    from streamtext.jobs.subtitles.capture import SHORTEST_GAP, Capture
+    from streamtext.jobs.subtitles.capture import Capture
     from streamtext.outputs.destinations import check_destinations
     from streamtext.outputs.subtitle_file import format_of
     from streamtext.outputs.transcript import Transcript
@@ -60,12 +60,8 @@ def subtitles(
     check_destinations(filter(None, [path, review]), source.files())
 
     with ExitStack() as stack:
-        server = None
-        if serve:
-            from streamtext.server import Server
-
-            server = stack.enter_context(closing(Server(**serving)))
-        runner = stack.enter_context(Runner(source, settings, real_time=serve, shortest_gap=SHORTEST_GAP))
+        server = open_server(stack, serving) if serve else None
+        runner = stack.enter_context(Runner(source, settings, real_time=serve, overlays=True))
         capture = Capture(anywhere=bool(settings.region), keep_pictures=bool(review))
         transcript = Transcript(capture, source.name, path, review, growing=source.live or serve)
         outputs: list[Output] = [transcript]
