@@ -76,6 +76,7 @@ class Broadcast:
         self._loop = asyncio.get_running_loop()
         self._fresh = asyncio.Event()
         self._thread = ThreadPoolExecutor(1, "streamtext-encoder")
+        self._encoder = Encoder()  # kept between viewers: making its large buffers anew each time fragments the heap
         self._sending: asyncio.Task[None] | None = None
 
     def show(self, result: Result) -> None:
@@ -95,7 +96,7 @@ class Broadcast:
         self._thread.shutdown(wait=False)
 
     async def _send(self) -> None:
-        encoder, last_keyframe = Encoder(), -KEYFRAME_INTERVAL
+        encoder, last_keyframe = self._encoder, -KEYFRAME_INTERVAL
         while self.viewers:
             self._fresh.clear()
             if self.latest:
