@@ -1,7 +1,7 @@
 """The course of a batch: it finds what is left to do, hands that out, and saves what comes back."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import CancelledError, Executor, Future
+from concurrent.futures import CancelledError, Future
 from dataclasses import replace
 from importlib.metadata import version
 from itertools import islice
@@ -9,7 +9,7 @@ from pathlib import Path
 from queue import SimpleQueue
 
 from streamtext.batch.ledger import Ledger, stamp_of
-from streamtext.batch.task import Job, Outcome
+from streamtext.batch.task import Job, Outcome, Submit
 from streamtext.batch.workers import do
 from streamtext.errors import StreamtextError
 from streamtext.outputs.destinations import check_destinations
@@ -41,13 +41,13 @@ class Batch:
                 self.refused[file] = Outcome(failure=error.strerror)
         check_destinations([self.outputs[file] for file in self.to_do], inputs)
 
-    def run(self, executor: Executor) -> Iterator[tuple[str, Outcome]]:
+    def run(self, submit: Submit) -> Iterator[tuple[str, Outcome]]:
         """Each file that was to be done, once its output has been saved or it has failed."""
         waiting, finished = iter(self.to_do), SimpleQueue[Future[Outcome]]()
         handed_out: dict[Future[Outcome], str] = {}
         for _ in self.to_do:
             for file in islice(waiting, MOST_HANDED_OUT - len(handed_out)):
-                handed_out[future := executor.submit(do, self._job, file)] = file
+                handed_out[future := submit(do, self._job, file)] = file
                 future.add_done_callback(finished.put)
             file, outcome = handed_out.pop(future := finished.get()), outcome_of(future)
             if not outcome.failure:
@@ -58,7 +58,7 @@ class Batch:
 def outcome_of(future: Future[Outcome]) -> Outcome:
     try:
         return future.result()
-    except CancelledError:
-        return Outcome(failure="the connection to the scheduler was lost", hopeless=True)
-    except Exception as error:  # no process could be started, or the cluster gave up after one worker too many died
+    except (CancelledError, OSError):  # not the file's fault, and the next would fare no better
+        raise
+    except Exception as error:  # the cluster has given up on it, after one worker too many died
         return Outcome(failure=str(error))

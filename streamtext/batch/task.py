@@ -1,8 +1,9 @@
 """What passes between a batch and its workers."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from streamtext.settings import Settings
 
@@ -29,3 +30,7 @@ class Outcome(NamedTuple):
     warnings: tuple[str, ...] = ()
     hopeless: bool = False
     """Whether every other file would fail alike."""
+
+
+Submit = Callable[[Callable[[Job, str], Outcome], Job, str], Any]
+"""Starts a call elsewhere. It gives a future, Python's or Dask's, with `add_done_callback` and `result`."""

@@ -10,10 +10,10 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 
-from streamtext.batch.task import Job, Outcome
+from streamtext.batch.task import Job, Outcome, Submit
 
 ATTEMPTS = 2
 """A process may die through no fault of its file, as when memory runs out. Twice is no accident."""
@@ -88,16 +88,19 @@ _workers = Workers()
 
 def do(job: Job, file: str) -> Outcome:
     """For a thread of any executor, here or on a cluster. It waits while a process of that machine does the work."""
-    return _workers.do(job, file)
+    try:
+        return _workers.do(job, file)
+    except OSError as error:
+        return Outcome(failure=f"cannot start a worker: {error.strerror}", hopeless=True)
 
 
 @contextmanager
-def on_this_machine(count: int | None) -> Iterator[Executor]:
-    """An executor for `do`, by default with a worker for each core that this process may use."""
+def on_this_machine(count: int | None) -> Iterator[Submit]:
+    """For calls of `do`, by default with a worker for each core that this process may use."""
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
     executor = ThreadPoolExecutor(count or cores)
     try:
-        yield executor
+        yield executor.submit
     finally:
         _workers.close()
         executor.shutdown(cancel_futures=True)

@@ -107,8 +107,8 @@ def carry_out(batch: "Batch", workers: int | None, scheduler: str | None) -> Non
     for file, outcome in batch.refused.items():
         tally[report(file, outcome)] += 1
     try:
-        with on_cluster(scheduler) if scheduler else on_this_machine(workers) as executor:
-            for file, outcome in counting(batch.run(executor), len(batch.to_do)):
+        with on_cluster(scheduler) if scheduler else on_this_machine(workers) as submit:
+            for file, outcome in counting(batch.run(submit), len(batch.to_do)):
                 if outcome.hopeless:
                     raise StreamtextError(outcome.failure)
                 tally[report(file, outcome)] += 1

@@ -2,11 +2,12 @@
 
 import asyncio
 import logging
-from collections.abc import Iterator
-from concurrent.futures import Executor
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
+from functools import partial
 from importlib.metadata import version
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from streamtext.errors import StreamtextError, UsageError
 from streamtext.sources.source import without_secrets
@@ -23,15 +24,20 @@ CONNECT_WITHIN = 10
 def connect(address: str) -> Iterator["Client"]:
     """On leaving, and also if this process is killed, the scheduler drops whatever work it was given."""
     try:
-        from distributed import Client
+        from distributed.client import Client, ClosedClientError
     except ImportError:
         raise UsageError("--scheduler needs the extra streamtext[cluster], here and on the cluster") from None
     dask_log = logging.getLogger("distributed")  # its tracebacks would bury the line in which we name the cause
     dask_log.handlers, dask_log.propagate = [logging.NullHandler()], False
     asyncio.run(knock(address))
-    with Client(address, timeout=CONNECT_WITHIN, set_as_default=False) as client:
-        check_versions(client)
-        yield client
+    try:
+        with Client(address, timeout=CONNECT_WITHIN, set_as_default=False) as client:
+            check_versions(client)
+            yield client
+    except (StreamtextError, BrokenPipeError):  # those of our own outputs
+        raise
+    except (OSError, CancelledError, ClosedClientError):
+        raise StreamtextError("the connection to the scheduler was lost") from None
 
 
 async def knock(address: str) -> None:
@@ -68,7 +74,7 @@ def check_versions(client: "Client") -> None:
 
 
 @contextmanager
-def on_cluster(address: str) -> Iterator[Executor]:
-    """An executor whose calls run on the workers' threads. Those of a worker that dies go to another."""
+def on_cluster(address: str) -> Iterator[Callable[..., Any]]:
+    """Submits calls to the workers' threads. Those of a worker that dies go to another."""
     with connect(address) as client:
-        yield client.get_executor(pure=False)
+        yield partial(client.submit, pure=False)  # not its Executor, which loses a future whose result it cannot fetch

@@ -19,7 +19,6 @@ from typing import TYPE_CHECKING
 from streamtext.cluster.client import CONNECT_WITHIN
 from streamtext.cluster.post import HEARTBEAT, Report, keep_post
 from streamtext.cluster.splice import Splice
-from streamtext.errors import StreamtextError
 from streamtext.event import Event
 from streamtext.sources.cameras import Camera
 
@@ -69,9 +68,9 @@ class Roster:
                     reviewed = time.monotonic()
                 with suppress(Empty):
                     yield from self._take(*pickle.loads(self._inbox.get(timeout=HEARTBEAT)))
-        except (OSError, RuntimeError):
+        except Exception:
             yield from self._dismiss()
-            raise StreamtextError("the connection to the scheduler was lost") from None
+            raise
         yield from self._dismiss()
 
     def _receive(self, message: tuple[float, bytes]) -> None:
@@ -95,7 +94,7 @@ class Roster:
             yield from self._relieve(duty)
 
     def _review(self) -> News:
-        if any(duty.task and duty.task.cancelled() for duty in self.duties):
+        if self._client.status != "running" or any(duty.task and duty.task.cancelled() for duty in self.duties):
             raise ConnectionError  # a scheduler that has come back since knows nothing of us
         threads, now = self._client.nthreads(callback_timeout=CONNECT_WITHIN), time.monotonic()
         self._shunned &= threads.keys()
