@@ -1,0 +1,139 @@
+"""`streamtext batch` on this machine."""
+
+import json
+import os
+import shutil
+import signal
+from pathlib import Path
+
+import pytest
+
+from tests.batches import by_stem, texts_in, write_signs
+from tests.boards import LAYOUT, RATE, TIP_OFF, draw
+from tests.clips import blank, with_text, write_clip
+from tests.mediamtx import PASSWORD, free_port, wait_until
+
+# Stands in for a decoder's segmentation fault, and notes which process opens each picture.
+BOOBY_TRAP = """
+import os, signal, sys
+
+def on_open(event, arguments):
+    if event == "open" and str(arguments[0]).endswith(".png"):
+        print(os.getpid(), file=openers, flush=True)
+        if "poison" in str(arguments[0]):
+            os.kill(os.getpid(), signal.SIGKILL)
+
+openers = open("openers", "a")
+sys.addaudithook(on_open)
+"""
+AS_TEXT = ("-o", "out", "--format", "txt")
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("STREAMTEXT_READER", "builtin")
+
+
+def summary(run):
+    return run.returncode, run.stderr.splitlines()[-1].removeprefix("streamtext: ")
+
+
+@pytest.mark.parametrize("job", ["run", "subtitles", "scoreboard", "image"])
+def test_an_output_is_what_the_command_itself_gives(command, gate_clip, job):
+    Path("gym.toml").write_text(LAYOUT.to_toml())
+    file, options, own, output = {
+        "run": lambda: (shutil.copy(gate_clip, "-é 1.mp4"), ["--words", "Gate 13"], [], "-é 1.jsonl"),
+        "subtitles": lambda: (gate_clip, ["--region", "0,0,320,180"], [], "gate.srt"),
+        "scoreboard": lambda: (write_clip("a.mp4", [draw(TIP_OFF)] * 9, RATE), ["--layout", "gym.toml"], [], "a.jsonl"),
+        "image": lambda: (*write_signs(".", 1), ["--line"], ["--json"], "sign 22.json"),
+    }[job]()
+    assert summary(command("batch", job, "-o", "out", *options, "--", file)) == (0, "1 written")
+    assert Path("out", output).read_text("utf-8") == command(job, *options, *own, "--", file).stdout != ""
+
+
+def test_only_what_is_missing_or_stale_is_done_again(command):
+    first, second, third, fourth = signs = write_signs("in", 4)
+    assert summary(command("batch", "image", *signs, *AS_TEXT)) == (0, "4 written")
+    assert texts_in("out") == by_stem(signs)
+
+    shutil.copy(second, first)
+    Path("out", f"{second.stem}.txt").unlink()
+    Path("out", f"{third.stem}.txt").write_text("")
+    Path("out", f"{fourth.stem}.txt").write_text("corrected")
+    assert summary(command("batch", "image", *signs, first.absolute(), *AS_TEXT)) == (0, "3 written, 1 up to date")
+    assert texts_in("out") == by_stem(signs | {first: signs[second], fourth: "corrected"})
+
+    assert summary(command("batch", "image", *signs, *AS_TEXT, "--pattern", "Exit")) == (0, "4 written")
+    assert summary(command("batch", "image", *signs, *AS_TEXT, "--pattern", "Exit")) == (0, "0 written, 4 up to date")
+    assert set(texts_in("out").values()) == {""}
+
+
+def test_bad_files_are_named_and_the_rest_are_done_by_the_same_few_processes(command):
+    signs, stream = write_signs("in", 30), f"rtsp://user:{PASSWORD}@127.0.0.1:{free_port()}/a"
+    Path("sitecustomize.py").write_text(BOOBY_TRAP)
+    Path("junk.png").write_text("no picture")
+    shutil.copy(next(iter(signs)), "poison.png")
+    files = ["poison.png", "junk.png", "gone.png", stream, *signs]
+    run = command("batch", "image", *files, *AS_TEXT, "--workers", 2, env=os.environ | {"PYTHONPATH": str(Path.cwd())})
+    assert summary(run) == (1, "30 written, 4 failed") and texts_in("out") == by_stem(signs)
+    causes = ("poison.png: it crashed its worker", "junk.png: it is not a picture", "gone.png: No such", "not streams")
+    assert all(cause in run.stderr for cause in causes) and run.stderr.count("\n") == 5, run.stderr
+    assert PASSWORD not in run.stderr + Path("out/.streamtext-batch.jsonl").read_text()
+    assert len(set(Path("openers").read_text().split())) <= 4
+
+
+def test_a_video_that_breaks_off_gives_no_output(command):
+    whole = write_clip(Path("whole.mkv"), [with_text(blank(), f"Gate {n}") for n in range(20, 99)])
+    Path("cut.mkv").write_bytes(whole.read_bytes()[: whole.stat().st_size // 3])
+    run = command("batch", "run", "cut.mkv", "-o", "out", "--reader", "none")
+    assert summary(run) == (1, "0 written, 1 failed") and "broke off" in run.stderr
+    assert not list(Path("out").glob("cut*"))
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_an_interrupted_batch_leaves_no_process_and_is_resumed(start, command, number):
+    signs = write_signs("in", 70)
+    process = start("batch", "image", *signs, *AS_TEXT, "--workers", 1)
+    wait_until(lambda: len(texts_in("out")) > 1)
+    process.send_signal(number)
+    errors = process.communicate()[1]  # returns only once the worker, which shares the pipe, has gone too
+    assert number == signal.SIGKILL or (process.returncode, errors.count("\n")) == (1, 1), errors
+    assert texts_in("out").items() < by_stem(signs).items()
+
+    status, said = summary(command("batch", "image", *signs, *AS_TEXT))
+    assert status == 0 and "up to date" in said and texts_in("out") == by_stem(signs)
+
+
+def test_inputs_of_one_stem_keep_apart_and_keep_their_names(command):
+    files = [next(iter(write_signs(folder, 1))) for folder in ("north", "south", "west")]
+    command("batch", "image", files[0], "-o", "out")
+    assert summary(command("batch", "image", *files, "-o", "out")) == (0, "2 written, 1 up to date")
+    sources = {output.stem: json.loads(output.read_text())["file"] for output in Path("out").glob("*.json")}
+    assert sources == dict(zip(["sign 22", "south-sign 22", "west-sign 22"], map(str, files), strict=True))
+
+
+def test_a_missing_reader_is_mentioned_once_and_its_arrival_makes_outputs_stale(command, ppocr_folder):
+    signs = write_signs("in", 3)
+    assert command("batch", "image", *signs, *AS_TEXT, "--reader", "auto").stderr.count("built-in reader") == 1
+    assert summary(command("batch", "image", *signs, *AS_TEXT, "--reader", "auto", "--models", ppocr_folder)) == (
+        0,
+        "3 written",
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "cause"),
+    [
+        (("scoreboard",), 2, "needs --layout"),
+        (("run", "--format", "srt"), 2, "its formats are: jsonl"),
+        (("image", "--pattern", "("), 2, "not a regular expression"),
+        (("image", "--format", "txt", "a.txt"), 2, "it is an input"),
+        (("image", "--reader", "ppocr", "--models", "nowhere"), 1, "holds neither"),
+    ],
+)
+def test_a_mistake_is_named_once(command, arguments, status, cause):
+    Path("a.txt").write_text("mine")
+    run = command("batch", *arguments, *write_signs("in", 3), "-o", ".")
+    assert (run.returncode, run.stderr.count("\n")) == (status, 1) and cause in run.stderr, run.stderr
+    assert Path("a.txt").read_text() == "mine"
