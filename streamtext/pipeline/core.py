@@ -124,7 +124,7 @@ class Pipeline:
             self._schedule.hurried(frame.time)
         known = [Known.of(subject) for subject in self._tracker.subjects]
         region = region_of(frame, self._settings)
-        survey = Survey(self._detector, self._cascade, frame, region, known, activity.screen())
+        survey = Survey(self._detector, self._cascade, frame, region, known, activity.screen(), self._overlays)
         self._search.start(partial(survey.of, areas), partial(self._tracker.take_in, frame))
         return True
 

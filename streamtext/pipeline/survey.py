@@ -49,6 +49,7 @@ class Survey:
     region: Box
     known: list[Known]
     screen: Screen
+    overlays: bool
 
     def of(self, areas: list[Box]) -> list[Sighting]:
         candidates: list[Candidate] = []
@@ -95,7 +96,7 @@ class Survey:
         if not held and evidence.wants_review and decides_identity(evidence, over):
             evidence = evidence.joined(evidence.review())
         trust_ground = not any(line.subject.restless_ground for line in over)
-        appearance = Appearance(self.frame, view.quad, trust_ground=trust_ground)
+        appearance = Appearance(self.frame, view.quad, trust_ground=trust_ground, anchored=self.overlays)
         return Sighting(view.quad, score, evidence, appearance, is_clipped(quad, self.region), over)
 
 

@@ -2,9 +2,11 @@
 
 import logging
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
+from streamtext.binarisation import binarise
 from streamtext.event import Unread
 from streamtext.frame import Frame
 from streamtext.geometry import Image, Quad, resized, straightened
@@ -31,6 +33,10 @@ class View:
     quad: Quad
     strip: Image
     opinion: Opinion | None
+
+    @cached_property
+    def mask(self) -> Image:
+        return binarise(self.strip)
 
 
 class Cascade:

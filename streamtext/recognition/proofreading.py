@@ -8,7 +8,7 @@ from streamtext.geometry import Image
 from streamtext.recognition.lattice import Lattice
 from streamtext.recognition.readers import Reader
 
-SURE_WORD = -0.015  # log likelihood
+SURE_WORD = -0.03  # log likelihood
 SURE_SPACE = 0.9
 CONTEXT = 0.7  # strip heights shown on each side of the words, and then ignored
 WORTH_PARTING = 0.75  # of the strip; to show more than this in parts saves nothing
@@ -19,7 +19,7 @@ def proofread(reader: Reader, strip: Image, draft: Lattice) -> Lattice:
     height, width = strip.shape[:2]
     margin, stretches = CONTEXT * height / width, stretches_of(draft)
     shown = sum(end - start + 2 * margin for start, end, sure in stretches if not sure)
-    if not 0 < shown < WORTH_PARTING:
+    if shown > WORTH_PARTING:
         return reader.read(strip)
 
     def reread(start: float, end: float) -> Lattice:

@@ -5,7 +5,6 @@ from functools import cached_property
 
 import cv2
 
-from streamtext.binarisation import binarise
 from streamtext.geometry import Image, grey, resized
 from streamtext.recognition.cascade import Cascade, View
 from streamtext.recognition.consensus import Opinion, Reading, preference
@@ -58,10 +57,6 @@ class Evidence:
     @cached_property
     def reading(self) -> Reading:
         return self._cascade.conclude(self.opinions, self.best_view.quad.height)
-
-    @cached_property
-    def mask(self) -> Image:
-        return binarise(self.best_view.strip)
 
     @property
     def foreign(self) -> bool:

@@ -12,10 +12,7 @@ MOST_PIXELS = 100_000_000  # about twelve 4K frames
 
 
 class History:
-    """If lines are `anchored`, each is looked for only in its place."""
-
-    def __init__(self, *, anchored: bool) -> None:
-        self._anchored = anchored
+    def __init__(self) -> None:
         self._frames: deque[Frame] = deque()
 
     def clear(self) -> None:
@@ -42,10 +39,7 @@ class History:
         earlier = [frame for frame in reversed(self._frames) if not_before <= frame.time < seen.time]
         pose, velocity, gain, shown = appearance.pose, STILL, 1.0, 0
         for frame in earlier:
-            if self._anchored:
-                found, comparison = appearance.compare(frame, pose)
-            else:
-                found, comparison = appearance.follow(frame, pose, velocity, roughly=True)
+            found, comparison = appearance.follow(frame, pose, velocity, roughly=True)
             others = (rival.appearance.compare(frame, rival.pose).comparison for rival in rivals)
             if not comparison.held and (
                 not comparison.alike or any(other.held or other.similarity > comparison.similarity for other in others)

@@ -9,10 +9,11 @@ from streamtext.frame import Frame
 from streamtext.geometry import Box, Quad
 from streamtext.recognition.cascade import SURE
 from streamtext.recognition.consensus import Reading
-from streamtext.tracking.belief import LIKELY, OBVIOUS, PROMISING, credence
+from streamtext.tracking.belief import LIKELY, OBVIOUS, PROMISING, credence, legibility
 from streamtext.tracking.evidence import CLEARLY_BETTER, Evidence
 from streamtext.tracking.trail import WELL_ALIGNED, Trail
 
+SURE_LETTERS = 0.99  # legibility
 GLIMPSE, LASTING = 0.08, 0.2  # seconds in view
 
 
@@ -42,6 +43,8 @@ class Subject:
     """The text in the latest event."""
     whole: str | None = None
     """The text stitched from several views, if no one view held it all."""
+    found_again: bool = False
+    """Whether more than one search has come upon it."""
     moves: bool = False
     restless_ground: bool = False
     """Whether what lies behind the line has been mistaken for a change to it."""
@@ -80,12 +83,14 @@ class Subject:
             return True
         if self.scrolls:  # each view costs as much as the line is long, and must overlap the one before
             return self.trail.travelled * self.trail.quad.height > 0.25 * self.trail.quad.length
-        return looks < (2 if confidence >= SURE or text is None else 8 if self.in_motion else 3)
+        if text is None or legibility(self.evidence.reading) >= SURE_LETTERS or confidence >= SURE:
+            return looks < (1 if self.trail.is_unchanged else 2)
+        return looks < (8 if self.in_motion else 3)
 
     @property
     def wants_search(self) -> bool:
         """Whether its place should be searched again even if nothing there changes."""
-        return not self.trail.missing_in and (not self.trail.held or (self.id is None and self.evidence.looks < 2))
+        return not self.trail.missing_in and (not self.trail.held or (self.id is None and not self.found_again))
 
     @property
     def doubt_is_telling(self) -> bool:
@@ -115,13 +120,13 @@ class Subject:
         seen_for = self.seen_for(now)
         if self.credence >= OBVIOUS:
             return self.trail.held or seen_for > GLIMPSE
-        return self.credence >= LIKELY and seen_for > LASTING and (self.evidence.looks > 1 or seen_for > 0.9)
+        return self.credence >= LIKELY and seen_for > LASTING and (self.found_again or seen_for > 0.9)
 
     def is_worth_review(self, now: float) -> bool:
         """The accurate reader is too dear for a line that came and went, or that is most likely no line at all."""
         if not self.evidence.wants_review:
             return False
-        lasting = self.seen_for(now) > LASTING and self.evidence.looks > 1
+        lasting = self.seen_for(now) > LASTING and self.found_again
         return self.id is not None or self.is_credible(now) or (lasting and self.score > PROMISING)
 
     def add_review(self, review: Evidence) -> None:
@@ -164,5 +169,5 @@ class Subject:
             "unread": unread,
             "moving": self.in_motion,
             "crop": self.evidence.best_view.strip,
-            "mask": self.evidence.mask,
+            "mask": self.evidence.best_view.mask,
         }

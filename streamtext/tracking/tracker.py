@@ -37,7 +37,7 @@ class Tracker:
         self._overlays = overlays
         self._ids = count(1)
         self._events: list[Event] = []
-        self._history = History(anchored=overlays)
+        self._history = History()
         self._picture = Box(0, 0, 0, 0)
 
     def remember(self, frame: Frame) -> None:
@@ -85,7 +85,9 @@ class Tracker:
         for sighting in sorted(sightings, key=lambda sighting: -sighting.quad.length):
             over = [line for line in sighting.over if line.subject in self.subjects]
             if not any(line.subject in claimed for line in over):
-                claimed.add(self._continued(frame, sighting, over, claimed) or self._begin(frame, sighting, over))
+                if subject := self._continued(frame, sighting, over, claimed):
+                    subject.found_again = True
+                claimed.add(subject or self._begin(frame, sighting, over))
 
     def report(self, now: float) -> tuple[Event, ...]:
         """The events since the last report. A reading that awaits review is reported after it."""
@@ -185,7 +187,7 @@ class Tracker:
         return subject
 
     def _trail(self, frame: Frame, sighting: Sighting, velocity: tuple[float, float] = STILL) -> Trail:
-        trail = Trail(sighting.appearance, sighting.quad, velocity, anchored=self._overlays)
+        trail = Trail(sighting.appearance, sighting.quad, velocity)
         for later in self._history.after(frame.time):
             trail.advance(later)
         return trail

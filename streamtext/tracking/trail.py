@@ -4,26 +4,23 @@ import math
 
 from streamtext.frame import Frame
 from streamtext.geometry import Quad
-from streamtext.tracking.appearance import Appearance, shifted
+from streamtext.tracking.alignment import shifted
+from streamtext.tracking.appearance import Appearance
 from streamtext.tracking.strokes import ramp_length
 
 STILL = (0.0, 0.0)
 NO_TRACE = 0.35  # similarity under which nothing of the line is left
 BLURRED = 0.6  # and over which a match is worth moving to
-WELL_ALIGNED = 0.88
-NUDGE, LEAP = 0.2, 0.35  # line heights
+WELL_ALIGNED, IDENTICAL = 0.88, 0.98
+NUDGE = 0.2  # line heights
 GLIDE = 0.12  # seconds for which a line in motion may go without a test of its strokes
 SEARCH_EVERY = 5  # frames; in between, a lost line is looked for only where it was
 
 
 class Trail:
-    """A line is held while its strokes are as they were. Failing that it is in doubt, and may also be missing.
+    """A line is held while its strokes are as they were. Failing that it is in doubt, and may also be missing."""
 
-    An `anchored` line never leaps sideways: when a centred caption grows, its first words are a new line's.
-    """
-
-    def __init__(self, appearance: Appearance, quad: Quad, velocity: tuple[float, float], *, anchored: bool) -> None:
-        self._anchored = anchored
+    def __init__(self, appearance: Appearance, quad: Quad, velocity: tuple[float, float]) -> None:
         self.appearance = appearance
         self.quad = quad
         """Where the line is, or is thought to be."""
@@ -56,6 +53,11 @@ class Trail:
         return self.similarity < NO_TRACE and ramp_length(self._gains) < len(self._missed)
 
     @property
+    def is_unchanged(self) -> bool:
+        """Whether a new look would see just what the last did, as on a screen."""
+        return self.appearance.strokes.plain and self.similarity > IDENTICAL
+
+    @property
     def travelled(self) -> float:
         """In line heights, from where this appearance was taken."""
         return math.dist(self._origin, self.quad.box.centre) / self.quad.height
@@ -77,8 +79,6 @@ class Trail:
             pose, comparison = self.appearance.compare(frame, self.pose)
         else:
             pose, comparison = self.appearance.follow(frame, self.pose, self.velocity)
-            if self._anchored and abs(pose[0, 2] - self.pose[0, 2]) > LEAP * self.quad.height:
-                pose, comparison = self.appearance.compare(frame, self.pose)
         self.similarity, self.whole = comparison.similarity, comparison.whole
         quad = self.quad if pose is self.pose else self.appearance.quad(pose)
         self.doubted_in = None if comparison.held else self.doubted_in or frame.without_colour()

@@ -4,10 +4,11 @@ import cv2
 import numpy as np
 import pytest
 
+from streamtext.detection.locator import Locator
 from streamtext.jobs.subtitles.capture import Capture
 from streamtext.pipeline.core import Pipeline
 from tests.clips import text_box, with_text
-from tests.scenes import RATE, foliage, panning
+from tests.scenes import RATE, events_of, foliage, moved, panning
 
 SIZE = 26
 
@@ -144,3 +145,26 @@ def test_roll_up_captions_give_each_line_once():
             picture = with_text(picture, line, (90, 300 - 32 * row), SIZE, outline=2)
         pictures += [picture] * 25
     assert [(text, start) for text, start, _ in cues_in(pictures)] == list(zip(lines, (4, 29, 54, 79), strict=True))
+
+
+def test_moving_scenery_is_searched_far_less_than_for_any_text(monkeypatch):
+    searched, detect = [], Locator.detect
+    monkeypatch.setattr(Locator, "detect", lambda self, frame: searched.append(frame.luma.size) or detect(self, frame))
+    pictures = panning(150)
+    assert cues_in(pictures) == []
+    for_subtitles = sum(searched)
+    searched.clear()
+    events_of(pictures)
+    assert for_subtitles < 0.25 * sum(searched)
+
+
+def test_a_line_that_trembles_as_on_film_is_still_found():
+    shifts = np.random.default_rng(0).uniform(-1, 1, (70, 2))
+    pictures = film(("", 5), ("An old print of the film", 60), ("", 5))
+    assert cues_in([moved(picture, *shift) for picture, shift in zip(pictures, shifts, strict=True)]) == [
+        ("An old print of the film", pytest.approx(5, abs=2), pytest.approx(65, abs=2))
+    ]
+
+
+def test_a_web_address_that_stands_alone_is_a_watermark():
+    assert cues_in(film(("", 5), ("www.example.org", 30), ("", 5))) == []

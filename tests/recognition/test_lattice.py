@@ -9,6 +9,7 @@ from streamtext.errors import UsageError
 from streamtext.recognition.consensus import Opinion, consensus
 from streamtext.recognition.grammar import Grammar
 from streamtext.recognition.lattice import OTHER_SCRIPT, Lattice
+from streamtext.recognition.proofreading import proofread
 from streamtext.settings import Settings
 
 
@@ -77,3 +78,37 @@ def test_the_accurate_reader_mends_letters_and_spaces_survive():
 def test_made_up_letters_for_an_unknown_script_are_refused():
     assert agreed(opinion(OTHER_SCRIPT), opinion(*"PECTOPAH", accurate=True)) == (None, 0, "script")
     assert agreed(opinion(OTHER_SCRIPT), opinion(*"出口", accurate=True)).text == "出口"
+
+
+class Marker:
+    """A reader that answers "X" in the middle of whatever it is shown, and notes how wide that was."""
+
+    def __init__(self):
+        self.widths = []
+
+    def read(self, strip):
+        self.widths.append(strip.shape[1])
+        return lattice("", "", "X", "", "")
+
+
+def test_only_the_doubtful_word_of_a_line_is_proofread():
+    reader, draft = Marker(), lattice(*"the old ", {"a": 0.6, "o": 0.4}, *" road home")
+    assert proofread(reader, np.zeros((20, 360), np.uint8), draft).best() == "the old X road home"
+    assert len(reader.widths) == 1 and reader.widths[0] < 90
+
+
+def test_a_line_of_sure_words_costs_no_second_reading_and_a_lone_word_is_read_whole():
+    reader, strip = Marker(), np.zeros((20, 200), np.uint8)
+    assert proofread(reader, strip, lattice(*"all too well")).best() == "all too well"
+    assert proofread(reader, strip, lattice(*"wel", {"l": 0.6, "t": 0.4})).best() == "X"
+    assert reader.widths == [200]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_lattice_parted_at_its_spaces_joins_up_to_the_same_odds(seed):
+    pick = np.random.default_rng(seed)
+    words = [[dict(zip("ab", pick.dirichlet([1, 1]), strict=True)) for _ in range(pick.integers(1, 4))] for _ in "12"]
+    whole = lattice(*words[0], " ", *words[1])
+    gap = whole.places[2 * len(words[0])]
+    joined = Lattice.spaced([whole.between(0, gap), whole.between(gap, 1)])
+    assert joined.log_likelihood(whole.best()) == pytest.approx(whole.log_likelihood(whole.best()), abs=1e-3)
