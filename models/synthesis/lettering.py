@@ -49,7 +49,7 @@ def written(text: str, font: fonts.Font) -> Lettering:
     text = " ".join("".join(c for c in text if c in font.characters and c in corpus.ALPHABET).split()) or "A"
     curly = {"'": "’", "-": "–"} if random.random() < 0.3 and {"’", "–"} <= font.characters else {}
     spacing = SIZE * random.choices([uniform(-0.02, 0.03), uniform(-0.06, 0.1), uniform(0.1, 0.45)], [14, 5, 1])[0]
-    return typeset([font.glyph(curly.get(c, c)) for c in text], text, spacing, uniform(0.8, 1.4))
+    return typeset([font.glyph(curly.get(c, c)) for c in text], text, spacing, uniform(0.7, 1.35))
 
 
 def other_script(count: int) -> Lettering:

@@ -127,7 +127,7 @@ class Activity:
 
     def _columns(self, wanted: Cells, textured: Cells) -> Cells:
         """All the texture in a band, so that no line is cut short."""
-        return textured.any(0)
+        return np.any(textured, axis=0)
 
     def _bands(self, wanted: Cells, textured: Cells) -> Iterator[Box]:
         """A box for each run of rows."""

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from itertools import compress
 from typing import NamedTuple
 
+import numpy as np
+
 from streamtext.detection import Detection, Detector
 from streamtext.detection.activity import Screen
 from streamtext.detection.trimming import trimmed
@@ -56,7 +58,7 @@ class Survey:
         for area in areas:  # once widened, two areas may hold the same line
             found = self._whole_lines(area)
             repeated = overlaps([new.quad for new in found], [old.quad for old in candidates]) > SAME_PLACE
-            candidates += compress(found, ~repeated.any(1))
+            candidates += compress(found, ~np.any(repeated, axis=1))
         return [sighting for candidate in candidates if (sighting := self._read(*candidate))]
 
     def _whole_lines(self, area: Box) -> list[Candidate]:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Image, Quad
-from streamtext.tracking.appearance import Pose, shifted
+from streamtext.tracking.alignment import Pose, shifted
 
 Points = NDArray[np.float32]
 
