@@ -18,6 +18,7 @@ from streamtext.geometry import Box, Image
 TICK = 0.09  # seconds between two looks at the whole picture
 MEMORY = 5  # ticks within which a stroke must have been absent to be new; a fade may take twice as long
 FAINTEST_EDGE = 16  # grey levels
+SWEPT_ASIDE = 0.4  # of the picture's width, on each side
 FADING = 0.85  # a tick, of that strength once the edges are no longer new
 
 
@@ -53,6 +54,12 @@ class OverlayActivity(Activity):
         self._urgent |= (switched >= SWITCHED) & (switched // 2 >= usual)
         self._row_peaks.append(cv2.subtract(switched, self._switched).max(1, keepdims=True))
         self._switched, self._fresh = switched, np.maximum(switched, (self._fresh * FADING).astype(np.uint8))
+
+    def take_areas(self, *, only_urgent: bool) -> list[Box]:
+        if not (only_urgent or self._is_marked):  # nearly every subtitle crosses the middle, so a sweep keeps to that
+            side = round(SWEPT_ASIDE * self._grid[1])
+            self._unsearched[:, :side] = self._unsearched[:, self._grid[1] - side :] = False
+        return super().take_areas(only_urgent=only_urgent)
 
     def screen(self) -> Screen:
         return CaptionScreen(self._edges, self._edges_before, self._level, self._taken, self._fresh, self._is_marked)

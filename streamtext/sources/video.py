@@ -27,6 +27,7 @@ TIMEOUT, SHORT_TIMEOUT = 10.0, 2.0
 LONGEST_BLINDNESS = 20.0
 """Seconds for which a live stream may send nothing that can be decoded. It must outlast the wait for a keyframe."""
 DECODING = {"max_pixels": str(2 * MOST_PIXELS)}  # for sizes that no header announced; FFmpeg counts its padding
+ONE_THREAD = 1_000_000  # pixels up to which one decoding thread keeps up with the pipeline; more only cost CPU
 GUESSED_TIMESTAMPS = cast(int, av.container.Flags.gen_pts.value)  # PyAV's default, which puts AVI a frame late
 MAY_BE_SPLICED = cast(int, av.format.Flags.ts_discont.value)
 
@@ -35,7 +36,7 @@ class Video(Source):
     """One connection each time it is entered. The times of a live source run on from one to the next."""
 
     threads = 0
-    """For decoding; 0 is as many as there are cores."""
+    """For decoding large pictures; 0 is as many as there are cores."""
     impatient = False
     """Whether a short silence ends the next connection. Not on a website, whose playlists deliver in bursts."""
 
@@ -90,7 +91,7 @@ class Video(Source):
         # Frame threads hold pictures back, which only a file can afford.
         self._stream.thread_type = "SLICE" if self.live else "AUTO"
         self._stream.codec_context.options |= DECODING
-        self._stream.thread_count = self.threads
+        self._stream.thread_count = self.threads if self._stream.width * self._stream.height > ONE_THREAD else 1
         return self
 
     def __exit__(self, *exception: object) -> None:
