@@ -11,9 +11,9 @@ from models import real
 from models.reader.samples import Sample, Samples
 from streamtext.geometry import Box
 from streamtext.pipeline.readers import create_cascade
-from streamtext.recognition.cascade import MARGINS
 from streamtext.recognition.lattice import OTHER_SCRIPT
 from streamtext.recognition.readers import log_odds
+from streamtext.recognition.view import MARGINS
 from streamtext.settings import Settings
 
 

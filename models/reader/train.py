@@ -15,8 +15,8 @@ from models.reader.samples import HEIGHT, Sample, Samples
 from models.synthesis.corpus import ALPHABET
 from models.training import Residual, convolution
 from streamtext.geometry import resized
-from streamtext.recognition.cascade import MARGINS
 from streamtext.recognition.lattice import OTHER_SCRIPT
+from streamtext.recognition.view import MARGINS
 
 CHARACTERS = ALPHABET + OTHER_SCRIPT  # class 0, the CTC blank, comes before them
 BATCH_COLUMNS = 6_000

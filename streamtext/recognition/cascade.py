@@ -1,42 +1,25 @@
 """The quick reader first, and the accurate one where it can change the answer."""
 
 import logging
-from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
-from streamtext.binarisation import binarise
 from streamtext.event import Unread
 from streamtext.frame import Frame
 from streamtext.geometry import Image, Quad, resized, straightened
 from streamtext.recognition.consensus import Opinion, Reading, consensus
+from streamtext.recognition.framing import CLUTTERED, fitted
 from streamtext.recognition.grammar import Grammar
 from streamtext.recognition.lattice import NEGLIGIBLE, Lattice
 from streamtext.recognition.proofreading import proofread
 from streamtext.recognition.readers import Reader
+from streamtext.recognition.view import MARGINS, View
 
 SURE = 0.97  # above this, a second opinion almost never changes the answer
 SURE_ALONE, STRETCH = 0.85, 1.3
-MARGINS = 0.28, 0.08  # in line heights: at the ends, and above and below
-CLUTTERED = 0.3  # confidence
-LETTER_REACH = 0.6  # line heights from where the reader marks a letter to its furthest stroke
 LEGIBLE_HEIGHT = 8
 
 logger = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class View:
-    """One look at a line, and the quick reader's opinion of it if there is a reader."""
-
-    quad: Quad
-    strip: Image
-    opinion: Opinion | None
-
-    @cached_property
-    def mask(self) -> Image:
-        return binarise(self.strip)
 
 
 class Cascade:
@@ -54,7 +37,7 @@ class Cascade:
         ways = (quad, Quad(*quad[2:], *quad[:2])) if steep and self.quick else (quad,)
         views = [self._look_at(frame, way) for way in ways]
         best = max(views, key=lambda view: view.opinion.confidence * len(view.opinion.text) if view.opinion else 0)
-        return self._fitted(self._without_clutter(frame, best))
+        return fitted(self._without_clutter(frame, best))
 
     def _look_at(self, frame: Frame, quad: Quad) -> View:
         return self.look_at_strip(straightened(frame.bgr, quad.padded(*MARGINS)), quad)
@@ -77,24 +60,6 @@ class Cascade:
             if other.opinion and same and other.opinion.confidence > 2 * CLUTTERED:
                 return other
         return view
-
-    @staticmethod
-    def _fitted(view: View) -> View:
-        """Without the ends in which the reader saw nothing, so that what lies there is not followed as strokes."""
-        quad, strip, opinion = view.quad, view.strip, view.opinion
-        if opinion is None or opinion.foreign or opinion.confidence < CLUTTERED:
-            return view
-        width, margin, reach = strip.shape[1], MARGINS[0] * quad.height, LETTER_REACH * quad.height
-        first, last = (place * width - margin for place in opinion.lattice.extent())
-        start = first - reach if first > 1.5 * reach else 0
-        end = last + reach if last < quad.length - 1.5 * reach else quad.length
-        if not 0 < end - start < quad.length:
-            return view
-        left, right = round(start), min(round(end + 2 * margin), width)
-        lattice = opinion.lattice.between(left / width, right / width)
-        return View(
-            quad.part(start / quad.length, end / quad.length), strip[:, left:right], replace(opinion, lattice=lattice)
-        )
 
     def look_at_strip(self, strip: Image, quad: Quad) -> View:
         return View(quad, strip, self._opinion(self.quick, self.quick.read(strip)) if self.quick else None)

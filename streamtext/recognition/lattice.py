@@ -83,6 +83,12 @@ class Lattice:
         path = self.probabilities.argmax(1)
         return " ".join("".join(self.characters[index] for index, _ in groupby(path.tolist())).split())
 
+    def letters(self) -> tuple[str, NDArray[np.float64]]:
+        """The characters of the best path, spaces aside, and the place of each."""
+        path = self.unspaced.probabilities.argmax(1)
+        first = (path > 0) & (np.diff(path, prepend=0) != 0)
+        return "".join(self.unspaced.characters[index] for index in path[first]), self.places[first]
+
     def extent(self) -> tuple[float, float]:
         """The places of the first and the last column that may hold a character."""
         inked = self.places[self.unspaced.probabilities[:, 0] < BARE]

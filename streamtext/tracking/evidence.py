@@ -6,8 +6,9 @@ from functools import cached_property
 import cv2
 
 from streamtext.geometry import Image, grey, resized
-from streamtext.recognition.cascade import Cascade, View
+from streamtext.recognition.cascade import Cascade
 from streamtext.recognition.consensus import Opinion, Reading, preference
+from streamtext.recognition.view import View
 
 KEPT = 4
 CLEARLY_BETTER = 1.35

@@ -56,12 +56,20 @@ class Subject:
     absent_for: float = 0.0
     """Seconds for which the line has been missing from a picture that is otherwise as it was."""
     cut_away: bool = False
+    _credible: Reading | None = None
     _snapshot: tuple[object, Track] | None = None
 
     @property
     def reading(self) -> Reading:
         reading = self.evidence.reading
         return reading._replace(text=self.whole) if self.whole else reading
+
+    @property
+    def published(self) -> Reading:
+        """The latest reading that was likely to be text: a run of poor views must not spoil a good answer."""
+        if self._credible is None or self.credence >= LIKELY:
+            self._credible = self.reading
+        return self._credible
 
     @property
     def credence(self) -> float:
@@ -104,7 +112,7 @@ class Subject:
     @property
     def has_news(self) -> bool:
         """A ticker's text grows with every look, and is told when it has all gone by."""
-        return self.id is not None and self.reading.text not in (self.told, "") and not (self.whole and self.clipped)
+        return self.id is not None and self.published.text != self.told and not (self.whole and self.clipped)
 
     def gone_at(self, *, or_else: Moment) -> Moment:
         """When the line went missing, if it has."""
@@ -158,13 +166,13 @@ class Subject:
         return event
 
     def _fields(self, picture: Box) -> dict[str, Any]:
-        text, confidence, unread = self.reading
+        text, confidence, unread = self.published
         corners = ((min(max(x, 0), picture.x1), min(max(y, 0), picture.y1)) for x, y in self.trail.last_seen)
         return {
             "id": self.id,
             "start": self.start.time,
             "quad": Quad(*corners),
-            "text": self.told if text == "" else text,
+            "text": text,
             "confidence": confidence if self.evidence.best_view.opinion else self.score,
             "unread": unread,
             "moving": self.in_motion,

@@ -14,7 +14,7 @@ from streamtext.jobs.speech.line import Line, edges_touched
 from streamtext.jobs.speech.second_look import is_upside_down, looks_like_writing
 from streamtext.jobs.speech.wording import Edge
 from streamtext.pipeline.survey import detect_in
-from streamtext.recognition.cascade import MARGINS
+from streamtext.recognition.view import MARGINS
 
 TOO_DARK = "Too dark."
 GLARE = "Glare. Tilt the camera."

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from streamtext.frame import Frame
 from streamtext.geometry import Image, Quad, grey, resized, straightened
-from streamtext.recognition.cascade import MARGINS
+from streamtext.recognition.view import MARGINS
 
 Plane = NDArray[np.float32]
 

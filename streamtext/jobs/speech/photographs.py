@@ -8,7 +8,7 @@ from streamtext.event import Event, Line, Result
 from streamtext.frame import Frame
 from streamtext.geometry import straightened
 from streamtext.pipeline.stills import PictureReader
-from streamtext.recognition.cascade import MARGINS
+from streamtext.recognition.view import MARGINS
 from streamtext.settings import Settings
 
 

@@ -7,9 +7,9 @@ import cv2
 
 from streamtext.frame import Frame
 from streamtext.geometry import Image, Quad, straightened
-from streamtext.recognition.cascade import MARGINS
 from streamtext.recognition.lattice import BLANK, OTHER_SCRIPT
 from streamtext.recognition.readers import BuiltinReader
+from streamtext.recognition.view import MARGINS
 
 FIGURES = frozenset(digits + ".,:")
 CERTAIN = 0.9

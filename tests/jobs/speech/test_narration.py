@@ -11,7 +11,7 @@ from streamtext.jobs.speech.likeness import likeness
 from streamtext.jobs.speech.memory import ALIKE, IDENTICAL
 from streamtext.jobs.speech.narrator import Narrator
 from streamtext.jobs.speech.speaker import HELP, Speaker
-from streamtext.recognition.cascade import MARGINS
+from streamtext.recognition.view import MARGINS
 from tests.clips import blank, text_box, with_text
 from tests.scenes import foliage, moved, noisy
 

@@ -1,0 +1,24 @@
+"""A detector's line may run on into a hedge. The quick reader can tell."""
+
+from dataclasses import replace
+
+from streamtext.recognition.view import MARGINS, View
+
+CLUTTERED = 0.3  # confidence
+LETTER_REACH = 0.6  # line heights from where the reader marks a letter to its furthest stroke
+
+
+def fitted(view: View) -> View:
+    """Without the ends in which the reader saw nothing, so that what lies there is not followed as strokes."""
+    quad, strip, opinion = view.quad, view.strip, view.opinion
+    if opinion is None or opinion.foreign or opinion.confidence < CLUTTERED:
+        return view
+    width, margin, reach = strip.shape[1], MARGINS[0] * quad.height, LETTER_REACH * quad.height
+    first, last = (place * width - margin for place in opinion.lattice.extent())
+    start = first - reach if first > 1.5 * reach else 0
+    end = last + reach if last < quad.length - 1.5 * reach else quad.length
+    if not 0 < end - start < quad.length:
+        return view
+    left, right = round(start), min(round(end + 2 * margin), width)
+    opinion = replace(opinion, lattice=opinion.lattice.between(left / width, right / width))
+    return View(quad.part(start / quad.length, end / quad.length), strip[:, left:right], opinion)

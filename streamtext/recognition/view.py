@@ -1,0 +1,23 @@
+"""One look at a line."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from streamtext.binarisation import binarise
+from streamtext.geometry import Image, Quad
+from streamtext.recognition.consensus import Opinion
+
+MARGINS = 0.28, 0.08  # of a strip, in line heights: at the ends, and above and below
+
+
+@dataclass(frozen=True)
+class View:
+    """`opinion` is the quick reader's, if there is a reader."""
+
+    quad: Quad
+    strip: Image
+    opinion: Opinion | None
+
+    @cached_property
+    def mask(self) -> Image:
+        return binarise(self.strip)

@@ -1,0 +1,43 @@
+"""Where each word of a line lies."""
+
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from itertools import accumulate, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from streamtext.geometry import Box
+from streamtext.recognition.view import View
+
+SNAP = 0.5  # line heights within which a gap that the detector saw outranks the reader's estimate
+HALF_GAP = 0.1  # line heights
+
+
+def word_boxes(view: View, words: list[str], detected: Sequence[Box]) -> list[Box]:
+    """The reader tells between which letters a word ends, and the detector, where it saw a gap there, just where."""
+    quad = view.quad
+    spans = sorted(quad.span(box.quad) for box in detected)
+    seen = [(left[1], right[0]) for left, right in pairwise(spans)]
+    places = letter_places(view, "".join(words))
+    edges = [0.0]
+    for count in accumulate(map(len, words[:-1])):
+        middle = float(places[count - 1 : count + 1].mean())
+        near = [gap for gap in seen if abs(sum(gap) / 2 - middle) < SNAP * quad.height]
+        guess = middle - HALF_GAP * quad.height, middle + HALF_GAP * quad.height
+        edges += min(near, key=lambda gap: abs(sum(gap) / 2 - middle), default=guess)
+    edges.append(quad.length)
+    shares = np.maximum.accumulate(np.clip(edges, 0, quad.length)).reshape(-1, 2) / quad.length
+    return [quad.part(start, end).box for start, end in shares.tolist()]
+
+
+def letter_places(view: View, letters: str) -> NDArray[np.float64]:
+    """In pixels along the line. Letters that the quick reader read otherwise are spread between those it did not."""
+    assert view.opinion
+    draft, shares = view.opinion.lattice.letters()
+    width, length = view.strip.shape[1], view.quad.length
+    known = [(-0.5, 0.0)]
+    for ours, theirs, size in SequenceMatcher(None, letters, draft, autojunk=False).get_matching_blocks():
+        known += [(ours + step, (shares[theirs + step] - 0.5) * width + length / 2) for step in range(size)]
+    indices, places = zip(*known, (len(letters) - 0.5, length), strict=True)
+    return np.interp(range(len(letters)), indices, places)
