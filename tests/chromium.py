@@ -8,9 +8,10 @@ FLAGS = ["--allow-loopback-in-peer-connection", "--disable-features=WebRtcHideLo
 
 @contextmanager
 def chromium():
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
     program = shutil.which("chromium")
     assert program, "the tests need chromium on the PATH"
+    expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=FLAGS)

@@ -25,6 +25,17 @@ def isolated(tmp_path_factory):
         yield
 
 
+@pytest.fixture
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def builtin_reader(monkeypatch):
+    """Spares each command the warning that the accurate reader cannot be had."""
+    monkeypatch.setenv("STREAMTEXT_READER", "builtin")
+
+
 @pytest.fixture(scope="session")
 def gate_clip(tmp_path_factory):
     """Two seconds at 25 frames a second: "Gate 12", replaced at 1 s by "Gate 13"."""

@@ -17,7 +17,10 @@ CLIP = Path(__file__).with_name("demo.mp4")
 @serving_options
 @shared_options
 def demo(settings: Settings, **serving: Any) -> None:
-    """Show the live page on a bundled clip; no camera or network is needed."""
+    """Show the live page on a bundled clip.
+
+    No camera or network is needed.
+    """
     import asyncio
 
     from streamtext.cli.session import drive

@@ -1,7 +1,6 @@
 """`streamtext image`."""
 
 import json
-import logging
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,13 +8,10 @@ import click
 
 from streamtext.cli.options import shared_options
 from streamtext.cli.terminal import printable
-from streamtext.errors import OutputError, SourceError
 from streamtext.settings import Settings
 
 if TYPE_CHECKING:
     from streamtext.geometry import Image
-
-logger = logging.getLogger(__name__)
 
 
 @click.command()
@@ -26,18 +22,13 @@ logger = logging.getLogger(__name__)
 @shared_options
 def image(files: tuple[str, ...], as_json: bool, line: bool, explain: Path | None, settings: Settings) -> None:
     """Read the text in pictures."""
+    from streamtext.cli.pictures import each_picture
     from streamtext.frame import Frame
     from streamtext.pipeline.stills import PictureReader
-    from streamtext.sources.stills import load_picture
 
-    reader, failed = PictureReader(settings), False
-    for file in files:
-        try:
-            frame = Frame.from_array(load_picture(Path(file)))
-        except SourceError as error:  # one bad file must not cost the user the rest
-            logger.error(printable(str(error)))
-            failed = True
-            continue
+    reader = PictureReader(settings)
+    for file, picture in each_picture(files):
+        frame = Frame.from_array(picture)
         lines = reader.read_line(frame) if line else reader.read(frame)
         if as_json:
             click.echo(json.dumps({"file": file, "lines": [found.to_dict() for found in lines]}))
@@ -45,16 +36,12 @@ def image(files: tuple[str, ...], as_json: bool, line: bool, explain: Path | Non
             click.echo(printable(f"{file}: {text}" if len(files) > 1 else text))
         if explain:
             save_stages(reader.detector.explain(frame), explain, Path(file).name)
-    if failed:
-        raise SystemExit(1)
 
 
 def save_stages(stages: "dict[str, Image]", folder: Path, name: str) -> None:
-    import cv2
+    from streamtext.outputs.crops import png
+    from streamtext.outputs.destinations import make_folder, replace_atomically
 
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for number, (stage, picture) in enumerate(stages.items(), 1):
-            (folder / f"{name}-{number:02}-{stage}.png").write_bytes(cv2.imencode(".png", picture)[1])
-    except OSError as error:
-        raise OutputError(f"cannot write to {folder}: {error.strerror}") from None
+    make_folder(folder)
+    for number, (stage, picture) in enumerate(stages.items(), 1):
+        replace_atomically(folder / f"{name}-{number:02}-{stage}.png", png(picture))

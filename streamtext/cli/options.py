@@ -1,16 +1,27 @@
 """The options that the commands share."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import reduce, wraps
 from pathlib import Path
 from typing import Any, get_args
 
 import click
 
+from streamtext.errors import UsageError
 from streamtext.settings import DetectorName, ReaderName, Settings
 
+Command = Callable[..., None]
+
 PATH = click.Path(path_type=Path, readable=False)
-SHARED = (
+STANDARD_OUTPUT = Path("-")
+
+
+def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    """One decorator for `options`, which help lists in this order."""
+    return lambda command: reduce(lambda decorated, option: option(decorated), reversed(options), command)
+
+
+settings_options = together(
     click.option("--detector", type=click.Choice(get_args(DetectorName), False), help="How text is found."),
     click.option("--reader", type=click.Choice(get_args(ReaderName), False), help="How text is read."),
     click.option("--models", metavar="DIR", help="A folder that holds the PP-OCRv6 reader."),
@@ -21,12 +32,15 @@ SHARED = (
     click.option("--words", metavar="A,B,...", help="Report only these labels."),
     click.option("--offline/--online", default=None, help="Never contact the model hub."),
     click.option("--reconnect/--no-reconnect", default=None, help="Wait for a stream that is away; the default."),
-    click.option("--config", metavar="FILE", help="A TOML file of these options; STREAMTEXT_<NAME> overrides it."),
+    click.option("--config", metavar="FILE", help="A TOML file of the options from --detector on."),
+)
+mqtt_option = click.option(
+    "--mqtt", metavar="URL", envvar="STREAMTEXT_MQTT", help="Publish to mqtt://HOST[:PORT][/PREFIX]."
 )
 scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster: tcp://HOST:PORT.")
 
 
-def shared_options(command: Callable[..., None]) -> Callable[..., None]:
+def shared_options(command: Command) -> Command:
     """Adds the shared options to `command`, which receives them as one `settings` argument."""
 
     @wraps(command)
@@ -34,7 +48,9 @@ def shared_options(command: Callable[..., None]) -> Callable[..., None]:
         given = {name: arguments.pop(name) for name in Settings.__struct_fields__}
         command(settings=Settings.load(config, **given), **arguments)
 
-    decorated: Callable[..., None] = with_settings
-    for option in reversed(SHARED):
-        decorated = option(decorated)
-    return decorated
+    return settings_options(with_settings)
+
+
+def require_reader(settings: Settings) -> None:
+    if settings.reader == "none":
+        raise UsageError(f"{click.get_current_context().info_name} needs a reader, and --reader is none")

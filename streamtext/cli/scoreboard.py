@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from streamtext.cli.options import PATH, shared_options
+from streamtext.cli.options import PATH, STANDARD_OUTPUT, mqtt_option, require_reader, shared_options
 from streamtext.cli.serving import open_server, serving_options
 from streamtext.errors import UsageError
 from streamtext.settings import Settings
@@ -24,7 +24,7 @@ DEFAULT_LAYOUT = Path("scoreboard.toml")
 @click.option("--serve", is_flag=True, help="Serve the set-up page, the overlay, and the values over HTTP.")
 @click.option("--events", metavar="FILE", type=PATH, help="Write a JSON line at each change; - is standard output.")
 @click.option("--files", metavar="DIR", type=PATH, help="Keep a text file for each field, for OBS.")
-@click.option("--mqtt", metavar="URL", envvar="STREAMTEXT_MQTT", help="Publish to mqtt://HOST[:PORT][/PREFIX].")
+@mqtt_option
 @serving_options
 @shared_options
 def scoreboard(
@@ -51,19 +51,18 @@ def scoreboard(
     from streamtext.outputs.destinations import check_destinations
     from streamtext.outputs.event_log import EventLog
     from streamtext.outputs.scoreboard import FieldFiles, FieldTopics
-    from streamtext.pipeline.runner import Output, Runner
+    from streamtext.pipeline.runner import Runner
     from streamtext.sources import open_source
     from streamtext.sources.playback import Looped
 
-    if settings.reader == "none":
-        raise UsageError("a scoreboard needs a reader, and --reader is none")
-    if Path("-") in (path, files):
+    require_reader(settings)
+    if STANDARD_OUTPUT in (path, files):
         raise UsageError("only --events can be -")
     serve, path = serve or path is None, path or DEFAULT_LAYOUT
     layout = Layout({}) if serve and not path.exists() else Layout.load(path)
     if not (layout.fields or serve):
         raise UsageError(f"{path} has no fields; add --serve to draw them")
-    printing = events == Path("-") or not (events or serve or files or mqtt)
+    printing = events == STANDARD_OUTPUT or not (events or serve or files or mqtt)
     events = None if printing else events
     source = open_source(spec)
     inputs = source.files()
@@ -90,16 +89,11 @@ def scoreboard(
             event_log = stack.enter_context(EventLog(events))
             job.desk.outputs.append(lambda state: event_log.write([state.to_dict()]))
         runner = stack.enter_context(Runner(source, settings, real_time=serve, core=job))
-        outputs: list[Output] = []
-        if sys.stderr.isatty() and not (serve or source.live or (printing and sys.stdout.isatty())):
-            from streamtext.cli.progress import progress_bar
-
-            outputs.append(stack.enter_context(progress_bar(source)))
 
         async def run() -> None:
             with job.on_air() if serve or source.live else nullcontext():
-                await drive({runner: outputs}, server)
+                await drive({runner: []}, server, progress=not (printing and sys.stdout.isatty()))
 
         asyncio.run(run())
     if unread := [name for name, text in job.desk.state.fields.items() if text is None]:
-        log.warning("never read: %s; add --serve to see where the boxes lie", ", ".join(unread))
+        log.warning("never read: %s%s", ", ".join(unread), "" if serve else "; add --serve to see where the boxes lie")

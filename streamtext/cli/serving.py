@@ -1,18 +1,19 @@
 """The options of the commands that serve the page."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from streamtext.cli.options import PATH
+from streamtext.cli.options import PATH, together
 
 if TYPE_CHECKING:
     from streamtext.server import Server
     from streamtext.sources import Source
 
-SERVING = (
+# The arguments of `Server`.
+serving_options = together(
     click.option(
         "--host",
         default="127.0.0.1",
@@ -42,13 +43,6 @@ SERVING = (
     ),
     click.option("--turn", envvar="STREAMTEXT_TURN", metavar="URL", help="A relay: turn://USER:PASSWORD@HOST[:PORT]."),
 )
-
-
-def serving_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds the options that are arguments of `Server`."""
-    for option in reversed(SERVING):
-        command = option(command)
-    return command
 
 
 def open_server(stack: ExitStack, serving: dict[str, Any], sources: Iterable["Source"] = ()) -> "Server":

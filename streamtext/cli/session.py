@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import signal
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AsyncExitStack, contextmanager
 from typing import TYPE_CHECKING
@@ -20,10 +21,13 @@ log = logging.getLogger(__name__)
 SWEEP_INTERVAL = 10.0
 
 
-async def drive(outputs: Mapping[Runner, Sequence[Output]], server: "Server | None" = None) -> None:
+async def drive(
+    outputs: Mapping[Runner, Sequence[Output]], server: "Server | None" = None, *, progress: bool = True
+) -> None:
     """Runs each entered runner into its outputs, and into the page if there is one, until all end or a signal comes.
 
-    A source that fails leaves the others running, and its error is raised once they have ended.
+    A source that fails leaves the others running, and its error is raised once they have ended. With `progress`
+    and no page, each recording gets a bar if standard error is a terminal.
     """
     loop, interrupted = asyncio.get_running_loop(), asyncio.Event()
 
@@ -54,6 +58,13 @@ async def drive(outputs: Mapping[Runner, Sequence[Output]], server: "Server | No
             outputs = {runner: [*into, server.show(runner)] for runner, into in outputs.items()}
             await stack.enter_async_context(server)
             stack.callback(asyncio.create_task(sweep()).cancel)
+        elif progress and sys.stderr.isatty():
+            from streamtext.cli.progress import progress_bar
+
+            outputs = {
+                runner: into if runner.source.live else [*into, stack.enter_context(progress_bar(runner.source))]
+                for runner, into in outputs.items()
+            }
         failures = [failure for failure in await asyncio.gather(*map(run, outputs, outputs.values())) if failure]
         for runner in outputs:
             if runner.dropped:

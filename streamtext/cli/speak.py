@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from streamtext.cli.options import shared_options
+from streamtext.cli.options import require_reader, shared_options
 from streamtext.cli.serving import open_server, serving_options
 from streamtext.cli.terminal import printable
 from streamtext.errors import UsageError
@@ -35,8 +35,9 @@ def speak(
     settings: Settings,
     **serving: Any,
 ) -> None:
-    """Read aloud the text that a camera sees, each text once, and print what is said.
+    """Read aloud the text that a camera sees.
 
+    Each text is said once, and what is said is printed.
     With `browser` as the SOURCE, the camera and the voice are those of a phone or laptop that opens the page.
     On a live source, type repeat, spell, all, pause, faster, slower or find WORDS, then Enter.
     """
@@ -52,8 +53,7 @@ def speak(
     from streamtext.sources import open_source
     from streamtext.sources.folder import PictureFolder
 
-    if settings.reader == "none":
-        raise UsageError("speech needs a reader, and --reader is none")
+    require_reader(settings)
     if not SLOWEST <= rate <= FASTEST:
         raise UsageError(f"expected a --rate from {SLOWEST:g} to {FASTEST:g}, got {rate:g}")
     if not all(map(keys, find)):
@@ -76,7 +76,7 @@ def speak(
             PageVoice(speaker, server)
         if live and os.isatty(0):
             threading.Thread(target=take_commands, args=(speaker.command,), daemon=True).start()
-        asyncio.run(drive({runner: [speaker]}, server))
+        asyncio.run(drive({runner: [speaker]}, server, progress=False))
 
 
 def show(text: str) -> None:

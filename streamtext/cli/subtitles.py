@@ -1,21 +1,22 @@
 """`streamtext subtitles`."""
 
-import sys
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 import click
 
-from streamtext.cli.options import PATH, shared_options
+from streamtext.cli.options import PATH, STANDARD_OUTPUT, require_reader, shared_options
 from streamtext.cli.serving import open_server, serving_options
-from streamtext.errors import UsageError
 from streamtext.settings import Settings
 
 
 def seconds(text: str) -> float:
     """From `90`, `1:30` or `0:01:30.5`."""
-    return sum(float(part) * 60**place for place, part in enumerate(reversed(text.split(":", 2))))
+    try:
+        return sum(float(part) * 60**place for place, part in enumerate(reversed(text.split(":", 2))))
+    except ValueError:
+        raise ValueError(f"expected seconds or h:mm:ss, as in 90 or 1:30, got {text}") from None
 
 
 @click.command()
@@ -51,9 +52,8 @@ def subtitles(
     from streamtext.pipeline.runner import Output, Runner
     from streamtext.sources import open_source
 
-    if settings.reader == "none":
-        raise UsageError("subtitles need a reader, and --reader is none")
-    path = None if output == Path("-") else output
+    require_reader(settings)
+    path = None if output == STANDARD_OUTPUT else output
     if path:
         format_of(path)
     source = open_source(spec, start=start, end=end)
@@ -69,10 +69,6 @@ def subtitles(
             from streamtext.server.captions import Captions
 
             outputs.append(Captions(transcript, server.messages))
-        elif sys.stderr.isatty() and not source.live:
-            from streamtext.cli.progress import progress_bar
-
-            outputs.append(stack.enter_context(progress_bar(source)))
         complete = False
         try:
             asyncio.run(drive({runner: outputs}, server))

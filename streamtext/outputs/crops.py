@@ -6,7 +6,7 @@ import cv2
 
 from streamtext.event import Result
 from streamtext.geometry import Image
-from streamtext.outputs.destinations import replace_atomically, writing
+from streamtext.outputs.destinations import make_folder, replace_atomically
 
 CROP_NAMES = "text-*.png"
 
@@ -20,8 +20,7 @@ class CropFolder:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        with writing(folder):
-            folder.mkdir(parents=True, exist_ok=True)
+        make_folder(folder)
 
     def __call__(self, result: Result) -> None:
         for event in result.events:

@@ -44,6 +44,11 @@ def writing(destination: object) -> Iterator[None]:
         raise OutputError(f"cannot write {destination}: {error.strerror}") from None
 
 
+def make_folder(folder: Path) -> None:
+    with writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+
+
 def replace_atomically(path: Path, content: str | bytes) -> None:
     """Readers, and whoever comes after a crash, find either the old file or the whole new one."""
     data = content.encode() if isinstance(content, str) else content

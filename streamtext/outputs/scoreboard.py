@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 
 from streamtext.errors import OutputError
 from streamtext.jobs.scoreboard.desk import State
-from streamtext.outputs.destinations import check_destinations, replace_atomically, writing
+from streamtext.outputs.destinations import check_destinations, make_folder, replace_atomically
 
 if TYPE_CHECKING:
     from streamtext.outputs.mqtt import Publisher
@@ -51,8 +51,7 @@ class FieldFiles:
         self._folder, self._taken = folder, taken
         self._written: dict[str, str] = {}
         self._failing = False
-        with writing(folder):
-            folder.mkdir(parents=True, exist_ok=True)
+        make_folder(folder)
 
     def check(self, names: Iterable[str]) -> None:
         check_destinations([self._folder / f"{name}.txt" for name in (*names, "stale")], self._taken)

@@ -29,10 +29,7 @@ sys.addaudithook(on_open)
 AS_TEXT = ("-o", "out", "--format", "txt")
 
 
-@pytest.fixture(autouse=True)
-def in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("STREAMTEXT_READER", "builtin")
+pytestmark = pytest.mark.usefixtures("in_an_empty_folder", "builtin_reader")
 
 
 def summary(run):

@@ -14,12 +14,7 @@ from streamtext.inference import WEIGHTS, shared_network
 from tests.clips import blank, with_text, write_clip
 from tests.mediamtx import PASSWORD, USER
 
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture(autouse=True)
-def in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("in_an_empty_folder")
 
 
 @pytest.fixture(scope="module")

@@ -16,11 +16,7 @@ from streamtext.sources import open_source
 from tests.clips import captions, write_clip
 from tests.mediamtx import PASSWORD, USER
 
-
-@pytest.fixture(autouse=True)
-def in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("STREAMTEXT_READER", "builtin")
+pytestmark = pytest.mark.usefixtures("in_an_empty_folder", "builtin_reader")
 
 
 @pytest.fixture(scope="module")

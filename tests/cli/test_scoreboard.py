@@ -16,8 +16,6 @@ from tests.clips import write_clip
 from tests.mediamtx import wait_until
 from tests.mosquitto import Mosquitto
 
-expect.set_options(timeout=60_000)
-
 FINAL = TIP_OFF | {"away": "10"}
 
 

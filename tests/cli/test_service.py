@@ -18,13 +18,7 @@ from tests.faults import Rig
 from tests.mediamtx import PASSWORD, USER, free_port, wait_until
 from tests.mosquitto import Mosquitto
 
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture(autouse=True)
-def in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("STREAMTEXT_READER", "builtin")
+pytestmark = pytest.mark.usefixtures("in_an_empty_folder", "builtin_reader")
 
 
 def get(url):

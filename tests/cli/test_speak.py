@@ -82,7 +82,7 @@ def test_other_systems_are_asked_for_their_own_voices():
         (["--voice", "nobody"], {}, 1, "voice does not exist"),
         ([], {"PATH": ""}, 1, "install espeak-ng, or use --voice none"),
         ([], {"ALSA_CONFIG_PATH": os.devnull}, 1, "there is no sound device"),
-        (["--reader", "none"], {}, 2, "speech needs a reader"),
+        (["--reader", "none"], {}, 2, "speak needs a reader"),
         (["--rate", "nan"], {}, 2, "from 0.5 to 3"),
         (["--find", "?"], {}, 2, "--find needs a word"),
     ],

@@ -18,11 +18,7 @@ from tests.clips import captions, write_clip
 from tests.dask_cluster import Cluster
 from tests.mediamtx import PASSWORD, USER, free_port, wait_until
 
-
-@pytest.fixture(autouse=True)
-def in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("STREAMTEXT_READER", "builtin")
+pytestmark = pytest.mark.usefixtures("in_an_empty_folder", "builtin_reader")
 
 
 @pytest.fixture(scope="module")

@@ -18,7 +18,7 @@ from aiortc import RTCSessionDescription, VideoStreamTrack
 import streamtext
 from streamtext import Settings, UsageError
 from streamtext.pipeline.runner import Runner
-from streamtext.server import Server, app, tls
+from streamtext.server import Server, endpoint, tls
 from streamtext.server.link import reachable_address
 from streamtext.server.peer import listen_only_on, new_peer
 from streamtext.sources import open_source
@@ -81,7 +81,7 @@ async def test_a_new_camera_takes_over_and_the_last_one_leaving_ends_its_texts()
 
 
 async def test_a_phones_camera_gets_https_a_token_and_a_qr_code_of_the_link(monkeypatch, state_folder):
-    monkeypatch.setattr(app, "is_loopback", lambda _: False)  # so that the test itself stays on loopback
+    monkeypatch.setattr(endpoint, "is_loopback", lambda _: False)  # so that the test itself stays on loopback
     monkeypatch.setattr(sys, "stderr", terminal := io.StringIO())
     terminal.isatty = lambda: True
     async with Server(sources=[open_source("browser", served=True)]) as server:

@@ -15,7 +15,7 @@ POST = "POST /whep HTTP/1.1\r\nHost: localhost\r\nContent-Length: {}\r\n\r\nv=0"
 
 async def reply_to(server, request):
     """All that the server sends before it hangs up, or the first line if it answers."""
-    reader, writer = await asyncio.open_connection(server.host, server.port)
+    reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
     writer.write(request.encode())
     line = await asyncio.wait_for(reader.readline(), 30)
     writer.close()
@@ -54,7 +54,7 @@ async def test_one_client_too_many_is_refused_until_another_leaves(monkeypatch):
 async def test_a_client_that_stops_reading_is_dropped_and_the_others_miss_nothing(monkeypatch):
     monkeypatch.setattr(messages, "MOST_WAITING", 10)
     async with Server() as server, aiohttp.ClientSession(server.url) as http, http.ws_connect("/events") as reading:
-        _, stalled = await asyncio.open_connection(server.host, server.port)
+        _, stalled = await asyncio.open_connection("127.0.0.1", server.port)
         stalled.write(f"GET /events HTTP/1.1\r\nHost: localhost\r\n{UPGRADE}\r\n\r\n".encode())
         await until(lambda: len(server.events._clients) == 2)
         for number in range(200):  # more than the sockets' buffers hold

@@ -5,8 +5,6 @@ import signal
 
 from playwright.sync_api import expect
 
-expect.set_options(timeout=60_000)
-
 SNAPSHOT = """() => {
     const canvas = Object.assign(document.createElement("canvas"), { width: 64, height: 36 });
     canvas.getContext("2d").drawImage(document.querySelector("video"), 0, 0, 64, 36);

@@ -8,7 +8,7 @@ import pytest
 from aiohttp import web
 
 from streamtext import UsageError
-from streamtext.server import Server, app, broadcast, messages, sessions, whep
+from streamtext.server import Server, broadcast, endpoint, messages, sessions, whep
 from streamtext.sources import open_source
 from streamtext.sources.playback import Looped
 from tests.servers import playing, until
@@ -119,7 +119,7 @@ async def test_other_sites_and_other_names_are_refused(server, http):
     async def status(**headers):
         return (await http.get("/", headers=headers)).status
 
-    assert server.host == "127.0.0.1" and server.token is None
+    assert server.url.startswith("http://127.0.0.1:") and server.token is None
     assert await status() == await status(Host="localhost:1") == await status(Origin=server.url.rstrip("/")) == 200
     for headers in ({"Host": "site.example"}, {"Host": "a:b"}, {"Origin": "http://site.example"}, {"Origin": "null"}):
         assert await status(**headers) == 403
@@ -131,7 +131,7 @@ async def test_off_loopback_every_route_needs_the_token_a_jobs_own_too(monkeypat
     async def score(_):
         return web.Response(text="97")
 
-    monkeypatch.setattr(app, "is_loopback", lambda _: False)  # so that the test itself stays on loopback
+    monkeypatch.setattr(endpoint, "is_loopback", lambda _: False)  # so that the test itself stays on loopback
     server = Server()
     server.app.router.add_get("/score", score)
     async with server, aiohttp.ClientSession(server.url, cookie_jar=aiohttp.CookieJar(unsafe=True)) as http:

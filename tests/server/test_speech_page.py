@@ -11,8 +11,6 @@ from playwright.sync_api import expect
 from tests.clips import blank, with_text, write_clip
 from tests.scenes import moved
 
-expect.set_options(timeout=60_000)
-
 # Chromium without a desktop has no voices. This one notes its words, and ends an utterance when the test says so.
 VOICE = """
 window.spoken = [];

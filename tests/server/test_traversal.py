@@ -80,4 +80,4 @@ def test_the_page_offers_its_addresses_when_there_is_a_stun_server(coturn, serve
     with page.expect_response("**/whep") as reply:
         page.goto(url)
     assert "a=candidate:" in reply.value.request.post_data and "typ srflx" in reply.value.text()
-    expect(page.locator("video")).to_have_js_property("videoWidth", 320, timeout=60_000)
+    expect(page.locator("video")).to_have_js_property("videoWidth", 320)
