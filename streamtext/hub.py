@@ -37,16 +37,20 @@ def characters_in(configuration: Path) -> list[str]:
 def fetch(*, offline: bool) -> Path:
     """The folder of the cached copy. Once there is one, the hub is not contacted again."""
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # read at import
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub.constants import HF_HUB_CACHE
 
-    cached = [try_to_load_from_cache(REPOSITORY, name) for name in (CONFIGURATION, MODEL)]
-    if all(isinstance(path, str) for path in cached):
-        return Path(str(cached[-1])).parent
+    # The cache's layout is documented. The function that knows it would bring an HTTP client, a quarter second to load.
+    for model in Path(HF_HUB_CACHE).glob(f"models--{REPOSITORY.replace('/', '--')}/snapshots/*/{MODEL}"):
+        if model.is_file() and model.with_name(CONFIGURATION).is_file():
+            return model.parent
     if offline:
         raise ModelError("the ppocr reader has not been downloaded, and --offline forbids fetching it")
+
+    from huggingface_hub import hf_hub_download
+
     try:
         paths = [hf_hub_download(REPOSITORY, name, token=False) for name in (CONFIGURATION, MODEL)]
     except Exception as error:  # the hub's errors and its HTTP client's share no base class
-        cause = str(error.__cause__ or error).strip().splitlines()[0]
-        raise ModelError(f"cannot fetch {REPOSITORY} ({cause})") from None
+        cause = str(error.__cause__ or error).strip().splitlines()[0].removesuffix(": None.")
+        raise ModelError(f"cannot fetch the ppocr reader, {REPOSITORY} ({cause})") from None
     return Path(paths[-1]).parent
