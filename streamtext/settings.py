@@ -6,7 +6,7 @@ import re
 import tomllib
 from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 import msgspec
 
@@ -14,6 +14,8 @@ from streamtext.errors import UsageError
 
 DetectorName = Literal["auto", "mgd", "mser", "ccswt"]
 ReaderName = Literal["auto", "builtin", "ppocr", "none"]
+
+WINDOWS_PATHS = "write a path with backslashes in single quotes"
 
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
@@ -83,7 +85,8 @@ def checked(name: str, value: Any, origin: str) -> Any:
     try:
         result = msgspec.convert(value, kinds[name], strict=False, dec_hook=lambda _, path: Path(path).expanduser())
     except msgspec.ValidationError as error:
-        raise UsageError(f"wrong value for {where}: {without_addresses(error)}") from None
+        hint = f"; known: {', '.join(get_args(kinds[name]))}" if get_origin(kinds[name]) is Literal else ""
+        raise UsageError(f"wrong value for {where}: {without_addresses(error)}{hint}") from None
     if name == "region" and not (0 <= result[0] < result[2] and 0 <= result[1] < result[3]):
         raise UsageError(f"wrong value for {where}: expected x0,y0,x1,y1 with x0 < x1 and y0 < y1, got {result}")
     return result
@@ -94,5 +97,8 @@ def read_toml(path: Path) -> dict[str, Any]:
         return tomllib.loads(path.read_text("utf-8-sig"))
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
-    except ValueError as error:
-        raise UsageError(f"{path} is not TOML saved as UTF-8: {without_addresses(error)}") from None
+    except UnicodeError:
+        raise UsageError(f"{path} is in another encoding than UTF-8; save it as UTF-8") from None
+    except tomllib.TOMLDecodeError as error:
+        hint = f"; {WINDOWS_PATHS}" if re.match("Unescaped|Invalid hex", str(error)) else ""
+        raise UsageError(f"{path} is not TOML: {without_addresses(error)}{hint}") from None

@@ -31,7 +31,7 @@ def test_a_switch_from_a_variable(monkeypatch, text, value):
         ({"strid": 2}, "did you mean 'stride'"),
         ({"stride": 0}, "'stride'.*>= 1"),
         ({"region": "5,5,1,1"}, "x0 < x1"),
-        ({"reader": "tesseract"}, "'reader'.*tesseract"),
+        ({"reader": "tesseract"}, "'reader'.*tesseract.*known: auto, builtin"),
         ({"models": 3}, "'models'"),
         ({"config": Path("missing.toml")}, "cannot read missing.toml"),
     ],
@@ -39,3 +39,19 @@ def test_a_switch_from_a_variable(monkeypatch, text, value):
 def test_a_mistake_is_named(given, message):
     with pytest.raises(UsageError, match=message):
         Settings.load(**given)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "message"),
+    [
+        ('words = ["Entrée"]', "utf-16", "save it as UTF-8"),
+        ('words = ["Entrée"]', "cp1252", "save it as UTF-8"),
+        (r'models = "C:\Users\ocr"', "utf-8", "line 1.*in single quotes"),
+        (r'models = "C:\ocr"', "utf-8", "line 1.*in single quotes"),
+        ('Reader = "builtin"', "utf-8", "did you mean 'reader'"),
+    ],
+)
+def test_a_file_saved_or_typed_otherwise_is_refused_with_the_remedy(tmp_path, text, encoding, message):
+    (tmp_path / "settings.toml").write_text(text, encoding)
+    with pytest.raises(UsageError, match=message):
+        Settings.load(tmp_path / "settings.toml")

@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from streamtext.errors import UsageError
-from streamtext.settings import Settings, config_file, read_toml, settings_in
+from streamtext.settings import WINDOWS_PATHS, Settings, config_file, read_toml, settings_in
 from streamtext.sources import Source, open_source
 
 NAME = re.compile(r"\w[\w .-]{0,63}")  # it becomes part of a file's name
@@ -62,5 +62,7 @@ def cameras_in(path: Path, shared: Settings) -> dict[str, Camera]:
         own = settings_in(table, f"for camera {name!r} in {path}", path.parent, beside="source")
         if not (isinstance(spec := table.get("source"), str) and (spec := spec.strip())):
             raise UsageError(f'{path}: camera {name!r} needs a source, as in source = "rtsp://..."')
+        if re.search(r"[\x00-\x1f]", spec):  # "C:\temp" holds a tab
+            raise UsageError(f"{path}: the source of camera {name!r} holds a control character; {WINDOWS_PATHS}")
         cameras[name] = Camera(seen_from(path.absolute().parent, spec), msgspec.structs.replace(shared, **own), name)
     return cameras

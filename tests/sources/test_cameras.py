@@ -66,6 +66,7 @@ def test_sources_on_the_command_line_choose_among_the_cameras_or_stand_for_thems
         (f'[cameras.dock]\nreader = "{URL}"', "wrong value for 'reader'"),
         (f'[cameras."{URL}"]\n[cameras."{URL}"]', "not TOML.*line 2"),
         (f"[cameras.dock]\nsource = {URL}", "not TOML.*line 2"),
+        ('[cameras.dock]\nsource = "C:\\temp\\new.mp4"', "'dock'.*in single quotes"),
     ],
 )
 def test_a_mistake_is_named_without_the_password(load, text, message):
