@@ -18,6 +18,24 @@ function pointOf({ clientX, clientY }) {
   return shares.map((share, axis) => Math.round(Math.min(Math.max(share, 0), 1) * model.layout.size[axis]));
 }
 
+function touches(element, other) {
+  const [a, b] = [element.getBoundingClientRect(), other.getBoundingClientRect()];
+  return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+}
+
+/** A score bug's fields lie close together, and a name must not hide the digits or the name of another. */
+function placeTags(boxes) {
+  const taken = [...boxes];
+  for (const tag of boxes.map((box) => box.querySelector(".tag"))) {
+    const fits = ["below", "above"].some((side) => {
+      tag.dataset.side = side;
+      return !taken.some((other) => touches(tag, other));
+    });
+    if (fits) taken.push(tag);
+    else tag.dataset.side = "none";
+  }
+}
+
 const ordered = ([x0, y0, x1, y1]) => [Math.min(x0, x1), Math.min(y0, y1), Math.max(x0, x1), Math.max(y0, y1)];
 
 /** Moves the whole box, or only its far corner. */
@@ -64,11 +82,14 @@ layer.onkeydown = (event) => {
 
 onChange(({ layout, state }) => {
   if (layout.size) byId("stage").style.setProperty("--shape", layout.size[0] / layout.size[1]);
-  for (const element of keepChildren(layer, Object.keys(layout.fields), () => fromTemplate("box"))) {
+  const boxes = keepChildren(layer, Object.keys(layout.fields), () => fromTemplate("box"));
+  for (const element of boxes) {
     const { name } = element.dataset;
     if (element !== dragged) place(element, layout.fields[name].box);
     element.classList.toggle("stale", state.stale.includes(name));
     element.ariaLabel = `The box of ${name}`;
     fill(element, { ".tag": name });
   }
+  placeTags(boxes);
 });
+addEventListener("resize", () => update({}));
