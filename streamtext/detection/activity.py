@@ -24,8 +24,8 @@ THUMBNAIL = 32, 18
 CUT = 11  # mean change of a thumbnail, beyond what the camera's movement explains
 
 Cells = NDArray[np.bool_]
-Screen = Callable[[Detection, list[Quad]], Detection | None]
-"""Given a line and the known ones under it, the part that is worth reading, if any."""
+Screen = Callable[[Detection, list[Quad]], list[Detection]]
+"""Given a line and the known ones under it, the ways to frame it that are worth reading, the likeliest first."""
 
 
 class Look(NamedTuple):
@@ -90,7 +90,7 @@ class Activity:
 
     def screen(self) -> Screen:
         """For the lines found in the areas last taken. Any thread may use it, at any time."""
-        return lambda line, _: line
+        return lambda line, _: [line]
 
     def looks_like(self, other: Look) -> bool:
         """Whether the picture shows the scene that `other` did, in the same light and about as sharp."""

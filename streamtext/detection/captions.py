@@ -11,9 +11,9 @@ from streamtext.geometry import Image, Quad
 SWITCHED = 5  # mean strength of the new, steady edges in two neighbouring cells
 STEADY = 0.45  # share of a line's edges that must have been there a tick ago
 SLACK = 1.3  # line heights at an end that may show nothing new, as a dash or dots hardly do
-NEARLY_CENTRED = 0.15, 2.0  # line heights by which one margin exceeds the other
+CENTRED, MOST_LOST, MOST_ADDED = 0.15, 2.0, 5.0  # line heights by which one margin exceeds the other
 CORNER = 0.25  # of the picture: the strip at its right, and the square at its top left
-EXPECTED = 0.84  # the least score of a line that is just where subtitles are
+EXPECTED = 0.86  # the least score of a line that is just where subtitles are
 TALLEST, MOST_LEAN = 0.2, 0.1  # of the picture's height; of the line's length
 
 
@@ -30,15 +30,18 @@ class CaptionScreen:
     is_marked: bool
     """Whether the user has said where to look."""
 
-    def __call__(self, line: Detection, known: list[Quad]) -> Detection | None:
-        quad = self._centred(self._without_scenery(line.quad, known))
+    def __call__(self, line: Detection, known: list[Quad]) -> list[Detection]:
+        quad = self._without_scenery(line.quad, known)
         if not known and not (self.taken[self._middle(quad)].any() and self._is_caption(quad)):
-            return None
-        # The detector is unsure of a letter or two, but little else is switched on in the very middle.
-        expected = (
-            abs(self._offset(quad)) < 0.2 * quad.height and self.fresh[self._middle(quad)].max(initial=0) > SWITCHED
-        )
-        return Detection(quad, max(line.score, EXPECTED * expected))
+            return []
+        return [Detection(way, max(line.score, EXPECTED * self._is_expected(way))) for way in self._centrings(quad)]
+
+    def _is_expected(self, quad: Quad) -> bool:
+        """The detector is unsure of a letter or two, but little else is switched on in the very middle."""
+        return abs(self._offset(quad)) < 0.2 * quad.height and self._strength(quad) > SWITCHED
+
+    def _strength(self, quad: Quad) -> int:
+        return int(self.fresh[self._middle(quad)].max(initial=0))
 
     def _offset(self, quad: Quad) -> float:
         """By how much the left margin exceeds the right."""
@@ -60,12 +63,15 @@ class CaptionScreen:
         start, end = left / box.width if left > slack else 0, right / box.width if right < box.width - slack else 1
         return quad.part(start, end) if (end - start) * box.width > quad.height / 2 else quad
 
-    def _centred(self, quad: Quad) -> Quad:
-        """A line that is nearly centred has probably lost a dash or dots at its short end."""
-        excess = self._offset(quad)
-        if not NEARLY_CENTRED[0] < abs(excess) / quad.height < NEARLY_CENTRED[1]:
-            return quad
-        return quad.part(-max(excess, 0) / quad.length, 1 - min(excess, 0) / quad.length)
+    def _centrings(self, quad: Quad) -> list[Quad]:
+        """A nearly centred line has lost a dash or dots at its short end, or else run on at its long one."""
+        excess = self._offset(quad) / quad.length
+        left, right, heights = max(-excess, 0), max(excess, 0), abs(excess) * quad.length / quad.height
+        longer = quad.part(-right, 1 + left) if CENTRED < heights < MOST_LOST else quad
+        if not CENTRED < heights < MOST_ADDED or abs(excess) > 0.7:
+            return [longer]
+        end = quad.part(0, 0.7 * left) if left else quad.part(1 - 0.7 * right, 1)
+        return [longer, quad.part(left, 1 - right)] if 2 * self._strength(end) <= self._strength(quad) else [longer]
 
     def _is_caption(self, quad: Quad) -> bool:
         """Level, not huge, not where logos and clocks are, and in the same place a tick ago."""

@@ -18,7 +18,9 @@ from streamtext.geometry import Box, Image
 TICK = 0.09  # seconds between two looks at the whole picture
 MEMORY = 5  # ticks within which a stroke must have been absent to be new; a fade may take twice as long
 FAINTEST_EDGE = 16  # grey levels
-SWEPT_ASIDE = 0.4  # of the picture's width, on each side
+MIDDLE = 0.1  # of the picture's width, on each side of the centre
+SWITCHED_IN_CENTRE = 3  # where a cue of one letter would be
+RETRIES = 2, 5  # ticks after the news
 FADING = 0.85  # a tick, of that strength once the edges are no longer new
 
 
@@ -32,6 +34,12 @@ class OverlayActivity(Activity):
         self._edges = self._edges_before = np.zeros_like(frame.level(self._level))
         self._nearby_edges = deque([self._edges], MEMORY)
         self._switched = self._fresh = np.zeros(self._grid, np.uint8)
+        rows, columns = np.meshgrid(*((np.arange(side) + 0.5) / side for side in self._grid), indexing="ij")
+        self._middle = (abs(columns - 0.5) < MIDDLE) | self._is_marked
+        self._likely = self._middle & ((rows < 0.25) | (rows > 0.6))
+        """Where most subtitles are. Strong news there is looked into again."""
+        self._least = np.where(self._likely & (abs(columns - 0.5) < MIDDLE / 4), SWITCHED_IN_CENTRE, SWITCHED)
+        self._age = np.full(self._grid, RETRIES[-1] + 1)
         self._row_peaks = deque([self._switched[:, :1]], 2 * MEMORY)
 
     def may_skip(self, frame: Frame) -> bool:
@@ -51,14 +59,17 @@ class OverlayActivity(Activity):
         switched = cv2.blur(self._cell_means(cv2.subtract(self._edges, excuses)), (2, 1))
         # In a ticker some strokes always land on others, so a row must stand out from its own quietest moment.
         usual = np.maximum(self._switched, reduce(np.minimum, self._row_peaks))
-        self._urgent |= (switched >= SWITCHED) & (switched // 2 >= usual)
+        news = (switched >= self._least) & (switched // 2 >= usual)
+        self._age = np.where(
+            news & self._likely & (switched > 2 * SWITCHED), 0, np.minimum(self._age + 1, RETRIES[-1] + 1)
+        )
+        self._urgent |= news | (np.isin(self._age, RETRIES) & self._unsearched)
         self._row_peaks.append(cv2.subtract(switched, self._switched).max(1, keepdims=True))
         self._switched, self._fresh = switched, np.maximum(switched, (self._fresh * FADING).astype(np.uint8))
 
     def take_areas(self, *, only_urgent: bool) -> list[Box]:
-        if not (only_urgent or self._is_marked):  # nearly every subtitle crosses the middle, so a sweep keeps to that
-            side = round(SWEPT_ASIDE * self._grid[1])
-            self._unsearched[:, :side] = self._unsearched[:, self._grid[1] - side :] = False
+        if not only_urgent:  # nearly every subtitle crosses the middle, so a sweep keeps to that
+            self._unsearched &= self._middle
         return super().take_areas(only_urgent=only_urgent)
 
     def screen(self) -> Screen:

@@ -1,6 +1,5 @@
 """Reads single pictures."""
 
-
 from streamtext.detection import Detection, create_detector
 from streamtext.event import Line, Word
 from streamtext.frame import Frame

@@ -14,10 +14,11 @@ from streamtext.errors import UsageError
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Quad, overlaps
 from streamtext.recognition.cascade import Cascade
+from streamtext.recognition.view import View
 from streamtext.settings import Settings
 from streamtext.tracking.appearance import Appearance
 from streamtext.tracking.belief import LIKELY, credence, is_hopeless
-from streamtext.tracking.evidence import Evidence
+from streamtext.tracking.evidence import UNSURE, Evidence
 from streamtext.tracking.identity import PLAIN_GROUND
 from streamtext.tracking.sighting import SAME_PLACE, Known, Sighting, is_clipped, is_worth_reading, same_extent
 
@@ -25,9 +26,12 @@ WIDENINGS = 2
 
 
 class Candidate(NamedTuple):
-    quad: Quad
-    score: float
+    framings: list[Detection]
     over: tuple[Known, ...]
+
+    @property
+    def quad(self) -> Quad:
+        return self.framings[0].quad
 
 
 def region_of(frame: Frame, settings: Settings) -> Box:
@@ -81,16 +85,27 @@ class Survey:
         for whole, shared in zip(found, shares, strict=True):
             over = tuple(line for line in compress(self.known, shared > SAME_PLACE) if line.bears_on(whole.quad))
             if self._wanted(whole, over):  # trimming is dear, so it comes between two rounds of the cheap tests
-                part = self._wanted(whole._replace(quad=trimmed(self.frame, whole.quad)), over)
-                yield from [Candidate(part.quad, part.score, over)] if part else []
+                framings = self._wanted(whole._replace(quad=trimmed(self.frame, whole.quad)), over)
+                yield from [Candidate(framings, over)] if framings else []
 
-    def _wanted(self, found: Detection, over: tuple[Known, ...]) -> Detection | None:
-        part = self.screen(found, [line.quad for line in over if not line.likely_clutter])
-        return part if part and is_worth_reading(part.quad, over) else None
+    def _wanted(self, found: Detection, over: tuple[Known, ...]) -> list[Detection]:
+        framings = self.screen(found, [line.quad for line in over if not line.likely_clutter])
+        return framings if all(is_worth_reading(way.quad, over) for way in framings) else []
 
-    def _read(self, quad: Quad, score: float, over: tuple[Known, ...]) -> Sighting | None:
+    def _best_view(self, framings: list[Detection]) -> tuple[View, float]:
+        """The first framing, unless it is hard to read and another is not; and its score."""
+        best, score = self.cascade.look(self.frame, framings[0].quad), framings[0].score
+        for other in framings[1:]:
+            if best.opinion and not best.opinion.foreign and best.opinion.confidence < UNSURE:
+                view = self.cascade.look(self.frame, other.quad)
+                if view.opinion and view.opinion.confidence > 2 * best.opinion.confidence:
+                    best, score = view, other.score
+        return best, score
+
+    def _read(self, framings: list[Detection], over: tuple[Known, ...]) -> Sighting | None:
         held = next((line for line in over if line.held), None)
-        evidence = Evidence.of(self.cascade, view := self.cascade.look(self.frame, quad))
+        view, score = self._best_view(framings)
+        evidence = Evidence.of(self.cascade, view)
         if evidence.reading.text == "" or is_hopeless(evidence.reading, score):
             return None
         if held and not same_extent(view.quad, held.quad) and credence(evidence.reading, score) < LIKELY:
@@ -99,7 +114,7 @@ class Survey:
             evidence = evidence.joined(evidence.review())
         trust_ground = not any(line.subject.restless_ground for line in over)
         appearance = Appearance(self.frame, view.quad, trust_ground=trust_ground, anchored=self.overlays)
-        return Sighting(view.quad, score, evidence, appearance, is_clipped(quad, self.region), over)
+        return Sighting(view.quad, score, evidence, appearance, is_clipped(framings[0].quad, self.region), over)
 
 
 def decides_identity(evidence: Evidence, over: tuple[Known, ...]) -> bool:
