@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 import msgspec
 
 from streamtext.errors import UsageError
+from streamtext.redaction import without_addresses
 
 DetectorName = Literal["auto", "mgd", "mser", "ccswt"]
 ReaderName = Literal["auto", "builtin", "ppocr", "none"]
@@ -66,11 +67,6 @@ def refuse_unknown(keys: Iterable[str], known: Collection[str], origin: str = ""
             close = difflib.get_close_matches(key.lower(), known, n=1)
             hint = f"did you mean {close[0]!r}?" if close else f"known: {', '.join(known)}"
             raise UsageError(f"unknown key {without_addresses(repr(key))} {origin}".strip() + f"; {hint}")
-
-
-def without_addresses(complaint: object) -> str:
-    """A complaint quotes what it objects to, and that may be a camera's address, pasted in the wrong place."""
-    return re.sub(r"""(['"]).*(://|@).*['"]""", "'***'", str(complaint))
 
 
 def checked(name: str, value: Any, origin: str) -> Any:

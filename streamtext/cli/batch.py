@@ -13,6 +13,7 @@ from streamtext.batch.task import OUTPUT, Job, Outcome
 from streamtext.cli.options import PATH, scheduler_option, shared_options
 from streamtext.cli.terminal import about
 from streamtext.errors import ModelError, StreamtextError, UsageError
+from streamtext.redaction import without_secrets
 from streamtext.settings import Settings
 
 if TYPE_CHECKING:
@@ -121,8 +122,6 @@ def carry_out(batch: "Batch", workers: int | None, scheduler: str | None) -> Non
 
 def report(file: str, outcome: Outcome) -> str:
     """Tells what there is to tell about `file`, and gives the word under which it counts."""
-    from streamtext.sources.source import without_secrets
-
     for message in filter(None, [*outcome.warnings, outcome.failure]):
         log.warning(about(without_secrets(file), message))
     return "failed" if outcome.failure else "written"

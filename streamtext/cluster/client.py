@@ -10,7 +10,7 @@ from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
 from streamtext.errors import StreamtextError, UsageError
-from streamtext.sources.source import without_secrets
+from streamtext.redaction import without_secrets
 
 if TYPE_CHECKING:
     from distributed import Client

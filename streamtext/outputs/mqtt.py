@@ -13,7 +13,7 @@ from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 
 from streamtext.errors import UsageError
-from streamtext.sources.source import without_secrets
+from streamtext.redaction import without_secrets
 
 log = logging.getLogger(__name__)
 

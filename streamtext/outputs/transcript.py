@@ -12,7 +12,7 @@ from streamtext.outputs.destinations import replace_atomically, writing
 from streamtext.outputs.review import review_page
 from streamtext.outputs.subtitle_file import continuation, format_of
 
-logger = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 
 
 class Transcript:
@@ -40,7 +40,7 @@ class Transcript:
         if not (cues or self.written):
             if not (complete and self._frame):
                 return
-            logger.warning("no subtitles were found; if there are some, mark their area with --region")
+            log.warning("no subtitles were found; if there are some, mark their area with --region")
         self._write(cues, self._path if complete or self.written else beside(self._path))
         if review := self._review if complete else beside(self._review):
             replace_atomically(review, review_page(self._for_review, self._name))
@@ -65,7 +65,6 @@ def beside(path: Path | None) -> Path | None:
     """`path` if it is free, else a name next to it."""
     if path is None or not path.exists():
         return path
-    logger.warning(
-        "%s is left as it was; what was read is in %s", path, other := path.with_stem(f"{path.stem}.partial")
-    )
+    other = path.with_stem(f"{path.stem}.partial")
+    log.warning("%s is left as it was; what was read is in %s", path, other)
     return other

@@ -7,7 +7,7 @@ from aiortc import RTCIceServer
 from aiortc.rtcicetransport import parse_stun_turn_uri
 
 from streamtext.errors import UsageError
-from streamtext.sources.source import without_secrets
+from streamtext.redaction import without_secrets
 
 STUN, TURN = "stun://HOST[:PORT]", "turn[s]://USER:PASSWORD@HOST[:PORT][?transport=tcp]"
 

@@ -8,7 +8,7 @@ from typing import Literal
 import av
 
 from streamtext.errors import SourceError, UsageError
-from streamtext.sources.source import without_secrets
+from streamtext.redaction import without_secrets
 
 # What each kind of URL may open in its turn. No list has "file", so a playlist cannot reach into the disk.
 PROTOCOLS = {

@@ -1,6 +1,5 @@
 """What every source has in common."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,18 +9,6 @@ from streamtext.frame import Frame
 
 MOST_PIXELS = 8192 * 4320
 """Of a video's picture. A few bytes can claim a size that would fill the memory."""
-
-SCHEME = r"^(?:[^:/]+://|\s*(?i:rtsp|rtmp|http|mqtt)s?[:;]?[/\\]+)"  # a mistyped one holds a password too
-# Greedy up to the last "@", because people paste passwords that hold "@", "/" or "#" without escaping them.
-PASSWORD = re.compile(rf"({SCHEME}[^:/]*:).*(?=@)", re.DOTALL)
-SECRET_PARAMETER = re.compile(r"(?<=[?&;/_])([a-z-]*(?:pass|pwd|token|key|secret|auth|sig|streamid)[\w-]*=)[^&]*", re.I)
-
-
-def without_secrets(spec: str) -> str:
-    """`spec` as it may be shown. Every name in a message, an event or the page has passed through here."""
-    if not re.match(SCHEME, spec):
-        return spec
-    return SECRET_PARAMETER.sub(r"\1***", PASSWORD.sub(r"\1***", spec))
 
 
 class Source(ABC):

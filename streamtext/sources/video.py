@@ -14,18 +14,18 @@ import av.format
 
 from streamtext.errors import SourceError
 from streamtext.frame import Frame
+from streamtext.redaction import without_secrets
 from streamtext.sources.address import address_of
 from streamtext.sources.backlog import Backlog
 from streamtext.sources.clock import LONGEST_GAP, Clock
 from streamtext.sources.failures import OutageError, cause_of, may_pass
 from streamtext.sources.playback import paced
 from streamtext.sources.selection import main_stream
-from streamtext.sources.source import MOST_PIXELS, Source, without_secrets
+from streamtext.sources.source import MOST_PIXELS, Source
 from streamtext.sources.upright import Timed, Upright, deinterlaced, layout
+from streamtext.sources.watchdog import Watchdog
 
 TIMEOUT, SHORT_TIMEOUT = 10.0, 2.0
-LONGEST_BLINDNESS = 20.0
-"""Seconds for which a live stream may send nothing that can be decoded. It must outlast the wait for a keyframe."""
 DECODING = {"max_pixels": str(2 * MOST_PIXELS)}  # for sizes that no header announced; FFmpeg counts its padding
 ONE_THREAD = 1_000_000  # pixels up to which one decoding thread keeps up with the pipeline; more only cost CPU
 GUESSED_TIMESTAMPS = cast(int, av.container.Flags.gen_pts.value)  # PyAV's default, which puts AVI a frame late
@@ -59,7 +59,8 @@ class Video(Source):
         return [Path(self._spec)] if self._address.kind == "file" else []
 
     def __enter__(self) -> Self:
-        address, self._waiting_since, self._timeout = self._address, time.monotonic(), TIMEOUT
+        address, is_file = self._address, self._address.kind == "file"
+        self._watchdog = Watchdog(None if is_file else TIMEOUT)
         reading = SHORT_TIMEOUT if self.impatient and not address.is_web else TIMEOUT
         try:
             self._container = av.open(
@@ -68,10 +69,10 @@ class Video(Source):
                 options=DECODING,
                 container_options=address.options,
                 metadata_errors="replace",
-                timeout=None if address.kind == "file" else (TIMEOUT, reading),
+                timeout=None if is_file else (TIMEOUT, reading),
             )
         except av.FFmpegError as error:
-            kind = OutageError if may_pass(error, address, bool(self._silence())) else SourceError
+            kind = OutageError if may_pass(error, address, bool(self._watchdog.silence())) else SourceError
             raise kind(f"cannot open {self.name}: {self._cause(error)}") from None
         try:
             self._stream = main_stream(self._container, self.name, self.live)
@@ -79,10 +80,11 @@ class Video(Source):
             self._container.close()
             raise
         self._container.flags &= ~GUESSED_TIMESTAMPS
-        length, self._timeout = self._container.duration, reading
+        self._watchdog.timeout = None if is_file else reading
+        length = self._container.duration
         self._is_playlist = self._container.format.name == "hls"
         is_download = address.is_web and bool(length or (self._container.size and not self._is_playlist))
-        self.live = address.kind != "file" and not is_download
+        self.live = not (is_file or is_download)
         self.duration = length / av.time_base if length and not self.live else None
         # Without a length there is nothing to average over, and FFmpeg's average is only a default.
         rate = (length and self._stream.average_rate) or self._stream.guessed_rate
@@ -128,7 +130,8 @@ class Video(Source):
         if first is not None and target > 0:
             with suppress(av.FFmpegError):  # what cannot seek is decoded from its start
                 self._container.seek(first + round(target * av.time_base))
-        packets, self._last_picture = self._packets(), time.monotonic()
+        packets = self._packets()
+        self._watchdog.expect_picture()
         for packet in self._backlog.thinned(packets, self.rate) if self.live and not self._is_playlist else packets:
             try:
                 pictures = self._stream.decode(packet)
@@ -140,15 +143,15 @@ class Video(Source):
                     return
                 if clock.next > self._start + 1e-3 or not self._start:
                     yield moment, picture
-                self._last_picture = time.monotonic()
+                self._watchdog.expect_picture()
 
     def _packets(self) -> Iterator["av.Packet[Any]"]:
         """The video's packets, then the empty one that drains the decoder, and only then any error."""
         reached, torn = 0.0, False
         try:
-            self._waiting_since = time.monotonic()
+            self._watchdog.expect_packet()
             for packet in self._container.demux():
-                if self.live and (self._silence() or self._blindness()):  # a time-out first flushes a parser's packet
+                if self.live and self._stall():  # a time-out first flushes a parser's packet
                     break
                 if packet.pts is not None or packet.dts is not None:
                     ticks = max(packet.pts or 0, packet.dts or 0) + (packet.duration or 0)
@@ -157,20 +160,16 @@ class Video(Source):
                     torn = packet.is_corrupt
                     if packet.stream is self._stream:
                         yield packet
-                    self._waiting_since = time.monotonic()
-            cause = self._silence() or self._blindness()
+                    self._watchdog.expect_packet()
+            cause = self._stall()
         except av.FFmpegError as error:
             cause = self._cause(error)
         drain: av.Packet[Any] = av.Packet()
         drain.time_base = cast(Fraction, self._stream.time_base)
         yield drain
         # Most demuxers take a file that was cut short for one that has ended.
-        if (
-            self.duration
-            and self._start < self.duration
-            and not self._spliced
-            and (torn or reached < self.duration - 1)
-        ):
+        length = self.duration
+        if length and self._start < length and not self._spliced and (torn or reached < length - 1):
             cause = "the file is cut short"
         if cause:
             raise self._broke_off(reached, cause)
@@ -179,14 +178,8 @@ class Video(Source):
         where = f" at {moment:.1f} s of {self.duration:.1f} s" if self.duration else ""
         return (OutageError if self.live else SourceError)(f"{self.name} broke off{where}: {cause}")
 
-    def _silence(self) -> str | None:
-        """Demuxers pass a time-out on as bad data or as the end of the stream, so the clock has to tell."""
-        timed_out = self._address.kind != "file" and time.monotonic() - self._waiting_since >= self._timeout
-        return f"nothing arrived for {self._timeout:g} s" if timed_out else None
-
-    def _blindness(self) -> str | None:
-        blind = self.live and time.monotonic() - self._last_picture > LONGEST_BLINDNESS
-        return f"no picture could be decoded for {LONGEST_BLINDNESS:g} s" if blind else None
+    def _stall(self) -> str | None:
+        return self._watchdog.silence() or (self._watchdog.blindness() if self.live else None)
 
     def _cause(self, error: av.FFmpegError) -> str:
-        return self._silence() or cause_of(error, self._address)
+        return self._watchdog.silence() or cause_of(error, self._address)

@@ -78,7 +78,7 @@ def test_the_end_of_a_span_is_no_outage_and_counts_across_one(rig):
 
 def test_a_stream_that_goes_on_but_cannot_be_decoded_has_broken_off(rig, monkeypatch):
     with open_source(rig.url) as source, pytest.raises(SourceError, match="no picture could be decoded"):
-        monkeypatch.setattr(video, "LONGEST_BLINDNESS", 0.3)
+        monkeypatch.setattr("streamtext.sources.watchdog.LONGEST_BLINDNESS", 0.3)
         source._stream.codec_context.skip_frame = "ALL"
         list(source)
 

@@ -17,9 +17,9 @@ import pytest
 
 import streamtext
 from streamtext.errors import SourceError, UsageError
+from streamtext.redaction import without_secrets
 from streamtext.sources import open_source, selection, video
 from streamtext.sources.address import address_of
-from streamtext.sources.source import without_secrets
 from tests.clips import captions, write_clip
 from tests.mediamtx import PASSWORD, USER, free_port
 
