@@ -84,13 +84,13 @@ class Survey:
         shares = overlaps([line.quad for line in found], [line.quad for line in self.known])
         for whole, shared in zip(found, shares, strict=True):
             over = tuple(line for line in compress(self.known, shared > SAME_PLACE) if line.bears_on(whole.quad))
-            if self._wanted(whole, over):  # trimming is dear, so it comes between two rounds of the cheap tests
-                framings = self._wanted(whole._replace(quad=trimmed(self.frame, whole.quad)), over)
-                yield from [Candidate(framings, over)] if framings else []
-
-    def _wanted(self, found: Detection, over: tuple[Known, ...]) -> list[Detection]:
-        framings = self.screen(found, [line.quad for line in over if not line.likely_clutter])
-        return framings if all(is_worth_reading(way.quad, over) for way in framings) else []
+            framings = self.screen(whole, [line.quad for line in over if not line.likely_clutter])
+            if not (framings and all(is_worth_reading(way.quad, over) for way in framings)):
+                continue
+            if (part := trimmed(self.frame, whole.quad)) == whole.quad:
+                yield Candidate(framings, over)
+            elif is_worth_reading(part, over):  # its ends are now known by their ink
+                yield Candidate([whole._replace(quad=part)], over)
 
     def _best_view(self, framings: list[Detection]) -> tuple[View, float]:
         """The first framing, unless it is hard to read and another is not; and its score."""
@@ -98,7 +98,7 @@ class Survey:
         for other in framings[1:]:
             if best.opinion and not best.opinion.foreign and best.opinion.confidence < UNSURE:
                 view = self.cascade.look(self.frame, other.quad)
-                if view.opinion and view.opinion.confidence > 2 * best.opinion.confidence:
+                if view.opinion and odds(view.opinion.confidence) > 3 * odds(best.opinion.confidence):
                     best, score = view, other.score
         return best, score
 
@@ -115,6 +115,10 @@ class Survey:
         trust_ground = not any(line.subject.restless_ground for line in over)
         appearance = Appearance(self.frame, view.quad, trust_ground=trust_ground, anchored=self.overlays)
         return Sighting(view.quad, score, evidence, appearance, is_clipped(framings[0].quad, self.region), over)
+
+
+def odds(probability: float) -> float:
+    return probability / (1 - probability)
 
 
 def decides_identity(evidence: Evidence, over: tuple[Known, ...]) -> bool:
