@@ -65,6 +65,10 @@ class Activity:
         """Whether `frame` need not be looked at, so long as every known line is still in its place."""
         return False
 
+    def repeats(self, last: Frame, frame: Frame) -> list[Frame]:
+        """Copies of `last` to take in before `frame`, at later times."""
+        return []
+
     def update(self, frame: Frame) -> None:
         picture = frame.level(self._level)
         if self._reference is None:

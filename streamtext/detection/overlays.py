@@ -40,10 +40,16 @@ class OverlayActivity(Activity):
         """Where most subtitles are. Strong news there is looked into again."""
         self._least = np.where(self._likely & (abs(columns - 0.5) < MIDDLE / 4), SWITCHED_IN_CENTRE, SWITCHED)
         self._age = np.full(self._grid, RETRIES[-1] + 1)
+        """Ticks since then."""
         self._row_peaks = deque([self._switched[:, :1]], 2 * MEMORY)
 
     def may_skip(self, frame: Frame) -> bool:
         return 0 <= frame.time - self._ticked_at < TICK
+
+    def repeats(self, last: Frame, frame: Frame) -> list[Frame]:
+        """At a low or variable frame rate a cue may have just one frame, which stands still until the next."""
+        times = (last.time + count * 1.1 * TICK for count in range(1, MEMORY + 1))
+        return [Frame(last.luma, time, lambda: last.bgr, last.captured) for time in times if time < frame.time - TICK]
 
     def update(self, frame: Frame) -> None:
         super().update(frame)
@@ -60,9 +66,8 @@ class OverlayActivity(Activity):
         # In a ticker some strokes always land on others, so a row must stand out from its own quietest moment.
         usual = np.maximum(self._switched, reduce(np.minimum, self._row_peaks))
         news = (switched >= self._least) & (switched // 2 >= usual)
-        self._age = np.where(
-            news & self._likely & (switched > 2 * SWITCHED), 0, np.minimum(self._age + 1, RETRIES[-1] + 1)
-        )
+        self._age += 1
+        self._age[news & self._likely & (switched > 2 * SWITCHED)] = 0
         self._urgent |= news | (np.isin(self._age, RETRIES) & self._unsearched)
         self._row_peaks.append(cv2.subtract(switched, self._switched).max(1, keepdims=True))
         self._switched, self._fresh = switched, np.maximum(switched, (self._fresh * FADING).astype(np.uint8))

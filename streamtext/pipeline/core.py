@@ -2,6 +2,7 @@
 
 import math
 from concurrent.futures import Executor
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -66,7 +67,17 @@ class Pipeline:
             self._start_over()
         elif last and frame.time > last.time:
             self._interval = frame.time - last.time
-        self._last = frame
+        repeats = self._activity.repeats(last, frame) if last and self._activity else []
+        earlier = tuple(event for repeat in repeats for event in self._step(repeat).events)
+        self._last, result = frame, self._step(frame)
+        return replace(result, events=earlier + result.events) if earlier else result
+
+    def finish(self) -> tuple[Event, ...]:
+        """Ends the lines still in view. Call it after the last frame."""
+        self._start_over()
+        return self._report(math.inf)
+
+    def _step(self, frame: Frame) -> Result:
         watch = OverlayActivity if self._overlays else Activity
         activity = self._activity = self._activity or watch(frame, region_of(frame, self._settings))
         self._tracker.remember(frame)
@@ -87,11 +98,6 @@ class Pipeline:
         self._tracks = self._tracker.tracks()
         self._settled = self._tracker.is_settled(frame.time)
         return Result(frame, self._tracks, events, activity.cut)
-
-    def finish(self) -> tuple[Event, ...]:
-        """Ends the lines still in view. Call it after the last frame."""
-        self._start_over()
-        return self._report(math.inf)
 
     def _time_for(self, time: float | None) -> float:
         if time is None:

@@ -168,3 +168,14 @@ def test_a_line_that_trembles_as_on_film_is_still_found():
 
 def test_a_web_address_that_stands_alone_is_a_watermark():
     assert cues_in(film(("", 5), ("www.example.org", 30), ("", 5))) == []
+
+
+@pytest.mark.parametrize("times", [(0, 1, 2, 3, 4, 5), (0, 0.5, 3, 3.3, 6, 9)], ids=["slow", "variable"])
+def test_cues_of_a_single_long_frame_are_kept(times):
+    texts = "", "Only one frame", "", "Meet me at gate 25", "Meet me at gate 26", ""
+    pipeline, capture = Pipeline(reader="builtin", overlays=True), Capture()
+    for text, time in zip(texts, times, strict=True):
+        capture.add(pipeline.process(subtitled(foliage(), text), time))
+    capture.add_events(pipeline.finish())
+    expected = [cue for cue in zip(texts, times, times[1:], strict=False) if cue[0]]
+    assert [(cue.text, cue.start, cue.end) for cue in capture.take_cues(final=True)] == expected

@@ -69,6 +69,7 @@ class Capture:
         self._ended: list[Showing] = []
         self._cuts: deque[float] = deque(maxlen=200)
         self._frame: Frame | None = None
+        self._frame_before: Frame | None = None
         self._now = 0.0
 
     @property
@@ -78,7 +79,8 @@ class Capture:
     def add(self, result: Result) -> None:
         if result.cut or self._frame is None:
             self._cuts.append(result.frame.time)
-        self._frame, self._now, self._selection.picture = result.frame, result.frame.time, result.frame.box
+        self._frame_before, self._frame = self._frame or result.frame, result.frame
+        self._now, self._selection.picture = result.frame.time, result.frame.box
         self.add_events(result.events)
         for track in result.tracks:
             if (stay := self._stays[track.id]).latest is not track:
@@ -123,9 +125,11 @@ class Capture:
 
     def _picture_of(self, track: Track) -> bytes:
         """A JPEG of the band of the picture around a line."""
-        if not self._keep_pictures or self._frame is None:
+        before = self._frame_before  # at a low frame rate, the line may have gone from the latest
+        frame = before if before and before.time >= track.start else self._frame
+        if not self._keep_pictures or frame is None:
             return b""
-        band = self._frame.bgr[track.box.grown(self.picture.width, 1.8 * track.box.height).slices]
+        band = frame.bgr[track.box.grown(self.picture.width, 1.8 * track.box.height).slices]
         scale = min(720 / band.shape[1], 1)
         return cv2.imencode(
             ".jpg", resized(band, band.shape[1] * scale, len(band) * scale), [cv2.IMWRITE_JPEG_QUALITY, 70]
