@@ -52,7 +52,7 @@ class BuiltinReader:
         return Lattice.of(self._characters, self._network(batch)[0])
 
     def confidence(self, log_likelihood: float) -> float:
-        return logistic_confidence(log_likelihood, slope=0.92, offset=0.87)
+        return logistic_confidence(log_likelihood, slope=0.93, offset=0.62)
 
 
 class PpocrReader:
@@ -73,4 +73,4 @@ class PpocrReader:
         return lattice.renamed([character.translate(self.SAME_MARK) for character in lattice.characters])
 
     def confidence(self, log_likelihood: float) -> float:
-        return logistic_confidence(log_likelihood, slope=0.70, offset=0.44)
+        return logistic_confidence(log_likelihood, slope=0.71, offset=0.49)

@@ -7,7 +7,7 @@ from streamtext.recognition.consensus import Reading
 HOPELESS, LIKELY, OBVIOUS = 0.2, 0.7, 0.95  # to follow a line; to report it; to report it in video at first sight
 PROMISING = 0.76  # a detector's score from which a line is worth a better reader's time
 GUESSWORK = 0.3  # legibility under which the letters are made up
-WEIGHTS = (-4.17, 2.57, 2.89, -1.4, -0.41)  # a logistic regression on `clues`, fitted by models/locator/calibrate.py
+WEIGHTS = (-4.35, 2.57, 2.08, -0.93, -0.16)  # a logistic regression on `clues`, fitted by models/locator/calibrate.py
 
 
 def legibility(reading: Reading) -> float:
