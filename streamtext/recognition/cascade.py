@@ -2,15 +2,13 @@
 
 import logging
 
-import numpy as np
-
 from streamtext.event import Unread
 from streamtext.frame import Frame
 from streamtext.geometry import Image, Quad, resized, straightened
 from streamtext.recognition.consensus import Opinion, Reading, consensus
-from streamtext.recognition.framing import CLUTTERED, fitted
+from streamtext.recognition.framing import fitted
 from streamtext.recognition.grammar import Grammar
-from streamtext.recognition.lattice import NEGLIGIBLE, Lattice
+from streamtext.recognition.lattice import Lattice
 from streamtext.recognition.proofreading import proofread
 from streamtext.recognition.readers import Reader
 from streamtext.recognition.view import MARGINS, View
@@ -36,30 +34,10 @@ class Cascade:
         steep = abs(quad.top_right[1] - quad.top_left[1]) > 0.8 * quad.length
         ways = (quad, Quad(*quad[2:], *quad[:2])) if steep and self.quick else (quad,)
         views = [self._look_at(frame, way) for way in ways]
-        best = max(views, key=lambda view: view.opinion.confidence * len(view.opinion.text) if view.opinion else 0)
-        return fitted(self._without_clutter(frame, best))
+        return fitted(max(views, key=lambda v: v.opinion.confidence * len(v.opinion.text) if v.opinion else 0))
 
     def _look_at(self, frame: Frame, quad: Quad) -> View:
         return self.look_at_strip(straightened(frame.bgr, quad.padded(*MARGINS)), quad)
-
-    def _without_clutter(self, frame: Frame, view: View) -> View:
-        """A detector may run on into foliage beside a line. If all the doubt is at one end, try without that end."""
-        quad, opinion = view.quad, view.opinion
-        if opinion is None or opinion.confidence > CLUTTERED or opinion.text.count(" ") < 2:
-            return view
-        first, middle, last = (
-            np.log(part.clip(NEGLIGIBLE)).sum() for part in np.array_split(opinion.lattice.probabilities.max(1), 3)
-        )
-        if min(first, last) > 3 * (max(first, last) + middle):
-            return view
-        words = opinion.text.split()
-        odd, rest = (words[0], words[1:]) if first < last else (words[-1], words[:-1])
-        for cut in (heights * quad.height / quad.length for heights in (1.0, 1.7) if quad.length > 5 * quad.height):
-            other = self._look_at(frame, quad.part(cut, 1) if first < last else quad.part(0, 1 - cut))
-            same = other.opinion and other.opinion.text.split() in ([words, rest] if len(odd) <= 2 else [words])
-            if other.opinion and same and other.opinion.confidence > 2 * CLUTTERED:
-                return other
-        return view
 
     def look_at_strip(self, strip: Image, quad: Quad) -> View:
         return View(quad, strip, self._opinion(self.quick, self.quick.read(strip)) if self.quick else None)
