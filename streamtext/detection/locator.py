@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from streamtext.detection.bands import joined, lines_in, small_text_areas
-from streamtext.detection.detector import Detection
+from streamtext.detection.detector import OTHER_SIZE, Detection
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Image, overlaps, resized
 from streamtext.inference import WEIGHTS, shared_network
@@ -20,6 +20,7 @@ MOST_PIXELS = 600_000  # of the first look
 SMALL_FRAME = 250_000  # pixels; a larger frame of video is first seen at half size or less
 BEST_HEIGHTS = 13, 64  # the network is surest of lines this high
 SAME_LINE = 0.45  # overlap
+SURE = 0.8  # score
 CLOSE = 0.1  # in merit
 CLOSER_LOOK_PIXELS = 4_000_000  # bounds time and memory on pictures that are all fine texture
 
@@ -106,7 +107,7 @@ def merged(found: list[tuple[float, Detection]]) -> list[Detection]:
     quads = [line.quad for line in lines]
     kept: list[int] = []
     for index, shared in enumerate(overlaps(quads, quads)):
-        rivals = [other for other in kept if shared[other] > SAME_LINE]
+        rivals = [at for at in kept if shared[at] > SAME_LINE and not is_overprint(lines[index], lines[at])]
         peers = all(
             merits[index] > merits[other] - CLOSE and 0.75 < quads[index].height / quads[other].height < 1.33
             for other in rivals
@@ -116,6 +117,12 @@ def merged(found: list[tuple[float, Detection]]) -> list[Detection]:
         elif peers and len(rivals) == 1:
             lines[rivals[0]] = seconded(lines[rivals[0]], lines[index])
     return [lines[index] for index in kept]
+
+
+def is_overprint(line: Detection, other: Detection) -> bool:
+    """Whether one is small print on or beside the other, and too sure to be a few of its strokes."""
+    small, large = sorted([line, other], key=lambda found: found.quad.height)
+    return large.quad.height > OTHER_SIZE * small.quad.height and min(small.score, large.score) > SURE
 
 
 def seconded(line: Detection, other: Detection) -> Detection:

@@ -12,7 +12,7 @@ from streamtext.recognition.view import View
 
 KEPT = 4
 CLEARLY_BETTER = 1.35
-UNSURE = 0.6
+UNSURE, SETTLED = 0.6, 0.9  # confidence
 
 
 def sharpness(strip: Image) -> float:
@@ -73,7 +73,7 @@ class Evidence:
         reviewed = [quality for quality, _ in self._reviews]
         if self.quality > CLEARLY_BETTER * max(reviewed, default=0):
             return self._views[0]
-        if self.reading.text and self.reading.confidence < UNSURE and len(reviewed) < min(self.looks // 2, 3):
+        if self.reading.text and self.reading.confidence < SETTLED and len(reviewed) < min(self.looks // 2, 3):
             return next((pair for pair in self._views if pair[0] not in reviewed), None)
         return None
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from streamtext.detection.detector import OTHER_SIZE
 from streamtext.geometry import Box, Quad
 from streamtext.tracking.appearance import Appearance
 from streamtext.tracking.belief import HOPELESS
@@ -32,6 +33,9 @@ class Known(NamedTuple):
 
     def bears_on(self, quad: Quad) -> bool:
         """Clutter behind a line must not lend the line its history, nor keep it from being read."""
+        low, high = sorted([quad.height, self.quad.height])
+        if high > OTHER_SIZE * low and self.held:
+            return False
         return not self.likely_clutter or same_extent(quad, self.quad)
 
 
@@ -62,6 +66,8 @@ def is_worth_reading(quad: Quad, over: tuple[Known, ...]) -> bool:
     """Whether a detection can add anything to the held lines under it."""
     if not (held := [line for line in over if line.held]):
         return True
+    if sum(bool(line.subject.id and line.subject.in_motion) for line in over) > 1:
+        return extends(quad, [line.quad for line in over])  # to join two reported lines would repeat their words
     line, *others = held
     if not others and (line.subject.scrolls or (line.unsure and quad.length > 0.7 * line.quad.length)):
         return line.wants_view or (extends(quad, [line.quad]) and not line.subject.scrolls)

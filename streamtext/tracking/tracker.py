@@ -8,7 +8,7 @@ from streamtext.detection.activity import Activity
 from streamtext.event import Event, Track
 from streamtext.frame import Frame
 from streamtext.geometry import Box
-from streamtext.tracking.belief import LIKELY, credence
+from streamtext.tracking.belief import LIKELY, credence, legibility
 from streamtext.tracking.history import History
 from streamtext.tracking.identity import (
     GOOD,
@@ -145,7 +145,7 @@ class Tracker:
                 subject.evidence, subject.whole = new, whole
             elif line.held and self._was_always_there(frame, subject, sighting):
                 lost_letters = len(new.reading.text or "") < len(old.reading.text or "") - 3
-                if new.reading.confidence < min(old.reading.confidence, GOOD) or lost_letters or subject.whole:
+                if legibility(new.reading) < min(legibility(old.reading), GOOD) or lost_letters or subject.whole:
                     return subject  # the detector took in something beside the line, or saw only a part
                 subject.evidence = new
             else:
