@@ -1,5 +1,6 @@
 """The `streamtext` command. Each subcommand imports its heavy libraries when it runs, so that help is instant."""
 
+import gc
 import logging
 import os
 import sys
@@ -40,3 +41,5 @@ def main() -> None:
     except StreamtextError as error:
         logging.getLogger(__name__).error(printable(str(error)))
         sys.exit(2 if isinstance(error, UsageError) else 1)
+    finally:
+        gc.freeze()  # or the interpreter spends its last moments looking for cycles in every library

@@ -18,6 +18,7 @@ from streamtext.inference import WEIGHTS, shared_network
 ALIGNMENT = 32  # the network's coarsest stride
 MOST_PIXELS = 600_000  # of the first look
 SMALL_FRAME = 250_000  # pixels; a larger frame of video is first seen at half size or less
+LEAST_STILL, LEAST_VIDEO = 16, 44  # pixels; a lower band of video holds no line too large for the first look
 BEST_HEIGHTS = 13, 64  # the network is surest of lines this high
 SAME_LINE = 0.45  # overlap
 SURE = 0.8  # score
@@ -50,7 +51,7 @@ class Locator:
         """The whole picture at a working size and smaller, then closer looks wherever there may be small text."""
         first = self._first_level(frame)
         for level in (first + 1, first + 2):
-            if min(frame.luma.shape) >> level >= (ALIGNMENT // 2 if self._still else ALIGNMENT):
+            if min(frame.luma.shape) >> level >= (LEAST_STILL if self._still else LEAST_VIDEO):
                 yield self._look(frame, level, frame.box)
         pending, budget = deque([(first, frame.box)]), float(CLOSER_LOOK_PIXELS)
         while pending:

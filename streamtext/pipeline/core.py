@@ -149,7 +149,8 @@ class Pipeline:
     def _report(self, now: float) -> tuple[Event, ...]:
         events = self._tracker.report(now)
         for event in events:
-            self._cascade.explain_unread(event.unread)
+            aside = self._overlays and self._last and not event.box.x0 < self._last.box.centre[0] < event.box.x1
+            self._cascade.explain_unread(None if aside else event.unread)  # there, it is no subtitle that goes unread
             if event.type == "appeared":
                 self._schedule.found_news()
         return events

@@ -58,22 +58,20 @@ class Survey:
     overlays: bool
 
     def of(self, areas: list[Box]) -> list[Sighting]:
+        """An area's edge may cut a line. Its rows are then searched again, from side to side."""
         candidates: list[Candidate] = []
-        for area in areas:  # once widened, two areas may hold the same line
-            found = self._whole_lines(area)
-            repeated = overlaps([new.quad for new in found], [old.quad for old in candidates]) > SAME_PLACE
-            candidates += compress(found, ~np.any(repeated, axis=1))
+        for _ in range(1 + WIDENINGS):
+            cut: list[Quad] = []
+            for area in areas:
+                found = list(self._candidates(area))
+                repeated = overlaps([new.quad for new in found], [old.quad for old in candidates]) > SAME_PLACE
+                for line in compress(found, ~np.any(repeated, axis=1)):
+                    if self._is_cut(line.quad, area):
+                        cut.append(line.quad)
+                    else:
+                        candidates.append(line)
+            areas = [rows.snapped().clipped(self.region) for rows in rows_around(cut, self.region.width)]
         return [sighting for candidate in candidates if (sighting := self._read(*candidate))]
-
-    def _whole_lines(self, area: Box) -> list[Candidate]:
-        """Widens `area` until its edges cut no line."""
-        for _ in range(WIDENINGS):
-            found = list(self._candidates(area))
-            if not (cut := [line.quad for line in found if self._is_cut(line.quad, area)]):
-                return found
-            rows = (quad.box.grown(self.region.width, quad.height) for quad in cut)
-            area = Box.around([area, *rows]).snapped().clipped(self.region)
-        return [line for line in self._candidates(area) if not self._is_cut(line.quad, area)]
 
     def _is_cut(self, quad: Quad, area: Box) -> bool:
         box = quad.box.grown(0.6 * quad.height, 0.1 * quad.height)
@@ -115,6 +113,14 @@ class Survey:
         trust_ground = not any(line.subject.restless_ground for line in over)
         appearance = Appearance(self.frame, view.quad, trust_ground=trust_ground, anchored=self.overlays)
         return Sighting(view.quad, score, evidence, appearance, is_clipped(framings[0].quad, self.region), over)
+
+
+def rows_around(lines: list[Quad], width: float) -> list[Box]:
+    """With room above and below; those that touch are joined."""
+    bands: list[Box] = []
+    for band in sorted((line.box.grown(width, line.height) for line in lines), key=lambda band: band.y0):
+        bands.append(Box.around([bands.pop(), band]) if bands and band.y0 < bands[-1].y1 else band)
+    return bands
 
 
 def odds(probability: float) -> float:

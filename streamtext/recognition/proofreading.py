@@ -8,7 +8,7 @@ from streamtext.geometry import Image
 from streamtext.recognition.lattice import Lattice
 from streamtext.recognition.readers import Reader
 
-SURE_WORD = -0.03  # log likelihood
+SURE_WORD, SURE_ACCENTS = -0.07, -0.01  # log likelihood; the quick reader is too sure of accents
 SURE_SPACE = 0.9
 CONTEXT = 0.7  # strip heights shown on each side of the words, and then ignored
 WORTH_PARTING = 0.75  # of the strip; to show more than this in parts saves nothing
@@ -39,7 +39,7 @@ def stretches_of(draft: Lattice) -> list[tuple[float, float, bool]]:
 
     def is_sure(span: tuple[float, float]) -> bool:
         word = draft.between(*span).stripped()
-        return word.log_likelihood(word.best()) > SURE_WORD
+        return word.log_likelihood(text := word.best()) > (SURE_WORD if text.isascii() else SURE_ACCENTS)
 
     groups = ((list(spans), sure) for sure, spans in groupby(pairwise(gaps), is_sure))
     return [(spans[0][0], spans[-1][1], sure) for spans, sure in groups]

@@ -107,6 +107,8 @@ class Subject:
             return False
         if self.in_motion:
             return self.trail.similarity > WELL_ALIGNED
+        if self.trail.is_dimming:  # it is most likely fading out
+            return False
         return not self.restless_ground or self.trail.missing_in is not None
 
     @property

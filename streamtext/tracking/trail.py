@@ -12,6 +12,7 @@ STILL = (0.0, 0.0)
 NO_TRACE = 0.35  # similarity under which nothing of the line is left
 BLURRED = 0.6  # and over which a match is worth moving to
 WELL_ALIGNED, IDENTICAL = 0.88, 0.98
+DIMMED = 0.8  # gain
 NUDGE = 0.2  # line heights
 GLIDE = 0.12  # seconds for which a line in motion may go without a test of its strokes
 SEARCH_EVERY = 5  # frames; in between, a lost line is looked for only where it was
@@ -51,6 +52,11 @@ class Trail:
     def traceless(self) -> bool:
         """Whether the latest frame has nothing of the line, not even a blurred or fading remnant."""
         return self.similarity < NO_TRACE and ramp_length(self._gains) < len(self._missed)
+
+    @property
+    def is_dimming(self) -> bool:
+        """Whether the strokes are much fainter than they were, but still there."""
+        return self.gain < DIMMED and self.missing_in is None
 
     @property
     def is_unchanged(self) -> bool:

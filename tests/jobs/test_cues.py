@@ -12,12 +12,13 @@ from streamtext.jobs.subtitles.capture import Capture
 LUMA = np.zeros((720, 1280), np.uint8)
 
 
-def captured(lines, *, live=False):
+def captured(lines, *, live=False, confidence=1):
     """`lines` are `(text, start, end, top)`, centred."""
     events = []
     for number, (text, start, end, top) in enumerate(lines):
         quad = Box(640 - 8 * len(text), top, 640 + 8 * len(text), top + 32).quad
-        line = {"id": number, "text": text, "start": start, "quad": quad, "confidence": 1, "crop": LUMA, "mask": LUMA}
+        line = {"id": number, "text": text, "start": start, "quad": quad, "crop": LUMA, "mask": LUMA}
+        line["confidence"] = confidence
         events += [
             Event(type=kind, time=time, source="", **line) for kind, time in (("appeared", start), ("ended", end))
         ]
@@ -51,3 +52,10 @@ def test_a_row_that_stays_belongs_to_both_cues():
 def test_a_centred_watermark_and_a_centred_clock_are_left_out():
     clock = [(f"12:00:{second:02}", second, second + 1, 40) for second in range(1, 30)]
     assert captured([("example.org", 0, 30, 685), ("Hello there", 4, 6, 600), *clock]) == [("Hello there", 4, 6)]
+
+
+def test_a_doubtful_accent_does_not_split_a_cue_but_a_sure_one_or_another_letter_does():
+    lines = [("à Noël", 1, 2, 650), ("à Noel", 2, 3, 650)]
+    assert [cue[1:] for cue in captured(lines, confidence=0.7)] == [(1, 3)]
+    assert len(captured(lines)) == 2
+    assert len(captured([lines[0], ("à Joël", 2, 3, 650)], confidence=0.3)) == 2

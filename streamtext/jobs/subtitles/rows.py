@@ -1,5 +1,7 @@
 """Mends the showings of one row: pieces that stand side by side, and steps that follow one another."""
 
+import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import reduce
@@ -9,13 +11,14 @@ from streamtext.jobs.subtitles.showing import TOGETHER, UNSPACED, Showing, has_s
 
 WIDEST_GAP = 2.0  # line heights between two pieces of a row
 FLICKER = 0.35  # seconds; too short for a cue that only varies its neighbour
+DOUBTFUL, SURE = 0.5, 0.9  # confidence
 SLOWEST_WORD = 1.0  # seconds for which a word-by-word caption may pause
 
 Mend = Callable[[Showing, Showing], Showing | None]
 
 
 def whole_rows(showings: Iterable[Showing]) -> list[Showing]:
-    return reduce(mended, (side_by_side, grown, flickered, grown, side_by_side), list(showings))
+    return reduce(mended, (side_by_side, grown, flickered, reread, grown, side_by_side), list(showings))
 
 
 def mended(showings: Iterable[Showing], mend: Mend) -> list[Showing]:
@@ -71,3 +74,15 @@ def flickered(first: Showing, second: Showing) -> Showing | None:
     if not has_same_words(brief.text, lasting.text) or not any(map(str.isalpha, brief.text)):
         return None
     return replace(lasting, start=first.start, end=second.end, ids=first.ids | second.ids)
+
+
+def reread(first: Showing, second: Showing) -> Showing | None:
+    """One row, read anew as the picture behind it changed, with other accents or, when in doubt, other marks."""
+    if abs(second.start - first.end) > TOGETHER / 2 or first.box.overlap(second.box) < 0.9:
+        return None
+    doubted, surer = sorted([first, second], key=lambda showing: showing.confidence)
+    ignored = r"[\W_]" if doubted.confidence < DOUBTFUL else r"[\u0300-\u036f]"
+    bare, other = (re.sub(ignored, "", unicodedata.normalize("NFD", row.text)) for row in (first, second))
+    if bare != other or doubted.confidence > SURE or not any(map(str.isalpha, bare)):
+        return None
+    return replace(surer, start=first.start, end=second.end, ids=first.ids | second.ids)
