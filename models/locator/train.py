@@ -67,7 +67,7 @@ def losses(network: Network, samples: Samples) -> Iterator[Tensor]:
 
 
 def main() -> None:
-    options = training.arguments(__doc__, "locator", minutes=100)
+    options = training.arguments(__doc__, "locator", minutes=120)
     cv2.setNumThreads(1)
     network = Network().to(memory_format=torch.channels_last)
 

@@ -79,7 +79,7 @@ def accuracy(network: Network, samples: list[Sample], ignored: str) -> float:
 
 
 def main() -> None:
-    options = training.arguments(__doc__, "reader", minutes=117)
+    options = training.arguments(__doc__, "reader", minutes=150)
     cv2.setNumThreads(1)
     network = Network().to(memory_format=torch.channels_last)
     held_out = {name: real.crops(options.data / name, held_out=True) for name in ("words", "seven-segment")}
