@@ -64,7 +64,7 @@ def scoreboard(
         raise UsageError(f"{path} has no fields; add --serve to draw them")
     printing = events == STANDARD_OUTPUT or not (events or serve or files or mqtt)
     events = None if printing else events
-    source = open_source(spec)
+    source = open_source(spec, draft=not serve)
     inputs = source.files()
     check_destinations(filter(None, [events, None if path.exists() else path]), [*inputs, *filter(Path.exists, [path])])
     if inputs and not layout.fields:  # there must be a picture to draw on, however long that takes

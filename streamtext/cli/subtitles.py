@@ -56,7 +56,7 @@ def subtitles(
     path = None if output == STANDARD_OUTPUT else output
     if path:
         format_of(path)
-    source = open_source(spec, start=start, end=end)
+    source = open_source(spec, start=start, end=end, draft=not serve)
     check_destinations(filter(None, [path, review]), source.files())
 
     with ExitStack() as stack:

@@ -10,12 +10,18 @@ __all__ = ["Source", "open_source"]
 
 
 def open_source(
-    spec: str | os.PathLike[str], *, start: float | None = None, end: float | None = None, served: bool = False
+    spec: str | os.PathLike[str],
+    *,
+    start: float | None = None,
+    end: float | None = None,
+    served: bool = False,
+    draft: bool = False,
 ) -> Source:
     """The source that `spec` names, which opens when its `with` block is entered.
 
     Only the frames shown between `start` and `end` seconds are given, with the times they have in the whole.
-    A caller that will hand `browser` to a server says so with `served`.
+    A caller that will hand `browser` to a server says so with `served`. One that shows the frames to nobody may
+    take them as a `draft`, which decodes faster and leaves some of them a little blockier.
     """
     from streamtext.sources.bag import Bag, is_bag
     from streamtext.sources.folder import PictureFolder, holds_stills
@@ -39,4 +45,4 @@ def open_source(
 
     from streamtext.sources.video import Video
 
-    return Video(spec, start, end)
+    return Video(spec, start, end, draft=draft)

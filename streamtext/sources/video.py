@@ -27,6 +27,7 @@ from streamtext.sources.watchdog import Watchdog
 
 TIMEOUT, SHORT_TIMEOUT = 10.0, 2.0
 DECODING = {"max_pixels": str(2 * MOST_PIXELS)}  # for sizes that no header announced; FFmpeg counts its padding
+DRAFT = {"skip_loop_filter": "noref"}  # no deblocking of pictures that no other is predicted from, so nothing drifts
 ONE_THREAD = 1_000_000  # pixels up to which one decoding thread keeps up with the pipeline; more only cost CPU
 GUESSED_TIMESTAMPS = cast(int, av.container.Flags.gen_pts.value)  # PyAV's default, which puts AVI a frame late
 MAY_BE_SPLICED = cast(int, av.format.Flags.ts_discont.value)
@@ -40,8 +41,9 @@ class Video(Source):
     impatient = False
     """Whether a short silence ends the next connection. Not on a website, whose playlists deliver in bursts."""
 
-    def __init__(self, spec: str, start: float, end: float) -> None:
+    def __init__(self, spec: str, start: float, end: float, *, draft: bool = False) -> None:
         self.name = without_secrets(spec)
+        self._decoding = DECODING | DRAFT if draft else DECODING
         self._spec, self._start, self._end = spec, start, end
         self._address = address = address_of(spec)
         self._backlog = Backlog()
@@ -92,7 +94,7 @@ class Video(Source):
         self._spliced = self.live or bool(self._container.format.flags & MAY_BE_SPLICED)
         # Frame threads hold pictures back, which only a file can afford.
         self._stream.thread_type = "SLICE" if self.live else "AUTO"
-        self._stream.codec_context.options |= DECODING
+        self._stream.codec_context.options |= self._decoding
         self._stream.thread_count = self.threads if self._stream.width * self._stream.height > ONE_THREAD else 1
         return self
 

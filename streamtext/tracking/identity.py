@@ -58,7 +58,7 @@ def is_fading(subject: Subject, sighting: Sighting, now: float) -> bool:
     """A look at a line that is fading out would put its background in place of its strokes."""
     trail = subject.trail
     dimmed = trail.gain < 0.7 or (trail.missing_in is not None and not trail.traceless)
-    poorer = sighting.evidence.quality < 0.85 * subject.evidence.quality and trail.gain < 0.95
+    poorer = sighting.evidence.quality < 0.85 * subject.evidence.quality and trail.gain < 0.85
     faint = (dimmed and same_extent(trail.quad, sighting.quad)) or poorer
     return faint and not subject.in_motion and now - (trail.doubted_in.time if trail.doubted_in else now) < 0.5
 

@@ -76,7 +76,9 @@ class Tracker:
         for subject in self.subjects:
             box, is_scenery = subject.trail.quad.box, self._overlays and subject.in_motion
             wants_view = subject.wants_view and subject.trail.held and activity.changed(box) and not is_scenery
-            if subject.wants_search or wants_view:
+            # No sweep would find an overlay that faded in while this one faded out, and was taken for its remnant.
+            vacated = self._overlays and subject.id is not None and subject.trail.missing_in is not None
+            if subject.wants_search or wants_view or vacated:
                 activity.request(box, urgent=True)
 
     def take_in(self, frame: Frame, sightings: list[Sighting]) -> None:

@@ -179,3 +179,13 @@ def test_cues_of_a_single_long_frame_are_kept(times):
     capture.add_events(pipeline.finish())
     expected = [cue for cue in zip(texts, times, times[1:], strict=False) if cue[0]]
     assert [(cue.text, cue.start, cue.end) for cue in capture.take_cues(final=True)] == expected
+
+
+def test_a_cue_that_fades_in_as_another_of_its_width_fades_out_is_kept():
+    grounds, texts = panning(90, speed=1), ["Not a master after all"] * 45 + ["An American criminal"] * 45
+    shares = np.interp(range(90), [2, 9, 37, 44, 45, 52, 80, 87], [0, 1, 1, 0, 0, 1, 1, 0])
+    pictures = [
+        cv2.addWeighted(subtitled(ground, text), share, ground, 1 - share, 0)
+        for ground, text, share in zip(grounds, texts, shares, strict=True)
+    ]
+    assert [text for text, _, _ in cues_in(pictures)] == [texts[0], texts[-1]]
