@@ -59,3 +59,11 @@ def test_a_doubtful_accent_does_not_split_a_cue_but_a_sure_one_or_another_letter
     assert [cue[1:] for cue in captured(lines, confidence=0.7)] == [(1, 3)]
     assert len(captured(lines)) == 2
     assert len(captured([lines[0], ("à Joël", 2, 3, 650)], confidence=0.3)) == 2
+
+
+def test_one_letter_that_changes_and_changes_back_is_a_slip_but_a_digit_is_not():
+    def there_and_back(text, other):
+        return captured([(text, 1, 2, 650), (other, 2, 3, 650), (text, 3, 4, 650)])
+
+    assert there_and_back("Come along", "Gome along") == [("Come along", 1, 4)]
+    assert len(there_and_back("Gate 12", "Gate 13")) == 3

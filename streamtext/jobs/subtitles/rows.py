@@ -12,13 +12,32 @@ from streamtext.jobs.subtitles.showing import TOGETHER, UNSPACED, Showing, has_s
 WIDEST_GAP = 2.0  # line heights between two pieces of a row
 FLICKER = 0.35  # seconds; too short for a cue that only varies its neighbour
 DOUBTFUL, SURE = 0.5, 0.9  # confidence
+NEIGHBOURS = 8  # rows, in the order of their start, among which the one before or after is
 SLOWEST_WORD = 1.0  # seconds for which a word-by-word caption may pause
 
 Mend = Callable[[Showing, Showing], Showing | None]
 
 
 def whole_rows(showings: Iterable[Showing]) -> list[Showing]:
-    return reduce(mended, (side_by_side, grown, flickered, reread, grown, side_by_side), list(showings))
+    rows = reduce(mended, (side_by_side, grown, flickered, reread), list(showings))
+    return reduce(mended, (grown, side_by_side), without_slips(rows))
+
+
+def without_slips(rows: list[Showing]) -> list[Showing]:
+    """A row that turns into another by one letter and straight back was misread in between."""
+
+    def follows(first: Showing, second: Showing) -> bool:
+        return abs(second.start - first.end) < TOGETHER / 2 and first.box.overlap(second.box) > 0.9
+
+    rows = list(rows)
+    for index, row in enumerate(rows):
+        before = next((other for other in rows[max(index - NEIGHBOURS, 0) : index] if follows(other, row)), None)
+        after = next((other for other in rows[index + 1 : index + NEIGHBOURS] if follows(row, other)), None)
+        if before and after and before.text == after.text and len(row.text) == len(before.text):
+            changed = [pair for pair in zip(row.text, before.text, strict=True) if pair[0] != pair[1]]
+            if len(changed) == 1 and "".join(changed[0]).isalpha():
+                rows[index] = replace(row, text=before.text)
+    return rows
 
 
 def mended(showings: Iterable[Showing], mend: Mend) -> list[Showing]:
