@@ -61,7 +61,8 @@ def batch(
         raise UsageError("--workers cannot go with --scheduler, whose cluster has workers of its own")
     job = job_for(command, form, layout, line, settings)
     aids = [*filter(None, [layout]), *(settings.models.glob("*.onnx") if settings.models else ())]
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for number in (signal.SIGINT, signal.SIGTERM):  # a script's background job starts with SIGINT ignored
+        signal.signal(number, signal.default_int_handler)
     carry_out(Batch(job, files, folder, aids), workers, scheduler)
 
 
