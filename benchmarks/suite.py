@@ -105,13 +105,14 @@ def cases(folder: Path, output: Path) -> Iterator[Case]:
         yield Case(f"`image`, {name}", (*COMMAND, "image", *files), *beside)
         if files is signs:
             yield Case(f"`read_image()`, {name}", (PYTHON, "-c", READ_IMAGE, *files), *beside)
-            yield Case(f"`batch image`, {name}", (*COMMAND, "batch", "image", *files, "-o", output / "batch"), *beside)
+            yield Case(f"`batch image`, {name}", (*COMMAND, "batch", "image", *files, "-o", output / "batch"))
     yield Case("`binarise`, one sign", (*COMMAND, "binarise", signs[0], "-o", output / "masks"))
 
 
 def row(case: Case, peer: Path | None, output: Path) -> list[str]:
     ours = cost_of(case.ours)
-    cells = [case.name, f"{ours.wall:.2f}", f"{ours.cpu:.2f}"]
+    # A batch's workers outlive it by a moment, so their time is not counted with its own.
+    cells = [case.name, f"{ours.wall:.2f}", "" if "batch" in case.ours else f"{ours.cpu:.2f}"]
     cells.append(f"{ours.cpu / cost_of(case.decoding).cpu:.1f}" if case.decoding else "")
     if not (peer and case.peer):
         return [*cells, "", ""]

@@ -15,7 +15,7 @@ from streamtext.detection.captions import SWITCHED, CaptionScreen
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Image
 
-TICK = 0.09  # seconds between two looks at the whole picture
+TICK = 0.07  # least seconds between two looks at the whole picture: a look every 0.08 to 0.1 s at common rates
 MEMORY = 5  # ticks within which a stroke must have been absent to be new; a fade may take twice as long
 FAINTEST_EDGE = 16  # grey levels
 MIDDLE = 0.1  # of the picture's width, on each side of the centre
