@@ -1,4 +1,4 @@
-"""Drawn inputs, small and large, that no constant was chosen on. The same seed gives the same files."""
+"""Drawn inputs, small and large. The same seed gives the same files."""
 
 import random
 from collections.abc import Iterator
