@@ -68,6 +68,13 @@ def letter(ground: Plane, ink: Image, text_height: float, *, busy: bool) -> None
     paint(ground, cover, np.clip(level, 0, 255) + shading)
 
 
+def shaken(picture: Plane) -> Plane:
+    streak = np.zeros((7, 7), np.float32)
+    dx, dy = random.randint(-3, 3), random.randint(-2, 2)
+    cv2.line(streak, (3 - dx, 3 - dy), (3 + dx, 3 + dy), 1)
+    return cv2.filter2D(picture, -1, streak / streak.sum())
+
+
 def degraded(picture: Plane, detail: float, severity: float = 1) -> Image:
     """Blur, shake, shrink to `detail` times the size, add noise, compress. The result keeps the smaller size."""
     height, width = picture.shape
@@ -76,10 +83,7 @@ def degraded(picture: Plane, detail: float, severity: float = 1) -> Image:
     if chance(0.3 * severity * detail):
         picture = cv2.GaussianBlur(picture, (0, 0), uniform(0.4, 1.5))
     if chance(0.12 * severity * detail):
-        streak = np.zeros((7, 7), np.float32)
-        dx, dy = random.randint(-3, 3), random.randint(-2, 2)
-        cv2.line(streak, (3 - dx, 3 - dy), (3 + dx, 3 + dy), 1)
-        picture = cv2.filter2D(picture, -1, streak / streak.sum())
+        picture = shaken(picture)
     if detail < 1:
         size = max(round(width * detail), 2), max(round(height * detail), 2)
         picture = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
