@@ -9,11 +9,12 @@ from streamtext.recognition.consensus import Opinion, Reading, consensus
 from streamtext.recognition.framing import fitted
 from streamtext.recognition.grammar import Grammar
 from streamtext.recognition.lattice import Lattice
+from streamtext.recognition.lexicon import with_words_favoured
 from streamtext.recognition.proofreading import proofread
 from streamtext.recognition.readers import Reader
 from streamtext.recognition.view import MARGINS, View
 
-SURE = 0.97  # above this, a second opinion almost never changes the answer
+SURE = 0.92  # above this, a second opinion almost never changes the answer
 SURE_ALONE, STRETCH = 0.85, 1.3
 LEGIBLE_HEIGHT = 8
 
@@ -88,4 +89,6 @@ class Cascade:
 
     def _opinion(self, reader: Reader, lattice: Lattice) -> Opinion:
         lattice = self.grammar.restrict(lattice)
+        if self.grammar.is_open:
+            lattice = with_words_favoured(lattice)
         return Opinion(self.grammar.decode(lattice), lattice, reader, accurate=reader is not self.quick)

@@ -1,18 +1,14 @@
 """What a line is allowed to say: `--charset`, `--pattern` and `--words`."""
 
-from collections import defaultdict
-from heapq import nlargest
-
-import numpy as np
+from functools import partial
 
 from streamtext.errors import UsageError
+from streamtext.recognition.beam import spellings
 from streamtext.recognition.lattice import BLANK, OTHER_SCRIPT, Lattice
 from streamtext.settings import Settings
 
 LOOK_ALIKES = ("0Oo", "1Il|", "5Ss", "2Zz", "8B", ".,", "-_")
 FORCED = 5.0  # a text this much less likely than the best, in logs, is the grammar's and not the picture's
-BEAM = 16
-WORTH_TRYING = 1e-3
 
 
 class Grammar:
@@ -29,6 +25,11 @@ class Grammar:
                 self._patterns = [regex.compile(source) for source in sources if source]
             except regex.error as error:
                 raise UsageError(f"the pattern {settings.pattern!r} is not a regular expression: {error}") from None
+
+    @property
+    def is_open(self) -> bool:
+        """Whether a line may say anything, so that ordinary words are the likeliest."""
+        return not (self._charset or self._patterns)
 
     def restrict(self, lattice: Lattice) -> Lattice:
         """Without the characters outside the charset, whose probability goes to an allowed look-alike, or is lost."""
@@ -53,19 +54,6 @@ class Grammar:
         best = lattice.best()
         if OTHER_SCRIPT in best or self.allows(best):
             return best
-        text = self._search(lattice)
+        found = spellings(lattice, may_grow=partial(self.allows, partial=True))
+        text = next((text for _, text, _ in found if self.allows(text)), "")
         return text if lattice.log_likelihood(text) > lattice.log_likelihood(best) - FORCED else ""
-
-    def _search(self, lattice: Lattice) -> str:
-        """CTC prefix beam search over the texts that can still match. A state is a text and its path's last symbol."""
-        beam = {("", BLANK): 1.0}
-        for column in lattice.probabilities:
-            grown: dict[tuple[str, str], float] = defaultdict(float)
-            for index in {0, *np.flatnonzero(column > WORTH_TRYING).tolist()}:
-                symbol = lattice.characters[index]
-                for (text, last), probability in beam.items():
-                    longer = text if symbol == last else text + symbol
-                    if longer == text or self.allows(longer, partial=True):
-                        grown[longer, symbol] += probability * float(column[index])
-            beam = {state: grown[state] for state in nlargest(BEAM, grown, key=grown.__getitem__)}
-        return next((text for text, _ in beam if self.allows(text)), "")

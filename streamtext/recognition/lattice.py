@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 BLANK = ""
 OTHER_SCRIPT = "\ufffd"  # the built-in reader's one class for everything that is not Latin
 MOST_CHARACTERS = 300
-BARE = 0.9  # probability of the blank
+BARE, SURE_SPACE = 0.9, 0.9  # probability of the blank, and of a space
 NEGLIGIBLE, CERTAIN = 1e-5, 0.998
 
 
@@ -93,6 +93,14 @@ class Lattice:
         """The places of the first and the last column that may hold a character."""
         inked = self.places[self.unspaced.probabilities[:, 0] < BARE]
         return (float(inked[0]), float(inked[-1])) if len(inked) else (0, 1)
+
+    def gaps(self) -> list[float]:
+        """The places of the sure spaces, between those of the strip's two ends."""
+        if " " not in self.characters:
+            return [0.0, 1.0]
+        is_space = self.probabilities[:, self.characters.index(" ")] > SURE_SPACE
+        runs = np.flatnonzero(np.diff(is_space, prepend=False, append=False)).reshape(-1, 2)
+        return [0.0, *(float(self.places[first:last].mean()) for first, last in runs), 1.0]
 
     def peak(self, character: str) -> float:
         """The highest probability that `character` has in any column."""

@@ -2,14 +2,11 @@
 
 from itertools import groupby, pairwise
 
-import numpy as np
-
 from streamtext.geometry import Image
 from streamtext.recognition.lattice import Lattice
 from streamtext.recognition.readers import Reader
 
-SURE_WORD, SURE_ACCENTS = -0.07, -0.01  # log likelihood; the quick reader is too sure of accents
-SURE_SPACE = 0.9
+SURE_WORD, SURE_ACCENTS = -0.1, -0.01  # log likelihood; the quick reader is too sure of accents
 CONTEXT = 0.7  # strip heights shown on each side of the words, and then ignored
 WORTH_PARTING = 0.75  # of the strip; to show more than this in parts saves nothing
 
@@ -31,15 +28,10 @@ def proofread(reader: Reader, strip: Image, draft: Lattice) -> Lattice:
 
 def stretches_of(draft: Lattice) -> list[tuple[float, float, bool]]:
     """Runs of sure words and of doubtful ones, parted at sure spaces: start and end in shares of the strip."""
-    if " " not in draft.characters:
-        return [(0, 1, False)]
-    is_space = draft.probabilities[:, draft.characters.index(" ")] > SURE_SPACE
-    runs = np.flatnonzero(np.diff(is_space, prepend=False, append=False)).reshape(-1, 2)
-    gaps = [0.0, *(float(draft.places[first:last].mean()) for first, last in runs), 1.0]
 
     def is_sure(span: tuple[float, float]) -> bool:
         word = draft.between(*span).stripped()
         return word.log_likelihood(text := word.best()) > (SURE_WORD if text.isascii() else SURE_ACCENTS)
 
-    groups = ((list(spans), sure) for sure, spans in groupby(pairwise(gaps), is_sure))
+    groups = ((list(spans), sure) for sure, spans in groupby(pairwise(draft.gaps()), is_sure))
     return [(spans[0][0], spans[-1][1], sure) for spans, sure in groups]

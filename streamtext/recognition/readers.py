@@ -52,7 +52,7 @@ class BuiltinReader:
         return Lattice.of(self._characters, self._network(batch)[0])
 
     def confidence(self, log_likelihood: float) -> float:
-        return logistic_confidence(log_likelihood, slope=0.93, offset=0.62)
+        return logistic_confidence(log_likelihood, slope=0.96, offset=0.19)
 
 
 class PpocrReader:
@@ -73,4 +73,4 @@ class PpocrReader:
         return lattice.renamed([character.translate(self.SAME_MARK) for character in lattice.characters])
 
     def confidence(self, log_likelihood: float) -> float:
-        return logistic_confidence(log_likelihood, slope=0.71, offset=0.49)
+        return logistic_confidence(log_likelihood, slope=0.71, offset=0.45)

@@ -1,0 +1,1 @@
+"""The word list that settles doubtful letters."""
