@@ -4,7 +4,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from streamtext.binarisation.thresholds import off_border
+from streamtext.binarisation.clutter import without_clutter
+from streamtext.binarisation.enhancing import enhanced
+from streamtext.binarisation.thresholds import text_side
 from streamtext.geometry import Image
 
 LEVELS = np.arange(256)
@@ -13,12 +15,12 @@ KERNEL = np.exp(-np.square((LEVELS[:, None] - LEVELS) / BANDWIDTH) / 2)
 REACH = 16  # levels farther apart have no link
 APART = np.arange(REACH + 1)
 PARTNERS = LEVELS[:, None] + APART  # links are kept as a band: [i, d] joins the levels i and i + d
-LEAST_SHARE = 0.1
+LEAST_SHARE, LEEWAY = 0.05, 0.15
 
 
 def strokes(crop: Image) -> NDArray[np.bool_]:
-    channel = max(cv2.split(crop), key=lambda channel: np.ptp(peaks(histogram(channel))))
-    return off_border(channel > normalised_cut(link_weights(channel), histogram(channel)))
+    channel = max(cv2.split(enhanced(crop)), key=lambda channel: np.ptp(peaks(histogram(channel))))
+    return without_clutter(text_side(channel > normalised_cut(link_weights(channel), histogram(channel))))
 
 
 def histogram(channel: Image) -> NDArray[np.float64]:
@@ -58,16 +60,26 @@ def link_weights(channel: Image) -> NDArray[np.float64]:
 
 
 def normalised_cut(weights: NDArray[np.float64], counts: NDArray[np.float64]) -> int:
-    """(5.1.11) to (5.1.13): the last level of the darker side. Of cuts that cost the same, the middle one.
-
-    Each side must hold `LEAST_SHARE` of the pixels, or a few stray ones, linked to nothing, would be the free cut.
-    """
+    """(5.1.11) to (5.1.13): the last level of the darker side. Of cuts that cost the same, the middle one."""
     upward = weights[:, 1:].sum(1)
     downward = np.bincount(PARTNERS[:, 1:].ravel(), weights[:, 1:].ravel())[:256]
     cut = (upward - downward).cumsum()
     darker = (weights[:, 0] + upward + downward).cumsum()
     costs = (cut / (darker + 1e-3) + cut / (darker[-1] - darker + 1e-3)).round(6)
-    imbalance = np.abs(counts.cumsum() / counts.sum() - 0.5)
-    costs[imbalance > max(0.5 - LEAST_SHARE, imbalance.min())] = np.inf
+    costs[~fair_cuts(counts)] = np.inf
     cheapest = np.flatnonzero(costs == costs.min())
     return int(cheapest[len(cheapest) // 2])
+
+
+def fair_cuts(counts: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """The levels at which a cut may fall; there is always one.
+
+    Each side holds `LEAST_SHARE` of the pixels, or a few stray ones, linked to nothing, would be the free cut.
+    The level is within `LEEWAY` of halfway between the sides' means, or strokes would swell or wither.
+    """
+    darker, sums = counts.cumsum(), (counts * LEVELS).cumsum()
+    imbalance = np.abs(darker / darker[-1] - 0.5)
+    dark, light = sums / darker.clip(1), (sums[-1] - sums) / (darker[-1] - darker).clip(1)
+    bias = np.abs((LEVELS + 0.5 - dark) / (light - dark).clip(1) - 0.5)
+    bias[imbalance > max(0.5 - LEAST_SHARE, imbalance.min())] = np.inf
+    return np.asarray(bias <= max(LEEWAY, bias.min()))

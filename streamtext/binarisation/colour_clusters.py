@@ -7,7 +7,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from streamtext.binarisation.thresholds import border, off_border
+from streamtext.binarisation.clutter import CROSS, without_clutter
+from streamtext.binarisation.enhancing import enhanced
+from streamtext.binarisation.thresholds import border, text_side
 from streamtext.geometry import Image, resized
 
 Colours: TypeAlias = NDArray[np.float32]
@@ -16,7 +18,6 @@ Colours: TypeAlias = NDArray[np.float32]
 Metric: TypeAlias = Callable[[Colours, Colours], NDArray[np.float32]]
 """From pixels and centres to distances of shape `(centres, pixels)`."""
 
-CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 CLUSTERS = np.arange(3)
 JUDGED_PIXELS, CLUSTERED_PIXELS, ROUNDS = 6000, 500, 5
 
@@ -34,12 +35,12 @@ class Split(NamedTuple):
 
 def strokes(crop: Image) -> NDArray[np.bool_]:
     """The clusters are found and judged on a small copy, then applied to every pixel."""
-    crop = crop if crop.ndim == 3 else cv2.cvtColor(crop, cv2.COLOR_GRAY2BGR)
+    crop = enhanced(crop if crop.ndim == 3 else cv2.cvtColor(crop, cv2.COLOR_GRAY2BGR))
     zoom = min((3 * JUDGED_PIXELS / crop.size) ** 0.5, 1)
     small = resized(crop, crop.shape[1] * zoom, crop.shape[0] * zoom)
     pixels, steps = colours(small), largest_steps(small)
     best = max(splits(small), key=lambda split: merit(split.mask(pixels, small.shape), steps))
-    return off_border(best.mask(colours(crop), crop.shape))
+    return without_clutter(text_side(best.mask(colours(crop), crop.shape)))
 
 
 def splits(crop: Image) -> Iterator[Split]:

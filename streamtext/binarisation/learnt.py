@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from streamtext.binarisation.enhancing import without_grain
 from streamtext.geometry import Image, resized
 from streamtext.inference import WEIGHTS, shared_network
 
@@ -19,11 +20,19 @@ LUMA = np.array([0.114, 0.587, 0.299], np.float32)
 
 def tone_of(crop: Image) -> Image:
     """The one mix of blue, green and red that changes most along the rows. Red on green is plain in it."""
-    if crop.ndim == 2:
-        return crop
-    small = at_network_size(crop).astype(np.float32)
-    steps = (small[:, 2:] - small[:, :-2]).reshape(-1, 3)
-    axis = np.linalg.eigh(steps.T @ steps)[1][:, -1]
+    return crop if crop.ndim == 2 else mixed(crop, colour_axes(at_network_size(crop))[1][0])
+
+
+def colour_axes(small: Image) -> tuple[NDArray[np.floating], NDArray[np.floating]]:
+    """Of the changes of colour along the rows: three variances, largest first, and their directions as rows."""
+    colours = small.astype(np.float32)
+    steps = (colours[:, 2:] - colours[:, :-2]).reshape(-1, 3)
+    variances, axes = np.linalg.eigh(steps.T @ steps)
+    return variances[::-1], axes.T[::-1]
+
+
+def mixed(crop: Image, axis: NDArray[np.floating]) -> Image:
+    """The colours along `axis`, turned so that light stays light and scaled so that none is clipped."""
     axis = axis / np.abs(axis).sum() * (1 if axis @ LUMA > 0 else -1)
     return cv2.transform(crop, np.append(axis, -255 * axis.clip(max=0).sum())[None])
 
@@ -33,17 +42,20 @@ def at_network_size(crop: Image) -> Image:
     return resized(crop, max(round(width / COLUMNS), 2) * COLUMNS, HEIGHT)
 
 
-def standardised(tone: Image, like: Image) -> NDArray[np.float32]:
+def standardised(tone: Image | NDArray[np.float32], like: Image) -> NDArray[np.float32]:
     """`tone` on the scale where `like` has mean 0 and a deviation of about 1."""
     mean, deviation = (value.item() for value in cv2.meanStdDev(like))
     return (tone.astype(np.float32) - mean) / (deviation + 2)
 
 
-def strokes(crop: Image) -> NDArray[np.bool_]:
-    tone = tone_of(crop)
+def stroke_odds(tone: Image, detail: Image | NDArray[np.float32]) -> NDArray[np.float32]:
+    """The log odds that each pixel is a stroke. The network sees `tone`, and its maps are applied to `detail`."""
     small = at_network_size(tone)
     maps = shared_network(WEIGHTS / "binariser.onnx")(standardised(small, small)[None, None])[0]
     gain, offset = (cv2.resize(plane, tone.shape[::-1]) for plane in maps)
-    if len(tone) >= 2 * HEIGHT:  # grain that shrinking hid from the network would speckle the mask
-        tone = cv2.blur(tone, (len(tone) // (2 * HEIGHT) * 2 + 1,) * 2)
-    return gain * standardised(tone, small) + offset > 0
+    return np.asarray(gain * standardised(detail, small) + offset, np.float32)
+
+
+def strokes(crop: Image) -> NDArray[np.bool_]:
+    tone = tone_of(crop)
+    return stroke_odds(tone, without_grain(tone)) > 0  # grain that shrinking hid would speckle the mask

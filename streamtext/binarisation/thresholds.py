@@ -1,10 +1,12 @@
-"""The two classic baselines, and the rule by which a plain threshold finds its polarity."""
+"""The two classic baselines, and the rules by which a plain threshold finds its polarity."""
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from streamtext.geometry import Image, grey
+
+ISLANDS = 1.5  # what a share of the area counts for, against a share of the border
 
 
 def border(plane: NDArray[np.generic]) -> NDArray[np.generic]:
@@ -15,6 +17,18 @@ def off_border(side: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """`side` or its opposite, whichever holds less of the border: a crop's edge is mostly ground."""
     edge = border(side)
     return ~side if 2 * np.count_nonzero(edge) > len(edge) else side
+
+
+def text_side(side: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Like `off_border`, but not misled by a frame: text is also the side that lies in islands."""
+    islands = enclosed_share(side) - enclosed_share(~side)
+    return side if border(side).mean() - ISLANDS * islands <= 0.5 else ~side
+
+
+def enclosed_share(side: NDArray[np.bool_]) -> float:
+    """The share of the crop that is on `side` and has no path along it to the border."""
+    framed = cv2.copyMakeBorder(side.view(np.uint8), 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=1)
+    return cv2.countNonZero(cv2.floodFill(framed, None, (0, 0), 0)[1]) / side.size
 
 
 def light_side(luma: Image) -> NDArray[np.bool_]:

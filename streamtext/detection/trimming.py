@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from streamtext.binarisation import binarise
+from streamtext.binarisation import quick_mask
 from streamtext.frame import Frame
 from streamtext.geometry import Quad, straightened
 
@@ -21,7 +21,7 @@ def trimmed(frame: Frame, quad: Quad) -> Quad:
     chroma = cv2.cvtColor(strip, cv2.COLOR_BGR2YCrCb)[..., 1:]
     if np.ptp(chroma.reshape(-1, 2)[::7], axis=0).max() < OTHER_COLOUR:
         return quad
-    ink = binarise(strip) == 0
+    ink = quick_mask(strip) == 0
     columns = np.flatnonzero(ink.any(0))
     if len(columns) < LONG:
         return quad

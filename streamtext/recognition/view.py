@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from streamtext.binarisation import binarise
+from streamtext.binarisation import quick_mask
 from streamtext.geometry import Image, Quad
 from streamtext.recognition.consensus import Opinion
 
@@ -20,4 +20,4 @@ class View:
 
     @cached_property
     def mask(self) -> Image:
-        return binarise(self.strip)
+        return quick_mask(self.strip)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from streamtext.binarisation import binarise
+from streamtext.binarisation import quick_mask
 from streamtext.frame import Frame
 from streamtext.geometry import Quad
 from streamtext.tracking.alignment import Pose, Template, shifted
@@ -37,7 +37,7 @@ class Appearance:
         self._corners = cv2.transform(np.array([quad], float), to_strip)
         ink = np.zeros(strip.shape, bool)
         line = Quad.of(self._corners[0]).box.grown(2, 2).slices
-        ink[line] = binarise(strip[line]) == 0
+        ink[line] = quick_mask(strip[line]) == 0
         inside = cv2.transform(np.array([frame.box.grown(-2 * template.unit, 0).quad], float), to_strip)[0]
         visible = cv2.fillConvexPoly(np.zeros_like(strip), inside.round().astype(np.int32), 1).view(bool)
         self.strokes = Strokes(smoothed(strip), ink, visible, quad.height / template.unit, trust_ground=trust_ground)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import count
 
-from streamtext.binarisation import binarise
+from streamtext.binarisation import quick_mask
 from streamtext.event import Event, Line, Result
 from streamtext.frame import Frame
 from streamtext.geometry import straightened
@@ -42,5 +42,5 @@ class Photographs:
             confidence=line.confidence,
             unread=line.unread,
             crop=crop,
-            mask=binarise(crop),
+            mask=quick_mask(crop),
         )
