@@ -20,6 +20,7 @@ NOISE = 11  # grey levels by which a pixel must move to count as changed
 RINGING = 0.12  # and more by this share of its MGD, because codecs err most beside sharp edges
 FAINTEST_TEXT = 4  # mean MGD of a cell
 SUDDEN = 14  # rise in a cell's MGD, over all its neighbours' a frame ago
+ROOM = 3  # cells beside a line for letters that were not seen yet
 THUMBNAIL = 32, 18
 CUT = 11  # mean change of a thumbnail, beyond what the camera's movement explains
 
@@ -31,6 +32,13 @@ Screen = Callable[[Detection, list[Quad]], list[Detection]]
 class Look(NamedTuple):
     thumbnail: Image
     detail: float  # mean MGD without the top fifth of the cells, so that a line or two of text hardly moves it
+
+
+class Area(NamedTuple):
+    """A `box` to search for the sake of its `core`."""
+
+    box: Box
+    core: Box
 
 
 class Activity:
@@ -51,6 +59,7 @@ class Activity:
         self._changed = np.ones(self._grid, bool)
         self._unsearched = np.ones(self._grid, bool)
         self._urgent = np.zeros(self._grid, bool)
+        self._requested = np.zeros(self._grid, bool)
         self._taken = np.zeros(self._grid, bool)
         self._allowed = np.zeros(self._grid, bool)
         self._allowed[self._cells(region)] = True
@@ -104,24 +113,24 @@ class Activity:
     def changed(self, box: Box) -> bool:
         return self.moved and bool(self._changed[self._cells(box)].any())
 
-    def request(self, box: Box, *, urgent: bool) -> None:
-        """Have `box` searched again, even if it does not change."""
-        (self._urgent if urgent else self._unsearched)[self._cells(box)] = True
+    def request(self, box: Box) -> None:
+        """Have the next search visit `box`, even if it does not change."""
+        self._urgent[self._cells(box)] = self._requested[self._cells(box)] = True
 
     def excuse(self, box: Box) -> None:
         """What changed in `box` is a known line that is still there, and no reason to search."""
         self._unsearched[self._cells(box)] = self._urgent[self._cells(box)] = False
 
-    def take_areas(self, *, only_urgent: bool) -> list[Box]:
+    def take_areas(self, *, only_urgent: bool) -> list[Area]:
         """Boxes around the cells that may hold text and have changed since they were last taken."""
         wanted = self._urgent if only_urgent else self._urgent | self._unsearched
         if not wanted.any():
             return []
         textured = (self._strength >= FAINTEST_TEXT) & self._allowed
         self._taken = wanted & textured
-        areas = list(self._bands(self._taken, textured))
+        areas = list(self._bands(textured))
         wanted = wanted.copy()
-        self._urgent[:] = False
+        self._urgent[:] = self._requested[:] = False
         self._unsearched &= ~wanted
         return areas
 
@@ -129,20 +138,21 @@ class Activity:
         risen = cv2.subtract(strength, cv2.dilate(self._strength, None)) > SUDDEN
         self._urgent[:, 1:] |= risen[:, 1:] & risen[:, :-1]
 
-    def _columns(self, wanted: Cells, textured: Cells) -> Cells:
-        """All the texture in a band, so that no line is cut short."""
-        return np.any(textured, axis=0)
+    def _may_run_on(self, rows: slice) -> bool:
+        """Whether a line in these rows may reach far beyond the cells that were taken. A known one does not."""
+        return bool((self._taken[rows] > self._requested[rows]).any())
 
-    def _bands(self, wanted: Cells, textured: Cells) -> Iterator[Box]:
-        """A box for each run of rows."""
-        rows = (
-            cv2.dilate(wanted.any(1, keepdims=True).view(np.uint8), np.ones((2 * self.margin + 1, 1), np.uint8)).ravel()
-            > 0
-        )
+    def _bands(self, textured: Cells) -> Iterator[Area]:
+        """One for each run of rows with cells that were taken."""
+        rows = np.convolve(self._taken.any(1), np.ones(2 * self.margin + 1, bool))[self.margin : -self.margin]
         for top, bottom in np.flatnonzero(np.diff(rows, prepend=False, append=False)).reshape(-1, 2).tolist():
-            columns = np.flatnonzero(self._columns(wanted[top:bottom], textured[top:bottom]))
-            cells = Box(int(columns[0]) - self.margin, top, int(columns[-1]) + 1 + self.margin, bottom)
-            yield cells.scaled(self._cell).clipped(self._region)
+            band = slice(top, bottom)
+            marked, room = (textured, self.margin) if self._may_run_on(band) else (self._taken, self.margin + ROOM)
+            columns = np.flatnonzero(marked[band].any(0))
+            cells = Box(int(columns[0]) - room, top, int(columns[-1]) + 1 + room, bottom)
+            x, y, width, height = cv2.boundingRect(self._taken[band].view(np.uint8))
+            core = Box(x, top + y, x + width, top + y + height)
+            yield Area(cells.scaled(self._cell).clipped(self._region), core.scaled(self._cell))
 
     def _cells(self, box: Box) -> tuple[slice, slice]:
         return box.scaled(1 / self._cell).slices

@@ -17,7 +17,7 @@ from streamtext.inference import WEIGHTS, shared_network
 
 ALIGNMENT = 32  # the network's coarsest stride
 MOST_PIXELS = 600_000  # of the first look
-SMALL_FRAME = 250_000  # pixels; a larger frame of video is first seen at half size or less
+SMALL_FRAME = 30_000  # pixels; a larger frame of video is first seen at half size or less
 LEAST_STILL, LEAST_VIDEO = 16, 32  # pixels: the shortest side of a smaller copy that is worth a look
 BEST_HEIGHTS = 13, 64  # the network is surest of lines this high
 SAME_LINE = 0.45  # overlap

@@ -10,7 +10,7 @@ from functools import reduce
 import cv2
 import numpy as np
 
-from streamtext.detection.activity import Activity, Cells, Screen
+from streamtext.detection.activity import Activity, Area, Screen
 from streamtext.detection.captions import SWITCHED, CaptionScreen
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Image
@@ -72,7 +72,7 @@ class OverlayActivity(Activity):
         self._row_peaks.append(cv2.subtract(switched, self._switched).max(1, keepdims=True))
         self._switched, self._fresh = switched, np.maximum(switched, (self._fresh * FADING).astype(np.uint8))
 
-    def take_areas(self, *, only_urgent: bool) -> list[Box]:
+    def take_areas(self, *, only_urgent: bool) -> list[Area]:
         if not only_urgent:  # nearly every subtitle crosses the middle, so a sweep keeps to that
             self._unsearched &= self._middle
         return super().take_areas(only_urgent=only_urgent)
@@ -83,9 +83,9 @@ class OverlayActivity(Activity):
     def _notice_sudden_texture(self, strength: Image) -> None:
         """Whatever walks into view has that."""
 
-    def _columns(self, wanted: Cells, textured: Cells) -> Cells:
+    def _may_run_on(self, rows: slice) -> bool:
         """All of a line is switched on at once, so the texture beside it is not part of it."""
-        return cv2.dilate(wanted.any(0, keepdims=True).view(np.uint8), np.ones((1, 7), np.uint8)).ravel() > 0
+        return False
 
 
 def rising_edges(picture: Image) -> Image:

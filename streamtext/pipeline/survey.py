@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from streamtext.detection import Detection, Detector
-from streamtext.detection.activity import Screen
+from streamtext.detection.activity import Area, Screen
 from streamtext.detection.trimming import trimmed
 from streamtext.errors import UsageError
 from streamtext.frame import Frame
@@ -57,20 +57,20 @@ class Survey:
     screen: Screen
     overlays: bool
 
-    def of(self, areas: list[Box]) -> list[Sighting]:
-        """An area's edge may cut a line. Its rows are then searched again, from side to side."""
+    def of(self, areas: list[Area]) -> list[Sighting]:
+        """An area's edge may cut a line that crosses its core. The line's rows are then searched from side to side."""
         candidates: list[Candidate] = []
         for _ in range(1 + WIDENINGS):
             cut: list[Quad] = []
-            for area in areas:
-                found = list(self._candidates(area))
+            for box, core in areas:
+                found = list(self._candidates(box))
                 repeated = overlaps([new.quad for new in found], [old.quad for old in candidates]) > SAME_PLACE
                 for line in compress(found, ~np.any(repeated, axis=1)):
-                    if self._is_cut(line.quad, area):
-                        cut.append(line.quad)
-                    else:
+                    if not self._is_cut(line.quad, box):
                         candidates.append(line)
-            areas = [rows.snapped().clipped(self.region) for rows in rows_around(cut, self.region.width)]
+                    elif line.quad.part(0, 1, 0.4, 0.6).box.overlap(core):
+                        cut.append(line.quad)
+            areas = [Area(rows.box.snapped().clipped(self.region), rows.core) for rows in rows_around(cut, self.region)]
         return [sighting for candidate in candidates if (sighting := self._read(*candidate))]
 
     def _is_cut(self, quad: Quad, area: Box) -> bool:
@@ -115,11 +115,12 @@ class Survey:
         return Sighting(view.quad, score, evidence, appearance, is_clipped(framings[0].quad, self.region), over)
 
 
-def rows_around(lines: list[Quad], width: float) -> list[Box]:
+def rows_around(lines: list[Quad], region: Box) -> list[Area]:
     """With room above and below; those that touch are joined."""
-    bands: list[Box] = []
-    for band in sorted((line.box.grown(width, line.height) for line in lines), key=lambda band: band.y0):
-        bands.append(Box.around([bands.pop(), band]) if bands and band.y0 < bands[-1].y1 else band)
+    bands: list[Area] = []
+    for band in sorted((Area(line.box.grown(region.width, line.height), line.box) for line in lines), key=lambda band: band.box.y0):
+        touches = bands and band.box.y0 < bands[-1].box.y1
+        bands.append(Area(*map(Box.around, zip(bands.pop(), band, strict=True))) if touches else band)
     return bands
 
 

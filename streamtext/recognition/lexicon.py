@@ -1,11 +1,10 @@
 """Where the pixels leave a letter in doubt, a common word is likelier than a string that no language has.
 
-It has no say on figures and codes, on accents or on marks, and it cannot overrule a reader that is sure.
+It has no say on figures, codes or marks, and it cannot overrule a reader that is sure.
 """
 
 import math
 import re
-import unicodedata
 import zlib
 from functools import cache, lru_cache
 from itertools import pairwise
@@ -18,7 +17,6 @@ from streamtext.recognition.beam import spellings
 from streamtext.recognition.lattice import OTHER_SCRIPT, Lattice
 
 WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
-ACCENT = re.compile(r"[\u0300-\u036f]")
 # A word's favour is the log of the factor by which its odds are raised.
 RAREST_FAVOUR, FAVOUR_PER_ZIPF, MOST_FAVOUR = 2.0, 1.15, 5.5
 FAVOUR_PER_LETTER = 1.2  # at most, since almost any two letters are a word somewhere
@@ -27,8 +25,8 @@ UNWORDLY = 0.1  # probability of a digit, or of another script, from which a pie
 
 
 def checksum(word: str) -> int:
-    """The same in any case and with any accents. Checksums load a hundred times faster than a set of words."""
-    return zlib.crc32(ACCENT.sub("", unicodedata.normalize("NFD", word.casefold())).encode())
+    """The same in any case. An array of checksums loads far faster than a set of words."""
+    return zlib.crc32(word.casefold().encode())
 
 
 @cache

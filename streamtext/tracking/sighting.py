@@ -33,10 +33,7 @@ class Known(NamedTuple):
 
     def bears_on(self, quad: Quad) -> bool:
         """Clutter behind a line must not lend the line its history, nor keep it from being read."""
-        low, high = sorted([quad.height, self.quad.height])
-        if high > OTHER_SIZE * low and self.held:
-            return False
-        return not self.likely_clutter or same_extent(quad, self.quad)
+        return is_same_size(quad, self.quad) and (not self.likely_clutter or same_extent(quad, self.quad))
 
 
 @dataclass(frozen=True)
@@ -48,6 +45,14 @@ class Sighting:
     clipped: bool
     over: tuple[Known, ...]
     """The known lines in the same place."""
+
+
+def is_same_size(quad: Quad, other: Quad) -> bool:
+    return 1 / OTHER_SIZE <= quad.height / other.height <= OTHER_SIZE
+
+
+def is_same_place(quad: Quad, other: Quad) -> bool:
+    return is_same_size(quad, other) and quad.overlap(other) > SAME_PLACE
 
 
 def extends(quad: Quad, known: list[Quad]) -> bool:

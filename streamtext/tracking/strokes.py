@@ -33,6 +33,9 @@ class Comparison(NamedTuple):
         return self.similarity > ALIKE and self.gain > FAINTEST
 
 
+UNLIKE = Comparison(0, 0, held=False)
+
+
 class Strokes:
     """A strip that holds one line, and which of its pixels are ink.
 
@@ -75,7 +78,7 @@ class Strokes:
         Only a share of it is `in_view`. The rest was filled in from the template, and earns no credit.
         """
         if in_view < LEAST_IN_VIEW:
-            return Comparison(0, 0, False)
+            return UNLIKE
         values = strip.take(self._indices)
         mean = cv2.mean(values)[0]
         values -= mean

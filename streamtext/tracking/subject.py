@@ -35,6 +35,7 @@ class Subject:
     """The detector's, averaged over its looks."""
     start: Moment
     improved: Moment
+    found_at: float
     clipped: bool
     """Whether the line ran off the picture when it was last read."""
     id: int | None = None

@@ -1,13 +1,14 @@
 """Keeps the list of lines: follows them, takes in what searches find, and says what happened to each."""
 
 import math
+from collections import deque
 from itertools import count
 from typing import Literal
 
 from streamtext.detection.activity import Activity
 from streamtext.event import Event, Track
 from streamtext.frame import Frame
-from streamtext.geometry import Box
+from streamtext.geometry import Box, Quad
 from streamtext.tracking.belief import LIKELY, credence, legibility
 from streamtext.tracking.history import History
 from streamtext.tracking.identity import (
@@ -18,12 +19,13 @@ from streamtext.tracking.identity import (
     says_the_same,
     scrolled_text,
 )
-from streamtext.tracking.sighting import Known, Sighting, same_extent
+from streamtext.tracking.sighting import Known, Sighting, is_same_place, same_extent
 from streamtext.tracking.subject import Moment, Subject
 from streamtext.tracking.trail import BLURRED, STILL, Trail
 
 PATIENCE = 1.0  # seconds for which a missing line may come back under its old id
 SHORTEST_GAP = 0.06  # seconds without an overlay that make its return a new one
+NEWBORN = 0.15  # seconds in which a line has not yet shown that it stands still
 STRAYING = 0.25  # of the picture's width: how far a moving line may get while it is missing
 SUCCESSION = 0.25  # seconds between two lines in one place, for the second to replace the first
 
@@ -38,6 +40,8 @@ class Tracker:
         self._ids = count(1)
         self._events: list[Event] = []
         self._history = History()
+        self._departed = deque[tuple[Quad, float]](maxlen=8)
+        """Where the latest lines to end stood, and until when. A line much like one of them began no earlier."""
         self._picture = Box(0, 0, 0, 0)
 
     def remember(self, frame: Frame) -> None:
@@ -53,7 +57,8 @@ class Tracker:
         for subject in list(self.subjects):
             trail, was_held = subject.trail, subject.trail.held
             if not was_held or activity.changed(trail.quad.box.grown(0.6 * trail.quad.height, 0)):
-                trail.advance(frame)
+                may_move = not self._overlays and (subject.in_motion or frame.time - subject.found_at < NEWBORN)
+                trail.advance(frame, may_move=may_move, after_cut=activity.cut or subject.cut_away)
                 if trail.held and not subject.wants_view:
                     activity.excuse(trail.quad.box.grown(2, 2))
             if self._overlays and trail.drift > 1:
@@ -63,7 +68,7 @@ class Tracker:
                 subject.scene, subject.absent_for, subject.cut_away = activity.look, 0, False
                 continue
             if was_held and subject.doubt_is_telling:
-                activity.request(trail.quad.box, urgent=True)
+                activity.request(trail.quad.box)
             subject.cut_away |= activity.cut and trail.similarity < BLURRED
             if trail.traceless and subject.scene is not None and activity.looks_like(subject.scene):
                 subject.absent_for += elapsed
@@ -79,7 +84,7 @@ class Tracker:
             # No sweep would find an overlay that faded in while this one faded out, and was taken for its remnant.
             vacated = self._overlays and subject.id is not None and subject.trail.missing_in is not None
             if subject.wants_search or wants_view or vacated:
-                activity.request(box, urgent=True)
+                activity.request(box)
 
     def take_in(self, frame: Frame, sightings: list[Sighting]) -> None:
         """Sightings in `frame`, which on a live source is a few frames old by now."""
@@ -121,6 +126,7 @@ class Tracker:
         for subject in list(self.subjects):
             self._end(subject, subject.gone_at(or_else=end))
         self._history.clear()
+        self._departed.clear()
 
     def _continued(self, frame: Frame, sighting: Sighting, over: list[Known], claimed: set[Subject]) -> Subject | None:
         """The known line that `sighting` shows again, brought up to date; None if it shows a new one."""
@@ -169,12 +175,13 @@ class Tracker:
 
     def _begin(self, frame: Frame, sighting: Sighting, over: list[Known]) -> Subject:
         rivals = [line.subject for line in over if line.subject.credence >= LIKELY]
-        not_before = max((rival.start.time + 1e-6 for rival in rivals), default=-math.inf)
+        vacated = (end for quad, end in self._departed if is_same_place(quad, sighting.quad))
+        not_before = max([*(rival.start.time + 1e-6 for rival in rivals), *vacated], default=-math.inf)
         start = Moment.of(
             self._history.first_showing(sighting.appearance, frame, [r.trail for r in rivals], not_before)
         )
         subject = Subject(
-            self._trail(frame, sighting), sighting.evidence, sighting.score, start, start, sighting.clipped
+            self._trail(frame, sighting), sighting.evidence, sighting.score, start, start, frame.time, sighting.clipped
         )
         for line in over:
             old = line.subject
@@ -209,6 +216,7 @@ class Tracker:
             self._announce(subject)
         if subject.id is not None:
             self._tell(subject, "ended", max(end, subject.start))
+            self._departed.append((subject.trail.last_seen, end.time))
         self.subjects.remove(subject)
 
     def _tell(self, subject: Subject, kind: Literal["appeared", "changed", "ended"], when: Moment) -> None:

@@ -6,7 +6,7 @@ from streamtext.frame import Frame
 from streamtext.geometry import Quad
 from streamtext.tracking.alignment import shifted
 from streamtext.tracking.appearance import Appearance
-from streamtext.tracking.strokes import ramp_length
+from streamtext.tracking.strokes import UNLIKE, ramp_length
 
 STILL = (0.0, 0.0)
 NO_TRACE = 0.35  # similarity under which nothing of the line is left
@@ -76,7 +76,8 @@ class Trail:
     def is_in_place(self, frame: Frame) -> bool:
         return self.held and self.appearance.compare(frame, self.pose).comparison.held
 
-    def advance(self, frame: Frame) -> None:
+    def advance(self, frame: Frame, *, may_move: bool = False, after_cut: bool = False) -> None:
+        """Unless it `may_move`, a line that stands stays put while in doubt. `after_cut`, it needs a close likeness."""
         if self._glide(frame):
             return
         self._tested_at = frame.time
@@ -85,13 +86,15 @@ class Trail:
             pose, comparison = self.appearance.compare(frame, self.pose)
         else:
             pose, comparison = self.appearance.follow(frame, self.pose, self.velocity)
+        if after_cut and pose is not self.pose and comparison.similarity < WELL_ALIGNED:
+            pose, comparison = self.pose, UNLIKE
         self.similarity, self.whole = comparison.similarity, comparison.whole
         quad = self.quad if pose is self.pose else self.appearance.quad(pose)
         self.doubted_in = None if comparison.held else self.doubted_in or frame.without_colour()
         if comparison.alike:
             # A caption that is replaced by one much like it has not moved, even if it fits best a little aside.
             nudged = comparison.similarity > 0.9 and math.dist(quad.top_left, self.quad.top_left) < NUDGE * quad.height
-            if comparison.held or self.velocity != STILL or nudged:
+            if comparison.held or self.velocity != STILL or nudged or may_move:
                 self.velocity = STILL if self._missed else self.appearance.displacement(self.pose, pose)
                 self.pose, self.quad, self.last_seen = pose, quad, quad
             self.gain, self._missed, self._gains = comparison.gain, [], []
