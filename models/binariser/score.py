@@ -2,7 +2,8 @@
 
 import argparse
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import get_args
 
@@ -13,8 +14,11 @@ from rapidfuzz.distance import Levenshtein
 from models import real
 from models.binariser import tesseract
 from models.synthesis import camera, lettering
-from streamtext.binarisation import MethodName, binarise
-from streamtext.geometry import Image
+from streamtext.binarisation import MethodName, binarise, quick_mask
+from streamtext.binarisation.clutter import without_clutter
+from streamtext.binarisation.enhancing import enhanced
+from streamtext.binarisation.thresholds import light_side, text_side
+from streamtext.geometry import Image, grey
 
 LINES, TEXT_HEIGHT, MARGIN = 200, 28, 6
 
@@ -38,6 +42,11 @@ def pixel_f(masks: Sequence[Image], inks: Sequence[Image]) -> float:
     return float(np.mean([2 * (found & true).sum() / (found.sum() + true.sum()) for found, true in pairs]))
 
 
+def aided_otsu(crop: Image) -> Image:
+    """Otsu between the steps that the thesis's methods get, to show how much of their score is their own."""
+    return (~without_clutter(text_side(light_side(grey(enhanced(crop)))))).view(np.uint8) * 255
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="a folder that holds words/ and photos/")
@@ -49,12 +58,16 @@ def main() -> None:
     inks = [np.pad(camera.shrunk(ink, TEXT_HEIGHT / len(ink)), MARGIN) for ink in drawn]
     photos = camera.load_photos(data / "photos")
     sets = [[subtitle(photos, ink) for ink in inks], [unevenly_lit(ink) for ink in inks]]
+    methods: dict[str, Callable[[Image], Image]] = {
+        name: partial(binarise, method=name) for name in get_args(MethodName)
+    }
+    methods |= {"quick_mask": quick_mask, "otsu, aided": aided_otsu}
     print("| method | character error on words | pixel F, outlined | pixel F, uneven light |")
-    for method in get_args(MethodName):
-        said = tesseract.read([binarise(crop, method) for crop, _ in words])
+    for name, method in methods.items():
+        said = tesseract.read([method(crop) for crop, _ in words])
         error = sum(map(Levenshtein.distance, said, texts)) / sum(map(len, texts))
-        scores = [error, *(pixel_f([binarise(line, method) for line in lines], inks) for lines in sets)]
-        print(f"| {method} |", " | ".join(f"{score:.3f}" for score in scores), "|", flush=True)
+        scores = [error, *(pixel_f([method(line) for line in lines], inks) for lines in sets)]
+        print(f"| {name} |", " | ".join(f"{score:.3f}" for score in scores), "|", flush=True)
 
 
 if __name__ == "__main__":

@@ -8,8 +8,9 @@ CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
 SPECK = 0.2  # of the area of a dot one stroke wide
 SLIVER = 0.6  # stroke widths
-MARK_WIDTH, MARK_GAP = 0.7, 0.35  # of an accent or a dot, in heights of the letters
-CROWDED = 0.5  # of the crop's width
+MARK_GAP = 0.35  # between a letter and its accent or dot, in heights of the letters
+TIGHT = 0.3  # of the letters, by their votes
+CROWDED = 0.5  # of the crop's width; so many marks are another line
 
 
 def without_clutter(strokes: NDArray[np.bool_]) -> NDArray[np.bool_]:
@@ -25,15 +26,16 @@ def without_clutter(strokes: NDArray[np.bool_]) -> NDArray[np.bool_]:
         return strokes
     outline = np.bincount(labels[cv2.erode(ink, CROSS, borderValue=0) < ink], minlength=count)[1:]
     head, foot, stroke = (weighted_median(values, votes) for values in (top, bottom, 2 * area / outline))
-    size = foot - head
 
     clutter = area < SPECK * stroke**2
     clutter |= ((left == 0) | (left + width == columns)) & (width < SLIVER * stroke)
-    overlap = np.minimum(bottom, foot) - np.maximum(top, head)
-    outside = (overlap < 0.3 * height) & ((height < 0.8 * size) | (width > 2 * height))
-    mark = (width < MARK_WIDTH * size) & (height >= SLIVER * stroke) & (-overlap < MARK_GAP * size)
-    for cut in (outside & (top == 0), outside & (bottom == rows)):
-        clutter |= cut if width[cut].sum() > CROWDED * columns else cut & ~mark
+    # Where the letters themselves reach the top or the bottom, so may their parts, as in Hangul.
+    if votes[(top == 0) | (bottom == rows)].sum() < TIGHT * votes.sum():
+        size, overlap = foot - head, np.minimum(bottom, foot) - np.maximum(top, head)
+        outside = (overlap < 0.3 * height) & ((height < 0.8 * size) | (width > 2 * height))
+        mark = (width < size) & (height >= SLIVER * stroke) & (-overlap < MARK_GAP * size)
+        for cut in (outside & (top == 0), outside & (bottom == rows)):
+            clutter |= cut if width[cut].sum() > CROWDED * columns else cut & ~mark
     return np.append(False, ~clutter).take(labels)
 
 

@@ -57,7 +57,7 @@ def splits(crop: Image) -> Iterator[Split]:
 
 def merit(mask: NDArray[np.bool_], steps: Image) -> tuple[bool, float]:
     """Alone, M_norm prefers a single blob to any word, so it only tips the balance of E."""
-    plausible = 0.1 < int(np.count_nonzero(mask)) / mask.size < 0.6
+    plausible = 0.03 < int(np.count_nonzero(mask)) / mask.size < 0.6
     return plausible, quality(mask, steps) - 0.4 * irregularity(mask)
 
 

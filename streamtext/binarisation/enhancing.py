@@ -31,6 +31,6 @@ def sharpened(crop: Image, amount: float) -> NDArray[np.float32]:
 def enhanced(crop: Image) -> Image:
     """Sharpened and evenly lit, for a method that judges all pixels alike. It is scaled to fit, never clipped."""
     light = surround(crop, LETTER)
-    levels = cv2.add(sharpened(crop, 1) - LEVELLING * light, LEVELLING * np.array(cv2.mean(light)))
+    levels = sharpened(crop, 1) - LEVELLING * (light - light.mean(0).mean(0))
     low, high = min(float(levels.min()), 0), max(float(levels.max()), 255)
     return cv2.convertScaleAbs(levels, alpha=255 / (high - low), beta=-255 * low / (high - low))

@@ -1,4 +1,4 @@
-"""The `auto` binariser: a small network chooses the threshold and the polarity around every pixel.
+"""The heart of the `auto` binariser: a small network chooses the threshold and the polarity around every pixel.
 
 It sees the line 32 pixels high and gives two smooth maps, gain and offset. A pixel of the crop itself is a stroke
 where gain * tone + offset > 0, so the mask keeps detail that the network never saw.

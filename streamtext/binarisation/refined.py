@@ -9,13 +9,14 @@ from streamtext.binarisation.learnt import at_network_size, colour_axes, mixed, 
 from streamtext.geometry import Image
 
 SHARPENING = 1.5
+LEAST_ODDS = 1  # at even odds, sharpened strokes come out bolder than they are
 COLOURFUL = 0.01  # the second axis's variance over the first's; below it, that axis is the camera's noise
 RIDGE, NOISE = 0.02, 4  # added to the scatter, as a share of it and in squared levels
 
 
 def strokes(crop: Image) -> NDArray[np.bool_]:
     tone = crop if crop.ndim == 2 else mixed(crop, plainest_axis(at_network_size(crop)))
-    return without_clutter(sharp_odds(tone) > 0)
+    return without_clutter(sharp_odds(tone) > LEAST_ODDS)
 
 
 def sharp_odds(tone: Image) -> NDArray[np.float32]:

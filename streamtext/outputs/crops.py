@@ -4,6 +4,7 @@ from pathlib import Path
 
 import cv2
 
+from streamtext.binarisation import binarise
 from streamtext.event import Result
 from streamtext.geometry import Image
 from streamtext.outputs.destinations import make_folder, replace_atomically
@@ -25,6 +26,6 @@ class CropFolder:
     def __call__(self, result: Result) -> None:
         for event in result.events:
             if event.type == "ended":
-                for ending, image in (("", event.crop), ("-mask", event.mask)):
+                for ending, image in (("", event.crop), ("-mask", binarise(event.crop))):
                     path = self._folder / CROP_NAMES.replace("*", f"{event.id:06}{ending}")
                     replace_atomically(path, png(image))

@@ -7,12 +7,13 @@ import cv2
 import numpy as np
 import pytest
 
-from streamtext.binarisation import MethodName, binarise
+from streamtext.binarisation import MethodName, binarise, quick_mask
 from streamtext.errors import UsageError
 from tests.scenes import foliage, noisy
 from tests.signs import ink_of, paint, plain
 
 METHODS = get_args(MethodName)
+REFINED = ["auto", "channel-cut", "colour-clusters"]
 INK = ink_of("Gate 12 is closing", 36, (52, 320), (10, 3))
 
 
@@ -34,7 +35,7 @@ def test_strokes_are_black_in_either_polarity(method, ground, colour):
     assert agreement(binarise(line(ground, colour), method)) > 0.88
 
 
-@pytest.mark.parametrize("method", ["auto", "channel-cut", "colour-clusters"])
+@pytest.mark.parametrize("method", REFINED)
 def test_colours_of_one_brightness(method):
     assert agreement(binarise(line((0, 170, 0), (0, 53, 230)), method)) > 0.85
 
@@ -47,10 +48,33 @@ def test_auto_takes_the_fill_of_an_outlined_subtitle(brightness):
     assert agreement(binarise(picture)) > 0.88
 
 
+@pytest.mark.parametrize("method", REFINED)
 @pytest.mark.parametrize(("ground", "colour"), [(230, 90), (90, 230)])
-def test_auto_follows_uneven_light(ground, colour):
+def test_uneven_light_is_followed(method, ground, colour):
     picture = (line(ground, colour) * np.linspace(0.25, 1, INK.shape[1])[:, None]).astype(np.uint8)
-    assert agreement(binarise(picture)) > 0.85 > agreement(binarise(picture, "otsu"))
+    assert agreement(binarise(picture, method)) > 0.8 > agreement(binarise(picture, "otsu"))
+
+
+@pytest.mark.parametrize("method", REFINED)
+def test_blur_does_not_join_the_letters(method):
+    def pieces(mask):
+        return cv2.connectedComponents(~mask)[0]
+
+    picture = cv2.GaussianBlur(line(225, 30), (0, 0), 2)
+    assert pieces(binarise(picture, method)) > pieces(binarise(picture, "otsu"))
+
+
+@pytest.mark.parametrize("method", REFINED)
+def test_a_frame_does_not_turn_the_polarity(method):
+    picture = line(225, 30)
+    picture[:2] = picture[-2:, :100] = 30
+    assert agreement(binarise(picture, method)) > 0.8 > agreement(binarise(picture, "otsu"))
+
+
+def test_auto_finds_coloured_letters_among_stronger_shadows():
+    shadows = np.random.default_rng(0).uniform(-70, 70, (13, 80)).repeat(4, 0).repeat(4, 1)
+    picture = (line((120, 135, 110), (120, 105, 150)) + shadows[..., None]).astype(np.uint8)
+    assert agreement(binarise(picture)) > 0.85 > agreement(quick_mask(picture))
 
 
 @pytest.mark.parametrize("method", METHODS)

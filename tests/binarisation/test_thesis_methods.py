@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from streamtext.binarisation.channel_cut import link_weights, normalised_cut, peaks
+from streamtext.binarisation.channel_cut import fair_cuts, link_weights, normalised_cut, peaks
 from streamtext.binarisation.colour_clusters import (
     cosine,
     euclidean,
@@ -43,7 +43,12 @@ def test_the_cut_is_the_cheapest_by_the_formula(seed):
         cut = graph[: level + 1, level + 1 :].sum()
         return cut / graph[: level + 1].sum() + cut / graph[level + 1 :].sum()
 
-    assert normalised_cut(band, counts) == min(range(107, 153), key=cost)
+    assert normalised_cut(band, counts) == min(np.flatnonzero(fair_cuts(counts)), key=cost)
+
+
+def test_a_cut_falls_near_halfway_between_its_sides():
+    counts = np.bincount([100, 200], minlength=256)
+    assert np.flatnonzero(fair_cuts(counts)).tolist() == list(range(135, 165))
 
 
 def test_a_stray_pixel_is_not_cut_off_for_free():
