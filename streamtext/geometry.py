@@ -105,6 +105,11 @@ class Quad(NamedTuple):
     def height(self) -> float:
         return math.dist(self.top_left, self.bottom_left)
 
+    @property
+    def rise(self) -> float:
+        """By how many pixels one end is higher than the other."""
+        return abs(self.top_right[1] - self.top_left[1])
+
     def overlap(self, other: "Quad") -> float:
         """The shared area, as a share of the smaller quad."""
         shared = cv2.intersectConvexConvex(np.array(self, np.float32), np.array(other, np.float32))[0]

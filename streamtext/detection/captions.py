@@ -79,7 +79,7 @@ class CaptionScreen:
         height, width = self.edges.shape
         if not self.is_marked and (box.x0 > (1 - CORNER) * width or max(box.x1 / width, box.y1 / height) < CORNER):
             return False
-        leans = abs(quad.top_left[1] - quad.top_right[1]) > MOST_LEAN * quad.length + 0.3 * quad.height
+        leans = quad.rise > MOST_LEAN * quad.length + 0.3 * quad.height
         if leans or quad.height > TALLEST * (height << self.level):
             return False
         now, before = self.edges[box.slices], self.edges_before[box.slices]

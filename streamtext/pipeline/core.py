@@ -19,6 +19,7 @@ from streamtext.pipeline.schedule import Schedule
 from streamtext.pipeline.survey import Survey, region_of
 from streamtext.settings import Settings
 from streamtext.tracking.evidence import Evidence
+from streamtext.tracking.overlays import OverlayTracker
 from streamtext.tracking.sighting import Known
 from streamtext.tracking.subject import Moment
 from streamtext.tracking.tracker import PATIENCE, Tracker
@@ -48,7 +49,7 @@ class Pipeline:
         self._settings = settings or Settings.load(**options)
         self._detector = create_detector(self._settings.detector)
         self._cascade = create_cascade(self._settings, wait=executor is None)
-        self._tracker = Tracker(source, overlays=overlays)
+        self._tracker = OverlayTracker(source) if overlays else Tracker(source)
         self._overlays = overlays
         self._search, self._review = Errand(executor), Errand(executor)
         self._reviews_at_once = None if executor is None else 2  # more would hold up the next search

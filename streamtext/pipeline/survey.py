@@ -55,7 +55,8 @@ class Survey:
     region: Box
     known: list[Known]
     screen: Screen
-    overlays: bool
+    anchored: bool
+    """Whether the lines are overlays, which never leap sideways."""
 
     def of(self, areas: list[Area]) -> list[Sighting]:
         """An area's edge may cut a line that crosses its core. The line's rows are then searched from side to side."""
@@ -111,14 +112,16 @@ class Survey:
         if not held and evidence.wants_review and decides_identity(evidence, over):
             evidence = evidence.joined(evidence.review())
         trust_ground = not any(line.subject.restless_ground for line in over)
-        appearance = Appearance(self.frame, view.quad, trust_ground=trust_ground, anchored=self.overlays)
+        appearance = Appearance(self.frame, view.quad, trust_ground=trust_ground, anchored=self.anchored)
         return Sighting(view.quad, score, evidence, appearance, is_clipped(framings[0].quad, self.region), over)
 
 
 def rows_around(lines: list[Quad], region: Box) -> list[Area]:
     """With room above and below; those that touch are joined."""
     bands: list[Area] = []
-    for band in sorted((Area(line.box.grown(region.width, line.height), line.box) for line in lines), key=lambda band: band.box.y0):
+    for band in sorted(
+        (Area(line.box.grown(region.width, line.height), line.box) for line in lines), key=lambda band: band.box.y0
+    ):
         touches = bands and band.box.y0 < bands[-1].box.y1
         bands.append(Area(*map(Box.around, zip(bands.pop(), band, strict=True))) if touches else band)
     return bands

@@ -32,7 +32,7 @@ class Cascade:
 
     def look(self, frame: Frame, quad: Quad) -> View:
         """Cut the line out and read it quickly. One that runs up or down the picture is tried both ways."""
-        steep = abs(quad.top_right[1] - quad.top_left[1]) > 0.8 * quad.length
+        steep = quad.rise > 0.8 * quad.length
         ways = (quad, Quad(*quad[2:], *quad[:2])) if steep and self.quick else (quad,)
         views = [self._look_at(frame, way) for way in ways]
         return fitted(max(views, key=lambda v: v.opinion.confidence * len(v.opinion.text) if v.opinion else 0))

@@ -2,12 +2,22 @@
 
 import math
 
+from streamtext.recognition.cascade import SURE
 from streamtext.recognition.consensus import Reading
+from streamtext.recognition.lexicon import favour
 
 HOPELESS, LIKELY, OBVIOUS = 0.2, 0.7, 0.95  # to follow a line; to report it; to report it in video at first sight
 PROMISING = 0.76  # a detector's score from which a line is worth a better reader's time
 GUESSWORK = 0.3  # legibility under which the letters are made up
-WEIGHTS = (-4.35, 2.57, 2.08, -0.93, -0.16)  # a logistic regression on `clues`, fitted by models/locator/calibrate.py
+WORDY = 25  # favour times length: six letters of common words, or more of rare ones
+WEIGHTS = (
+    -4.35,
+    2.57,
+    2.08,
+    -0.93,
+    -0.16,
+    -3.0,
+)  # a logistic regression on `clues`, fitted by models/locator/calibrate.py
 
 
 def legibility(reading: Reading) -> float:
@@ -16,10 +26,11 @@ def legibility(reading: Reading) -> float:
 
 
 def clues(reading: Reading, score: float) -> tuple[float, ...]:
-    letters = sum(character.isalnum() for character in reading.text or "")
+    letters = [character for character in reading.text or "" if character.isalnum()]
     score = min(max(score, 0.01), 0.99)
-    # Any blot reads as some one or two characters.
-    return 1, math.log(score / (1 - score)), math.sqrt(legibility(reading)), letters == 1, letters == 2
+    # Any blot reads as some one or two characters, and a row of windows as one character over and over.
+    shapes = len(letters) == 1, len(letters) == 2, len(letters) > 2 and len(set(letters)) == 1
+    return 1, math.log(score / (1 - score)), math.sqrt(legibility(reading)), *shapes
 
 
 def credence(reading: Reading, score: float) -> float:
@@ -29,6 +40,12 @@ def credence(reading: Reading, score: float) -> float:
     if reading.text is not None and (not any(map(str.isalnum, reading.text)) or legibility(reading) < GUESSWORK):
         return 0.0
     return 1 / (1 + math.exp(-sum(w * clue for w, clue in zip(WEIGHTS, clues(reading, score), strict=True))))
+
+
+def is_obvious(reading: Reading, score: float) -> bool:
+    """Whether one look is enough. No texture reads, beyond doubt, as a run of common words."""
+    text, odds = reading.text or "", credence(reading, score)
+    return odds >= OBVIOUS or (odds >= LIKELY and reading.confidence > SURE and favour(text) * len(text) > WORDY)
 
 
 def is_hopeless(reading: Reading, score: float) -> bool:

@@ -9,7 +9,7 @@ from streamtext.frame import Frame
 from streamtext.geometry import Box, Quad
 from streamtext.recognition.cascade import SURE
 from streamtext.recognition.consensus import Reading
-from streamtext.tracking.belief import LIKELY, OBVIOUS, PROMISING, credence, legibility
+from streamtext.tracking.belief import LIKELY, PROMISING, credence, is_obvious, legibility
 from streamtext.tracking.evidence import CLEARLY_BETTER, Evidence
 from streamtext.tracking.trail import WELL_ALIGNED, Trail
 
@@ -129,7 +129,7 @@ class Subject:
         if self.behind is not None:
             return False
         seen_for = self.seen_for(now)
-        if self.credence >= OBVIOUS:
+        if is_obvious(self.reading, self.score):
             return self.trail.held or seen_for > GLIMPSE
         return self.credence >= LIKELY and seen_for > LASTING and (self.found_again or seen_for > 0.9)
 

@@ -24,19 +24,15 @@ from streamtext.tracking.subject import Moment, Subject
 from streamtext.tracking.trail import BLURRED, STILL, Trail
 
 PATIENCE = 1.0  # seconds for which a missing line may come back under its old id
-SHORTEST_GAP = 0.06  # seconds without an overlay that make its return a new one
 NEWBORN = 0.15  # seconds in which a line has not yet shown that it stands still
 STRAYING = 0.25  # of the picture's width: how far a moving line may get while it is missing
 SUCCESSION = 0.25  # seconds between two lines in one place, for the second to replace the first
 
 
 class Tracker:
-    """With `overlays`, a line ends once it is missing from an otherwise unchanged picture, or moves sideways."""
-
-    def __init__(self, source: str, *, overlays: bool = False) -> None:
+    def __init__(self, source: str) -> None:
         self.subjects: list[Subject] = []
         self._source = source
-        self._overlays = overlays
         self._ids = count(1)
         self._events: list[Event] = []
         self._history = History()
@@ -55,36 +51,15 @@ class Tracker:
     def advance(self, frame: Frame, elapsed: float, activity: Activity) -> None:
         """Follow every line into `frame`, which comes `elapsed` seconds after the last."""
         for subject in list(self.subjects):
-            trail, was_held = subject.trail, subject.trail.held
-            if not was_held or activity.changed(trail.quad.box.grown(0.6 * trail.quad.height, 0)):
-                may_move = not self._overlays and (subject.in_motion or frame.time - subject.found_at < NEWBORN)
-                trail.advance(frame, may_move=may_move, after_cut=activity.cut or subject.cut_away)
-                if trail.held and not subject.wants_view:
-                    activity.excuse(trail.quad.box.grown(2, 2))
-            if self._overlays and trail.drift > 1:
-                self._end(subject, Moment.of(frame))
-                continue
-            if trail.doubted_in is None:
-                subject.scene, subject.absent_for, subject.cut_away = activity.look, 0, False
-                continue
-            if was_held and subject.doubt_is_telling:
-                activity.request(trail.quad.box)
-            subject.cut_away |= activity.cut and trail.similarity < BLURRED
-            if trail.traceless and subject.scene is not None and activity.looks_like(subject.scene):
-                subject.absent_for += elapsed
-            patience = PATIENCE if subject.id is not None or subject.credence >= LIKELY else 0.05
-            if (self._overlays and subject.absent_for >= SHORTEST_GAP) or frame.time - trail.doubted_in.time > patience:
-                self._end(subject, Moment.of(trail.missing_in or trail.doubted_in))
+            self._follow(subject, frame, elapsed, activity)
+            if last := self._ended_in(subject, frame):
+                self._end(subject, Moment.of(last))
 
     def request_looks(self, activity: Activity) -> None:
         """Have the next search visit the lines that it could tell something about."""
         for subject in self.subjects:
-            box, is_scenery = subject.trail.quad.box, self._overlays and subject.in_motion
-            wants_view = subject.wants_view and subject.trail.held and activity.changed(box) and not is_scenery
-            # No sweep would find an overlay that faded in while this one faded out, and was taken for its remnant.
-            vacated = self._overlays and subject.id is not None and subject.trail.missing_in is not None
-            if subject.wants_search or wants_view or vacated:
-                activity.request(box)
+            if self._wants_look(subject, activity):
+                activity.request(subject.trail.quad.box)
 
     def take_in(self, frame: Frame, sightings: list[Sighting]) -> None:
         """Sightings in `frame`, which on a live source is a few frames old by now."""
@@ -127,6 +102,35 @@ class Tracker:
             self._end(subject, subject.gone_at(or_else=end))
         self._history.clear()
         self._departed.clear()
+
+    def _follow(self, subject: Subject, frame: Frame, elapsed: float, activity: Activity) -> None:
+        trail, was_held = subject.trail, subject.trail.held
+        if not was_held or activity.changed(trail.quad.box.grown(0.6 * trail.quad.height, 0)):
+            trail.advance(frame, may_move=self._may_move(subject, frame), after_cut=activity.cut or subject.cut_away)
+            if trail.held and not subject.wants_view:
+                activity.excuse(trail.quad.box.grown(2, 2))
+        if trail.held:
+            subject.scene, subject.absent_for, subject.cut_away = activity.look, 0, False
+            return
+        if was_held and subject.doubt_is_telling:
+            activity.request(trail.quad.box)
+        subject.cut_away |= activity.cut and trail.similarity < BLURRED
+        if trail.traceless and subject.scene is not None and activity.looks_like(subject.scene):
+            subject.absent_for += elapsed
+
+    def _may_move(self, subject: Subject, frame: Frame) -> bool:
+        return subject.in_motion or frame.time - subject.found_at < NEWBORN
+
+    def _ended_in(self, subject: Subject, frame: Frame) -> Frame | None:
+        """The first frame without the line, once `frame` has shown that it will not be back."""
+        if (doubted_in := subject.trail.doubted_in) is None:
+            return None
+        patience = PATIENCE if subject.id is not None or subject.credence >= LIKELY else 0.05
+        return subject.trail.missing_in or doubted_in if frame.time - doubted_in.time > patience else None
+
+    def _wants_look(self, subject: Subject, activity: Activity) -> bool:
+        trail = subject.trail
+        return subject.wants_search or (subject.wants_view and trail.held and activity.changed(trail.quad.box))
 
     def _continued(self, frame: Frame, sighting: Sighting, over: list[Known], claimed: set[Subject]) -> Subject | None:
         """The known line that `sighting` shows again, brought up to date; None if it shows a new one."""

@@ -60,8 +60,9 @@ def test_a_shaken_and_blurred_sign_keeps_one_id(seed):
 def test_boxes_follow_the_picture_between_searches():
     pipeline, picture = Pipeline(reader="builtin", stride=100), sign()
     boxes = [pipeline.process(moved(picture, 5 * step, -2 * step)).tracks[0].box for step in range(15)]
-    for step, box in enumerate(boxes):
-        assert box.centre == pytest.approx(boxes[0].moved(5 * step, -2 * step).centre, abs=2)
+    settled = boxes[2:]  # its second look frames the line anew
+    for step, box in enumerate(settled):
+        assert box.centre == pytest.approx(settled[0].moved(5 * step, -2 * step).centre, abs=1.5)
 
 
 def test_a_text_hidden_for_a_moment_keeps_its_id():

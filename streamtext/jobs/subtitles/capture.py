@@ -47,7 +47,7 @@ class Stay:
 
     def showing(self, end: float, switched_off: bool) -> Showing | None:
         track, box = self.latest, self.latest.box
-        leans = abs(track.quad.top_left[1] - track.quad.top_right[1]) > max(0.06 * box.width, 0.5 * box.height)
+        leans = track.quad.rise > max(0.06 * box.width, 0.5 * box.height)
         if self.wandered or leans or not track.text or (self.rolled and not self.switched_on):
             return None
         box = box.moved(0, self.first.y1 - box.y1) if self.rolled else box

@@ -11,6 +11,7 @@ from streamtext.jobs.subtitles.showing import TOGETHER, UNSPACED, Showing, has_s
 
 WIDEST_GAP = 2.0  # line heights between two pieces of a row
 FLICKER = 0.35  # seconds; too short for a cue that only varies its neighbour
+SAME_PLACE, MUCH_THE_SAME_PLACE = 0.9, 0.7  # overlap
 DOUBTFUL, SURE = 0.5, 0.9  # confidence
 NEIGHBOURS = 8  # rows, in the order of their start, among which the one before or after is
 SLOWEST_WORD = 1.0  # seconds for which a word-by-word caption may pause
@@ -25,14 +26,14 @@ def whole_rows(showings: Iterable[Showing]) -> list[Showing]:
 
 def without_slips(rows: list[Showing]) -> list[Showing]:
     """A row that turns into another by one letter and straight back was misread in between."""
-
-    def follows(first: Showing, second: Showing) -> bool:
-        return abs(second.start - first.end) < TOGETHER / 2 and first.box.overlap(second.box) > 0.9
-
     rows = list(rows)
     for index, row in enumerate(rows):
-        before = next((other for other in rows[max(index - NEIGHBOURS, 0) : index] if follows(other, row)), None)
-        after = next((other for other in rows[index + 1 : index + NEIGHBOURS] if follows(row, other)), None)
+        before = next(
+            (other for other in rows[max(index - NEIGHBOURS, 0) : index] if other.gives_way_to(row, SAME_PLACE)), None
+        )
+        after = next(
+            (other for other in rows[index + 1 : index + NEIGHBOURS] if row.gives_way_to(other, SAME_PLACE)), None
+        )
         if before and after and before.text == after.text and len(row.text) == len(before.text):
             changed = [pair for pair in zip(row.text, before.text, strict=True) if pair[0] != pair[1]]
             if len(changed) == 1 and "".join(changed[0]).isalpha():
@@ -75,7 +76,7 @@ def side_by_side(first: Showing, second: Showing) -> Showing | None:
 
 def grown(first: Showing, second: Showing) -> Showing | None:
     """A word-by-word caption: `second` takes over from `first` and only adds to it."""
-    if abs(second.start - first.end) > TOGETHER / 2 or not first.is_level_with(second):
+    if not first.gives_way_to(second):
         return None
     added = second.text.removeprefix(first.text)
     if not second.text.startswith(first.text) or not (added[:1] in ("", " ") or UNSPACED.match(added)):
@@ -88,7 +89,7 @@ def grown(first: Showing, second: Showing) -> Showing | None:
 def flickered(first: Showing, second: Showing) -> Showing | None:
     """One of the two is the other, misread for a moment."""
     brief, lasting = sorted([first, second], key=lambda showing: showing.duration)
-    if abs(second.start - first.end) > TOGETHER / 2 or brief.duration > FLICKER or brief.box.overlap(lasting.box) < 0.7:
+    if brief.duration > FLICKER or not first.gives_way_to(second, MUCH_THE_SAME_PLACE):
         return None
     if not has_same_words(brief.text, lasting.text) or not any(map(str.isalpha, brief.text)):
         return None
@@ -97,7 +98,7 @@ def flickered(first: Showing, second: Showing) -> Showing | None:
 
 def reread(first: Showing, second: Showing) -> Showing | None:
     """One row, read anew as the picture behind it changed, with other accents or, when in doubt, other marks."""
-    if abs(second.start - first.end) > TOGETHER / 2 or first.box.overlap(second.box) < 0.9:
+    if not first.gives_way_to(second, SAME_PLACE):
         return None
     doubted, surer = sorted([first, second], key=lambda showing: showing.confidence)
     ignored = r"[\W_]" if doubted.confidence < DOUBTFUL else r"[\u0300-\u036f]"

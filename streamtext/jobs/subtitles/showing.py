@@ -30,6 +30,11 @@ class Showing:
     def shared_time(self, other: "Showing") -> float:
         return min(self.end, other.end) - max(self.start, other.start)
 
+    def gives_way_to(self, other: "Showing", overlap: float = 0) -> bool:
+        """Whether `other` begins as this ends, on its level, and shares at least that much of its place."""
+        at_once = abs(other.start - self.end) < TOGETHER / 2
+        return at_once and self.is_level_with(other) and self.box.overlap(other.box) >= overlap
+
     def is_level_with(self, other: "Showing") -> bool:
         return abs(self.box.centre[1] - other.box.centre[1]) < 0.5 * max(self.box.height, other.box.height)
 
