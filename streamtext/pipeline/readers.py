@@ -6,6 +6,7 @@ import threading
 from streamtext.errors import ModelError
 from streamtext.hub import load_ppocr
 from streamtext.recognition.cascade import Cascade
+from streamtext.recognition.displays import DisplayReader, is_numeric
 from streamtext.recognition.grammar import Grammar
 from streamtext.recognition.readers import BuiltinReader
 from streamtext.settings import Settings
@@ -20,7 +21,7 @@ def create_cascade(settings: Settings, *, wait: bool = True) -> Cascade:
         return Cascade(grammar, None)
     if settings.reader == "ppocr":
         return Cascade(grammar, load_ppocr(settings.models, offline=settings.offline))
-    cascade = Cascade(grammar, BuiltinReader())
+    cascade = Cascade(grammar, BuiltinReader(), DisplayReader() if is_numeric(settings.charset) else None)
 
     def add_accurate_reader() -> None:
         try:

@@ -6,6 +6,7 @@ from streamtext.event import Unread
 from streamtext.frame import Frame
 from streamtext.geometry import Image, Quad, resized, straightened
 from streamtext.recognition.consensus import Opinion, Reading, consensus
+from streamtext.recognition.displays import shows_display
 from streamtext.recognition.framing import fitted
 from streamtext.recognition.grammar import Grammar
 from streamtext.recognition.lattice import Lattice
@@ -24,9 +25,10 @@ logger = logging.getLogger(__name__)
 class Cascade:
     """`accurate` may be set later, from another thread, once it has loaded."""
 
-    def __init__(self, grammar: Grammar, quick: Reader | None) -> None:
+    def __init__(self, grammar: Grammar, quick: Reader | None, displays: Reader | None = None) -> None:
         self.grammar = grammar
         self.quick = quick
+        self._displays = displays
         self.accurate: Reader | None = None
         self._explained: set[str] = set()
 
@@ -41,6 +43,8 @@ class Cascade:
         return self.look_at_strip(straightened(frame.bgr, quad.padded(*MARGINS)), quad)
 
     def look_at_strip(self, strip: Image, quad: Quad) -> View:
+        if opinions := self._opinions_of_display(strip):
+            return View(quad, strip, opinions[0])
         return View(quad, strip, self._opinion(self.quick, self.quick.read(strip)) if self.quick else None)
 
     def would_review(self, reading: Reading) -> bool:
@@ -51,6 +55,8 @@ class Cascade:
     def review(self, view: View) -> Opinion:
         """A second opinion. Lacking the accurate reader, the quick one errs differently on a stretched strip."""
         assert self.quick and view.opinion
+        if opinions := self._opinions_of_display(view.strip):
+            return next((other for other in opinions if other.reader is not view.opinion.reader), opinions[0])
         if self.accurate is None:
             height, width = view.strip.shape[:2]
             return self._opinion(self.quick, self.quick.read(resized(view.strip, STRETCH * width, height)))
@@ -87,8 +93,16 @@ class Cascade:
         else:
             logger.warning("some text is in a script that neither reader knows: they read Latin, Chinese and Japanese")
 
+    def _opinions_of_display(self, strip: Image) -> list[Opinion]:
+        """The surer first; none if it is no display. The accurate reader has no say, being wrong on half of them."""
+        if not (self._displays and self.quick and shows_display(lattice := self._displays.read(strip))):
+            return []
+        both = self._opinion(self._displays, lattice), self._opinion(self.quick, self.quick.read(strip))
+        return sorted((o for o in both if o.text and not o.foreign), key=lambda o: -o.confidence)
+
     def _opinion(self, reader: Reader, lattice: Lattice) -> Opinion:
         lattice = self.grammar.restrict(lattice)
         if self.grammar.is_open:
             lattice = with_words_favoured(lattice)
-        return Opinion(self.grammar.decode(lattice), lattice, reader, accurate=reader is not self.quick)
+        accurate = reader not in (self.quick, self._displays)
+        return Opinion(self.grammar.decode(lattice), lattice, reader, accurate)
