@@ -23,6 +23,7 @@ SUDDEN = 14  # rise in a cell's MGD, over all its neighbours' a frame ago
 ROOM = 3  # cells beside a line for letters that were not seen yet
 THUMBNAIL = 32, 18
 CUT = 11  # mean change of a thumbnail, beyond what the camera's movement explains
+OTHER_SCENE = 0.25  # clarity
 
 Cells = NDArray[np.bool_]
 Screen = Callable[[Detection, list[Quad]], list[Detection]]
@@ -105,10 +106,14 @@ class Activity:
         """For the lines found in the areas last taken. Any thread may use it, at any time."""
         return lambda line, _: [line]
 
-    def looks_like(self, other: Look) -> bool:
-        """Whether the picture shows the scene that `other` did, in the same light and about as sharp."""
-        same_scene = difference(self.look.thumbnail, other.thumbnail) < 2 * CUT
-        return same_scene and self.look.detail >= 0.7 * other.detail - 0.1
+    def clarity(self, other: Look) -> float:
+        """From 0 to 1, how surely the picture would show a line that `other` showed, if the line were still there.
+
+        A blur may hide one for long. Another scene may be a mere flash, but not for long.
+        """
+        if difference(self.look.thumbnail, other.thumbnail) >= 2 * CUT:
+            return OTHER_SCENE
+        return float(self.look.detail >= 0.7 * other.detail - 0.1)
 
     def changed(self, box: Box) -> bool:
         return self.moved and bool(self._changed[self._cells(box)].any())

@@ -54,12 +54,19 @@ class Opinion:
         """ln P(text). The accurate reader often drops a space and seldom invents one, so it has little say on more."""
         if not self.accurate:
             return self.lattice.log_likelihood(text)
+        text = self._as_it_can_say(text)
         letters = self.letters_support(text)
         say = 0.15 if text.count(" ") >= self.text.count(" ") else 0.8
         return letters + say * (self.lattice.log_likelihood(text) - letters)
 
     def letters_support(self, text: str) -> float:
-        return self.lattice.unspaced.log_likelihood(text.replace(" ", ""))
+        return self.lattice.unspaced.log_likelihood(self._as_it_can_say(text).replace(" ", ""))
+
+    def _as_it_can_say(self, text: str) -> str:
+        """The accurate reader has no ¡. It leaves the mark out, or takes it for a letter."""
+        if not (self.accurate and "¡" in text):
+            return text
+        return max((text.replace("¡", stand_in) for stand_in in ("¡", "", "i")), key=self.lattice.log_likelihood)
 
 
 def voters(opinions: list[Opinion]) -> list[tuple[Opinion, float]]:

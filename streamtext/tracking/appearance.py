@@ -12,7 +12,7 @@ from streamtext.geometry import Quad
 from streamtext.tracking.alignment import Pose, Template, shifted
 from streamtext.tracking.strokes import Comparison, Strokes, smoothed
 
-LEAP = 0.35  # line heights
+STEP, LEAP = 0.07, 0.35  # line heights
 IN_PLACE = 0.93  # a line this similar to its old self is not looked for elsewhere
 FOUND = 0.6  # correlation at which a close search makes a far one needless
 NEARBY = 0.8  # and one this similar is within reach of a gradient descent
@@ -43,7 +43,7 @@ class Appearance:
         self.strokes = Strokes(smoothed(strip), ink, visible, quad.height / template.unit, trust_ground=trust_ground)
         template.near = self.strokes.near
         self._first_in_view = max(share_inside(quad, frame), 0.01)
-        self._longest_leap = LEAP * quad.height
+        self._longest_step, self._longest_leap = max(STEP * quad.height, 2), LEAP * quad.height
 
     def quad(self, pose: Pose) -> Quad:
         return Quad.of(cv2.transform(self._corners, pose)[0])
@@ -52,6 +52,10 @@ class Appearance:
         """How far the line's middle moved; exactly nothing if it only trembled."""
         x, y = ((after - before) @ (self._template.size[0] / 2, self._template.size[1] / 2, 1)).tolist()
         return (x, y) if math.hypot(x, y) > 0.15 * self._template.unit and not self._anchored else (0.0, 0.0)
+
+    def is_jolt(self, before: Pose, after: Pose) -> bool:
+        """Whether an anchored line stepped sideways, as a centred one does when a mark is added to its end."""
+        return self._anchored and abs(after[0, 2] - before[0, 2]) > self._longest_step
 
     def compare(self, frame: Frame, pose: Pose) -> Match:
         in_view = 1.0 if pose is self.pose else share_inside(self.quad(pose), frame) / self._first_in_view

@@ -40,6 +40,8 @@ class History:
         pose, velocity, gain, shown = appearance.pose, STILL, 1.0, 0
         for frame in earlier:
             found, comparison = appearance.follow(frame, pose, velocity, roughly=True)
+            if appearance.is_jolt(pose, found):
+                break
             others = (rival.appearance.compare(frame, rival.pose).comparison for rival in rivals)
             if not comparison.held and (
                 not comparison.alike or any(other.held or other.similarity > comparison.similarity for other in others)

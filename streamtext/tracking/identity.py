@@ -5,6 +5,7 @@ the text that changed or just the light, the focus or what lies behind. It answe
 each text, not by how alike the two strings are.
 """
 
+from streamtext.recognition.cascade import SURE
 from streamtext.tracking.evidence import CLEARLY_BETTER
 from streamtext.tracking.sighting import Known, Sighting, extends, same_extent
 from streamtext.tracking.stitching import stitched
@@ -56,7 +57,9 @@ def differs_only_by_marks(subject: Subject, sighting: Sighting) -> bool:
 
 def is_fading(subject: Subject, sighting: Sighting, now: float) -> bool:
     """A look at a line that is fading out would put its background in place of its strokes."""
-    trail = subject.trail
+    trail, (text, confidence, _) = subject.trail, sighting.evidence.reading
+    if confidence > SURE and text != subject.reading.text:
+        return False
     dimmed = trail.gain < 0.7 or (trail.missing_in is not None and not trail.traceless)
     poorer = sighting.evidence.quality < 0.85 * subject.evidence.quality and trail.gain < 0.85
     faint = (dimmed and same_extent(trail.quad, sighting.quad)) or poorer

@@ -9,7 +9,7 @@ SHORTEST_GAP = 0.06  # seconds without an overlay that make its return a new one
 
 
 class OverlayTracker(Tracker):
-    """A line ends once it is missing from an otherwise unchanged picture, or moves sideways."""
+    """A line ends once it is missing from a clear picture, or moves sideways."""
 
     def _may_move(self, subject: Subject, frame: Frame) -> bool:
         return False

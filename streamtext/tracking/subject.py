@@ -55,7 +55,7 @@ class Subject:
     scene: Look | None = None
     """The picture when the line was last held."""
     absent_for: float = 0.0
-    """Seconds for which the line has been missing from a picture that is otherwise as it was."""
+    """Seconds for which the line has been missing, each counted by how clear the picture was."""
     cut_away: bool = False
     _credible: Reading | None = None
     _snapshot: tuple[object, Track] | None = None

@@ -90,7 +90,7 @@ class Tracker:
     def is_settled(self, now: float) -> bool:
         """Whether nothing more will happen until the picture changes."""
         return all(
-            s.trail.held and not s.is_worth_review(now) and (s.id is not None or s.seen_for(now) > PATIENCE)
+            s.trail.held and s.scene and not s.is_worth_review(now) and (s.id or s.seen_for(now) > PATIENCE)
             for s in self.subjects
         )
 
@@ -115,8 +115,8 @@ class Tracker:
         if was_held and subject.doubt_is_telling:
             activity.request(trail.quad.box)
         subject.cut_away |= activity.cut and trail.similarity < BLURRED
-        if trail.traceless and subject.scene is not None and activity.looks_like(subject.scene):
-            subject.absent_for += elapsed
+        if trail.traceless and subject.scene is not None:
+            subject.absent_for += elapsed * activity.clarity(subject.scene)
 
     def _may_move(self, subject: Subject, frame: Frame) -> bool:
         return subject.in_motion or frame.time - subject.found_at < NEWBORN

@@ -33,6 +33,7 @@ class Trail:
         self.whole = True
         self.doubted_in: Frame | None = None
         """The first frame since the line was last held."""
+        self._jolted = False  # which only a new reading can explain
         self._frames_lost = 0
         self._tested_at = -math.inf
         self._origin = quad.box.centre
@@ -88,6 +89,8 @@ class Trail:
             pose, comparison = self.appearance.follow(frame, self.pose, self.velocity)
         if after_cut and pose is not self.pose and comparison.similarity < WELL_ALIGNED:
             pose, comparison = self.pose, UNLIKE
+        self._jolted |= comparison.held and self.appearance.is_jolt(self.pose, pose)
+        comparison = comparison._replace(held=False) if self._jolted else comparison
         self.similarity, self.whole = comparison.similarity, comparison.whole
         quad = self.quad if pose is self.pose else self.appearance.quad(pose)
         self.doubted_in = None if comparison.held else self.doubted_in or frame.without_colour()

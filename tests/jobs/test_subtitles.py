@@ -47,6 +47,20 @@ def test_each_cue_has_its_first_and_last_frame_and_its_line_break(live):
     ]
 
 
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("You really did it.", "You really did it?"), ("She sold the old red car.", "He sold the old red car.")],
+)
+def test_a_cue_that_differs_at_one_end_begins_at_its_own_first_frame(first, second):
+    assert cues_in(film(("", 5), (first, 30), (second, 30), ("", 5))) == [(first, 5, 35), (second, 35, 65)]
+
+
+def test_a_cue_that_is_repeated_after_a_cut_is_two_cues():
+    grounds = [foliage(seed=1)] * 25 + [foliage(seed=2)] * 37
+    pictures = film(("", 5), ("Keep going!", 20), ("", 12), ("Keep going!", 20), ("", 5), grounds=grounds)
+    assert cues_in(pictures) == [("Keep going!", 5, 25), ("Keep going!", 37, 57)]
+
+
 def test_a_scene_cut_does_not_split_a_cue():
     pictures = film(("", 5), ("Look out below", 40), ("", 5), grounds=[foliage(seed=1)] * 24 + [foliage(seed=2)] * 26)
     assert cues_in(pictures) == [("Look out below", 5, 45)]

@@ -54,6 +54,11 @@ def test_a_pattern_takes_the_likeliest_text_that_fits():
     assert Grammar(Settings(pattern=r"X\d+")).decode(said) == ""
 
 
+@pytest.mark.parametrize("theirs", ["Hola!", "iHola!"])
+def test_the_accurate_reader_has_no_say_on_a_mark_that_it_does_not_know(theirs):
+    assert agreed(opinion({"¡": 0.8, "i": 0.1, "": 0.1}, *"Hola!"), opinion(*theirs, accurate=True)).text == "¡Hola!"
+
+
 def test_a_broken_pattern_is_named():
     with pytest.raises(UsageError, match="not a regular expression"):
         Grammar(Settings(pattern="("))

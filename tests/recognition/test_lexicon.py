@@ -1,21 +1,17 @@
 """Common words settle doubtful letters, and nothing else."""
 
 import random
-import string
 
-import numpy as np
 import pytest
 
-from streamtext.recognition.lattice import BLANK, Lattice
+from streamtext.recognition.lattice import BLANK
 from streamtext.recognition.lexicon import with_words_favoured
+from tests.recognition.test_lattice import lattice
 
 
 def lattice_of(*pieces):
     """A string is certain; a dictionary is one doubtful column."""
-    columns = [step for piece in pieces for step in ([piece] if isinstance(piece, dict) else [{c: 1} for c in piece])]
-    columns = [column for step in columns for column in (step, {BLANK: 1})]
-    characters = list(dict.fromkeys([BLANK, *(character for column in columns for character in column)]))
-    return Lattice.of(characters, np.array([[column.get(c, 0) for c in characters] for column in columns], np.float32))
+    return lattice(*(column for piece in pieces for column in ([piece] if isinstance(piece, dict) else piece)))
 
 
 @pytest.mark.parametrize(
@@ -52,7 +48,7 @@ def test_every_column_stays_a_distribution_over_what_the_reader_saw():
     chance = random.Random(0)
     for _ in range(50):
         shares = [chance.uniform(0.5, 1) for _ in range(chance.randint(1, 8))]
-        pairs = [chance.sample("etaoins " + string.digits[:1], 2) for _ in shares]
+        pairs = [chance.sample("etaoins 0", 2) for _ in shares]
         before = lattice_of(*({a: share, b: 1 - share} for (a, b), share in zip(pairs, shares, strict=True)))
         after = with_words_favoured(before).probabilities
         assert after.sum(1) == pytest.approx(1, abs=1e-4)
