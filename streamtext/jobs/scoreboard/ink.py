@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from streamtext.geometry import Box, Image, Quad, resized
+from streamtext.geometry import Box, Image, Quad, quantile, resized
 
 HEIGHT = 48  # of a field's box in its strip
 MARGIN = 6
@@ -19,9 +19,11 @@ def strip_width(box: Box) -> int:
 def cut(picture: Image, quad: Quad, width: int) -> Image:
     """`quad` as a level strip, `width` by HEIGHT plus a MARGIN all round."""
     fine = 2 if quad.height > 1.5 * HEIGHT else 1  # or small lamps would fall between the samples
-    origin = np.array(quad.top_left)
-    along, down = (quad.top_right - origin) / (fine * width), (quad.bottom_left - origin) / (fine * HEIGHT)
-    to_picture = np.column_stack([along, down, origin + (along + down) * (0.5 - fine * MARGIN) - 0.5])
+    to_picture = np.empty((2, 3))
+    for axis, origin in enumerate(quad.top_left):
+        along = (quad.top_right[axis] - origin) / (fine * width)
+        down = (quad.bottom_left[axis] - origin) / (fine * HEIGHT)
+        to_picture[axis] = along, down, origin + (along + down) * (0.5 - fine * MARGIN) - 0.5
     size = width + 2 * MARGIN, HEIGHT + 2 * MARGIN
     flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
     strip = cv2.warpAffine(picture, to_picture, (fine * size[0], fine * size[1]), None, flags, cv2.BORDER_REPLICATE)
@@ -46,18 +48,18 @@ class Ink:
         self.contrast = float(self.contrasts[self._channel])
         self._strokes = cv2.convertScaleAbs(raised[..., self._channel], alpha=255 / max(self.contrast, 1))
         self.mask = (self._strokes > LIT * 255).view(np.uint8)
-        self._drop_surroundings()
-        x, y, width, height = cv2.boundingRect(self.mask)
-        self.box = Box(x, y, x + width, y + height)
+        self.box = bounds(self.mask)
+        inside = Box.of(self.mask).grown(-MARGIN, -MARGIN)
+        if self.box.clipped(inside) != self.box:
+            self._drop_surroundings(inside)
+            self.box = bounds(self.mask)
 
-    def _drop_surroundings(self) -> None:
+    def _drop_surroundings(self, inside: Box) -> None:
         """Leaves out neighbours that reach into the margin, and the rules and frames that cross the strip."""
         rows, columns = self.mask.shape
-        inside = Box.of(self.mask).grown(-MARGIN, -MARGIN)
         for outline in cv2.findContours(self.mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
-            x, y, width, height = cv2.boundingRect(outline)
-            part = Box(x, y, x + width, y + height)
-            if height == rows or width == columns or part.clipped(inside).area < 0.5 * part.area:
+            part = bounds(outline)
+            if part.height == rows or part.width == columns or part.clipped(inside).area < 0.5 * part.area:
                 piece = cv2.floodFill(self.mask.copy(), None, outline[0, 0].tolist(), 2, flags=8)[1] == 2
                 piece &= self.mask > 0
                 self.mask[piece] = 0
@@ -91,10 +93,15 @@ class Ink:
         return cv2.copyMakeBorder(plane[have.slices], top, bottom, left, right, border, value=0)
 
 
+def bounds(mask_or_points: np.ndarray) -> Box:
+    x, y, width, height = cv2.boundingRect(mask_or_points)
+    return Box(x, y, x + width, y + height)
+
+
 def is_light(strip: Image) -> bool:
     """Whether more narrow detail lies above the strip's usual level than below it."""
     small = cv2.transform(resized(strip, strip.shape[1] // 2, strip.shape[0] // 2), np.full((1, 3), 1 / 3))
-    usual = int(np.median(small[MARGIN // 2 : -MARGIN // 2, MARGIN // 2 : -MARGIN // 2]))
+    usual = int(quantile(small[MARGIN // 2 : -MARGIN // 2, MARGIN // 2 : -MARGIN // 2].ravel(), 0.5))
 
     def detail(plane: Image, level: int) -> float:
         return cv2.norm(cv2.subtract(plane, np.maximum(opened(plane, WIDEST_STROKE // 2), level)))

@@ -12,6 +12,8 @@ from streamtext.jobs.scoreboard.ink import HEIGHT, MARGIN, UNLIT, Ink, cut
 from streamtext.tracking.strokes import NEIGHBOURS, Plane, Strokes, smoothed
 
 SAME = 0.25  # of the contrast: while no pixel has moved this far, there is nothing to test
+STILL, FLIPPED = 20, 50  # in a levelled strip, whose contrast is 100
+PLAIN_CHANGE = 0.02  # flipped pixels, in squares of the digits' height, that need no closer test
 ALIKE = 0.88  # `Strokes` takes changes all along a line for noise, but a reset changes every digit
 DEEPEST_FLICKER = 0.4  # the least share of its light that a lit row keeps
 
@@ -38,6 +40,11 @@ class Kept:
         if quad == self._quad and cv2.norm(frame.luma[self._place], self._pixels, cv2.NORM_INF) < limit:
             return True
         strip = self._aligned(self._steadied(self._levelled(self._cut(frame, quad))))
+        moved = cv2.absdiff(strip, self._template)
+        if moved.max() < STILL:
+            return True
+        if np.count_nonzero(moved > FLIPPED) > PLAIN_CHANGE * self._height**2:
+            return False
         comparison = self._strokes.compare(strip, in_view=1)
         return bool(comparison.held and comparison.similarity > ALIKE)
 
