@@ -23,7 +23,7 @@ SUDDEN = 14  # rise in a cell's MGD, over all its neighbours' a frame ago
 ROOM = 3  # cells beside a line for letters that were not seen yet
 THUMBNAIL = 32, 18
 CUT = 11  # mean change of a thumbnail, beyond what the camera's movement explains
-OTHER_SCENE = 0.25  # clarity
+OTHER_SCENE = 0.4  # clarity
 
 Cells = NDArray[np.bool_]
 Screen = Callable[[Detection, list[Quad]], list[Detection]]
@@ -121,6 +121,9 @@ class Activity:
     def request(self, box: Box) -> None:
         """Have the next search visit `box`, even if it does not change."""
         self._urgent[self._cells(box)] = self._requested[self._cells(box)] = True
+
+    def vacate(self, box: Box) -> None:
+        """A line has left `box`. The next sweep will see what took its place."""
 
     def excuse(self, box: Box) -> None:
         """What changed in `box` is a known line that is still there, and no reason to search."""

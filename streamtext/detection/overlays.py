@@ -72,6 +72,11 @@ class OverlayActivity(Activity):
         self._row_peaks.append(cv2.subtract(switched, self._switched).max(1, keepdims=True))
         self._switched, self._fresh = switched, np.maximum(switched, (self._fresh * FADING).astype(np.uint8))
 
+    def vacate(self, box: Box) -> None:
+        """A successor is not new where its edges fall on the old ones. So look, once it would have stood still."""
+        cells = self._cells(box)
+        self._age[cells], self._unsearched[cells] = RETRIES[-1] - 2, True
+
     def take_areas(self, *, only_urgent: bool) -> list[Area]:
         if not only_urgent:  # nearly every subtitle crosses the middle, so a sweep keeps to that
             self._unsearched &= self._middle

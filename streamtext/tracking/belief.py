@@ -9,7 +9,7 @@ from streamtext.recognition.lexicon import favour
 HOPELESS, LIKELY, OBVIOUS = 0.2, 0.7, 0.95  # to follow a line; to report it; to report it in video at first sight
 PROMISING = 0.76  # a detector's score from which a line is worth a better reader's time
 GUESSWORK = 0.3  # legibility under which the letters are made up
-WORDY = 25  # favour times length: six letters of common words, or more of rare ones
+WORDY = 2.0  # mean favour of the words in a line
 WEIGHTS = (
     -4.35,
     2.57,
@@ -43,9 +43,9 @@ def credence(reading: Reading, score: float) -> float:
 
 
 def is_obvious(reading: Reading, score: float) -> bool:
-    """Whether one look is enough. No texture reads, beyond doubt, as a run of common words."""
+    """Whether one look is enough. No texture reads, beyond doubt, as common words."""
     text, odds = reading.text or "", credence(reading, score)
-    return odds >= OBVIOUS or (odds >= LIKELY and reading.confidence > SURE and favour(text) * len(text) > WORDY)
+    return odds >= OBVIOUS or (odds >= LIKELY and reading.confidence > SURE and favour(text) > WORDY)
 
 
 def is_hopeless(reading: Reading, score: float) -> bool:

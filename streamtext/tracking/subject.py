@@ -90,6 +90,8 @@ class Subject:
         looks, (text, confidence, _) = self.evidence.looks, self.evidence.reading
         if self.trail.gain > CLEARLY_BETTER or self.trail.quad.height > 1.25 * self.evidence.best_view.quad.height:
             return True
+        if self.id is None and not self.found_again and self.credence >= LIKELY:
+            return True
         if self.scrolls:  # each view costs as much as the line is long, and must overlap the one before
             return self.trail.travelled * self.trail.quad.height > 0.25 * self.trail.quad.length
         if text is None or legibility(self.evidence.reading) >= SURE_LETTERS or confidence >= SURE:

@@ -54,6 +54,8 @@ class Tracker:
             self._follow(subject, frame, elapsed, activity)
             if last := self._ended_in(subject, frame):
                 self._end(subject, Moment.of(last))
+                if subject.id:
+                    activity.vacate(subject.trail.quad.box)
 
     def request_looks(self, activity: Activity) -> None:
         """Have the next search visit the lines that it could tell something about."""
@@ -115,8 +117,8 @@ class Tracker:
         if was_held and subject.doubt_is_telling:
             activity.request(trail.quad.box)
         subject.cut_away |= activity.cut and trail.similarity < BLURRED
-        if trail.traceless and subject.scene is not None:
-            subject.absent_for += elapsed * activity.clarity(subject.scene)
+        if subject.scene:
+            subject.absent_for += elapsed * trail.absence * activity.clarity(subject.scene)
 
     def _may_move(self, subject: Subject, frame: Frame) -> bool:
         return subject.in_motion or frame.time - subject.found_at < NEWBORN
@@ -180,7 +182,8 @@ class Tracker:
     def _begin(self, frame: Frame, sighting: Sighting, over: list[Known]) -> Subject:
         rivals = [line.subject for line in over if line.subject.credence >= LIKELY]
         vacated = (end for quad, end in self._departed if is_same_place(quad, sighting.quad))
-        not_before = max([*(rival.start.time + 1e-6 for rival in rivals), *vacated], default=-math.inf)
+        taken = (max(rival.start.time, rival.trail.fading_at) + 1e-6 for rival in rivals)
+        not_before = max([*taken, *vacated], default=-math.inf)
         start = Moment.of(
             self._history.first_showing(sighting.appearance, frame, [r.trail for r in rivals], not_before)
         )

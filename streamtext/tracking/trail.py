@@ -12,7 +12,8 @@ STILL = (0.0, 0.0)
 NO_TRACE = 0.35  # similarity under which nothing of the line is left
 BLURRED = 0.6  # and over which a match is worth moving to
 WELL_ALIGNED, IDENTICAL = 0.88, 0.98
-DIMMED = 0.8  # gain
+DIMMED, FADED, VANISHED = 0.8, 0.55, 0.2  # gain
+UNLIKENESS = 0.35  # absence of a line that is missing, but not without trace
 NUDGE = 0.2  # line heights
 GLIDE = 0.12  # seconds for which a line in motion may go without a test of its strokes
 SEARCH_EVERY = 5  # frames; in between, a lost line is looked for only where it was
@@ -33,6 +34,9 @@ class Trail:
         self.whole = True
         self.doubted_in: Frame | None = None
         """The first frame since the line was last held."""
+        self.fading_at = -math.inf
+        """The time of the latest frame in which the line was faint, and fainter than before."""
+        self._latest_gain = 1.0  # even in a frame that is unlike the line
         self._jolted = False  # which only a new reading can explain
         self._frames_lost = 0
         self._tested_at = -math.inf
@@ -52,7 +56,14 @@ class Trail:
     @property
     def traceless(self) -> bool:
         """Whether the latest frame has nothing of the line, not even a blurred or fading remnant."""
-        return self.similarity < NO_TRACE and ramp_length(self._gains) < len(self._missed)
+        return self.absence == 1
+
+    @property
+    def absence(self) -> float:
+        """From 0 to 1, how surely the line is not in the latest frame. A background may resemble a short word."""
+        if not self._missed or ramp_length(self._gains) >= len(self._missed):
+            return 0
+        return 1 if self.similarity < NO_TRACE or self._latest_gain < VANISHED else UNLIKENESS
 
     @property
     def is_dimming(self) -> bool:
@@ -91,7 +102,7 @@ class Trail:
             pose, comparison = self.pose, UNLIKE
         self._jolted |= comparison.held and self.appearance.is_jolt(self.pose, pose)
         comparison = comparison._replace(held=False) if self._jolted else comparison
-        self.similarity, self.whole = comparison.similarity, comparison.whole
+        self.similarity, self._latest_gain, _, self.whole = comparison
         quad = self.quad if pose is self.pose else self.appearance.quad(pose)
         self.doubted_in = None if comparison.held else self.doubted_in or frame.without_colour()
         if comparison.alike:
@@ -100,6 +111,8 @@ class Trail:
             if comparison.held or self.velocity != STILL or nudged or may_move:
                 self.velocity = STILL if self._missed else self.appearance.displacement(self.pose, pose)
                 self.pose, self.quad, self.last_seen = pose, quad, quad
+            if comparison.gain < min(FADED, self.gain - 0.04) and not self._missed:
+                self.fading_at = frame.time
             self.gain, self._missed, self._gains = comparison.gain, [], []
             return
         if self.velocity != STILL:  # go with a blurred likeness, or else coast to a stop

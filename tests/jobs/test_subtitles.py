@@ -1,5 +1,8 @@
 """Pictures in, cues out. Times are in frames."""
 
+import random
+from itertools import chain, islice
+
 import cv2
 import numpy as np
 import pytest
@@ -59,6 +62,20 @@ def test_a_cue_that_is_repeated_after_a_cut_is_two_cues():
     grounds = [foliage(seed=1)] * 25 + [foliage(seed=2)] * 37
     pictures = film(("", 5), ("Keep going!", 20), ("", 12), ("Keep going!", 20), ("", 5), grounds=grounds)
     assert cues_in(pictures) == [("Keep going!", 5, 25), ("Keep going!", 37, 57)]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_any_run_of_cues_over_any_cuts_comes_back_frame_for_frame(seed):
+    chance, cues, wanted = random.Random(seed), [("", 5)], []
+    for _ in range(3):
+        for text in chance.choice([["Here.", "There."], ["Gate 6 is open", "Gate 8 is open"], ["No."], ["Why not?"]]):
+            start, count = sum(count for _, count in cues), chance.randint(18, 30)
+            cues.append((text, count))
+            wanted.append((text, start, start + count))
+        cues.append(("", chance.randint(7, 12)))
+    shots = (panning(chance.randint(30, 70), seed=seed + shot, speed=chance.randint(0, 2)) for shot in range(9))
+    grounds = list(islice(chain.from_iterable(shots), sum(count for _, count in cues)))
+    assert cues_in(film(*cues, grounds=grounds)) == wanted
 
 
 def test_a_scene_cut_does_not_split_a_cue():
