@@ -39,7 +39,7 @@ class Frame:
         own = picture.copy()
         return cls(grey(own), time, lambda: own)
 
-    @property
+    @cached_property
     def box(self) -> Box:
         return Box.of(self.luma)
 

@@ -68,7 +68,8 @@ class OverlayActivity(Activity):
         news = (switched >= self._least) & (switched // 2 >= usual)
         self._age += 1
         self._age[news & self._likely & (switched > 2 * SWITCHED)] = 0
-        self._urgent |= news | (np.isin(self._age, RETRIES) & self._unsearched)
+        retried = (self._age == RETRIES[0]) | (self._age == RETRIES[1])
+        self._urgent |= news | (retried & self._unsearched)
         self._row_peaks.append(cv2.subtract(switched, self._switched).max(1, keepdims=True))
         self._switched, self._fresh = switched, np.maximum(switched, (self._fresh * FADING).astype(np.uint8))
 

@@ -2,10 +2,20 @@
 
 from dataclasses import replace
 
+from streamtext.geometry import Quad
 from streamtext.recognition.view import MARGINS, View
 
 CLUTTERED = 0.3  # confidence
 LETTER_REACH = 0.6  # line heights from where the reader marks a letter to its furthest stroke
+
+
+def inked_span(first: float, last: float, quad: Quad) -> tuple[float, float]:
+    """Where a line's strokes begin and end, from where its `first` and `last` letters were read. In pixels along it."""
+    reach = LETTER_REACH * quad.height
+    return (
+        first - reach if first > 1.5 * reach else 0,
+        last + reach if last < quad.length - 1.5 * reach else quad.length,
+    )
 
 
 def fitted(view: View) -> View:
@@ -13,10 +23,9 @@ def fitted(view: View) -> View:
     quad, strip, opinion = view.quad, view.strip, view.opinion
     if opinion is None or opinion.foreign or opinion.confidence < CLUTTERED:
         return view
-    width, margin, reach = strip.shape[1], MARGINS[0] * quad.height, LETTER_REACH * quad.height
+    width, margin = strip.shape[1], MARGINS[0] * quad.height
     first, last = (place * width - margin for place in opinion.lattice.extent())
-    start = first - reach if first > 1.5 * reach else 0
-    end = last + reach if last < quad.length - 1.5 * reach else quad.length
+    start, end = inked_span(first, last, quad)
     if not 0 < end - start < quad.length:
         return view
     left, right = round(start), min(round(end + 2 * margin), width)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from streamtext.geometry import Box
+from streamtext.recognition.framing import inked_span
 from streamtext.recognition.view import View
 
 SNAP = 0.5  # line heights within which a gap that the detector saw outranks the reader's estimate
@@ -20,13 +21,14 @@ def word_boxes(view: View, words: list[str], detected: Sequence[Box]) -> list[Bo
     spans = sorted(quad.span(box.quad) for box in detected)
     seen = [(left[1], right[0]) for left, right in pairwise(spans)]
     places = letter_places(view, "".join(words))
-    edges = [0.0]
+    first, last = inked_span(places[0], places[-1], quad)
+    edges = [first]
     for count in accumulate(map(len, words[:-1])):
         middle = float(places[count - 1 : count + 1].mean())
         near = [gap for gap in seen if abs(sum(gap) / 2 - middle) < SNAP * quad.height]
         guess = middle - HALF_GAP * quad.height, middle + HALF_GAP * quad.height
         edges += min(near, key=lambda gap: abs(sum(gap) / 2 - middle), default=guess)
-    edges.append(quad.length)
+    edges.append(last)
     shares = np.maximum.accumulate(np.clip(edges, 0, quad.length)).reshape(-1, 2) / quad.length
     return [quad.part(start, end).box for start, end in shares.tolist()]
 
