@@ -17,7 +17,8 @@ from streamtext.recognition.view import MARGINS, View
 
 SURE = 0.92  # above this, a second opinion almost never changes the answer
 SURE_ALONE, STRETCH = 0.85, 1.3
-LEGIBLE_HEIGHT = 8
+LEGIBLE_HEIGHT, LEGIBLE_SCRIPT = 8, 11  # pixels; under the second, any smudge looks like another script
+LONG = 10  # line heights
 
 logger = logging.getLogger(__name__)
 
@@ -61,13 +62,15 @@ class Cascade:
             height, width = view.strip.shape[:2]
             return self._opinion(self.quick, self.quick.read(resized(view.strip, STRETCH * width, height)))
         if view.opinion.foreign:
-            return self._opinion(self.accurate, self.accurate.read(view.strip))
+            is_fine_print = view.quad.height < min(LEGIBLE_SCRIPT, view.quad.length / LONG)  # dear, and seldom legible
+            return view.opinion if is_fine_print else self._opinion(self.accurate, self.accurate.read(view.strip))
         return self._opinion(self.accurate, proofread(self.accurate, view.strip, view.opinion.lattice))
 
     def conclude(self, opinions: list[Opinion], height: float) -> Reading:
         """One answer from all the opinions on a line `height` pixels high."""
         reading = consensus(opinions, self.grammar)
-        if reading.text and height < LEGIBLE_HEIGHT and reading.confidence < 0.5:
+        blurred = reading.text and height < LEGIBLE_HEIGHT and reading.confidence < 0.5
+        if blurred or (reading.unread and height < LEGIBLE_SCRIPT):
             return Reading(None, 0.0, "small")
         return reading
 

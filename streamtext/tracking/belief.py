@@ -7,7 +7,7 @@ from streamtext.recognition.consensus import Reading
 from streamtext.recognition.lexicon import favour
 
 HOPELESS, LIKELY, OBVIOUS = 0.2, 0.7, 0.95  # to follow a line; to report it; to report it in video at first sight
-PROMISING = 0.76  # a detector's score from which a line is worth a better reader's time
+PROMISING = 0.8  # a detector's score from which a line is worth a better reader's time
 GUESSWORK = 0.3  # legibility under which the letters are made up
 WORDY = 2.0  # mean favour of the words in a line
 WEIGHTS = (
