@@ -1,4 +1,4 @@
-"""Train the reader of displays: the built-in reader's design at a quarter of the size, on colour."""
+"""Train the reader of displays: the built-in reader's design at under a third of the size, on colour."""
 
 import cv2
 import torch

@@ -49,4 +49,4 @@ class DisplayReader:
         return Lattice.of([BLANK, *NUMERALS, NOT_A_DISPLAY], self._network(batch)[0])
 
     def confidence(self, log_likelihood: float) -> float:
-        return logistic_confidence(log_likelihood, slope=1, offset=0)
+        return logistic_confidence(log_likelihood, slope=1.19, offset=-0.01)
