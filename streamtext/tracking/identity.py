@@ -49,6 +49,15 @@ def says_the_same(subject: Subject, sighting: Sighting, *, in_place: bool) -> bo
     return new.admits(old, doubt) or old.admits(new, doubt)
 
 
+def is_framed_anew(subject: Subject, sighting: Sighting) -> bool:
+    """Whether a moving line in doubt has only been found at another length: in a poor view, or with a word more."""
+    if not subject.in_motion or subject.cut_away or subject.trail.traceless:
+        return False
+    shorter, longer = sorted([subject.reading.text or "", sighting.evidence.reading.text or ""], key=len)
+    poor = min(subject.reading.confidence, sighting.evidence.reading.confidence) < POOR
+    return poor or f" {shorter} " in f" {longer} "
+
+
 def differs_only_by_marks(subject: Subject, sighting: Sighting) -> bool:
     """What moves behind a caption often reads as one more mark at an end of it."""
     shorter, longer = sorted([subject.reading.text or "", sighting.evidence.reading.text or ""], key=len)

@@ -15,6 +15,7 @@ from streamtext.tracking.identity import (
     GOOD,
     differs_only_by_marks,
     is_fading,
+    is_framed_anew,
     is_part_of,
     says_the_same,
     scrolled_text,
@@ -157,7 +158,11 @@ class Tracker:
                 subject.moves |= not in_place
             elif in_place and (whole := scrolled_text(line, sighting)):
                 subject.evidence, subject.whole = new, whole
-            elif line.held and self._was_always_there(frame, subject, sighting):
+            elif (
+                self._was_always_there(frame, subject, sighting)
+                if line.held
+                else in_place and is_framed_anew(subject, sighting)
+            ):
                 lost_letters = len(new.reading.text or "") < len(old.reading.text or "") - 3
                 if legibility(new.reading) < min(legibility(old.reading), GOOD) or lost_letters or subject.whole:
                     return subject  # the detector took in something beside the line, or saw only a part
