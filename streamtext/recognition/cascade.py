@@ -7,7 +7,7 @@ from streamtext.frame import Frame
 from streamtext.geometry import Image, Quad, resized, straightened
 from streamtext.recognition.consensus import Opinion, Reading, consensus
 from streamtext.recognition.displays import shows_display
-from streamtext.recognition.framing import fitted
+from streamtext.recognition.framing import completed, fitted
 from streamtext.recognition.grammar import Grammar
 from streamtext.recognition.lattice import Lattice
 from streamtext.recognition.lexicon import with_words_favoured
@@ -38,7 +38,8 @@ class Cascade:
         steep = quad.rise > 0.8 * quad.length
         ways = (quad, Quad(*quad[2:], *quad[:2])) if steep and self.quick else (quad,)
         views = [self._look_at(frame, way) for way in ways]
-        return fitted(max(views, key=lambda v: v.opinion.confidence * len(v.opinion.text) if v.opinion else 0))
+        best = fitted(max(views, key=lambda v: v.opinion.confidence * len(v.opinion.text) if v.opinion else 0))
+        return completed(best, lambda longer: fitted(self._look_at(frame, longer)))
 
     def _look_at(self, frame: Frame, quad: Quad) -> View:
         return self.look_at_strip(straightened(frame.bgr, quad.padded(*MARGINS)), quad)

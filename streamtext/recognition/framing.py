@@ -1,11 +1,16 @@
-"""A detector's line may run on into a hedge. The quick reader can tell."""
+"""A detector's line may run on into a hedge, or stop short of a faint letter. The quick reader can tell."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from streamtext.geometry import Quad
+from streamtext.recognition.lexicon import favour
 from streamtext.recognition.view import MARGINS, View
 
 CLUTTERED = 0.3  # confidence
+RAGGED = 0.7  # confidence under which an end word that no language has may be cut short
+COMMON = 2.5  # favour
+LOST_LETTERS = 1.8  # line heights
 LETTER_REACH = 0.6  # line heights from where the reader marks a letter to its furthest stroke
 
 
@@ -31,3 +36,21 @@ def fitted(view: View) -> View:
     left, right = round(start), min(round(end + 2 * margin), width)
     opinion = replace(opinion, lattice=opinion.lattice.between(left / width, right / width))
     return View(quad.part(start / quad.length, end / quad.length), strip[:, left:right], opinion)
+
+
+def completed(view: View, look: Callable[[Quad], View]) -> View:
+    """Longer at an end, if a `look` there makes a common word of a doubtful stump, as of "ditions"."""
+    for end in (0, -1):
+        before, more = view.opinion, LOST_LETTERS * view.quad.height / view.quad.length
+        if not before or before.foreign or before.confidence > RAGGED or not (words := before.text.split()):
+            break
+        if len(stump := words[end]) < 3 or not stump.isalpha() or favour(stump) > COMMON:
+            continue
+        longer = look(view.quad.part(0, 1 + more) if end else view.quad.part(-more, 1))
+        if (
+            (after := longer.opinion)
+            and after.confidence > 0.8 * before.confidence
+            and len(found := after.text.split()) == len(words)
+        ):
+            view = longer if len(found[end]) > len(stump) and favour(found[end]) > favour(stump) else view
+    return view
