@@ -67,11 +67,6 @@ def any_height(low: float, high: float) -> float:
     return math.exp(uniform(math.log(low), math.log(high)))
 
 
-def share_of_stems(text: str) -> float:
-    """A word such as "Lift" is hard to tell from railings."""
-    return sum(map(text.count, "filtIULH")) / (len(text) + 1)
-
-
 class Samples:
     def __init__(self, data: Path) -> None:
         self.photos = camera.load_photos(data / "photos")
@@ -112,11 +107,7 @@ class Samples:
             Line(box.quad, [((w.box.x0 - box.x0) / box.width, (w.box.x1 - box.x0) / box.width) for w in line])
             for box, line in zip(boxes, page.lines, strict=True)
         ]
-        if chosen.height * scale > 14 and chance(0.2):
-            plane = camera.shaken(plane)
-        if chance(0.15):  # a reflection, or a pattern printed under the text
-            plane = 0.75 * plane + camera.patch(self.photos, SIDE, SIDE, any_height(0.6, 3.5)) * uniform(0.1, 0.3)
-        return camera.degraded(plane, 1, 0.7), [line.transformed(matrix) for line in lines]
+        return camera.degraded(plane, 1, 0.5), [line.transformed(matrix) for line in lines]
 
     def drawn(self) -> tuple[Image, list[Line]]:
         patches = [camera.patch(self.photos, SIDE, SIDE, any_height(0.6, 3.5)) for _ in range(random.choice([1, 1, 4]))]
@@ -154,14 +145,10 @@ class Samples:
     def add_block(ground: Plane, taken: Image) -> list[Line]:
         """One to three lines in one style, where there is room."""
         font, height = fonts.latin_font(), any_height(*random.choices([(4, 8), (7, 30), (20, 100)], [10, 60, 30])[0])
-        kind = random.choices(["latin", "title", "stems", "number", "other", "display"], [62, 5, 5, 11, 11, 6])[0]
+        kind = random.choices(["latin", "number", "other", "display"], [71, 11, 11, 7])[0]
         count = random.randint(1, min(int(90 / height) + 2, 8))
         makers = {
             "latin": lambda: lettering.latin(count, font),
-            "title": lambda: lettering.written(corpus.latin_text(min(count, 2)).upper(), font, spread=True),
-            "stems": lambda: lettering.written(
-                max((corpus.latin_text(1) for _ in range(12)), key=share_of_stems), font
-            ),
             "number": lambda: lettering.written(corpus.display_text(), font),
             "other": lambda: lettering.other_script(count - 1),
             "display": lettering.display,

@@ -44,13 +44,11 @@ def latin(count: int, font: fonts.Font | None = None) -> Lettering:
     return written(corpus.latin_text(count), font or fonts.latin_font())
 
 
-def written(text: str, font: fonts.Font, *, spread: bool = False) -> Lettering:
-    """With `spread`, the letters stand far apart, as in a title."""
+def written(text: str, font: fonts.Font) -> Lettering:
     text = text.upper() if font.capitals_only else text
     text = " ".join("".join(c for c in text if c in font.characters and c in corpus.ALPHABET).split()) or "A"
     curly = {"'": "’", "-": "–"} if random.random() < 0.3 and {"’", "–"} <= font.characters else {}
     spacing = SIZE * random.choices([uniform(-0.02, 0.03), uniform(-0.06, 0.1), uniform(0.1, 0.45)], [14, 5, 1])[0]
-    spacing += SIZE * uniform(0.2, 0.6) * spread
     return typeset([font.glyph(curly.get(c, c)) for c in text], text, spacing, uniform(0.7, 1.35))
 
 
