@@ -10,14 +10,8 @@ HOPELESS, LIKELY, OBVIOUS = 0.2, 0.7, 0.95  # to follow a line; to report it; to
 PROMISING = 0.8  # a detector's score from which a line is worth a better reader's time
 GUESSWORK = 0.3  # legibility under which the letters are made up
 WORDY = 2.0  # mean favour of the words in a line
-WEIGHTS = (
-    -4.35,
-    2.57,
-    2.08,
-    -0.93,
-    -0.16,
-    -3.0,
-)  # a logistic regression on `clues`, fitted by models/locator/calibrate.py
+WEIGHTS = -4.32, 2.61, 2.96, -1.59, -0.78, -5.01
+"""A logistic regression on `clues`, fitted by models/locator/calibrate.py."""
 
 
 def legibility(reading: Reading) -> float:
