@@ -16,9 +16,9 @@ CLASSES = {
 }
 
 
-def create_detector(name: DetectorName, *, still: bool = False) -> Detector:
-    """For a `still`, which is seen only once, `auto` takes more looks than it does at a frame of video."""
+def create_detector(name: DetectorName, *, still: bool = False, thorough: bool = False) -> Detector:
+    """`auto` takes more looks at a `still`, which is seen only once, and at video if told to be `thorough`."""
     if name == "auto":
-        return Locator(still=still)
+        return Locator(still=still, thorough=thorough)
     module, detector = CLASSES[name]
     return getattr(import_module(f"{__name__}.{module}"), detector)()

@@ -16,7 +16,6 @@ LOWEST_SCORE, JOINING_SCORE = 0.68, 0.76  # under the first, no reading could ma
 GAP = 0.5  # line heights
 HEADROOM = 1.14  # the network's height is a median, and cutting a line short costs more than a margin
 HINT = 0.3
-SMALL = 11  # pixels; lower lines are worth a look at twice the size
 
 
 def lines_in(maps: NDArray[np.float32], *, with_words: bool) -> Iterator[Detection]:
@@ -70,9 +69,9 @@ def words_along(quad: Quad, line: NDArray[np.float32], word: NDArray[np.float32]
     return [quad.part(first - inset, last + inset).box for first, last in edges]
 
 
-def small_text_areas(maps: NDArray[np.float32]) -> list[Box]:
-    """Boxes, with margins, around whatever might be text too small to make out at this scale."""
-    hints = ((maps[0] > HINT) & (maps[2] < math.log(SMALL))).view(np.uint8)
+def text_areas(maps: NDArray[np.float32], tallest: float) -> list[Box]:
+    """Boxes, with margins, around whatever might be text of up to that height."""
+    hints = ((maps[0] > HINT) & (maps[2] < math.log(tallest))).view(np.uint8)
     lasting = cv2.erode(hints, np.ones((1, 3), np.uint8))
     if not lasting.any():
         return []

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from streamtext.detection.bands import joined, lines_in, small_text_areas
+from streamtext.detection.bands import joined, lines_in, text_areas
 from streamtext.detection.detector import OTHER_SIZE, Detection
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Image, overlaps, resized
@@ -20,9 +20,11 @@ MOST_PIXELS = 600_000  # of the first look
 SMALL_FRAME = 30_000  # pixels; a larger frame of video is first seen at half size or less
 LEAST_STILL, LEAST_VIDEO = 16, 32  # pixels: the shortest side of a smaller copy that is worth a look
 BEST_HEIGHTS = 13, 64  # the network is surest of lines this high
+SMALL = 11  # pixels; lower lines need a look at twice the size
 SAME_LINE = 0.45  # overlap
 SURE = 0.8  # score
 CLOSE = 0.1  # in merit
+SECOND_LOOK_PIXELS = 400_000
 CLOSER_LOOK_PIXELS = 4_000_000  # bounds time and memory on pictures that are all fine texture
 
 
@@ -33,9 +35,11 @@ class Look(NamedTuple):
 
 
 class Locator:
-    def __init__(self, *, still: bool = False) -> None:
+    """A `thorough` one gives all but large text a second look at twice the size, if there is not much of it."""
+
+    def __init__(self, *, still: bool = False, thorough: bool = False) -> None:
         self._network = shared_network(WEIGHTS / "locator.onnx")
-        self._still = still
+        self._still, self._thorough = still, thorough
 
     def detect(self, frame: Frame) -> list[Detection]:
         return merged([found for look in self._looks(frame) for found in look.lines])
@@ -57,9 +61,16 @@ class Locator:
         while pending:
             level, area = pending.popleft()
             yield (look := self._look(frame, level, area))
-            for hint in small_text_areas(look.maps) if level > (-1 if self._still else 0) else ():
+            for hint in self._hints(look, is_first=level == first) if level > (-1 if self._still else 0) else ():
                 if (budget := budget - 4 * hint.area) > 0:
                     pending.append((level - 1, hint.scaled(2.0**level).moved(*look.area[:2]).clipped(frame.box)))
+
+    def _hints(self, look: Look, *, is_first: bool) -> list[Box]:
+        if self._thorough and is_first:
+            areas = text_areas(look.maps, BEST_HEIGHTS[1] / 2)
+            if 4 * sum(area.area for area in areas) <= SECOND_LOOK_PIXELS:
+                return areas
+        return text_areas(look.maps, SMALL)
 
     def _first_level(self, frame: Frame) -> int:
         """One halving still shows that there is text 8 pixels high, so that is as far as 1080p is reduced."""

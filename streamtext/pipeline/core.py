@@ -47,7 +47,7 @@ class Pipeline:
         if settings and options:
             raise UsageError("give either settings or options by name, not both")
         self._settings = settings or Settings.load(**options)
-        self._detector = create_detector(self._settings.detector)
+        self._detector = create_detector(self._settings.detector, thorough=not overlays)
         self._cascade = create_cascade(self._settings, wait=executor is None)
         self._tracker = OverlayTracker(source) if overlays else Tracker(source)
         self._overlays = overlays

@@ -62,6 +62,7 @@ def with_words_favoured(lattice: Lattice) -> Lattice:
             continue
         found = spellings(Lattice(lattice.characters, columns, lattice.places[start:end]))
         gains = [probability * math.expm1(favour(text)) for probability, text, _ in found]
-        np.add.at(columns, (np.arange(end - start), [path for *_, path in found]), np.array(gains)[:, None])
+        for gain, (*_, path) in zip(gains, found, strict=True):
+            columns[np.arange(end - start), path] += gain
         columns /= 1 + sum(gains)
     return Lattice(lattice.characters, probabilities, lattice.places)
