@@ -71,7 +71,7 @@ class Survey:
                         candidates.append(line)
                     elif line.quad.part(0, 1, 0.4, 0.6).box.overlap(core):
                         cut.append(line.quad)
-            areas = [Area(rows.box.snapped().clipped(self.region), rows.core) for rows in rows_around(cut, self.region)]
+            areas = rows_around(cut, self.region)
         return [sighting for candidate in candidates if (sighting := self._read(*candidate))]
 
     def _is_cut(self, quad: Quad, area: Box) -> bool:
@@ -119,9 +119,8 @@ class Survey:
 def rows_around(lines: list[Quad], region: Box) -> list[Area]:
     """With room above and below; those that touch are joined."""
     bands: list[Area] = []
-    for band in sorted(
-        (Area(line.box.grown(region.width, line.height), line.box) for line in lines), key=lambda band: band.box.y0
-    ):
+    for line in sorted(lines, key=lambda line: line.box.y0 - line.height):
+        band = Area(line.box.grown(region.width, line.height).snapped().clipped(region), line.box)
         touches = bands and band.box.y0 < bands[-1].box.y1
         bands.append(Area(*map(Box.around, zip(bands.pop(), band, strict=True))) if touches else band)
     return bands

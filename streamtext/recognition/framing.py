@@ -47,10 +47,7 @@ def completed(view: View, look: Callable[[Quad], View]) -> View:
         if len(stump := words[end]) < 3 or not stump.isalpha() or favour(stump) > COMMON:
             continue
         longer = look(view.quad.part(0, 1 + more) if end else view.quad.part(-more, 1))
-        if (
-            (after := longer.opinion)
-            and after.confidence > 0.8 * before.confidence
-            and len(found := after.text.split()) == len(words)
-        ):
+        after = longer.opinion or before
+        if after.confidence > 0.8 * before.confidence and len(found := after.text.split()) == len(words):
             view = longer if len(found[end]) > len(stump) and favour(found[end]) > favour(stump) else view
     return view

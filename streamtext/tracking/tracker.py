@@ -158,11 +158,7 @@ class Tracker:
                 subject.moves |= not in_place
             elif in_place and (whole := scrolled_text(line, sighting)):
                 subject.evidence, subject.whole = new, whole
-            elif (
-                self._was_always_there(frame, subject, sighting)
-                if line.held
-                else in_place and is_framed_anew(subject, sighting)
-            ):
+            elif in_place and self._is_at_another_length(frame, line, sighting):
                 lost_letters = len(new.reading.text or "") < len(old.reading.text or "") - 3
                 if legibility(new.reading) < min(legibility(old.reading), GOOD) or lost_letters or subject.whole:
                     return subject  # the detector took in something beside the line, or saw only a part
@@ -177,8 +173,11 @@ class Tracker:
             return subject
         return None
 
-    def _was_always_there(self, frame: Frame, subject: Subject, sighting: Sighting) -> bool:
-        """A held line has been found at another length. Was a part overlooked, or has it just been added?"""
+    def _is_at_another_length(self, frame: Frame, line: Known, sighting: Sighting) -> bool:
+        """Whether a part of the line had been overlooked, and has not just been added."""
+        subject = line.subject
+        if not line.held:
+            return is_framed_anew(subject, sighting)
         if subject.in_motion or differs_only_by_marks(subject, sighting):
             return True
         first = self._history.first_showing(sighting.appearance, frame, [subject.trail], subject.start.time)

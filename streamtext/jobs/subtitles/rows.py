@@ -28,12 +28,9 @@ def without_slips(rows: list[Showing]) -> list[Showing]:
     """A row that turns into another by one letter and straight back was misread in between."""
     rows = list(rows)
     for index, row in enumerate(rows):
-        before = next(
-            (other for other in rows[max(index - NEIGHBOURS, 0) : index] if other.gives_way_to(row, SAME_PLACE)), None
-        )
-        after = next(
-            (other for other in rows[index + 1 : index + NEIGHBOURS] if row.gives_way_to(other, SAME_PLACE)), None
-        )
+        earlier, later = rows[max(index - NEIGHBOURS, 0) : index], rows[index + 1 : index + NEIGHBOURS]
+        before = next((other for other in earlier if other.gives_way_to(row, SAME_PLACE)), None)
+        after = next((other for other in later if row.gives_way_to(other, SAME_PLACE)), None)
         if before and after and before.text == after.text and len(row.text) == len(before.text):
             changed = [pair for pair in zip(row.text, before.text, strict=True) if pair[0] != pair[1]]
             if len(changed) == 1 and "".join(changed[0]).isalpha():
