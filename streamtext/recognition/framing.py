@@ -42,7 +42,12 @@ def completed(view: View, look: Callable[[Quad], View]) -> View:
     """Longer at an end, if a `look` there makes a common word of a doubtful stump, as of "ditions"."""
     for end in (0, -1):
         before, more = view.opinion, LOST_LETTERS * view.quad.height / view.quad.length
-        if not before or before.foreign or before.confidence > RAGGED or not (words := before.text.split()):
+        if (
+            not before
+            or before.foreign
+            or not CLUTTERED < before.confidence < RAGGED
+            or not (words := before.text.split())
+        ):
             break
         if len(stump := words[end]) < 3 or not stump.isalpha() or favour(stump) > COMMON:
             continue
