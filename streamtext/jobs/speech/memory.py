@@ -7,6 +7,7 @@ change; how alike the strings are only picks which strokes are worth comparing.
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import lru_cache
+from string import ascii_letters
 
 from streamtext.event import Track
 from streamtext.frame import Frame
@@ -77,7 +78,7 @@ class Memory:
             return " ".join(words)
         said = [keys(wording.replace(UNCERTAIN, "")) for wording in heard.said]
         fresh = [index for index, word in enumerate(words) if not any(is_among(word, wording) for wording in said)]
-        if not fresh or sound(line.text) in map("".join, said):
+        if not fresh or sound(line.text) in map("".join, said) or (fresh == [0] and may_be_a_logo(words)):
             return ""
         if has_grown(line, heard.said):  # a word in front, such as "not", means nothing without the rest
             return " ".join(words[fresh[0] :])
@@ -116,6 +117,11 @@ def shows(frame: Frame, line: Line, heard: Heard) -> bool:
         agree = contains(line.text, heard.text) or contains(heard.text, line.text)
         strict = both_sure and not agree and min(line.track.confidence, heard.track.confidence) >= SURE
     return likeness(heard.track.crop, frame, line.track.quad) >= (IDENTICAL if strict else ALIKE)
+
+
+def may_be_a_logo(words: list[str]) -> bool:
+    """Whether it starts with a lone letter before a word, as emblems and arrows are read. "B 12" is no such line."""
+    return len(words) > 1 and words[0] in set(ascii_letters) and not is_number(words[1])
 
 
 def has_grown(line: Line, said: list[str]) -> bool:

@@ -147,6 +147,13 @@ def test_the_rest_of_a_line_is_said_even_if_it_is_read_less_well():
     assert listener.is_told("Gate is closed", 0.5) == ["is closed"]
 
 
+@pytest.mark.parametrize(("text", "again"), [("Gate", []), ("12", ["B 12"])])
+def test_a_lone_letter_in_front_is_news_only_before_a_number(text, again):
+    listener = Listener(guidance=False)
+    listener.is_told(text, 0.99)
+    assert listener.is_told(f"B {text}", 0.99) == again
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_likeness_bears_a_new_view_and_catches_one_letter(seed):
     random = np.random.default_rng(seed)
