@@ -1,7 +1,8 @@
 """CPU time of each detector beside a bare OpenCV MSER call, and of each binariser beside Sauvola.
 
-    python -m benchmarks.methods CLIP... [--frames 4]
+    OPENBLAS_NUM_THREADS=1 python -m benchmarks.methods CLIP... [--frames 4]
 
+The command sets that variable too; without it, idle threads spin and are counted.
 Frames are taken evenly from each clip and scaled to 1280x720. The binarisers get the lines that `auto` finds there.
 """
 
