@@ -27,7 +27,9 @@ from streamtext.sources.watchdog import Watchdog
 
 TIMEOUT, SHORT_TIMEOUT = 10.0, 2.0
 DECODING = {"max_pixels": str(2 * MOST_PIXELS)}  # for sizes that no header announced; FFmpeg counts its padding
-DRAFT = {"skip_loop_filter": "noref"}  # no deblocking of pictures that no other is predicted from, so nothing drifts
+# The pictures that a draft leaves blocky: those that no other is predicted from, so nothing drifts. H.264 can spare all
+# its B pictures, since the P pictures between them hold the drift. Later codecs may have nothing but B pictures.
+DRAFT, DRAFT_BY_CODEC = "noref", {"h264": "bidir"}
 ONE_THREAD = 1_000_000  # pixels up to which one decoding thread keeps up with the pipeline; more only cost CPU
 GUESSED_TIMESTAMPS = cast(int, av.container.Flags.gen_pts.value)  # PyAV's default, which puts AVI a frame late
 MAY_BE_SPLICED = cast(int, av.format.Flags.ts_discont.value)
@@ -43,8 +45,7 @@ class Video(Source):
 
     def __init__(self, spec: str, start: float, end: float, *, draft: bool = False) -> None:
         self.name = without_secrets(spec)
-        self._decoding = DECODING | DRAFT if draft else DECODING
-        self._spec, self._start, self._end = spec, start, end
+        self._spec, self._start, self._end, self._draft = spec, start, end, draft
         self._address = address = address_of(spec)
         self._backlog = Backlog()
         self._clock: Clock | None = None
@@ -94,7 +95,10 @@ class Video(Source):
         self._spliced = self.live or bool(self._container.format.flags & MAY_BE_SPLICED)
         # Frame threads hold pictures back, which only a file can afford.
         self._stream.thread_type = "SLICE" if self.live else "AUTO"
-        self._stream.codec_context.options |= self._decoding
+        decoder = self._stream.codec_context
+        decoder.options |= DECODING
+        if self._draft:
+            decoder.options["skip_loop_filter"] = DRAFT_BY_CODEC.get(decoder.name, DRAFT)
         self._stream.thread_count = self.threads if self._stream.width * self._stream.height > ONE_THREAD else 1
         return self
 

@@ -190,3 +190,16 @@ def test_what_is_no_video_is_refused_with_its_cause(tmp_path, gate_clip, name, c
         sound.writeframes(bytes(16000))
     with pytest.raises(SourceError, match=f"{name}: .*{cause}"):
         read(tmp_path / name)
+
+
+@pytest.mark.parametrize("codec", ["libx264", "libx265"])
+def test_a_draft_has_every_frame_and_does_not_drift(tmp_path, codec):
+    def starve(stream):
+        stream.options = {"crf": "34", "g": "250", "x265-params": "log-level=none"}
+
+    scene = resized(np.random.default_rng(0).integers(0, 256, (20, 60, 3), np.uint8), 600, 192)
+    pan = [with_text(scene[:, step * 3 : step * 3 + 320].copy(), "Exit") for step in range(90)]
+    clip = write_clip(tmp_path / "pan.mp4", pan, codec=codec, prepare=starve)
+    pairs = list(zip(read(clip), read(clip, draft=True), strict=True))
+    assert all(exact.time == draft.time for exact, draft in pairs)
+    assert 0 < max(np.abs(exact.luma.astype(int) - draft.luma).mean() for exact, draft in pairs) < 2
