@@ -7,23 +7,31 @@ import cv2
 import numpy as np
 
 from streamtext.errors import UsageError
-from streamtext.geometry import Box, Image, grey
+from streamtext.geometry import Box, Image, Quad, grey
+
+INTERPOLATION = 3  # pixels that a warp may read beyond a point
 
 
 class Frame:
     """Most stages need only brightness, so colour and smaller copies are made on first use.
 
     `time` is seconds from the start of the media; `captured`, on live sources, is the Unix time of arrival.
-    The arrays may be views of a decoder's memory: copy before drawing on them.
+    The arrays may be views of a decoder's memory: copy before drawing on them. A source that can put a part in colour
+    for less than the whole gives `colour_of`.
     """
 
     def __init__(
-        self, luma: Image, time: float = 0.0, colour: Callable[[], Image] | None = None, captured: float | None = None
+        self,
+        luma: Image,
+        time: float = 0.0,
+        colour: Callable[[], Image] | None = None,
+        captured: float | None = None,
+        colour_of: Callable[[Box], Image] | None = None,
     ) -> None:
         self.luma = luma
         self.time = time
         self.captured = captured
-        self._colour = colour
+        self._colour, self._colour_of = colour, colour_of
         self._levels = [luma]
 
     @classmethod
@@ -46,6 +54,13 @@ class Frame:
     @cached_property
     def bgr(self) -> Image:
         return self._colour() if self._colour else cv2.cvtColor(self.luma, cv2.COLOR_GRAY2BGR)
+
+    def bgr_around(self, quad: Quad, reach: float = INTERPOLATION) -> tuple[Image, Quad]:
+        """A part of `bgr` that holds at least `reach` pixels around `quad`, and where `quad` lies in that part."""
+        box = quad.box.grown(reach, reach).snapped().clipped(self.box)
+        if not (self._colour_of and box.area) or "bgr" in vars(self):
+            return self.bgr, quad
+        return self._colour_of(box), quad.moved(-box.x0, -box.y0)
 
     def level(self, halvings: int) -> Image:
         """The luma, halved that many times."""

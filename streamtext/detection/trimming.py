@@ -17,7 +17,7 @@ def trimmed(frame: Frame, quad: Quad) -> Quad:
     """Without an end whose ink has both another colour and another level. A highlighted word has only the first."""
     if quad.length < LONG * quad.height:
         return quad
-    strip = straightened(frame.bgr, quad.padded(0, 0.15))
+    strip = straightened(*frame.bgr_around(quad.padded(0, 0.15)))
     chroma = cv2.cvtColor(strip, cv2.COLOR_BGR2YCrCb)[..., 1:]
     if np.ptp(chroma.reshape(-1, 2)[::7], axis=0).max() < OTHER_COLOUR:
         return quad

@@ -42,7 +42,7 @@ class Cascade:
         return completed(best, lambda longer: fitted(self._look_at(frame, longer)))
 
     def _look_at(self, frame: Frame, quad: Quad) -> View:
-        return self.look_at_strip(straightened(frame.bgr, quad.padded(*MARGINS)), quad)
+        return self.look_at_strip(straightened(*frame.bgr_around(quad.padded(*MARGINS))), quad)
 
     def look_at_strip(self, strip: Image, quad: Quad) -> View:
         if opinions := self._opinions_of_display(strip):

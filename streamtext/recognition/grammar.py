@@ -1,6 +1,6 @@
 """What a line is allowed to say: `--charset`, `--pattern` and `--words`."""
 
-from functools import partial
+from functools import lru_cache, partial
 
 from streamtext.errors import UsageError
 from streamtext.recognition.beam import spellings
@@ -13,7 +13,7 @@ FORCED = 5.0  # a text this much less likely than the best, in logs, is the gram
 
 class Grammar:
     def __init__(self, settings: Settings) -> None:
-        self._charset = settings.charset and {*settings.charset, " ", BLANK, OTHER_SCRIPT}
+        self._charset = settings.charset and frozenset({*settings.charset, " ", BLANK, OTHER_SCRIPT})
         self._labels = {label.casefold(): label for label in settings.words or ()}
         self._patterns = []
         if settings.pattern or self._labels:
@@ -35,12 +35,7 @@ class Grammar:
         """Without the characters outside the charset, whose probability goes to an allowed look-alike, or is lost."""
         if not (allowed := self._charset):
             return lattice
-
-        def stand_in(character: str) -> str | None:
-            twins = next((group for group in LOOK_ALIKES if character in group), "")
-            return next((c for c in (character, character.swapcase(), *twins) if c in allowed), None)
-
-        return lattice.renamed([stand_in(character) for character in lattice.characters])
+        return lattice.renamed([stand_in(character, allowed) for character in lattice.characters])
 
     def allows(self, text: str, *, partial: bool = False) -> bool:
         return all(pattern.fullmatch(text, partial=partial) for pattern in self._patterns)
@@ -57,3 +52,9 @@ class Grammar:
         found = spellings(lattice, may_grow=partial(self.allows, partial=True))
         text = next((text for _, text, _ in found if self.allows(text)), "")
         return text if lattice.log_likelihood(text) > lattice.log_likelihood(best) - FORCED else ""
+
+
+@lru_cache(4096)
+def stand_in(character: str, allowed: frozenset[str]) -> str | None:
+    twins = next((group for group in LOOK_ALIKES if character in group), "")
+    return next((c for c in (character, character.swapcase(), *twins) if c in allowed), None)

@@ -10,10 +10,11 @@ import av
 import av.filter
 import cv2
 import numpy as np
+from av.video.plane import VideoPlane
 from av.video.reformatter import Colorspace, ColorTrc, VideoReformatter
 
 from streamtext.frame import Frame
-from streamtext.geometry import Image
+from streamtext.geometry import Box, Image
 
 Timed = tuple[float, av.VideoFrame]
 
@@ -35,24 +36,37 @@ class Upright:
         self._to_grey = VideoReformatter()
         self._matrix = None if first.colorspace in CONVERTIBLE_MATRICES else Colorspace.ITU709
         self._tones = tone_curve(first.color_trc)
-        self._width = max(round(first.width * aspect), 1) if aspect and 0.1 < aspect < 10 else first.width
+        width = max(round(first.width * aspect), 1) if aspect and 0.1 < aspect < 10 else first.width
+        self._width = None if width == first.width else width
         # The display matrix sends (x, y) to (ax + cy, bx + dy), which covers mirrors as well as quarter turns.
         display = first.side_data.get("DISPLAYMATRIX")
         a, b, _, c, d = np.frombuffer(bytes(display), np.int32)[:5].tolist() if display else (1, 0, 0, 0, 1)
         self._transposed = abs(b) > abs(a)
         mirrored = (c < 0, b < 0) if self._transposed else (a < 0, d < 0)
         self._flip = {(True, False): 1, (False, True): 0, (True, True): -1}.get(mirrored)
+        unmoved = not (self._width or self._transposed) and self._flip is None
+        is_even = first.width % 2 == first.height % 2 == 0
+        self._divisible = unmoved and is_even and first.format.name in ("yuv420p", "yuvj420p")
+        """Whether a part can be put in colour alone, with the same result."""
 
     def frame(self, picture: av.VideoFrame, time: float, captured: float | None) -> Frame:
         grey = picture if self._plain else self._converted(picture, "gray", self._to_grey)
-        plane = grey.planes[0]
-        luma = np.ndarray((plane.height, plane.width), np.uint8, memoryview(plane), strides=(plane.line_size, 1))
+        luma = pixels_of(grey.planes[0])
         luma.flags.writeable = False  # the decoder may still predict other pictures from this memory
-        return Frame(self._shown(luma), time, partial(self._colour, picture), captured)
+        colour_of = partial(self._colour_of, picture) if self._divisible else None
+        return Frame(self._shown(luma), time, partial(self._colour, picture), captured, colour_of)
 
     def _colour(self, picture: av.VideoFrame) -> Image:
         # A reformatter of its own, since any thread may ask at any time.
         return self._shown(self._converted(picture, "bgr24", VideoReformatter()).to_ndarray())
+
+    def _colour_of(self, picture: av.VideoFrame, box: Box) -> Image:
+        x0, y0, x1, y1 = map(int, box.scaled(0.5).snapped().scaled(2))  # whole samples of chroma
+        part = av.VideoFrame(x1 - x0, y1 - y0, picture.format.name)
+        part.colorspace, part.color_range = picture.colorspace, picture.color_range
+        for whole, plane, step in zip(picture.planes, part.planes, (1, 2, 2), strict=True):
+            pixels_of(plane)[:] = pixels_of(whole)[y0 // step : y1 // step, x0 // step : x1 // step]
+        return self._colour(part)[box.moved(-x0, -y0).slices]
 
     def _converted(self, picture: av.VideoFrame, format: str, reformatter: VideoReformatter) -> av.VideoFrame:
         return reformatter.reformat(
@@ -62,11 +76,16 @@ class Upright:
     def _shown(self, image: np.ndarray) -> Image:
         if self._tones is not None:
             image = cv2.LUT(image, self._tones)
-        if self._width != image.shape[1]:
+        if self._width:
             image = cv2.resize(image, (self._width, image.shape[0]))
         if self._transposed:
             image = cv2.transpose(image)
         return image if self._flip is None else cv2.flip(image, self._flip)
+
+
+def pixels_of(plane: VideoPlane) -> Image:
+    """A view of an 8-bit plane, without the padding of its rows."""
+    return np.ndarray((plane.height, plane.width), np.uint8, memoryview(plane), strides=(plane.line_size, 1))
 
 
 def tone_curve(transfer: int) -> Image | None:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from streamtext.errors import SourceError, UsageError
-from streamtext.geometry import resized
+from streamtext.geometry import Box, resized, straightened
 from streamtext.sources import open_source
 from tests.clips import blank, with_text, write_clip
 
@@ -203,3 +203,18 @@ def test_a_draft_has_every_frame_and_does_not_drift(tmp_path, codec):
     pairs = list(zip(read(clip), read(clip, draft=True), strict=True))
     assert all(exact.time == draft.time for exact, draft in pairs)
     assert 0 < max(np.abs(exact.luma.astype(int) - draft.luma).mean() for exact, draft in pairs) < 2
+
+
+@pytest.mark.parametrize(("colorspace", "color_range"), [(5, 1), (1, 1), (1, 2), (9, 1)])
+def test_a_part_put_in_colour_alone_is_as_in_the_whole(tmp_path, colorspace, color_range):
+    def tag(stream):
+        stream.codec_context.colorspace, stream.codec_context.color_range = colorspace, color_range
+
+    random = np.random.default_rng(0)
+    scene = resized(random.integers(0, 256, (24, 40, 3), np.uint8), 160, 96)
+    clip = write_clip(tmp_path / "colours.mp4", [scene], prepare=tag)
+    whole = read(clip)[0].bgr
+    for x, y in random.integers(-50, 165, (60, 2)).tolist():  # some lie partly or wholly outside
+        quad = Box(x, y, x + 41, y + 13).quad
+        assert np.array_equal(straightened(*read(clip)[0].bgr_around(quad)), straightened(whole, quad))
+    assert read(clip)[0].bgr_around(Box(20, 20, 40, 30).quad)[0].size < whole.size / 10

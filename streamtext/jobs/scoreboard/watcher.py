@@ -8,7 +8,7 @@ import numpy as np
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Image
 from streamtext.jobs.scoreboard.ground import Ground, has_new_strokes
-from streamtext.jobs.scoreboard.ink import HEIGHT, Ink, cut, strip_width
+from streamtext.jobs.scoreboard.ink import HEIGHT, MARGIN, Ink, cut, strip_width
 from streamtext.jobs.scoreboard.kept import Kept
 from streamtext.jobs.scoreboard.layout import Field
 from streamtext.jobs.scoreboard.reading import read_digits, read_text
@@ -63,7 +63,8 @@ class Watcher:
     def look(self, frame: Frame, board_contrast: float) -> None:
         """Sets `reading`. `board_contrast`, that of the brightest field, tells an unlit 88 from a lit one."""
         self._looked, self._kept = frame.time, None
-        self.ink = ink = Ink(cut(frame.bgr, self.quad, self._width))
+        reach = 2 + 2 * MARGIN / HEIGHT * self.quad.height  # the strip's margin, at any tilt
+        self.ink = ink = Ink(cut(*frame.bgr_around(self.quad, reach), self._width))
         if ink.contrast < FAINTEST or ink.box.height < LOWEST:
             self.reading = ""
         else:
