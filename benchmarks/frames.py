@@ -22,7 +22,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from streamtext.detection.activity import Activity
 from streamtext.geometry import Image as Picture
-from streamtext.pipeline import core, survey
+from streamtext.pipeline import core, search
 from streamtext.recognition.cascade import Cascade
 from streamtext.sources import open_source
 from streamtext.tracking.tracker import Tracker
@@ -33,9 +33,9 @@ SECONDS, WARM_UP, RATE = 5, 2, 30
 STAGES = {
     "coarse": (Activity, "update"),
     "track": (Tracker, "advance"),
-    "fine": (survey, "detect_in"),
+    "fine": (search, "detect_in"),
     "builtin": (Cascade, "look"),
-    "ppocr": (Cascade, "review"),
+    "ppocr": (Cascade, "second_pass"),
 }
 
 

@@ -11,9 +11,9 @@ from PIL import Image as Pillow
 
 from models import svm
 from models.real import is_held_out
-from streamtext.detection.grouping import Characters, Floats, Indices
-from streamtext.detection.lines import Lines, padded, regularity
-from streamtext.detection.svm import Svm
+from streamtext.detection.papers.grouping import Characters, Floats, Indices
+from streamtext.detection.papers.lines import Lines, padded, regularity
+from streamtext.detection.papers.svm import Svm
 from streamtext.errors import StreamtextError, UsageError
 from streamtext.evaluation.deteval import shares
 from streamtext.evaluation.icdar import labelled_pictures

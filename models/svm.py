@@ -1,4 +1,4 @@
-"""Trains with scikit-learn what streamtext/detection/svm.py evaluates."""
+"""Trains with scikit-learn what streamtext/detection/papers/svm.py evaluates."""
 
 from pathlib import Path
 
@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 
-from streamtext.detection.svm import Svm
+from streamtext.detection.papers.svm import Svm
 
 
 def fit(

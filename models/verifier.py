@@ -1,4 +1,4 @@
-"""Trains the texture classifier of streamtext/detection/verification.py on a detector's own false alarms."""
+"""Trains the texture classifier of streamtext/detection/papers/verification.py on a detector's own false alarms."""
 
 from collections.abc import Sequence
 
@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.svm import fit
-from streamtext.detection.svm import Svm
-from streamtext.detection.verification import Windows
+from streamtext.detection.papers.svm import Svm
+from streamtext.detection.papers.verification import Windows
 from streamtext.evaluation.deteval import LEAST_COVERED, shares
 from streamtext.geometry import Box
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from models.binariser.score import subtitle, unevenly_lit
 from streamtext.binarisation import MethodName, binarise
-from streamtext.detection.mgd import MgdDetector
+from streamtext.detection.papers.mgd import MgdDetector
 from streamtext.frame import Frame
 from streamtext.geometry import Image, grey
 from tests.scenes import foliage

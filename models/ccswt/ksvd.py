@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from streamtext.detection.ccswt.sparse import ATOMS, Dictionary, combine
-from streamtext.detection.grouping import Floats
+from streamtext.detection.papers.ccswt.sparse import ATOMS, Dictionary, combine
+from streamtext.detection.papers.grouping import Floats
 from streamtext.geometry import Image
 
 POWER_STEPS = 3

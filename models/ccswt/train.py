@@ -9,10 +9,17 @@ import numpy as np
 from models import svm
 from models.ccswt.ksvd import ksvd
 from models.regions import OTHER, TEXT, Labelled, character_labels, run_recipe, sample, train_regularity
-from streamtext.detection.ccswt.components import Components
-from streamtext.detection.ccswt.detector import BACKGROUND_FILE, FONT_FILE, LINE_FILE, candidates, cut, working_size
-from streamtext.detection.ccswt.sparse import Dictionary
-from streamtext.detection.grouping import Indices
+from streamtext.detection.papers.ccswt.components import Components
+from streamtext.detection.papers.ccswt.detector import (
+    BACKGROUND_FILE,
+    FONT_FILE,
+    LINE_FILE,
+    candidates,
+    cut,
+    working_size,
+)
+from streamtext.detection.papers.ccswt.sparse import Dictionary
+from streamtext.detection.papers.grouping import Indices
 from streamtext.frame import Frame
 from streamtext.geometry import Box
 

@@ -14,8 +14,8 @@ from models.reader.samples import Sample
 from streamtext.geometry import Box, straightened
 from streamtext.pipeline.readers import create_cascade
 from streamtext.recognition.cascade import Cascade
-from streamtext.recognition.consensus import DIGITS
 from streamtext.recognition.displays import NUMERALS, DisplayReader, shows_display
+from streamtext.recognition.fusion import DIGITS
 from streamtext.recognition.readers import BuiltinReader, log_odds
 from streamtext.recognition.view import MARGINS
 from streamtext.settings import Settings

@@ -14,8 +14,8 @@ from streamtext.detection.locator import Locator
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Image, Quad
 from streamtext.pipeline.readers import create_cascade
+from streamtext.recognition import text_probability
 from streamtext.settings import Settings
-from streamtext.tracking import belief
 
 
 def pictures(data: Path) -> Iterator[tuple[Image, list[Quad]]]:
@@ -38,13 +38,13 @@ def main() -> None:
     clues, truths = [], []
     for picture, lines in pictures(parser.parse_args().data):
         for quad, score, _ in locator.detect(frame := Frame(picture)):
-            if belief.credence(reading := cascade.read(cascade.look(frame, quad)), score):
-                clues.append(belief.clues(reading, score))
+            if text_probability.text_probability(reading := cascade.read(cascade.look(frame, quad)), score):
+                clues.append(text_probability.clues(reading, score))
                 truths.append(any(quad.overlap(line) > 0.5 for line in lines))
     fit = LogisticRegression(fit_intercept=False, C=10).fit(clues, truths)
     print("weights", tuple(fit.coef_[0].round(2).tolist()))
     odds, is_text = fit.predict_proba(clues)[:, 1], np.array(truths)
-    for level in (belief.HOPELESS, belief.LIKELY, belief.OBVIOUS):
+    for level in (text_probability.HOPELESS, text_probability.LIKELY, text_probability.OBVIOUS):
         print(f"from {level}: {np.mean(odds[is_text] >= level):.1%} of {is_text.sum()} lines are kept,", end=" ")
         print(f"and {np.sum(odds[~is_text] >= level)} of {np.sum(~is_text)} false ones")
 

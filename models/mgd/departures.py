@@ -12,13 +12,13 @@ from models.mgd.descriptors import sorted_candidates
 from models.real import load_grey
 from models.verifier import bootstrap
 from streamtext.detection import Detection
-from streamtext.detection.mgd import MgdDetector
-from streamtext.detection.mgd.candidates import at_one_scale, candidates
-from streamtext.detection.mgd.integration import SAME_TEXT, detection, integrate
-from streamtext.detection.mgd.letters import rows
-from streamtext.detection.svm import Svm
-from streamtext.detection.texture import STEP, window_features
-from streamtext.detection.verification import confidences, strip, windows
+from streamtext.detection.papers.mgd import MgdDetector
+from streamtext.detection.papers.mgd.candidates import at_one_scale, candidates
+from streamtext.detection.papers.mgd.integration import SAME_TEXT, detection, integrate
+from streamtext.detection.papers.mgd.letters import rows
+from streamtext.detection.papers.svm import Svm
+from streamtext.detection.papers.texture import STEP, window_features
+from streamtext.detection.papers.verification import confidences, strip, windows
 from streamtext.evaluation.deteval import Tally, match, reported_boxes
 from streamtext.evaluation.icdar import labelled_pictures
 from streamtext.frame import Frame

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from models import real
 from models.svm import fit
 from models.verifier import pool, sort_candidates
-from streamtext.detection import texture
-from streamtext.detection.mgd.candidates import candidates
-from streamtext.detection.verification import windows
+from streamtext.detection.papers import texture
+from streamtext.detection.papers.mgd.candidates import candidates
+from streamtext.detection.papers.verification import windows
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Image
 

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from models import svm
 from models.real import is_held_out, load_grey
 from models.verifier import bootstrap, sort_candidates
-from streamtext.detection.mgd.candidates import candidates
-from streamtext.detection.mgd.detector import LINE_FILE, TEXTURE_FILE, line_features, working_size
-from streamtext.detection.mgd.letters import Row, rows
-from streamtext.detection.svm import Svm
-from streamtext.detection.verification import confidences, windows
+from streamtext.detection.papers.mgd.candidates import candidates
+from streamtext.detection.papers.mgd.detector import LINE_FILE, TEXTURE_FILE, line_features, working_size
+from streamtext.detection.papers.mgd.letters import Row, rows
+from streamtext.detection.papers.svm import Svm
+from streamtext.detection.papers.verification import confidences, windows
 from streamtext.errors import StreamtextError, UsageError
 from streamtext.evaluation.deteval import LEAST_COVERED, shares
 from streamtext.evaluation.icdar import labelled_pictures

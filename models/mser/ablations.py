@@ -9,12 +9,12 @@ import numpy as np
 from models.mser.train import CHARACTERS, NON_CHARACTERS, Example, train_character
 from models.real import is_held_out
 from models.regions import TEXT, labelled, sample
-from streamtext.detection.lines import merged
-from streamtext.detection.mser.detector import MserDetector, surroundings, working_size
-from streamtext.detection.mser.features import COLOUR, GEOMETRY, GRADIENT, STROKE, describe
-from streamtext.detection.mser.regions import extract
-from streamtext.detection.mser.retrieval import grouped
-from streamtext.detection.verification import confidences
+from streamtext.detection.papers.lines import merged
+from streamtext.detection.papers.mser.detector import MserDetector, surroundings, working_size
+from streamtext.detection.papers.mser.features import COLOUR, GEOMETRY, GRADIENT, STROKE, describe
+from streamtext.detection.papers.mser.regions import extract
+from streamtext.detection.papers.mser.retrieval import grouped
+from streamtext.detection.papers.verification import confidences
 from streamtext.evaluation.deteval import Tally, match, reported_boxes
 from streamtext.frame import Frame
 from streamtext.geometry import Box

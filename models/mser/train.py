@@ -9,14 +9,20 @@ import numpy as np
 from models import svm
 from models.regions import OTHER, TEXT, Labelled, character_labels, fit, line_labels, run_recipe, train_regularity
 from models.verifier import bootstrap
-from streamtext.detection.grouping import Indices
-from streamtext.detection.lines import Lines
-from streamtext.detection.mser.detector import CHARACTER_FILE, LINE_FILE, TEXTURE_FILE, surroundings, working_size
-from streamtext.detection.mser.features import Description, describe
-from streamtext.detection.mser.regions import extract
-from streamtext.detection.mser.retrieval import counterpart_lines, few_holes, grouped, with_single_characters
-from streamtext.detection.svm import Svm
-from streamtext.detection.verification import windows
+from streamtext.detection.papers.grouping import Indices
+from streamtext.detection.papers.lines import Lines
+from streamtext.detection.papers.mser.detector import (
+    CHARACTER_FILE,
+    LINE_FILE,
+    TEXTURE_FILE,
+    surroundings,
+    working_size,
+)
+from streamtext.detection.papers.mser.features import Description, describe
+from streamtext.detection.papers.mser.regions import extract
+from streamtext.detection.papers.mser.retrieval import counterpart_lines, few_holes, grouped, with_single_characters
+from streamtext.detection.papers.svm import Svm
+from streamtext.detection.papers.verification import windows
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Image
 

@@ -39,15 +39,18 @@ def main() -> None:
         right, reviewed = [], 0
         for strip, text in samples:
             view = cascade.look_at_strip(strip, Box.of(strip).quad)
-            assert view.opinion
-            opinions = [view.opinion, cascade.review(view)]
+            assert view.hypothesis
+            hypotheses = [view.hypothesis, cascade.second_pass(view)]
             rows.append(
-                [(log_odds(opinion.support(opinion.text)), is_right(opinion.text, text)) for opinion in opinions]
+                [
+                    (log_odds(hypothesis.support(hypothesis.text)), is_right(hypothesis.text, text))
+                    for hypothesis in hypotheses
+                ]
             )
-            alone = cascade.conclude(opinions[:1], len(strip))
-            reviewed += (review := cascade.would_review(alone))
-            answer = cascade.conclude(opinions, len(strip)) if review else alone
-            right.append([is_right(said.text, text) for said in (*opinions, answer)])
+            alone = cascade.conclude(hypotheses[:1], len(strip))
+            reviewed += (review := cascade.wants_second_pass(alone))
+            answer = cascade.conclude(hypotheses, len(strip)) if review else alone
+            right.append([is_right(said.text, text) for said in (*hypotheses, answer)])
         builtin, ppocr, both = np.mean(right, 0)
         print(
             f"{name}: builtin {builtin:.3f}, ppocr {ppocr:.3f}, cascade {both:.3f} "

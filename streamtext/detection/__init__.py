@@ -21,4 +21,4 @@ def create_detector(name: DetectorName, *, still: bool = False, thorough: bool =
     if name == "auto":
         return Locator(still=still, thorough=thorough)
     module, detector = CLASSES[name]
-    return getattr(import_module(f"{__name__}.{module}"), detector)()
+    return getattr(import_module(f"{__name__}.papers.{module}"), detector)()

@@ -13,12 +13,12 @@ from streamtext.errors import UsageError
 from streamtext.event import Event, Result, Track
 from streamtext.frame import Frame
 from streamtext.geometry import Image
-from streamtext.pipeline.errand import Errand
+from streamtext.pipeline.background import BackgroundTask
 from streamtext.pipeline.readers import create_cascade
 from streamtext.pipeline.schedule import Schedule
-from streamtext.pipeline.survey import Survey, region_of
+from streamtext.pipeline.search import Search, region_of
+from streamtext.recognition.evidence import Evidence
 from streamtext.settings import Settings
-from streamtext.tracking.evidence import Evidence
 from streamtext.tracking.overlays import OverlayTracker
 from streamtext.tracking.sighting import Known
 from streamtext.tracking.subject import Moment
@@ -51,7 +51,7 @@ class Pipeline:
         self._cascade = create_cascade(self._settings, wait=executor is None)
         self._tracker = OverlayTracker(source) if overlays else Tracker(source)
         self._overlays = overlays
-        self._search, self._review = Errand(executor), Errand(executor)
+        self._search, self._review = BackgroundTask(executor), BackgroundTask(executor)
         self._reviews_at_once = None if executor is None else 2  # more would hold up the next search
         self._activity: Activity | None = None
         self._last: Frame | None = None
@@ -131,8 +131,8 @@ class Pipeline:
             self._schedule.hurried(frame.time)
         known = [Known.of(subject) for subject in self._tracker.subjects]
         region = region_of(frame, self._settings)
-        survey = Survey(self._detector, self._cascade, frame, region, known, activity.screen(), self._overlays)
-        self._search.start(partial(survey.of, areas), partial(self._tracker.take_in, frame))
+        search = Search(self._detector, self._cascade, frame, region, known, activity.screen(), self._overlays)
+        self._search.start(partial(search.of, areas), partial(self._tracker.take_in, frame))
         return True
 
     def _review_doubts(self, now: float) -> None:
@@ -145,7 +145,7 @@ class Pipeline:
                 subject.add_review(review)
 
         if doubts:
-            self._review.start(lambda: [evidence.review() for _, evidence in doubts], take_in)
+            self._review.start(lambda: [evidence.second_pass() for _, evidence in doubts], take_in)
 
     def _report(self, now: float) -> tuple[Event, ...]:
         events = self._tracker.report(now)

@@ -5,13 +5,13 @@ from streamtext.event import Line, Word
 from streamtext.frame import Frame
 from streamtext.geometry import rows_of
 from streamtext.pipeline.readers import create_cascade
-from streamtext.pipeline.survey import detect_in, region_of
+from streamtext.pipeline.search import detect_in, region_of
 from streamtext.recognition.cascade import Cascade
-from streamtext.recognition.consensus import Reading
+from streamtext.recognition.fusion import Reading
+from streamtext.recognition.text_probability import LIKELY, is_hopeless, text_probability
 from streamtext.recognition.view import View
 from streamtext.recognition.words import word_boxes
 from streamtext.settings import Settings
-from streamtext.tracking.belief import LIKELY, credence, is_hopeless
 
 
 class PictureReader:
@@ -27,7 +27,7 @@ class PictureReader:
             view = self._cascade.look(frame, detection.quad)
             if is_hopeless(self._cascade.first_impression(view), detection.score):
                 continue
-            if credence(reading := self._cascade.read(view), detection.score) >= LIKELY:
+            if text_probability(reading := self._cascade.read(view), detection.score) >= LIKELY:
                 lines.append(self._line(detection, view, reading))
         return [line for row in rows_of(lines) for line in row]
 

@@ -5,9 +5,9 @@ import logging
 from streamtext.event import Unread
 from streamtext.frame import Frame
 from streamtext.geometry import Image, Quad, resized, straightened
-from streamtext.recognition.consensus import Opinion, Reading, consensus
 from streamtext.recognition.displays import shows_display
 from streamtext.recognition.framing import completed, fitted
+from streamtext.recognition.fusion import Hypothesis, Reading, fuse
 from streamtext.recognition.grammar import Grammar
 from streamtext.recognition.lattice import Lattice
 from streamtext.recognition.lexicon import with_words_favoured
@@ -15,7 +15,7 @@ from streamtext.recognition.proofreading import proofread
 from streamtext.recognition.readers import Reader
 from streamtext.recognition.view import MARGINS, View
 
-SURE = 0.92  # above this, a second opinion almost never changes the answer
+SURE = 0.92  # above this, a second pass almost never changes the answer
 SURE_ALONE, STRETCH = 0.85, 1.3
 LEGIBLE_HEIGHT, LEGIBLE_SCRIPT = 8, 11  # pixels; under the second, any smudge looks like another script
 LONG = 10  # line heights
@@ -38,51 +38,51 @@ class Cascade:
         steep = quad.rise > 0.8 * quad.length
         ways = (quad, Quad(*quad[2:], *quad[:2])) if steep and self.quick else (quad,)
         views = [self._look_at(frame, way) for way in ways]
-        best = fitted(max(views, key=lambda v: v.opinion.confidence * len(v.opinion.text) if v.opinion else 0))
+        best = fitted(max(views, key=lambda v: v.hypothesis.confidence * len(v.hypothesis.text) if v.hypothesis else 0))
         return completed(best, lambda longer: fitted(self._look_at(frame, longer)))
 
     def _look_at(self, frame: Frame, quad: Quad) -> View:
         return self.look_at_strip(straightened(*frame.bgr_around(quad.padded(*MARGINS))), quad)
 
     def look_at_strip(self, strip: Image, quad: Quad) -> View:
-        if opinions := self._opinions_of_display(strip):
-            return View(quad, strip, opinions[0])
-        return View(quad, strip, self._opinion(self.quick, self.quick.read(strip)) if self.quick else None)
+        if hypotheses := self._hypotheses_of_display(strip):
+            return View(quad, strip, hypotheses[0])
+        return View(quad, strip, self._hypothesis(self.quick, self.quick.read(strip)) if self.quick else None)
 
-    def would_review(self, reading: Reading) -> bool:
+    def wants_second_pass(self, reading: Reading) -> bool:
         if self.accurate is None:
             return bool(reading.text) and reading.confidence < SURE_ALONE
         return reading.confidence < SURE or reading.unread == "script"
 
-    def review(self, view: View) -> Opinion:
-        """A second opinion. Lacking the accurate reader, the quick one errs differently on a stretched strip."""
-        assert self.quick and view.opinion
-        if opinions := self._opinions_of_display(view.strip):
-            return next((other for other in opinions if other.reader is not view.opinion.reader), opinions[0])
+    def second_pass(self, view: View) -> Hypothesis:
+        """A second pass. Lacking the accurate reader, the quick one errs differently on a stretched strip."""
+        assert self.quick and view.hypothesis
+        if hypotheses := self._hypotheses_of_display(view.strip):
+            return next((other for other in hypotheses if other.reader is not view.hypothesis.reader), hypotheses[0])
         if self.accurate is None:
             height, width = view.strip.shape[:2]
-            return self._opinion(self.quick, self.quick.read(resized(view.strip, STRETCH * width, height)))
-        if view.opinion.foreign:
+            return self._hypothesis(self.quick, self.quick.read(resized(view.strip, STRETCH * width, height)))
+        if view.hypothesis.foreign:
             is_fine_print = view.quad.height < min(LEGIBLE_SCRIPT, view.quad.length / LONG)  # dear, and seldom legible
-            return view.opinion if is_fine_print else self._opinion(self.accurate, self.accurate.read(view.strip))
-        return self._opinion(self.accurate, proofread(self.accurate, view.strip, view.opinion.lattice))
+            return view.hypothesis if is_fine_print else self._hypothesis(self.accurate, self.accurate.read(view.strip))
+        return self._hypothesis(self.accurate, proofread(self.accurate, view.strip, view.hypothesis.lattice))
 
-    def conclude(self, opinions: list[Opinion], height: float) -> Reading:
-        """One answer from all the opinions on a line `height` pixels high."""
-        reading = consensus(opinions, self.grammar)
+    def conclude(self, hypotheses: list[Hypothesis], height: float) -> Reading:
+        """One answer from all the hypotheses on a line `height` pixels high."""
+        reading = fuse(hypotheses, self.grammar)
         blurred = reading.text and height < LEGIBLE_HEIGHT and reading.confidence < 0.5
         if blurred or (reading.unread and height < LEGIBLE_SCRIPT):
             return Reading(None, 0.0, "small")
         return reading
 
     def first_impression(self, view: View) -> Reading:
-        return self.conclude([view.opinion] if view.opinion else [], view.quad.height)
+        return self.conclude([view.hypothesis] if view.hypothesis else [], view.quad.height)
 
     def read(self, view: View) -> Reading:
         """The final answer for a line that is seen only once."""
         reading = self.first_impression(view)
-        if view.opinion and self.would_review(reading):
-            return self.conclude([view.opinion, self.review(view)], view.quad.height)
+        if view.hypothesis and self.wants_second_pass(reading):
+            return self.conclude([view.hypothesis, self.second_pass(view)], view.quad.height)
         return reading
 
     def explain_unread(self, cause: Unread | None) -> None:
@@ -97,16 +97,16 @@ class Cascade:
         else:
             logger.warning("some text is in a script that neither reader knows: they read Latin, Chinese and Japanese")
 
-    def _opinions_of_display(self, strip: Image) -> list[Opinion]:
+    def _hypotheses_of_display(self, strip: Image) -> list[Hypothesis]:
         """The surer first; none if it is no display. The accurate reader has no say, being wrong on half of them."""
         if not (self._displays and self.quick and shows_display(lattice := self._displays.read(strip))):
             return []
-        both = self._opinion(self._displays, lattice), self._opinion(self.quick, self.quick.read(strip))
+        both = self._hypothesis(self._displays, lattice), self._hypothesis(self.quick, self.quick.read(strip))
         return sorted((o for o in both if o.text and not o.foreign), key=lambda o: -o.confidence)
 
-    def _opinion(self, reader: Reader, lattice: Lattice) -> Opinion:
+    def _hypothesis(self, reader: Reader, lattice: Lattice) -> Hypothesis:
         lattice = self.grammar.restrict(lattice)
         if self.grammar.is_open:
             lattice = with_words_favoured(lattice)
         accurate = reader not in (self.quick, self._displays)
-        return Opinion(self.grammar.decode(lattice), lattice, reader, accurate)
+        return Hypothesis(self.grammar.decode(lattice), lattice, reader, accurate)

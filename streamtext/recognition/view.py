@@ -5,18 +5,18 @@ from functools import cached_property
 
 from streamtext.binarisation import quick_mask
 from streamtext.geometry import Image, Quad
-from streamtext.recognition.consensus import Opinion
+from streamtext.recognition.fusion import Hypothesis
 
 MARGINS = 0.28, 0.08  # of a strip, in line heights: at the ends, and above and below
 
 
 @dataclass(frozen=True)
 class View:
-    """`opinion` is the quick reader's, if there is a reader."""
+    """`hypothesis` is the quick reader's, if there is a reader."""
 
     quad: Quad
     strip: Image
-    opinion: Opinion | None
+    hypothesis: Hypothesis | None
 
     @cached_property
     def mask(self) -> Image:

@@ -35,8 +35,8 @@ def word_boxes(view: View, words: list[str], detected: Sequence[Box]) -> list[Bo
 
 def letter_places(view: View, letters: str) -> NDArray[np.float64]:
     """In pixels along the line. Letters that the quick reader read otherwise are spread between those it did not."""
-    assert view.opinion
-    draft, shares = view.opinion.lattice.letters()
+    assert view.hypothesis
+    draft, shares = view.hypothesis.lattice.letters()
     width, length = view.strip.shape[1], view.quad.length
     known = [(-0.5, 0.0)]
     for ours, theirs, size in SequenceMatcher(None, letters, draft, autojunk=False).get_matching_blocks():

@@ -6,7 +6,7 @@ each text, not by how alike the two strings are.
 """
 
 from streamtext.recognition.cascade import SURE
-from streamtext.tracking.evidence import CLEARLY_BETTER
+from streamtext.recognition.evidence import CLEARLY_BETTER
 from streamtext.tracking.sighting import Known, Sighting, extends, same_extent
 from streamtext.tracking.stitching import stitched
 from streamtext.tracking.subject import Subject

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from streamtext.detection.detector import OTHER_SIZE
 from streamtext.geometry import Box, Quad
+from streamtext.recognition.evidence import UNSURE, Evidence
+from streamtext.recognition.text_probability import HOPELESS
 from streamtext.tracking.appearance import Appearance
-from streamtext.tracking.belief import HOPELESS
-from streamtext.tracking.evidence import UNSURE, Evidence
 from streamtext.tracking.subject import Subject
 
 SAME_PLACE = 0.4  # overlap
@@ -27,7 +27,7 @@ class Known(NamedTuple):
 
     @classmethod
     def of(cls, subject: Subject) -> "Known":
-        clutter = subject.id is None and subject.credence < HOPELESS
+        clutter = subject.id is None and subject.text_probability < HOPELESS
         (text, confidence, _), trail = subject.reading, subject.trail
         return cls(subject, trail.quad, text, trail.held, subject.wants_view, clutter, confidence < UNSURE)
 

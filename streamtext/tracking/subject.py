@@ -8,9 +8,9 @@ from streamtext.event import Event, Track
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Quad
 from streamtext.recognition.cascade import SURE
-from streamtext.recognition.consensus import Reading
-from streamtext.tracking.belief import LIKELY, PROMISING, credence, is_obvious, legibility
-from streamtext.tracking.evidence import CLEARLY_BETTER, Evidence
+from streamtext.recognition.evidence import CLEARLY_BETTER, Evidence
+from streamtext.recognition.fusion import Reading
+from streamtext.recognition.text_probability import LIKELY, PROMISING, is_obvious, legibility, text_probability
 from streamtext.tracking.trail import WELL_ALIGNED, Trail
 
 SURE_LETTERS = 0.99  # legibility
@@ -68,13 +68,13 @@ class Subject:
     @property
     def published(self) -> Reading:
         """The latest reading that was likely to be text: a run of poor views must not spoil a good answer."""
-        if self._credible is None or self.credence >= LIKELY:
+        if self._credible is None or self.text_probability >= LIKELY:
             self._credible = self.reading
         return self._credible
 
     @property
-    def credence(self) -> float:
-        return credence(self.reading, self.score)
+    def text_probability(self) -> float:
+        return text_probability(self.reading, self.score)
 
     @property
     def in_motion(self) -> bool:
@@ -90,7 +90,7 @@ class Subject:
         looks, (text, confidence, _) = self.evidence.looks, self.evidence.reading
         if self.trail.gain > CLEARLY_BETTER or self.trail.quad.height > 1.25 * self.evidence.best_view.quad.height:
             return True
-        if self.id is None and not self.found_again and self.credence >= LIKELY:
+        if self.id is None and not self.found_again and self.text_probability >= LIKELY:
             return True
         if self.scrolls:  # each view costs as much as the line is long, and must overlap the one before
             return self.trail.travelled * self.trail.quad.height > 0.25 * self.trail.quad.length
@@ -133,11 +133,11 @@ class Subject:
         seen_for = self.seen_for(now)
         if is_obvious(self.reading, self.score):
             return self.trail.held or seen_for > GLIMPSE
-        return self.credence >= LIKELY and seen_for > LASTING and (self.found_again or seen_for > 0.9)
+        return self.text_probability >= LIKELY and seen_for > LASTING and (self.found_again or seen_for > 0.9)
 
     def is_worth_review(self, now: float) -> bool:
         """The accurate reader is too dear for a line that came and went, or that is most likely no line at all."""
-        if not self.evidence.wants_review:
+        if not self.evidence.wants_second_pass:
             return False
         lasting = self.seen_for(now) > LASTING and self.found_again
         return self.id is not None or self.is_credible(now) or (lasting and self.score > PROMISING)
@@ -178,7 +178,7 @@ class Subject:
             "start": self.start.time,
             "quad": Quad(*corners),
             "text": text,
-            "confidence": confidence if self.evidence.best_view.opinion else self.score,
+            "confidence": confidence if self.evidence.best_view.hypothesis else self.score,
             "unread": unread,
             "moving": self.in_motion,
             "crop": self.evidence.best_view.strip,

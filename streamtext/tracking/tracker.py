@@ -9,7 +9,7 @@ from streamtext.detection.activity import Activity
 from streamtext.event import Event, Track
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Quad
-from streamtext.tracking.belief import LIKELY, credence, legibility
+from streamtext.recognition.text_probability import LIKELY, legibility, text_probability
 from streamtext.tracking.history import History
 from streamtext.tracking.identity import (
     GOOD,
@@ -81,7 +81,7 @@ class Tracker:
                 subject.behind = None
             if subject.behind and subject.behind.trail.held:
                 self.subjects.remove(subject)
-            elif subject.evidence.wants_review:
+            elif subject.evidence.wants_second_pass:
                 continue
             elif subject.id is None and subject.is_credible(now):
                 self._announce(subject)
@@ -128,7 +128,7 @@ class Tracker:
         """The first frame without the line, once `frame` has shown that it will not be back."""
         if (doubted_in := subject.trail.doubted_in) is None:
             return None
-        patience = PATIENCE if subject.id is not None or subject.credence >= LIKELY else 0.05
+        patience = PATIENCE if subject.id is not None or subject.text_probability >= LIKELY else 0.05
         return subject.trail.missing_in or doubted_in if frame.time - doubted_in.time > patience else None
 
     def _wants_look(self, subject: Subject, activity: Activity) -> bool:
@@ -146,7 +146,7 @@ class Tracker:
         for line in sorted(over, key=lambda line: (line.subject.id is None, -line.quad.length)) + strayed:
             subject, in_place = line.subject, line in over
             old, new = subject.evidence, sighting.evidence
-            if line.likely_clutter and credence(new.reading, sighting.score) >= LIKELY:
+            if line.likely_clutter and text_probability(new.reading, sighting.score) >= LIKELY:
                 continue
             if in_place and is_fading(subject, sighting, frame.time):
                 return subject
@@ -184,7 +184,7 @@ class Tracker:
         return first.time <= subject.start.time + 0.1 or self._history.begins_with(first)
 
     def _begin(self, frame: Frame, sighting: Sighting, over: list[Known]) -> Subject:
-        rivals = [line.subject for line in over if line.subject.credence >= LIKELY]
+        rivals = [line.subject for line in over if line.subject.text_probability >= LIKELY]
         vacated = (end for quad, end in self._departed if is_same_place(quad, sighting.quad))
         taken = (max(rival.start.time, rival.trail.fading_at) + 1e-6 for rival in rivals)
         not_before = max([*taken, *vacated], default=-math.inf)
@@ -198,7 +198,7 @@ class Tracker:
             old = line.subject
             if old.id is not None and is_part_of(line, sighting):
                 subject.behind = old
-            elif subject.credence >= LIKELY or old.id is None:
+            elif subject.text_probability >= LIKELY or old.id is None:
                 end = min(start, old.gone_at(or_else=start))
                 self._end(old, end)
                 if start.time - end.time < SUCCESSION:

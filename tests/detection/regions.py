@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from streamtext.detection.grouping import Characters
+from streamtext.detection.papers.grouping import Characters
 
 
 def row(count, left=0, top=0, gap=2):

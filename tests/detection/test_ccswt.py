@@ -7,13 +7,13 @@ import pytest
 from PIL import Image
 
 from models.ccswt.ksvd import ksvd
-from streamtext.detection.ccswt import field
-from streamtext.detection.ccswt.components import components, sample
-from streamtext.detection.ccswt.levels import MOST_COLOURS, binary_levels, palette, quantised
-from streamtext.detection.ccswt.sparse import ATOMS, SPARSITY, Dictionary, error_rates
-from streamtext.detection.ccswt.widths import stroke_width, width_image
-from streamtext.detection.grouping import Pairs
-from streamtext.detection.svm import WEIGHTS
+from streamtext.detection.papers.ccswt import field
+from streamtext.detection.papers.ccswt.components import components, sample
+from streamtext.detection.papers.ccswt.levels import MOST_COLOURS, binary_levels, palette, quantised
+from streamtext.detection.papers.ccswt.sparse import ATOMS, SPARSITY, Dictionary, error_rates
+from streamtext.detection.papers.ccswt.widths import stroke_width, width_image
+from streamtext.detection.papers.grouping import Pairs
+from streamtext.detection.papers.svm import WEIGHTS
 from tests.clips import blank
 from tests.detection.regions import characters, row
 

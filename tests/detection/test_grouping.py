@@ -3,9 +3,9 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from streamtext.detection.grouping import Pairs, chains, level, neighbours
-from streamtext.detection.lines import MARGIN, Lines, merged, regularity, words
-from streamtext.detection.outline import outline_step
+from streamtext.detection.papers.grouping import Pairs, chains, level, neighbours
+from streamtext.detection.papers.lines import MARGIN, Lines, merged, regularity, words
+from streamtext.detection.papers.outline import outline_step
 from streamtext.geometry import Box
 from tests.detection.regions import characters, row
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from streamtext.detection.gradient import maximum_gradient_difference
-from streamtext.detection.mgd import MgdDetector
-from streamtext.detection.mgd.candidates import bands, recovered, runs, split
-from streamtext.detection.mgd.integration import detection, integrate
-from streamtext.detection.mgd.layers import cluster_levels, layer_image
-from streamtext.detection.mgd.letters import Row, bounds, fitted
+from streamtext.detection.papers.mgd import MgdDetector
+from streamtext.detection.papers.mgd.candidates import bands, recovered, runs, split
+from streamtext.detection.papers.mgd.integration import detection, integrate
+from streamtext.detection.papers.mgd.layers import cluster_levels, layer_image
+from streamtext.detection.papers.mgd.letters import Row, bounds, fitted
 from streamtext.frame import Frame
 from streamtext.geometry import Box
 from tests.scenes import foliage

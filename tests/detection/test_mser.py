@@ -2,10 +2,10 @@ import cv2
 import numpy as np
 import pytest
 
-from streamtext.detection.mser.features import COLOUR, GEOMETRY, GRADIENT, STROKE, Description, describe
-from streamtext.detection.mser.regions import MOST_REGIONS, Region, extract
-from streamtext.detection.mser.retrieval import counterpart_lines, grouped, with_single_characters
-from streamtext.detection.mser.strokes import FRAME, contour, holes, rays, skeleton
+from streamtext.detection.papers.mser.features import COLOUR, GEOMETRY, GRADIENT, STROKE, Description, describe
+from streamtext.detection.papers.mser.regions import MOST_REGIONS, Region, extract
+from streamtext.detection.papers.mser.retrieval import counterpart_lines, grouped, with_single_characters
+from streamtext.detection.papers.mser.strokes import FRAME, contour, holes, rays, skeleton
 from tests.clips import blank, with_text
 from tests.detection.regions import characters, row
 

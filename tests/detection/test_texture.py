@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from streamtext.detection.texture import elbp, it_lbp, lbp, t_lbp, window_features
+from streamtext.detection.papers.texture import elbp, it_lbp, lbp, t_lbp, window_features
 
 # i1 to i8 are 0, 15, 80, 40, 100, 45, 50, 120, around a centre of 50.
 PATCH = np.array([[0, 15, 80], [40, 50, 100], [45, 50, 120]], np.uint8)

@@ -3,8 +3,8 @@ import math
 import numpy as np
 import pytest
 
-from streamtext.detection.svm import Svm
-from streamtext.detection.verification import MOST_WINDOWS, strip, vote, windows
+from streamtext.detection.papers.svm import Svm
+from streamtext.detection.papers.verification import MOST_WINDOWS, strip, vote, windows
 from streamtext.errors import ModelError
 from streamtext.geometry import Box
 

@@ -12,7 +12,7 @@ from streamtext import OutputError, Settings, SourceError
 from streamtext.frame import Frame
 from streamtext.pipeline.feed import Feed
 from streamtext.pipeline.runner import Runner
-from streamtext.pipeline.survey import Survey
+from streamtext.pipeline.search import Search
 from streamtext.sources import Source, open_source
 from streamtext.sources.playback import Looped
 from tests.clips import captions
@@ -67,13 +67,13 @@ def test_news_of_an_outage_is_not_dropped_with_the_frames():
 
 
 def test_when_searching_is_slow_the_stride_grows_and_the_frames_go_on(gate_clip, monkeypatch):
-    searches, allowed, survey = [], threading.Event(), Survey.of
+    searches, allowed, search = [], threading.Event(), Search.of
 
     def slow_survey(*arguments):
         searches.append(allowed.wait(60))
-        return survey(*arguments)
+        return search(*arguments)
 
-    monkeypatch.setattr(Survey, "of", slow_survey)
+    monkeypatch.setattr(Search, "of", slow_survey)
     with Runner(Looped(open_source(gate_clip), "gate"), BUILTIN, real_time=True) as runner:
         results = iter(runner)
         assert len(list(islice(results, 20))) == 20 and not searches

@@ -6,13 +6,13 @@ from streamtext.geometry import Box
 from streamtext.recognition.framing import completed
 from streamtext.recognition.view import View
 from tests.clips import blank
-from tests.recognition.test_lattice import opinion
+from tests.recognition.test_lattice import hypothesis
 
 QUAD = Box(100, 0, 300, 20).quad
 
 
 def view_of(text, quad=QUAD, *, sure):
-    return View(quad, blank(), opinion({text[0]: sure, "": 1 - sure}, *text[1:]))
+    return View(quad, blank(), hypothesis({text[0]: sure, "": 1 - sure}, *text[1:]))
 
 
 @pytest.mark.parametrize(
@@ -21,7 +21,7 @@ def view_of(text, quad=QUAD, *, sure):
 )
 def test_a_doubtful_stump_is_completed_at_its_own_end(stump, whole, span):
     view = completed(view_of(stump, sure=0.6), lambda quad: view_of(whole, quad, sure=0.9))
-    assert view.opinion.text == whole
+    assert view.hypothesis.text == whole
     assert (view.quad.box.x0, view.quad.box.x1) == pytest.approx(span)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from streamtext.errors import UsageError
-from streamtext.recognition.consensus import Opinion, consensus
+from streamtext.recognition.fusion import Hypothesis, fuse
 from streamtext.recognition.grammar import Grammar
 from streamtext.recognition.lattice import OTHER_SCRIPT, Lattice
 from streamtext.recognition.proofreading import proofread
@@ -25,13 +25,13 @@ class Uncalibrated:
     confidence = staticmethod(math.exp)
 
 
-def opinion(*columns, accurate=False, weight=1.0):
+def hypothesis(*columns, accurate=False, weight=1.0):
     said = lattice(*columns)
-    return Opinion(said.best(), said, Uncalibrated(), accurate, weight)
+    return Hypothesis(said.best(), said, Uncalibrated(), accurate, weight)
 
 
-def agreed(*opinions):
-    return consensus(list(opinions), Grammar(Settings()))
+def agreed(*hypotheses):
+    return fuse(list(hypotheses), Grammar(Settings()))
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -56,7 +56,9 @@ def test_a_pattern_takes_the_likeliest_text_that_fits():
 
 @pytest.mark.parametrize("theirs", ["Hola!", "iHola!"])
 def test_the_accurate_reader_has_no_say_on_a_mark_that_it_does_not_know(theirs):
-    assert agreed(opinion({"¡": 0.8, "i": 0.1, "": 0.1}, *"Hola!"), opinion(*theirs, accurate=True)).text == "¡Hola!"
+    assert (
+        agreed(hypothesis({"¡": 0.8, "i": 0.1, "": 0.1}, *"Hola!"), hypothesis(*theirs, accurate=True)).text == "¡Hola!"
+    )
 
 
 def test_a_broken_pattern_is_named():
@@ -65,24 +67,24 @@ def test_a_broken_pattern_is_named():
 
 
 def test_views_that_each_misread_a_different_part_agree_on_the_whole():
-    first = opinion({"c": 0.6, "e": 0.4}, *"xi", "t")
-    second = opinion("e", *"xi", {"l": 0.6, "t": 0.4})
+    first = hypothesis({"c": 0.6, "e": 0.4}, *"xi", "t")
+    second = hypothesis("e", *"xi", {"l": 0.6, "t": 0.4})
     assert agreed(first, second).text == "exit"
 
 
 def test_one_sharp_view_outweighs_two_blurred_ones():
-    blurred = opinion({"8": 0.9, "3": 0.1}, weight=0.1)
-    assert agreed(blurred, blurred, opinion({"3": 0.9, "8": 0.1})).text == "3"
+    blurred = hypothesis({"8": 0.9, "3": 0.1}, weight=0.1)
+    assert agreed(blurred, blurred, hypothesis({"3": 0.9, "8": 0.1})).text == "3"
 
 
 def test_the_accurate_reader_mends_letters_and_spaces_survive():
-    quick = opinion(*"no ", {"c": 0.6, "e": 0.4}, *"ntry")
-    assert agreed(quick, opinion(*"noentry", accurate=True)).text == "no entry"
+    quick = hypothesis(*"no ", {"c": 0.6, "e": 0.4}, *"ntry")
+    assert agreed(quick, hypothesis(*"noentry", accurate=True)).text == "no entry"
 
 
 def test_made_up_letters_for_an_unknown_script_are_refused():
-    assert agreed(opinion(OTHER_SCRIPT), opinion(*"PECTOPAH", accurate=True)) == (None, 0, "script")
-    assert agreed(opinion(OTHER_SCRIPT), opinion(*"出口", accurate=True)).text == "出口"
+    assert agreed(hypothesis(OTHER_SCRIPT), hypothesis(*"PECTOPAH", accurate=True)) == (None, 0, "script")
+    assert agreed(hypothesis(OTHER_SCRIPT), hypothesis(*"出口", accurate=True)).text == "出口"
 
 
 class Marker:

@@ -96,7 +96,7 @@ def with_dead_segment(ink: Ink, glances: list[Glance], rules: Rules) -> dict[str
 def read_text(cascade: Cascade, ink: Ink, value: str | None) -> dict[str, float]:
     """The value stands for as long as the strokes could well be showing it."""
     view = cascade.look_at_strip(ink.plain, ink.box.quad)
-    if value and (seen := view.opinion) and seen.support(value) > seen.support(seen.text) - DOUBT:
+    if value and (seen := view.hypothesis) and seen.support(value) > seen.support(seen.text) - DOUBT:
         return {value: 1.0}
     reading = cascade.read(view)
     return {reading.text: reading.confidence} if reading.text else {}

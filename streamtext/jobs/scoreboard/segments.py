@@ -1,4 +1,4 @@
-"""A second opinion on a seven-segment display with a dead segment.
+"""A second pass on a seven-segment display with a dead segment.
 
 A network takes such a glyph for whichever digit it most resembles. But segments go out and do not come on, so it can
 only be a digit that has all the lit ones.

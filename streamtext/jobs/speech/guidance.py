@@ -13,7 +13,7 @@ from streamtext.geometry import Box, Image, resized, straightened
 from streamtext.jobs.speech.line import Line, edges_touched
 from streamtext.jobs.speech.second_look import is_upside_down, looks_like_writing
 from streamtext.jobs.speech.wording import Edge
-from streamtext.pipeline.survey import detect_in
+from streamtext.pipeline.search import detect_in
 from streamtext.recognition.view import MARGINS
 
 TOO_DARK = "Too dark."

@@ -13,7 +13,7 @@ from streamtext.jobs.speech.line import Line
 from streamtext.jobs.speech.lookout import Lookout
 from streamtext.jobs.speech.memory import Memory
 from streamtext.jobs.speech.wording import whereabouts
-from streamtext.pipeline.survey import region_of
+from streamtext.pipeline.search import region_of
 from streamtext.settings import Settings
 from streamtext.tracking.tracker import SUCCESSION
 

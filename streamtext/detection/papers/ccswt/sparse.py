@@ -6,7 +6,7 @@ from zipfile import BadZipFile
 import numpy as np
 from numba import njit
 
-from streamtext.detection.grouping import Floats, Indices
+from streamtext.detection.papers.grouping import Floats, Indices
 from streamtext.errors import ModelError
 from streamtext.geometry import Image
 

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from streamtext.detection import drawing
-from streamtext.detection.ccswt.components import Components, components
-from streamtext.detection.ccswt.field import labelled_text
-from streamtext.detection.ccswt.levels import binary_levels, palette, quantised
-from streamtext.detection.ccswt.sparse import Dictionary, error_rates
-from streamtext.detection.ccswt.widths import width_image
 from streamtext.detection.detector import Detection
-from streamtext.detection.grouping import Characters, Flags, Pairs, level, neighbours
-from streamtext.detection.lines import Lines, merged, regularity
-from streamtext.detection.svm import WEIGHTS, Svm
+from streamtext.detection.papers import drawing
+from streamtext.detection.papers.ccswt.components import Components, components
+from streamtext.detection.papers.ccswt.field import labelled_text
+from streamtext.detection.papers.ccswt.levels import binary_levels, palette, quantised
+from streamtext.detection.papers.ccswt.sparse import Dictionary, error_rates
+from streamtext.detection.papers.ccswt.widths import width_image
+from streamtext.detection.papers.grouping import Characters, Flags, Pairs, level, neighbours
+from streamtext.detection.papers.lines import Lines, merged, regularity
+from streamtext.detection.papers.svm import WEIGHTS, Svm
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Image, resized
 

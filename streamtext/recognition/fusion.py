@@ -1,4 +1,4 @@
-"""One answer from several opinions on a line: different readers, different frames."""
+"""One answer from several hypotheses on a line: different readers, different frames."""
 
 import re
 from collections.abc import Callable
@@ -12,7 +12,7 @@ from streamtext.recognition.grammar import Grammar
 from streamtext.recognition.lattice import OTHER_SCRIPT, Lattice
 from streamtext.recognition.readers import Reader
 
-ACCURATE_WEIGHT = 2.0  # of the accurate reader's opinions, when the quick reader's together weigh 1
+ACCURATE_WEIGHT = 2.0  # of the accurate reader's hypotheses, when the quick reader's together weigh 1
 ACCURATE_WEIGHT_ON_DIGITS = 0.5  # it was not trained on segment displays
 DISPLAY_DOUBT = 0.7  # and where it sees letters in one, it is less sure than this
 IMPLAUSIBLE = -7.0  # log likelihood
@@ -29,7 +29,7 @@ class Reading(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Opinion:
+class Hypothesis:
     """What one reader made of one view. `weight` is the view's quality, among views of the same line."""
 
     text: str
@@ -69,9 +69,9 @@ class Opinion:
         return max((text.replace("¡", stand_in) for stand_in in ("¡", "", "i")), key=self.lattice.log_likelihood)
 
 
-def voters(opinions: list[Opinion]) -> list[tuple[Opinion, float]]:
-    """The opinions that count, with weights that sum to 1. None do if the script is beyond the readers."""
-    quick, accurate = ([o for o in opinions if o.accurate == kind] for kind in (False, True))
+def voters(hypotheses: list[Hypothesis]) -> list[tuple[Hypothesis, float]]:
+    """The hypotheses that count, with weights that sum to 1. None do if the script is beyond the readers."""
+    quick, accurate = ([o for o in hypotheses if o.accurate == kind] for kind in (False, True))
     if 2 * sum(o.weight for o in quick if o.foreign) >= sum(o.weight for o in quick) > 0:
         quick, accurate = [], [o for o in accurate if reads_other_script(o, quick)]
     quick = [o for o in quick if not o.foreign]
@@ -81,23 +81,25 @@ def voters(opinions: list[Opinion]) -> list[tuple[Opinion, float]]:
     return [(o, share / total * o.weight / sum(p.weight for p in panel)) for panel, share in panels for o in panel]
 
 
-def consensus(opinions: list[Opinion], grammar: Grammar) -> Reading:
-    """The text with the highest weighted log likelihood over all the opinions."""
-    if not (votes := voters(opinions)):
-        return Reading(None, 0.0, "script" if opinions else None)
+def fuse(hypotheses: list[Hypothesis], grammar: Grammar) -> Reading:
+    """The text with the highest weighted log likelihood over all the hypotheses."""
+    if not (votes := voters(hypotheses)):
+        return Reading(None, 0.0, "script" if hypotheses else None)
 
     def score(text: str) -> float:
-        return sum(weight * opinion.support(text) for opinion, weight in votes)
+        return sum(weight * hypothesis.support(text) for hypothesis, weight in votes)
 
-    best, *others = sorted(dict.fromkeys(opinion.text for opinion, _ in votes), key=score, reverse=True)
+    best, *others = sorted(dict.fromkeys(hypothesis.text for hypothesis, _ in votes), key=score, reverse=True)
     for other in others[:2]:
         best = blended(best, other, score, grammar)
-    return Reading(grammar.as_listed(best), sum(weight * opinion.confidence_in(best) for opinion, weight in votes))
+    return Reading(
+        grammar.as_listed(best), sum(weight * hypothesis.confidence_in(best) for hypothesis, weight in votes)
+    )
 
 
-def preference(opinions: list[Opinion], text: str, other: str) -> float:
-    """How much likelier, in logs, the opinions make `text` than `other`, give or take spaces."""
-    return sum(weight * (o.letters_support(text) - o.letters_support(other)) for o, weight in voters(opinions))
+def preference(hypotheses: list[Hypothesis], text: str, other: str) -> float:
+    """How much likelier, in logs, the hypotheses make `text` than `other`, give or take spaces."""
+    return sum(weight * (o.letters_support(text) - o.letters_support(other)) for o, weight in voters(hypotheses))
 
 
 def blended(text: str, other: str, score: Callable[[str], float], grammar: Grammar) -> str:
@@ -113,10 +115,11 @@ def blended(text: str, other: str, score: Callable[[str], float], grammar: Gramm
     return text
 
 
-def reads_other_script(opinion: Opinion, quick: list[Opinion]) -> bool:
+def reads_other_script(hypothesis: Hypothesis, quick: list[Hypothesis]) -> bool:
     """The accurate reader answers even in scripts that it does not know, with made-up letters. Tell those apart."""
-    if IDEOGRAPHS.search(opinion.text):
-        return opinion.lattice.log_likelihood(opinion.text) > -0.25 * len(opinion.text)
-    return opinion.confidence > 0.5 and any(
-        other.lattice.peak(OTHER_SCRIPT) < 0.7 or other.letters_support(opinion.text) > IMPLAUSIBLE for other in quick
+    if IDEOGRAPHS.search(hypothesis.text):
+        return hypothesis.lattice.log_likelihood(hypothesis.text) > -0.25 * len(hypothesis.text)
+    return hypothesis.confidence > 0.5 and any(
+        other.lattice.peak(OTHER_SCRIPT) < 0.7 or other.letters_support(hypothesis.text) > IMPLAUSIBLE
+        for other in quick
     )

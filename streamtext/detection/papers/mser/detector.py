@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from streamtext.detection import drawing
 from streamtext.detection.detector import Detection
-from streamtext.detection.grouping import Flags, Floats
-from streamtext.detection.lines import Lines, merged, padded, regularity
-from streamtext.detection.mser.features import Description, describe
-from streamtext.detection.mser.regions import Region, extract
-from streamtext.detection.mser.retrieval import counterpart_lines, few_holes, grouped, with_single_characters
-from streamtext.detection.svm import WEIGHTS, Svm
-from streamtext.detection.verification import confidences
+from streamtext.detection.papers import drawing
+from streamtext.detection.papers.grouping import Flags, Floats
+from streamtext.detection.papers.lines import Lines, merged, padded, regularity
+from streamtext.detection.papers.mser.features import Description, describe
+from streamtext.detection.papers.mser.regions import Region, extract
+from streamtext.detection.papers.mser.retrieval import counterpart_lines, few_holes, grouped, with_single_characters
+from streamtext.detection.papers.svm import WEIGHTS, Svm
+from streamtext.detection.papers.verification import confidences
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Image, resized
 

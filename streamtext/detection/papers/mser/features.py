@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 from numba import njit
 
-from streamtext.detection.grouping import Characters, Flags, Floats, Indices
-from streamtext.detection.mser.regions import Region
-from streamtext.detection.mser.strokes import FRAME, contour, holes, rays, skeleton
+from streamtext.detection.papers.grouping import Characters, Flags, Floats, Indices
+from streamtext.detection.papers.mser.regions import Region
+from streamtext.detection.papers.mser.strokes import FRAME, contour, holes, rays, skeleton
 from streamtext.geometry import Image, resized
 
 GEOMETRY, STROKE, GRADIENT, COLOUR = slice(0, 4), slice(4, 7), slice(7, 11), slice(11, 12)

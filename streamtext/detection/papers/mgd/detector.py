@@ -7,15 +7,15 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from streamtext.detection import drawing
 from streamtext.detection.detector import Detection
 from streamtext.detection.gradient import maximum_gradient_difference
-from streamtext.detection.mgd.candidates import candidates
-from streamtext.detection.mgd.integration import detection, integrate
-from streamtext.detection.mgd.layers import LAYERS, cluster_levels, layer_image
-from streamtext.detection.mgd.letters import Row, rows
-from streamtext.detection.svm import WEIGHTS, Svm
-from streamtext.detection.verification import confidences
+from streamtext.detection.papers import drawing
+from streamtext.detection.papers.mgd.candidates import candidates
+from streamtext.detection.papers.mgd.integration import detection, integrate
+from streamtext.detection.papers.mgd.layers import LAYERS, cluster_levels, layer_image
+from streamtext.detection.papers.mgd.letters import Row, rows
+from streamtext.detection.papers.svm import WEIGHTS, Svm
+from streamtext.detection.papers.verification import confidences
 from streamtext.frame import Frame
 from streamtext.geometry import Image
 

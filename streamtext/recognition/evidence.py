@@ -7,7 +7,7 @@ import cv2
 
 from streamtext.geometry import Image, grey, resized
 from streamtext.recognition.cascade import Cascade
-from streamtext.recognition.consensus import Opinion, Reading, preference
+from streamtext.recognition.fusion import Hypothesis, Reading, preference
 from streamtext.recognition.view import View
 
 KEPT = 4
@@ -28,7 +28,7 @@ class Evidence:
         self,
         cascade: Cascade,
         views: tuple[tuple[float, View], ...],
-        reviews: tuple[tuple[float, Opinion], ...] = (),
+        reviews: tuple[tuple[float, Hypothesis], ...] = (),
         looks: int = 1,
     ) -> None:
         self._cascade = cascade
@@ -50,22 +50,22 @@ class Evidence:
         return Evidence(self._cascade, views, reviews[-KEPT:], self.looks + other.looks)
 
     @cached_property
-    def opinions(self) -> list[Opinion]:
+    def hypotheses(self) -> list[Hypothesis]:
         # Cubed, so that one good view outweighs several poor ones.
-        weighed = [(quality, view.opinion) for quality, view in self._views if view.opinion] + list(self._reviews)
-        return [replace(opinion, weight=(quality / self.quality) ** 3) for quality, opinion in weighed]
+        weighed = [(quality, view.hypothesis) for quality, view in self._views if view.hypothesis] + list(self._reviews)
+        return [replace(hypothesis, weight=(quality / self.quality) ** 3) for quality, hypothesis in weighed]
 
     @cached_property
     def reading(self) -> Reading:
-        return self._cascade.conclude(self.opinions, self.best_view.quad.height)
+        return self._cascade.conclude(self.hypotheses, self.best_view.quad.height)
 
     @property
     def foreign(self) -> bool:
-        return bool(self.best_view.opinion and self.best_view.opinion.foreign)
+        return bool(self.best_view.hypothesis and self.best_view.hypothesis.foreign)
 
     @property
-    def wants_review(self) -> bool:
-        return self._cascade.would_review(self.reading) and self._next_to_review is not None
+    def wants_second_pass(self) -> bool:
+        return self._cascade.wants_second_pass(self.reading) and self._next_to_review is not None
 
     @cached_property
     def _next_to_review(self) -> tuple[float, View] | None:
@@ -77,14 +77,14 @@ class Evidence:
             return next((pair for pair in self._views if pair[0] not in reviewed), None)
         return None
 
-    def review(self) -> "Evidence":
-        """The accurate reader's opinion of a view, as evidence to join to this."""
+    def second_pass(self) -> "Evidence":
+        """The accurate reader's hypothesis of a view, as evidence to join to this."""
         quality, view = pair = self._next_to_review or self._views[0]
-        return Evidence(self._cascade, (pair,), ((quality, self._cascade.review(view)),), 0)
+        return Evidence(self._cascade, (pair,), ((quality, self._cascade.second_pass(view)),), 0)
 
     def holds(self, view: View) -> bool:
         return any(kept is view for _, kept in self._views)
 
     def admits(self, other: "Evidence", doubt: float) -> bool:
         """Whether these views make the text of `other` at most `doubt` less likely than their own, in logs."""
-        return preference(self.opinions, self.reading.text or "", other.reading.text or "") < doubt
+        return preference(self.hypotheses, self.reading.text or "", other.reading.text or "") < doubt

@@ -1,5 +1,5 @@
 """The scene text detector of Zeng's thesis, chapter 4."""
 
-from streamtext.detection.mser.detector import MserDetector
+from streamtext.detection.papers.mser.detector import MserDetector
 
 __all__ = ["MserDetector"]

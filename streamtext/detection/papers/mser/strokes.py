@@ -9,7 +9,7 @@ import math
 import numpy as np
 from numba import njit
 
-from streamtext.detection.grouping import Floats, Indices
+from streamtext.detection.papers.grouping import Floats, Indices
 from streamtext.geometry import Image
 
 FRAME = 2

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from streamtext.detection.gradient import WINDOW, maximum_gradient_difference
-from streamtext.detection.mgd.layers import LAYERS, cluster_levels, layer_image
+from streamtext.detection.papers.mgd.layers import LAYERS, cluster_levels, layer_image
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Image
 

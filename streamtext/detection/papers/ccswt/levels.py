@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numba import njit
 
-from streamtext.detection.grouping import Floats
+from streamtext.detection.papers.grouping import Floats
 from streamtext.geometry import Image, grey
 
 MOST_COLOURS = 5

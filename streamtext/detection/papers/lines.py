@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from streamtext.detection.detector import Detection
-from streamtext.detection.grouping import Characters, Flags, Floats, Indices, Pairs, chains, means
-from streamtext.detection.verification import as_score
+from streamtext.detection.papers.grouping import Characters, Flags, Floats, Indices, Pairs, chains, means
+from streamtext.detection.papers.verification import as_score
 from streamtext.geometry import Box
 
 MARGIN = 0.18  # around the strokes, in heights of the word

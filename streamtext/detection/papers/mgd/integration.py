@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from streamtext.detection.detector import Detection
-from streamtext.detection.mgd.letters import Row, bounds, chains, gaps, median
-from streamtext.detection.verification import as_score
+from streamtext.detection.papers.mgd.letters import Row, bounds, chains, gaps, median
+from streamtext.detection.papers.verification import as_score
 from streamtext.geometry import Box
 
 SAME_TEXT = 0.6  # (3.2.39): of the smaller box

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from streamtext.detection.grouping import Characters, Flags, Floats, Indices, Pairs, chains, means
+from streamtext.detection.papers.grouping import Characters, Flags, Floats, Indices, Pairs, chains, means
 from streamtext.errors import ModelError
 
 try:

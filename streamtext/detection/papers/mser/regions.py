@@ -8,8 +8,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from streamtext.detection.grouping import Flags, Floats
-from streamtext.detection.outline import outline_step
+from streamtext.detection.papers.grouping import Flags, Floats
+from streamtext.detection.papers.outline import outline_step
 from streamtext.geometry import Image
 
 DELTA, MOST_VARIATION = 2, 0.25

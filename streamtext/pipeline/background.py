@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 
-class Errand:
+class BackgroundTask:
     """One piece of work at a time. Its result is always delivered on the caller's thread."""
 
     def __init__(self, executor: Executor | None) -> None:

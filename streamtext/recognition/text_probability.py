@@ -3,7 +3,7 @@
 import math
 
 from streamtext.recognition.cascade import SURE
-from streamtext.recognition.consensus import Reading
+from streamtext.recognition.fusion import Reading
 from streamtext.recognition.lexicon import favour
 
 HOPELESS, LIKELY, OBVIOUS = 0.2, 0.7, 0.95  # to follow a line; to report it; to report it in video at first sight
@@ -27,7 +27,7 @@ def clues(reading: Reading, score: float) -> tuple[float, ...]:
     return 1, math.log(score / (1 - score)), math.sqrt(legibility(reading)), *shapes
 
 
-def credence(reading: Reading, score: float) -> float:
+def text_probability(reading: Reading, score: float) -> float:
     """From 0 to 1. `score` is the detector's."""
     if reading.text is None and reading.unread is None:  # there is no reader, so the detector has the last word
         return 1.0
@@ -38,10 +38,10 @@ def credence(reading: Reading, score: float) -> float:
 
 def is_obvious(reading: Reading, score: float) -> bool:
     """Whether one look is enough. No texture reads, beyond doubt, as common words."""
-    text, odds = reading.text or "", credence(reading, score)
+    text, odds = reading.text or "", text_probability(reading, score)
     return odds >= OBVIOUS or (odds >= LIKELY and reading.confidence > SURE and favour(text) > WORDY)
 
 
 def is_hopeless(reading: Reading, score: float) -> bool:
     """Whether a second look or a second reader would be wasted."""
-    return score < PROMISING and credence(reading, score) < HOPELESS
+    return score < PROMISING and text_probability(reading, score) < HOPELESS

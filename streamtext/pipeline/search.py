@@ -14,11 +14,11 @@ from streamtext.errors import UsageError
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Quad, overlaps
 from streamtext.recognition.cascade import Cascade
+from streamtext.recognition.evidence import UNSURE, Evidence
+from streamtext.recognition.text_probability import LIKELY, is_hopeless, text_probability
 from streamtext.recognition.view import View
 from streamtext.settings import Settings
 from streamtext.tracking.appearance import Appearance
-from streamtext.tracking.belief import LIKELY, credence, is_hopeless
-from streamtext.tracking.evidence import UNSURE, Evidence
 from streamtext.tracking.identity import PLAIN_GROUND
 from streamtext.tracking.sighting import SAME_PLACE, Known, Sighting, is_clipped, is_worth_reading, same_extent
 
@@ -48,7 +48,7 @@ def detect_in(detector: Detector, frame: Frame, area: Box) -> list[Detection]:
 
 
 @dataclass(frozen=True)
-class Survey:
+class Search:
     detector: Detector
     cascade: Cascade
     frame: Frame
@@ -95,9 +95,9 @@ class Survey:
         """The first framing, unless it is hard to read and another is not; and its score."""
         best, score = self.cascade.look(self.frame, framings[0].quad), framings[0].score
         for other in framings[1:]:
-            if best.opinion and not best.opinion.foreign and best.opinion.confidence < UNSURE:
+            if best.hypothesis and not best.hypothesis.foreign and best.hypothesis.confidence < UNSURE:
                 view = self.cascade.look(self.frame, other.quad)
-                if view.opinion and odds(view.opinion.confidence) > 3 * odds(best.opinion.confidence):
+                if view.hypothesis and odds(view.hypothesis.confidence) > 3 * odds(best.hypothesis.confidence):
                     best, score = view, other.score
         return best, score
 
@@ -107,10 +107,10 @@ class Survey:
         evidence = Evidence.of(self.cascade, view)
         if evidence.reading.text == "" or is_hopeless(evidence.reading, score):
             return None
-        if held and not same_extent(view.quad, held.quad) and credence(evidence.reading, score) < LIKELY:
+        if held and not same_extent(view.quad, held.quad) and text_probability(evidence.reading, score) < LIKELY:
             return None  # the detector took in something beside the line
-        if not held and evidence.wants_review and decides_identity(evidence, over):
-            evidence = evidence.joined(evidence.review())
+        if not held and evidence.wants_second_pass and decides_identity(evidence, over):
+            evidence = evidence.joined(evidence.second_pass())
         trust_ground = not any(line.subject.restless_ground for line in over)
         appearance = Appearance(self.frame, view.quad, trust_ground=trust_ground, anchored=self.anchored)
         return Sighting(view.quad, score, evidence, appearance, is_clipped(framings[0].quad, self.region), over)
@@ -131,7 +131,7 @@ def odds(probability: float) -> float:
 
 
 def decides_identity(evidence: Evidence, over: tuple[Known, ...]) -> bool:
-    """Whether a second opinion is needed now, to tell a new line from the one that stood still in its place."""
+    """Whether a second pass is needed now, to tell a new line from the one that stood still in its place."""
     if evidence.foreign:  # to the quick reader, one such line is like any other
         return True
     standing = (line.subject for line in over if line.subject.id and not line.subject.in_motion)

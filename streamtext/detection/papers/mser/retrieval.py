@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from streamtext.detection.grouping import Flags, Indices, Pairs, chains, level, neighbours
-from streamtext.detection.lines import Lines
-from streamtext.detection.mser.features import Description
+from streamtext.detection.papers.grouping import Flags, Indices, Pairs, chains, level, neighbours
+from streamtext.detection.papers.lines import Lines
+from streamtext.detection.papers.mser.features import Description
 
 COLOUR_DISTANCE = 30  # (4.3.4) and (4.4.4)
 STROKE_RATIO = 2  # (4.3.5) and (4.4.5)

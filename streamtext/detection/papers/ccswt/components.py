@@ -8,10 +8,10 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from streamtext.detection.ccswt.widths import stroke_width, width_image
-from streamtext.detection.grouping import Characters, Flags, Floats, Indices, level, neighbours
-from streamtext.detection.lines import Lines
-from streamtext.detection.outline import outline_step
+from streamtext.detection.papers.ccswt.widths import stroke_width, width_image
+from streamtext.detection.papers.grouping import Characters, Flags, Floats, Indices, level, neighbours
+from streamtext.detection.papers.lines import Lines
+from streamtext.detection.papers.outline import outline_step
 from streamtext.geometry import Image
 
 SIDE = 16  # of a sample for the dictionaries

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from streamtext.detection.svm import Svm
-from streamtext.detection.texture import REACH, STEP, WINDOW, Descriptor, it_lbp, window_features
+from streamtext.detection.papers.svm import Svm
+from streamtext.detection.papers.texture import REACH, STEP, WINDOW, Descriptor, it_lbp, window_features
 from streamtext.geometry import Box, Image, resized
 
 LONGEST = 40 * WINDOW  # a longer strip is squeezed, which bounds the cost of a sliver across an 8K picture

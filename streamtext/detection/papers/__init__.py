@@ -1,0 +1,1 @@
+"""The two papers' detectors, and what only they use."""
