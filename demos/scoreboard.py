@@ -9,19 +9,18 @@ import sys
 from pathlib import Path
 
 from streamtext import Settings
-from streamtext.jobs.scoreboard.board import Readers
 from streamtext.jobs.scoreboard.job import Scoreboard
 from streamtext.jobs.scoreboard.layout import Layout
 from streamtext.sources import open_source
 
 match, layout = sys.argv[1], Layout.load(Path(sys.argv[2]))
-scoreboard = Scoreboard(layout, Readers.of(Settings.load(), live=False))
+scoreboard = Scoreboard(layout, Settings.load())
 sides = [name for name, field in layout.fields.items() if field.kind == "score"]
 with open_source(match) as source:
     for frame in source:
-        before = scoreboard.desk.state.fields
+        before = scoreboard.publisher.state.fields
         scoreboard.process(frame)
-        now = scoreboard.desk.state.fields
+        now = scoreboard.publisher.state.fields
         for side in sides:
             if before.get(side) not in (None, now[side]):
                 print(f"{frame.time:.1f} s: {side} goes from {before[side]} to {now[side]}")

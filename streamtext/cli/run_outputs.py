@@ -60,10 +60,10 @@ class RunOutputs:
         elif self._events:
             shared.append(stack.enter_context(EventLog(self._events)))
         if self._mqtt:
-            from streamtext.outputs.mqtt import Publisher
+            from streamtext.outputs.mqtt import MqttClient
             from streamtext.outputs.mqtt_events import MqttEvents
 
-            shared.append(MqttEvents(stack.enter_context(Publisher(self._mqtt))))
+            shared.append(MqttEvents(stack.enter_context(MqttClient(self._mqtt))))
         return shared
 
 

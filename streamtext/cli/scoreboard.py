@@ -45,7 +45,6 @@ def scoreboard(
     import asyncio
 
     from streamtext.cli.session import drive
-    from streamtext.jobs.scoreboard.board import Readers
     from streamtext.jobs.scoreboard.job import Scoreboard
     from streamtext.jobs.scoreboard.layout import Layout
     from streamtext.outputs.destinations import check_destinations
@@ -71,10 +70,10 @@ def scoreboard(
         source = Looped(source, source.name)
 
     with ExitStack() as stack:
-        job = Scoreboard(layout, Readers.of(settings, live=serve or not inputs))
+        job = Scoreboard(layout, settings, live=serve or not inputs)
         field_files = None
         if files:
-            job.desk.outputs.append(field_files := FieldFiles(files, [*inputs, path, *filter(None, [events])]))
+            job.publisher.outputs.append(field_files := FieldFiles(files, [*inputs, path, *filter(None, [events])]))
             field_files.check(layout.fields)
         server = open_server(stack, serving) if serve else None
         if server:
@@ -82,12 +81,12 @@ def scoreboard(
 
             ScoreboardRoutes(job, path, settings, field_files.check if field_files else None).add_to(server)
         if mqtt:
-            from streamtext.outputs.mqtt import Publisher
+            from streamtext.outputs.mqtt import MqttClient
 
-            job.desk.outputs.append(FieldTopics(stack.enter_context(Publisher(mqtt))))
+            job.publisher.outputs.append(FieldTopics(stack.enter_context(MqttClient(mqtt))))
         if events or printing:
             event_log = stack.enter_context(EventLog(events))
-            job.desk.outputs.append(lambda state: event_log.write([state.to_dict()]))
+            job.publisher.outputs.append(lambda state: event_log.write([state.to_dict()]))
         runner = stack.enter_context(Runner(source, settings, real_time=serve, core=job))
 
         async def run() -> None:
@@ -95,5 +94,5 @@ def scoreboard(
                 await drive({runner: []}, server, progress=not (printing and sys.stdout.isatty()))
 
         asyncio.run(run())
-    if unread := [name for name, text in job.desk.state.fields.items() if text is None]:
+    if unread := [name for name, text in job.publisher.state.fields.items() if text is None]:
         log.warning("never read: %s%s", ", ".join(unread), "" if serve else "; add --serve to see where the boxes lie")

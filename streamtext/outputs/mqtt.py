@@ -25,7 +25,7 @@ FAREWELL = 2.0
 """Seconds that leaving may take, to deliver what is still waiting."""
 
 
-class Publisher:
+class MqttClient:
     """For `mqtt[s]://[user:password@]host[:port][/prefix]`. Enter it to connect; it reconnects until it is left.
 
     Topics go under the prefix, `streamtext` unless given. `<prefix>/status` holds `online`, or `offline` once the

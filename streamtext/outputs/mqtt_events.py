@@ -5,7 +5,7 @@ import threading
 from typing import Any
 
 from streamtext.event import Result
-from streamtext.outputs.mqtt import Publisher
+from streamtext.outputs.mqtt import MqttClient
 
 
 class MqttEvents:
@@ -14,11 +14,11 @@ class MqttEvents:
     Several sources may share it.
     """
 
-    def __init__(self, publisher: Publisher) -> None:
-        self._publisher = publisher
+    def __init__(self, client: MqttClient) -> None:
+        self._client = client
         self._open: dict[tuple[str, int], dict[str, Any]] = {}
         self._lock = threading.Lock()
-        publisher.retain("texts", "[]")  # the broker may still hold the texts of a run that was killed
+        client.retain("texts", "[]")  # the broker may still hold the texts of a run that was killed
 
     def __call__(self, result: Result) -> None:
         if not result.events:
@@ -26,7 +26,7 @@ class MqttEvents:
         with self._lock:
             for event in result.events:
                 self._open[event.source, event.id] = record = event.to_dict()
-                self._publisher.send("events", json.dumps(record))
+                self._client.send("events", json.dumps(record))
                 if event.type == "ended":
                     del self._open[event.source, event.id]
-            self._publisher.retain("texts", json.dumps(list(self._open.values())))
+            self._client.retain("texts", json.dumps(list(self._open.values())))

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
 from streamtext.errors import OutputError
-from streamtext.jobs.scoreboard.desk import State
+from streamtext.jobs.scoreboard.publisher import State
 from streamtext.outputs.destinations import check_destinations, make_folder, replace_atomically
 
 if TYPE_CHECKING:
-    from streamtext.outputs.mqtt import Publisher
+    from streamtext.outputs.mqtt import MqttClient
 
 log = logging.getLogger(__name__)
 
@@ -74,12 +74,12 @@ class FieldFiles:
 class FieldTopics:
     """Retains the whole state under `scoreboard`, and each value as plain text under `scoreboard/<name>`."""
 
-    def __init__(self, publisher: "Publisher") -> None:
-        self._publisher = publisher
+    def __init__(self, client: "MqttClient") -> None:
+        self._client = client
         self._row: dict[str, str] = {}
 
     def __call__(self, state: State) -> None:
-        self._publisher.retain("scoreboard", json.dumps(state.to_dict(), ensure_ascii=False))
+        self._client.retain("scoreboard", json.dumps(state.to_dict(), ensure_ascii=False))
         removed, self._row = dict.fromkeys(self._row, ""), row_of(state)
         for name, text in (removed | self._row).items():
-            self._publisher.retain(f"scoreboard/{name}", text)
+            self._client.retain(f"scoreboard/{name}", text)

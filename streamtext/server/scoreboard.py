@@ -10,10 +10,10 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from streamtext.errors import StreamtextError, UsageError
-from streamtext.jobs.scoreboard.desk import State
 from streamtext.jobs.scoreboard.job import Scoreboard
 from streamtext.jobs.scoreboard.layout import Layout
 from streamtext.jobs.scoreboard.proposals import propose
+from streamtext.jobs.scoreboard.publisher import State
 from streamtext.jobs.scoreboard.sports import SPORTS
 from streamtext.outputs.crops import png
 from streamtext.outputs.destinations import replace_atomically
@@ -40,7 +40,7 @@ class ScoreboardRoutes:
 
     def add_to(self, server: Server) -> None:
         self._page = server.messages
-        self._job.desk.outputs.append(self._announce)
+        self._job.publisher.outputs.append(self._announce)
         server.front_page = PAGE / "scoreboard" / "setup.html"
         server.app.middlewares.append(explain_mistakes)
         server.app.cleanup_ctx.append(self._while_serving)
@@ -90,25 +90,25 @@ class ScoreboardRoutes:
         return web.FileResponse(PAGE / "scoreboard" / "overlay.html", headers={"Content-Security-Policy": policy})
 
     async def _state(self, _: web.Request) -> web.Response:
-        return web.json_response(self._job.desk.state.to_dict())
+        return web.json_response(self._job.publisher.state.to_dict())
 
     async def _table(self, request: web.Request) -> web.Response:
         render, content_type = TABLES[request.match_info["format"]]
-        return web.Response(text=render(self._job.desk.state), content_type=content_type)
+        return web.Response(text=render(self._job.publisher.state), content_type=content_type)
 
     async def _override(self, request: web.Request) -> web.Response:
         given = await body_of(request, dict[str, Override | int | None])
         values = {name: None if value is None else str(value) for name, value in given.items()}
         for name, text in values.items():
-            if name not in (known := self._job.desk.state.fields):
+            if name not in (known := self._job.publisher.state.fields):
                 raise UsageError(f"there is no field {name!r}; known: {', '.join(known)}")
             if text and not text.isprintable():
                 raise UsageError(f"field {name!r}: a value must be one line of printable text")
-        self._job.desk.override(values)
+        self._job.publisher.override(values)
         return await self._state(request)
 
     async def _release(self, request: web.Request) -> web.Response:
-        self._job.desk.override(dict.fromkeys(self._job.desk.state.fields))
+        self._job.publisher.override(dict.fromkeys(self._job.publisher.state.fields))
         return await self._state(request)
 
     async def _sports(self, _: web.Request) -> web.Response:

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from streamtext.errors import UsageError
-from streamtext.outputs.mqtt import Publisher
+from streamtext.outputs.mqtt import MqttClient
 from tests.mediamtx import PASSWORD, USER, wait_until
 from tests.mosquitto import Mosquitto
 
@@ -17,7 +17,7 @@ def broker():
 
 def test_a_short_run_delivers_its_events_in_order_and_leaves_its_state(broker):
     with broker.listening() as heard:
-        with Publisher(broker.url("hall/a", f"{USER}:{PASSWORD}@")) as publisher:
+        with MqttClient(broker.url("hall/a", f"{USER}:{PASSWORD}@")) as publisher:
             for number in range(50):
                 publisher.send("events", str(number))
                 publisher.retain("count", str(number))
@@ -28,7 +28,7 @@ def test_a_short_run_delivers_its_events_in_order_and_leaves_its_state(broker):
 
 
 def test_a_broker_that_comes_back_gets_the_latest_state(broker, caplog):
-    with Publisher(broker.url()) as publisher:
+    with MqttClient(broker.url()) as publisher:
         publisher.retain("home", "1")
         with broker.listening() as heard:
             wait_until(lambda: heard.on("streamtext/home"))
@@ -42,7 +42,7 @@ def test_a_broker_that_comes_back_gets_the_latest_state(broker, caplog):
 
 
 def test_the_last_will_tells_of_a_killed_process(broker):
-    program = f"from streamtext.outputs.mqtt import Publisher\nwith Publisher({broker.url()!r}): input()"
+    program = f"from streamtext.outputs.mqtt import MqttClient\nwith MqttClient({broker.url()!r}): input()"
     with broker.listening() as heard, subprocess.Popen([sys.executable, "-c", program], stdin=subprocess.PIPE) as run:
         wait_until(lambda: heard)
         run.kill()
@@ -50,7 +50,7 @@ def test_the_last_will_tells_of_a_killed_process(broker):
 
 
 def test_a_refusal_is_told_once_and_without_the_password(broker, caplog):
-    with Publisher(broker.url(login=f"{USER}:wrongsecret@")):
+    with MqttClient(broker.url(login=f"{USER}:wrongsecret@")):
         wait_until(lambda: "refused the connection (not authorized)" in caplog.text)
     assert len(caplog.records) == 1
     assert "wrongsecret" not in caplog.text
@@ -62,11 +62,11 @@ def test_tls_checks_the_certificate(tmp_path, monkeypatch, caplog):
     subprocess.run([*request.split(), "-out", files[0], "-keyout", files[1]], check=True, capture_output=True)
     with Mosquitto(files) as broker, broker.listening() as heard:
         url = f"mqtts://127.0.0.1:{broker.tls_port}"
-        with Publisher(url):
+        with MqttClient(url):
             wait_until(lambda: "certificate verify failed" in caplog.text)
         assert not heard
         monkeypatch.setenv("SSL_CERT_FILE", str(files[0]))
-        with Publisher(url):
+        with MqttClient(url):
             wait_until(lambda: heard == [("streamtext/status", "online")])
 
 
@@ -84,5 +84,5 @@ def test_tls_checks_the_certificate(tmp_path, monkeypatch, caplog):
 )
 def test_a_wrong_address_is_refused_without_its_password(url):
     with pytest.raises(UsageError, match="expected mqtt") as error:
-        Publisher(url)
+        MqttClient(url)
     assert "secret" not in str(error.value)

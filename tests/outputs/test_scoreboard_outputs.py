@@ -1,25 +1,25 @@
 from streamtext.jobs.scoreboard.board import Values
-from streamtext.jobs.scoreboard.desk import Desk, State
+from streamtext.jobs.scoreboard.publisher import Publisher, State
 from streamtext.outputs.scoreboard import FieldFiles
 
 
-def test_the_desk_publishes_changes_only_and_never_goes_back_in_time():
-    desk, states = Desk(), []
-    desk.outputs.append(states.append)
+def test_the_publisher_publishes_changes_only_and_never_goes_back_in_time():
+    publisher, states = Publisher(), []
+    publisher.outputs.append(states.append)
     for time, home in ((1.0, "3"), (2.0, "3"), (0.5, "4")):
-        desk.update(Values({"home": home}, []), time)
+        publisher.update(Values({"home": home}, []), time)
     assert [(state.time, state.fields["home"]) for state in states] == [(1.0, "3"), (2.0, "4")]
 
 
 def test_an_override_outlasts_readings_and_ends_with_its_field():
-    desk = Desk()
-    desk.update(Values({"home": "3"}, []), 0)
-    desk.override({"home": "5"})
-    desk.update(Values({"home": "4"}, ["home"]), 1)
-    assert desk.state == State({"home": "5"}, [], ["home"])
-    desk.update(Values({}, []), 2)
-    desk.update(Values({"home": "4"}, []), 3)
-    assert desk.state == State({"home": "4"})
+    publisher = Publisher()
+    publisher.update(Values({"home": "3"}, []), 0)
+    publisher.override({"home": "5"})
+    publisher.update(Values({"home": "4"}, ["home"]), 1)
+    assert publisher.state == State({"home": "5"}, [], ["home"])
+    publisher.update(Values({}, []), 2)
+    publisher.update(Values({"home": "4"}, []), 3)
+    assert publisher.state == State({"home": "4"})
 
 
 def test_a_file_is_replaced_whole_and_one_that_is_stuck_holds_up_no_other(tmp_path, caplog):

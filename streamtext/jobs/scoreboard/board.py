@@ -7,8 +7,8 @@ from typing import NamedTuple
 import msgspec
 
 from streamtext.frame import Frame
-from streamtext.jobs.scoreboard.camera import Camera
 from streamtext.jobs.scoreboard.layout import Layout
+from streamtext.jobs.scoreboard.stabiliser import Stabiliser
 from streamtext.jobs.scoreboard.watcher import Watcher
 from streamtext.pipeline.readers import create_cascade
 from streamtext.recognition.cascade import Cascade
@@ -16,7 +16,7 @@ from streamtext.settings import Settings
 
 FOLLOW_INTERVAL = 0.5  # seconds; a board that seems still is checked this often for drift
 SHORTEST_STEP = 0.035  # seconds
-SHORTEST_MEMORY = 1.0  # seconds before the camera's picture of the board may be replaced
+SHORTEST_MEMORY = 1.0  # seconds before the stabiliser's picture of the board may be replaced
 
 
 class Values(NamedTuple):
@@ -47,20 +47,22 @@ class Board:
             name: Watcher(field, box, readers.text() if field.kind == "text" else readers.digits())
             for (name, field), box in zip(layout.fields.items(), layout.boxes_in(first.box).values(), strict=True)
         }
-        self._camera: Camera | None = None
+        self._stabiliser: Stabiliser | None = None
 
     def read(self, frame: Frame) -> Values:
         now, watchers = frame.time, list(self.watchers.values())
         if not self._can_skip(now, watchers):
             self._watch(frame, watchers)
-        referees = {name: watcher.referee for name, watcher in self.watchers.items()}
-        stale = [name for name, referee in referees.items() if referee.is_stale(now)]
-        return Values({name: referee.value for name, referee in referees.items()}, stale)
+        debouncers = {name: watcher.debouncer for name, watcher in self.watchers.items()}
+        stale = [name for name, debouncer in debouncers.items() if debouncer.is_stale(now)]
+        return Values({name: debouncer.value for name, debouncer in debouncers.items()}, stale)
 
     def _can_skip(self, now: float, watchers: list[Watcher]) -> bool:
         """Following is the main cost. While a moving board shows no news, every other frame is enough."""
-        camera = self._camera
-        just_followed = camera is not None and camera.is_moving(now) and now - camera.followed_at < SHORTEST_STEP
+        stabiliser = self._stabiliser
+        just_followed = (
+            stabiliser is not None and stabiliser.is_moving(now) and now - stabiliser.followed_at < SHORTEST_STEP
+        )
         return just_followed and not any(watcher.is_urgent(now) for watcher in watchers)
 
     def _watch(self, frame: Frame, watchers: list[Watcher]) -> None:
@@ -73,34 +75,36 @@ class Board:
 
     def _follow(self, frame: Frame, watchers: list[Watcher]) -> list[Watcher]:
         """Moves the fields with the picture, and gives those whose strokes are unchanged."""
-        if not (camera := self._camera):
+        if not (stabiliser := self._stabiliser):
             return []
-        at_rest = not camera.is_moving(frame.time) and frame.time - camera.followed_at < FOLLOW_INTERVAL
-        if at_rest and camera.seen and (held := [watcher for watcher in watchers if watcher.holds(frame)]):
+        at_rest = not stabiliser.is_moving(frame.time) and frame.time - stabiliser.followed_at < FOLLOW_INTERVAL
+        if at_rest and stabiliser.seen and (held := [watcher for watcher in watchers if watcher.holds(frame)]):
             return held
-        camera.follow(frame)
+        stabiliser.follow(frame)
         for watcher in watchers:
-            watcher.quad = camera.quad(watcher.box)
+            watcher.quad = stabiliser.quad(watcher.box)
         return [watcher for watcher in watchers if watcher.holds(frame)]
 
     def _has_turned_up(self, frame: Frame, watchers: list[Watcher]) -> bool:
         """Until a field has a value, the board counts as there only while more fields are legible than not."""
-        if any(watcher.referee.value for watcher in watchers):
+        if any(watcher.debouncer.value for watcher in watchers):
             return True
         if sum(bool(w.reading) for w in watchers) < max(sum(w.reading is None for w in watchers), 1):
-            self._camera = None
+            self._stabiliser = None
             for watcher in watchers:
                 watcher.quad = watcher.box.quad
-        elif self._camera is None:
-            self._camera = Camera(frame, [watcher.box for watcher in watchers])
-        return self._camera is not None
+        elif self._stabiliser is None:
+            self._stabiliser = Stabiliser(frame, [watcher.box for watcher in watchers])
+        return self._stabiliser is not None
 
     def _judge(self, frame: Frame, watchers: list[Watcher], due: list[Watcher]) -> None:
-        camera = self._camera
-        assert camera is not None
+        stabiliser = self._stabiliser
+        assert stabiliser is not None
         for watcher in due:
-            watcher.judge(frame, board_seen=camera.seen)
-        lit = [w.referee.shown for w in watchers if w.referee.shown and w.referee.shown.text]
+            watcher.judge(frame, board_seen=stabiliser.seen)
+        lit = [w.debouncer.shown for w in watchers if w.debouncer.shown and w.debouncer.shown.text]
         in_full_view = 4 * sum(shown.seen == frame.time for shown in lit) >= 3 * len(lit) > 0
-        if in_full_view and (not camera.seen or (camera.worn and frame.time - camera.remembered_at > SHORTEST_MEMORY)):
-            camera.remember(frame)
+        if in_full_view and (
+            not stabiliser.seen or (stabiliser.worn and frame.time - stabiliser.remembered_at > SHORTEST_MEMORY)
+        ):
+            stabiliser.remember(frame)

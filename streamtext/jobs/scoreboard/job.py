@@ -1,4 +1,4 @@
-"""The job as a runner drives it: frames go to the board's reader, and its values to the desk."""
+"""The job as a runner drives it: frames go to the board's reader, and its values to the publisher."""
 
 import asyncio
 import time
@@ -11,8 +11,9 @@ from streamtext.errors import UsageError
 from streamtext.event import Event, Result
 from streamtext.frame import Frame
 from streamtext.jobs.scoreboard.board import Board, Readers
-from streamtext.jobs.scoreboard.desk import Desk
 from streamtext.jobs.scoreboard.layout import Layout
+from streamtext.jobs.scoreboard.publisher import Publisher
+from streamtext.settings import Settings
 
 LONGEST_SILENCE = 1.0
 """Seconds without a frame after which every value is stale."""
@@ -21,11 +22,12 @@ LONGEST_SILENCE = 1.0
 class Scoreboard:
     """Takes the place of the pipeline in a `Runner`: the fields are known, so no frame is searched for text."""
 
-    def __init__(self, layout: Layout, readers: Readers) -> None:
-        self.desk = Desk()
+    def __init__(self, layout: Layout, settings: Settings, *, live: bool = False) -> None:
+        """A `live` one does not wait for the accurate reader to load."""
+        self.publisher = Publisher()
         self.board: Board | None = None
         self.frame: Frame | None = None
-        self._layout, self._readers = layout, readers
+        self._layout, self._readers = layout, Readers.of(settings, live=live)
         self._arrived = time.monotonic()
 
     def process(self, frame: Frame) -> Result:
@@ -33,7 +35,7 @@ class Scoreboard:
         if board is None or board.picture != frame.box or (last and frame.time < last.time):
             board = self._arrange(self._layout, frame)
         self.frame, self._arrived = frame, time.monotonic()
-        self.desk.update(board.read(frame), frame.time, frame.captured)
+        self.publisher.update(board.read(frame), frame.time, frame.captured)
         return Result(frame, (), ())
 
     def finish(self) -> tuple[Event, ...]:
@@ -65,13 +67,13 @@ class Scoreboard:
             yield
         finally:
             watching.cancel()
-            self.desk.mark_stale()
+            self.publisher.mark_stale()
 
     async def _watch_for_silence(self) -> None:
         while True:
             await asyncio.sleep(LONGEST_SILENCE / 4)
             if time.monotonic() - self._arrived > LONGEST_SILENCE:
-                self.desk.mark_stale()
+                self.publisher.mark_stale()
 
     def _arrange(self, layout: Layout, frame: Frame) -> Board:
         self.board = board = Board(layout, frame, self._readers)

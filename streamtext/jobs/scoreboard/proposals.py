@@ -7,7 +7,7 @@ import numpy as np
 from streamtext.frame import Frame
 from streamtext.geometry import Box
 from streamtext.jobs.scoreboard.layout import MOST_FIELDS, Field, Kind, Layout
-from streamtext.jobs.scoreboard.words import Word, words_in
+from streamtext.jobs.scoreboard.words import Token, words_in
 from streamtext.settings import Settings
 
 LABELS = {
@@ -25,9 +25,9 @@ def propose(frame: Frame, settings: Settings) -> Layout:
     words = words_in(frame, settings)
     clocks = [word for word in words if re.fullmatch(r"\d*:\d\d(\.\d)?|\d\d?\.\d", word.text)]
     numbers = [word for word in words if re.fullmatch(r"\d{1,4}", word.text)]
-    found: dict[str, tuple[Kind, Word]] = {}
+    found: dict[str, tuple[Kind, Token]] = {}
 
-    def add(name: str, kind: Kind, word: Word) -> None:
+    def add(name: str, kind: Kind, word: Token) -> None:
         names = (name if count == 1 else f"{name}_{count}" for count in range(1, len(found) + 2))
         found[next(name for name in names if name not in found)] = kind, word
 
@@ -52,7 +52,7 @@ def propose(frame: Frame, settings: Settings) -> Layout:
     return Layout(fields, (int(frame.box.width), int(frame.box.height)))
 
 
-def label_of(number: Word, words: list[Word]) -> str | None:
+def label_of(number: Token, words: list[Token]) -> str | None:
     """From a known word just above it, or just before it."""
     box, size = number.box, number.box.height
     near = Box(box.x0 - size, box.y0 - size, box.x1, box.y1)
@@ -60,7 +60,7 @@ def label_of(number: Word, words: list[Word]) -> str | None:
     return next((name for text in labels for name, names in LABELS.items() if re.fullmatch(names, text, re.I)), None)
 
 
-def pair_of_scores(numbers: list[Word]) -> list[Word]:
+def pair_of_scores(numbers: list[Token]) -> list[Token]:
     """The tallest two of a size that stand in one row, or failing that in one column; the left or upper first."""
     for axis in (1, 0):
         for index, first in enumerate(numbers):
@@ -71,7 +71,7 @@ def pair_of_scores(numbers: list[Word]) -> list[Word]:
     return []
 
 
-def with_room(word: Word, kind: Kind, words: list[Word]) -> Box:
+def with_room(word: Token, kind: Kind, words: list[Token]) -> Box:
     """A box with room for the digits still to come, as far as the neighbours allow."""
     box, size = word.box, word.box.height
     to_come = max({"score": 3, "clock": 5}.get(kind, 0) - sum(map(str.isdigit, word.text)), 0)

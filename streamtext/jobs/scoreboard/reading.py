@@ -5,8 +5,8 @@ from fnmatch import fnmatchcase
 from statistics import fmean
 
 from streamtext.geometry import Image, resized
+from streamtext.jobs.scoreboard.debouncer import Debouncer
 from streamtext.jobs.scoreboard.ink import Ink
-from streamtext.jobs.scoreboard.referee import Referee
 from streamtext.jobs.scoreboard.rules import Rules, digits_of
 from streamtext.jobs.scoreboard.segments import mended
 from streamtext.recognition.cascade import Cascade
@@ -65,19 +65,19 @@ def written_as(marked: str, digits: str) -> str:
     return "".join([*spare, *reversed(tail)])
 
 
-def read_digits(reader: Reader, ink: Ink, referee: Referee, now: float) -> dict[str, float]:
+def read_digits(reader: Reader, ink: Ink, debouncer: Debouncer, now: float) -> dict[str, float]:
     """One glance does for a clear picture of what was expected. Any news is read in three renditions.
 
     A reader makes the same mistake on frame after frame of the same picture, so waiting alone would not expose it.
     """
-    first = Glance(reader, widened(ink.clean), referee.rules)
+    first = Glance(reader, widened(ink.clean), debouncer.rules)
     for text in first.texts:
-        if not referee.step_to(text, now).wait and (chance := probability(text, [first])) > SURE:
+        if not debouncer.step_to(text, now).wait and (chance := probability(text, [first])) > SURE:
             return {text: chance}
-    glances = [first, *(Glance(reader, strip, referee.rules) for strip in (ink.plain, widened(ink.joined)))]
-    texts = [text for glance in glances for text in glance.texts] + referee.expectations(now)
+    glances = [first, *(Glance(reader, strip, debouncer.rules) for strip in (ink.plain, widened(ink.joined)))]
+    texts = [text for glance in glances for text in glance.texts] + debouncer.expectations(now)
     odds = {text: probability(text, glances) for text in dict.fromkeys(texts)}
-    return odds if max(odds.values(), default=0) > SURE else with_dead_segment(ink, glances, referee.rules) or odds
+    return odds if max(odds.values(), default=0) > SURE else with_dead_segment(ink, glances, debouncer.rules) or odds
 
 
 def with_dead_segment(ink: Ink, glances: list[Glance], rules: Rules) -> dict[str, float]:

@@ -71,7 +71,7 @@ class Rules:
         return None
 
 
-class Score(Rules):
+class ScoreRules(Rules):
     def __init__(self, steps: tuple[int, ...]) -> None:
         self._steps = steps
 
@@ -85,7 +85,7 @@ class Score(Rules):
         return Step.USUAL if int(new) - int(old.text) in self._steps else None
 
 
-class Number(Rules):
+class NumberRules(Rules):
     """Periods, fouls, counters and meters."""
 
     def spellings(self, digits: str, marked: str) -> list[str]:
@@ -98,7 +98,7 @@ class Number(Rules):
         return Step.START if now - old.since < COUNTING else Step.USUAL
 
 
-class Clock(Rules):
+class ClockRules(Rules):
     """Game and shot clocks: 12:00, 1:02:03, 59.9, 24. They run either way, stop, and are set."""
 
     def spellings(self, digits: str, marked: str) -> list[str]:
@@ -166,4 +166,6 @@ def written_like(clock: str, seconds: float) -> str:
 
 
 def rules_for(field: Field) -> Rules:
-    return {"clock": Clock(), "score": Score(field.steps), "number": Number(), "text": Rules()}[field.kind]
+    return {"clock": ClockRules(), "score": ScoreRules(field.steps), "number": NumberRules(), "text": Rules()}[
+        field.kind
+    ]

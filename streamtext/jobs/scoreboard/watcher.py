@@ -7,13 +7,13 @@ import numpy as np
 
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Image
-from streamtext.jobs.scoreboard.ground import Ground, has_new_strokes
+from streamtext.jobs.scoreboard.background import BackgroundModel, has_new_strokes
+from streamtext.jobs.scoreboard.debouncer import Debouncer
 from streamtext.jobs.scoreboard.ink import HEIGHT, MARGIN, Ink, cut, strip_width
-from streamtext.jobs.scoreboard.kept import Kept
 from streamtext.jobs.scoreboard.layout import Field
 from streamtext.jobs.scoreboard.reading import read_digits, read_text
-from streamtext.jobs.scoreboard.referee import Referee
 from streamtext.jobs.scoreboard.rules import Step, rules_for
+from streamtext.jobs.scoreboard.template import FieldTemplate
 from streamtext.recognition.cascade import Cascade
 
 RECHECK = 2.0  # seconds after which strokes that seem the same are read anyway
@@ -31,61 +31,61 @@ class Watcher:
         self.field, self.box = field, box
         self.quad = box.quad
         """Where the field is in the latest frame."""
-        self.referee = Referee(rules_for(field))
+        self.debouncer = Debouncer(rules_for(field))
         self.ink: Ink | None = None
         self.reading: str | None = None
         """What it seemed to say when last looked at; empty if blank, None if illegible."""
         self._lit: Ink | None = None
         """The strokes in which its value was last read."""
         self._cascade, self._width = cascade, strip_width(box)
-        self._ground: Ground | None = None
-        self._kept: Kept | None = None
+        self._background: BackgroundModel | None = None
+        self._template: FieldTemplate | None = None
         self._looked = self._learnt = -math.inf
 
     def holds(self, frame: Frame) -> bool:
         """Whether the strokes are those in which the value was last read."""
-        return self._kept is not None and self._kept.matches(frame, self.quad)
+        return self._template is not None and self._template.matches(frame, self.quad)
 
     def keep(self, now: float) -> bool:
         """For a frame that `holds`. Says whether that will do, or a reading is due all the same."""
-        return now - self._looked < RECHECK and self.referee.hear(self.referee.value, now)
+        return now - self._looked < RECHECK and self.debouncer.hear(self.debouncer.value, now)
 
     def is_urgent(self, now: float) -> bool:
         """Whether it has just changed, or just become illegible, so that the next frames matter."""
-        just_lost = self._kept is None and bool(self.referee.value) and not self.referee.is_stale(now)
-        return just_lost or self.referee.is_deciding(now)
+        just_lost = self._template is None and bool(self.debouncer.value) and not self.debouncer.is_stale(now)
+        return just_lost or self.debouncer.is_deciding(now)
 
     def is_due(self, now: float) -> bool:
         """A field that has long been hidden or blank is not worth every frame."""
         soon, later = PAUSES_FOR_TEXT if self.field.kind == "text" else PAUSES_FOR_DIGITS
-        return self._kept is not None or now - self._looked >= (soon if self.is_urgent(now) else later)
+        return self._template is not None or now - self._looked >= (soon if self.is_urgent(now) else later)
 
     def look(self, frame: Frame, board_contrast: float) -> None:
         """Sets `reading`. `board_contrast`, that of the brightest field, tells an unlit 88 from a lit one."""
-        self._looked, self._kept = frame.time, None
+        self._looked, self._template = frame.time, None
         reach = 2 + 2 * MARGIN / HEIGHT * self.quad.height  # the strip's margin, at any tilt
         self.ink = ink = Ink(cut(*frame.bgr_around(self.quad, reach), self._width))
         if ink.contrast < FAINTEST or ink.box.height < LOWEST:
             self.reading = ""
         else:
-            self.reading = self.referee.favourite(self._odds(ink, frame.time), frame.time)
+            self.reading = self.debouncer.favourite(self._odds(ink, frame.time), frame.time)
             if self._is_unlit(ink, board_contrast):
                 self.reading = ""
 
     def judge(self, frame: Frame, *, board_seen: bool) -> None:
-        """Puts the `reading` of this frame to the referee."""
+        """Puts the `reading` of this frame to the debouncer."""
         ink, text, now = self.ink, self.reading, frame.time
         assert ink is not None
         in_picture = self.quad.box.clipped(frame.box).area > 0.95 * self.quad.box.area
         covered = self._may_be_covered(ink, now, in_view=board_seen and in_picture)
-        if not (self.referee.hear(text, now, covered=covered) and text):
+        if not (self.debouncer.hear(text, now, covered=covered) and text):
             return
-        self._lit, self._kept = ink, Kept(frame, self.quad, ink)
-        if self._ground is None or covered:
-            self._ground = Ground(ink)
+        self._lit, self._template = ink, FieldTemplate(frame, self.quad, ink)
+        if self._background is None or covered:
+            self._background = BackgroundModel(ink)
         elif now - self._learnt > LEARNING_INTERVAL:
             self._learnt = now
-            self._ground.learn(ink)
+            self._background.learn(ink)
 
     def picture(self) -> Image:
         """The strokes that were last looked at, black on white."""
@@ -95,22 +95,22 @@ class Watcher:
 
     def _is_unlit(self, ink: Ink, board_contrast: float) -> bool:
         lit = self._lit.contrast if self._lit else board_contrast
-        if self.reading == self.referee.value:  # an 8 that dims with the whole board is still an 8
+        if self.reading == self.debouncer.value:  # an 8 that dims with the whole board is still an 8
             lit = min(lit, board_contrast)
         return ink.contrast < UNLIT_SHARE * lit and bool(UNLIT_CELLS.fullmatch(self.reading or ""))
 
     def _may_be_covered(self, ink: Ink, now: float, *, in_view: bool) -> bool:
-        step = None if self.reading is None else self.referee.step_to(self.reading, now)
+        step = None if self.reading is None else self.debouncer.step_to(self.reading, now)
         if step in (Step.NONE, Step.TICK):
             return False
-        if not (in_view and self._lit and self._ground):
+        if not (in_view and self._lit and self._background):
             return not in_view
         if step in (Step.START, Step.USUAL) and has_new_strokes(ink, self._lit):
             return False
-        return self._ground.is_covered(ink, self._lit, legible=bool(self.reading))
+        return self._background.is_covered(ink, self._lit, legible=bool(self.reading))
 
     def _odds(self, ink: Ink, now: float) -> dict[str, float]:
         if self.field.kind == "text":
-            return read_text(self._cascade, ink, self.referee.value)
+            return read_text(self._cascade, ink, self.debouncer.value)
         assert self._cascade.quick is not None
-        return read_digits(self._cascade.quick, ink, self.referee, now)
+        return read_digits(self._cascade.quick, ink, self.debouncer, now)

@@ -27,34 +27,34 @@ LEAST_CONFIDENCE = 0.3  # of a located line
 LEAST_PROBABILITY = 0.5  # of a blob's digits
 
 
-class Word(NamedTuple):
+class Token(NamedTuple):
     text: str
     box: Box
 
 
-def words_in(frame: Frame, settings: Settings) -> list[Word]:
+def words_in(frame: Frame, settings: Settings) -> list[Token]:
     """Tallest first."""
     reader = PictureReader(Settings(reader="builtin", detector=settings.detector, region=settings.region))
     views = frame, Frame(frame.bgr.max(2))  # red lamps are dark in luma
     lines = sorted((line for view in views for line in reader.read(view)), key=lambda line: -line.confidence)
     sure = [word for line in lines if line.confidence > LEAST_CONFIDENCE for word in line.words]
-    located = apart([Word(word.text, word.box) for word in sure if word.text])
+    located = apart([Token(word.text, word.box) for word in sure if word.text])
     known = [word for word in located if re.fullmatch(r"[\d:.]*\d", word.text)]
     region = Box(*settings.region).clipped(frame.box) if settings.region else frame.box
     numbers = [number for word in known[:MOST_SEARCHES] for number in numbers_near(word.box, frame, region)]
     return sorted(apart([*numbers, *located]), key=lambda word: -word.box.height)
 
 
-def apart(words: list[Word]) -> list[Word]:
+def apart(words: list[Token]) -> list[Token]:
     """Without those that lie on an earlier one."""
-    kept: list[Word] = []
+    kept: list[Token] = []
     for word in words:
         if all(word.box.overlap(other.box) < 0.3 for other in kept):
             kept.append(word)
     return kept
 
 
-def numbers_near(known: Box, frame: Frame, region: Box) -> Iterator[Word]:
+def numbers_near(known: Box, frame: Frame, region: Box) -> Iterator[Token]:
     contrast, scale = ink_in(known, frame).contrast, TALL / known.height
     area = known.grown(*(reach * known.height for reach in REACH)).clipped(region).snapped()
     picture = resized(frame.bgr[area.slices], area.width * scale, area.height * scale)
@@ -64,7 +64,7 @@ def numbers_near(known: Box, frame: Frame, region: Box) -> Iterator[Word]:
             box = blob.scaled(1 / scale).moved(area.x0, area.y0)
             ink = ink_in(box, frame)
             if ink.box.area and ink.light == (shade is picture) and (text := number_in(ink)):
-                yield Word(text, box)
+                yield Token(text, box)
 
 
 def blobs(strokes: np.ndarray) -> Iterator[Box]:

@@ -82,7 +82,7 @@ def test_a_score_that_drifts_half_out_of_the_picture_is_held():
     assert results[-1].stale == ["away"]
 
 
-def test_unlit_cells_are_blank_and_zeros_are_kept():
+def test_unlit_cells_are_blank_and_zeros_are_template():
     shown = {"clock": "04:07", "home": "007", "away": "", "period": "8"}
     results = watch([draw(shown, Design(unlit=0.2))] * 10 + [draw(shown | {"period": ""}, Design(unlit=0.2))] * 55)
     assert results[9] == (shown, [])
@@ -116,8 +116,8 @@ def test_a_board_that_goes_dark_holds_its_values():
 
 
 def test_a_stream_that_changes_size_is_read_on_without_going_blank():
-    job, states = Scoreboard(LAYOUT, Readers.of(SETTINGS)), []
-    job.desk.outputs.append(states.append)
+    job, states = Scoreboard(LAYOUT, SETTINGS), []
+    job.publisher.outputs.append(states.append)
     larger = cv2.resize(draw(TIP_OFF | {"away": "9"}), (960, 540))
     for index, picture in enumerate([draw(TIP_OFF)] * 10 + [larger] * 10):
         job.process(Frame.from_array(picture, index / RATE))

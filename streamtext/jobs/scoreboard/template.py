@@ -18,7 +18,7 @@ ALIKE = 0.88  # `Strokes` takes changes all along a line for noise, but a reset 
 DEEPEST_FLICKER = 0.4  # the least share of its light that a lit row keeps
 
 
-class Kept:
+class FieldTemplate:
     """A field's strokes as they were when it was last read."""
 
     def __init__(self, frame: Frame, quad: Quad, ink: Ink) -> None:

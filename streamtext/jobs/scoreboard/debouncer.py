@@ -19,7 +19,7 @@ class Challenger(NamedTuple):
     looks: int
 
 
-class Referee:
+class Debouncer:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self.shown: Shown | None = None

@@ -28,7 +28,7 @@ class State:
         return record
 
 
-class Desk:
+class Publisher:
     """Calls each of its `outputs` with each new state, in order. Any thread may use it."""
 
     def __init__(self) -> None:

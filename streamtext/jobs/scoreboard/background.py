@@ -15,7 +15,7 @@ STROKE_AREA = 0.015
 LEARNING_RATE = 0.2
 
 
-class Ground:
+class BackgroundModel:
     """The colour behind a field's strokes, and how much each part of it varies, as under a translucent graphic."""
 
     def __init__(self, ink: Ink) -> None:

@@ -26,7 +26,7 @@ FEWEST = 4
 SEARCH_INTERVAL, SETTLING = 0.09, 0.5  # seconds
 
 
-class Camera:
+class Stabiliser:
     def __init__(self, frame: Frame, boxes: list[Box]) -> None:
         self.pose: Pose = np.eye(2, 3)
         """From the layout's pixels to the latest frame's."""

@@ -5,19 +5,19 @@ from itertools import groupby
 
 import pytest
 
-from streamtext.jobs.scoreboard.referee import Referee
-from streamtext.jobs.scoreboard.rules import Clock, Number, Rules, Score
+from streamtext.jobs.scoreboard.debouncer import Debouncer
+from streamtext.jobs.scoreboard.rules import ClockRules, NumberRules, Rules, ScoreRules
 
 RATE = 30
 
 
 def published(rules, *runs):
     """The value at each frame, for runs of `(reading, frames)` or `(reading, frames, covered)`."""
-    referee, values = Referee(rules), []
+    debouncer, values = Debouncer(rules), []
     for text, frames, *covered in runs:
         for _ in range(frames):
-            referee.hear(text, len(values) / RATE, covered=bool(covered))
-            values.append(referee.value)
+            debouncer.hear(text, len(values) / RATE, covered=bool(covered))
+            values.append(debouncer.value)
     return values
 
 
@@ -42,7 +42,7 @@ def delay(rules, old, new, *covered):
 def test_a_running_clock_is_published_at_the_frame_that_shows_it(shown):
     runs = [(text, 3 if "." in text else RATE) for text in shown]
     truth = [text for text, frames in runs for _ in range(frames)]
-    values = published(Clock(), *runs)
+    values = published(ClockRules(), *runs)
     assert changes(values) == shown
     late = [true for value, true in zip(values, truth, strict=True) if value not in (None, true)]
     assert late[0] == shown[1] and len(late) <= 2  # one frame as it starts, and one as it turns to tenths
@@ -51,16 +51,16 @@ def test_a_running_clock_is_published_at_the_frame_that_shows_it(shown):
 @pytest.mark.parametrize(
     ("rules", "old", "new", "frames"),
     [
-        (Clock(), "0.0", "12:00", 2),
-        (Clock(), "3", "24", 2),
-        (Clock(), "4:31", "4:37", 9),
-        (Score((1, 2, 3)), "99", "102", 2),
-        (Score((1, 2, 3)), "18", "17", 9),
-        (Score((1, 2, 3)), "0", "6", 9),
-        (Score((1, 2, 3, 6)), "0", "6", 2),
-        (Score((1, 2, 3)), "103", "0", 45),
-        (Number(), "1", "2", 2),
-        (Number(), "5", "", 45),
+        (ClockRules(), "0.0", "12:00", 2),
+        (ClockRules(), "3", "24", 2),
+        (ClockRules(), "4:31", "4:37", 9),
+        (ScoreRules((1, 2, 3)), "99", "102", 2),
+        (ScoreRules((1, 2, 3)), "18", "17", 9),
+        (ScoreRules((1, 2, 3)), "0", "6", 9),
+        (ScoreRules((1, 2, 3, 6)), "0", "6", 2),
+        (ScoreRules((1, 2, 3)), "103", "0", 45),
+        (NumberRules(), "1", "2", 2),
+        (NumberRules(), "5", "", 45),
         (Rules(), "LIONS", "TIGERS", 9),
     ],
 )
@@ -69,26 +69,26 @@ def test_the_stranger_a_change_the_longer_it_must_last(rules, old, new, frames):
 
 
 def test_what_is_left_of_a_covered_score_is_never_believed():
-    values = published(Score((1, 2, 3)), ("103", RATE), ("10", 20 * RATE, True), ("", 20 * RATE, True), ("105", 5))
+    values = published(ScoreRules((1, 2, 3)), ("103", RATE), ("10", 20 * RATE, True), ("", 20 * RATE, True), ("105", 5))
     assert changes(values) == ["103", "105"]
 
 
 @pytest.mark.parametrize("part", ["45", "5.9"])
 def test_what_is_left_of_a_covered_clock_is_never_believed(part):
-    assert changes(published(Clock(), ("45.9", RATE), (part, 60 * RATE, True))) == ["45.9"]
+    assert changes(published(ClockRules(), ("45.9", RATE), (part, 60 * RATE, True))) == ["45.9"]
 
 
 def test_a_field_whose_ground_has_changed_for_good_recovers():
-    assert delay(Score((1, 2, 3)), "12", "20", True) <= 3 * RATE + 1
+    assert delay(ScoreRules((1, 2, 3)), "12", "20", True) <= 3 * RATE + 1
 
 
 def test_a_clock_that_was_set_while_running_is_caught_up_with():
-    values = published(Clock(), ("45.0", RATE), *((f"{tenths / 10}", 3) for tenths in range(300, 290, -1)))
+    values = published(ClockRules(), ("45.0", RATE), *((f"{tenths / 10}", 3) for tenths in range(300, 290, -1)))
     assert changes(values)[:2] == ["45.0", "29.7"]
 
 
 def test_a_blinking_score_stays_on():
-    assert changes(published(Score((1,)), *[("3", 15), ("", 15)] * 5)) == ["3"]
+    assert changes(published(ScoreRules((1,)), *[("3", 15), ("", 15)] * 5)) == ["3"]
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -98,16 +98,16 @@ def test_brief_misreadings_never_get_out(seed):
         truth.append(truth[-1] + pick.randint(1, 3))
         slip = str(pick.randint(0, 120)), pick.randint(1, 2)
         runs += [(str(truth[-1]), 12), slip, (str(truth[-1]), 4)]
-    assert changes(published(Score((1, 2, 3)), *runs)) == list(map(str, truth[1:]))
+    assert changes(published(ScoreRules((1, 2, 3)), *runs)) == list(map(str, truth[1:]))
 
 
 def test_the_game_settles_a_doubtful_picture():
-    referee = Referee(Clock())
+    debouncer = Debouncer(ClockRules())
     for index, text in enumerate(["45.9"] * 9 + ["45.8"] * 3):
-        referee.hear(text, index / RATE)
-    assert "45.7" in referee.expectations(0.4)
-    assert referee.favourite({"45.1": 0.6, "45.7": 0.35}, 0.4) == "45.7"
-    assert referee.favourite({"45.1": 0.4, "45.7": 0.01}, 0.4) is None
+        debouncer.hear(text, index / RATE)
+    assert "45.7" in debouncer.expectations(0.4)
+    assert debouncer.favourite({"45.1": 0.6, "45.7": 0.35}, 0.4) == "45.7"
+    assert debouncer.favourite({"45.1": 0.4, "45.7": 0.01}, 0.4) is None
 
 
 @pytest.mark.parametrize(
@@ -115,4 +115,4 @@ def test_the_game_settles_a_doubtful_picture():
     [("1234", "1234", ["12:34"]), ("459", "45:9", ["45.9", "4:59"]), ("178", "1:78", ["17.8"]), ("1290", "12:90", [])],
 )
 def test_a_clock_is_spelled_in_the_ways_that_its_digits_allow(digits, marked, texts):
-    assert Clock().spellings(digits, marked) == texts
+    assert ClockRules().spellings(digits, marked) == texts
