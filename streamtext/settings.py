@@ -16,6 +16,7 @@ from streamtext.redaction import without_addresses
 DetectorName = Literal["auto", "mgd", "mser", "ccswt"]
 ReaderName = Literal["auto", "builtin", "ppocr", "none"]
 
+FORMAT_VERSION = 1
 WINDOWS_PATHS = "write a path with backslashes in single quotes"
 
 
@@ -39,6 +40,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
         values = {}
         if path := config_file(config):
             table = read_toml(path)
+            check_version(table.pop("version", 1), path)
             values = settings_in(table, f"in {path}", path.parent, beside="cameras")
         for name in cls.__struct_fields__:
             if text := os.environ.get(variable := f"STREAMTEXT_{name.upper()}"):
@@ -50,6 +52,13 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
 def config_file(given: str | os.PathLike[str] | None) -> Path | None:
     name = given or os.environ.get("STREAMTEXT_CONFIG")
     return Path(name) if name else None
+
+
+def check_version(version: object, path: Path) -> None:
+    if type(version) is not int or version < 1:
+        raise UsageError(f"wrong value for 'version' in {path}: expected a whole number from 1")
+    if version > FORMAT_VERSION:
+        raise UsageError(f"{path} has version {version}, and this streamtext reads up to {FORMAT_VERSION}; update it")
 
 
 def settings_in(table: dict[str, Any], origin: str, folder: Path, *, beside: str) -> dict[str, Any]:

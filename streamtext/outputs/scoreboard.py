@@ -11,13 +11,23 @@ from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
 from streamtext.errors import OutputError
+from streamtext.jobs.scoreboard.layout import Layout
 from streamtext.jobs.scoreboard.publisher import State
-from streamtext.outputs.destinations import check_destinations, make_folder, replace_atomically
+from streamtext.outputs.destinations import check_destinations, make_folder, replace_atomically, writing
 
 if TYPE_CHECKING:
     from streamtext.outputs.mqtt import MqttClient
 
 log = logging.getLogger(__name__)
+
+
+def save_layout(layout: Layout, path: Path) -> None:
+    with writing(path):
+        try:
+            text = layout.to_toml(path.read_text("utf-8-sig") if path.exists() else "")
+        except ValueError:
+            raise OutputError(f"will not save over {path}: it has been edited, and is no longer TOML") from None
+    replace_atomically(path, text)
 
 
 def row_of(state: State) -> dict[str, str]:

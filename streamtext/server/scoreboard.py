@@ -16,8 +16,7 @@ from streamtext.jobs.scoreboard.proposals import propose
 from streamtext.jobs.scoreboard.publisher import State
 from streamtext.jobs.scoreboard.sports import SPORTS
 from streamtext.outputs.crops import png
-from streamtext.outputs.destinations import replace_atomically
-from streamtext.outputs.scoreboard import as_csv, as_json, as_xml
+from streamtext.outputs.scoreboard import as_csv, as_json, as_xml, save_layout
 from streamtext.server.access import HEADERS
 from streamtext.server.app import PAGE, Server, image
 from streamtext.server.messages import Messages
@@ -135,7 +134,7 @@ class ScoreboardRoutes:
         layout = self._job.layout_now()
         if self._job.frame:  # a field that has drifted out of the picture would stop the next start
             layout.boxes_in(self._job.frame.box)
-        replace_atomically(self._path, layout.to_toml())
+        save_layout(layout, self._path)
         self._saved = True
         return web.json_response(self._places())
 

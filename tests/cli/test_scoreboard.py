@@ -41,7 +41,7 @@ def test_a_line_is_printed_at_each_change(command, clip, layout):
     done = command("scoreboard", clip, "--layout", layout)
     assert (done.returncode, done.stderr) == (0, "")
     lines = [json.loads(line) for line in done.stdout.splitlines()]
-    assert lines[0] == {"time": 0, "fields": dict.fromkeys(TIP_OFF), "stale": [*TIP_OFF]}
+    assert lines[0] == {"version": 1, "time": 0, "fields": dict.fromkeys(TIP_OFF), "stale": [*TIP_OFF]}
     assert [(line["fields"], line["stale"]) for line in lines[1:]] == [(TIP_OFF, []), (FINAL, [])]
     assert 1 <= lines[-1]["time"] < 1.1
 

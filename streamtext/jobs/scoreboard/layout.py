@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, MutableMapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
@@ -83,13 +83,29 @@ class Layout(msgspec.Struct, frozen=True):
                 raise UsageError(f"field {name!r}: its box {whole(self.fields[name].box)} lies outside {where}")
         return boxes
 
-    def to_toml(self) -> str:
-        lines = [f"version = {VERSION}", *([f"size = {list(self.size)}"] if self.size else [])]
-        for name, field in self.fields.items():
-            lines += ["", f"[fields.{name}]" if name.isascii() else f'[fields."{name}"]']
-            table = msgspec.to_builtins(field) | {"box": whole(field.box)}
-            lines += [f"{key} = {json.dumps(value)}" for key, value in table.items()]
-        return "\n".join(lines) + "\n"
+    def to_toml(self, earlier: str = "") -> str:
+        """As an edit of the `earlier` text of its file, whose comments and order stay."""
+        import tomlkit
+
+        fields = {name: msgspec.to_builtins(field) | {"box": whole(field.box)} for name, field in self.fields.items()}
+        tables = {"version": VERSION, **({"size": self.size} if self.size else {}), "fields": fields}
+        tables, document = json.loads(json.dumps(tables)), tomlkit.parse(earlier)  # TOML's arrays equal only lists
+        edit(document, tables)
+        if tomlkit.parse(text := document.as_string()) == tables:
+            return text
+        # tomlkit misplaces a table that is added among dotted keys. The comments of such a file go to its top.
+        return "".join(f"{comment}\n" for comment in re.findall(r"#.*", earlier)) + tomlkit.dumps(tables)
+
+
+def edit(table: MutableMapping[str, Any], wanted: dict[str, Any]) -> None:
+    """Makes `table` equal to `wanted`, and touches only what differs."""
+    for key in table.keys() - wanted.keys():
+        del table[key]
+    for key, value in wanted.items():
+        if isinstance(value, dict) and isinstance(table.get(key), MutableMapping):
+            edit(table[key], value)
+        elif table.get(key) != value:
+            table[key] = value
 
 
 def whole(box: Iterable[float]) -> list[int]:

@@ -7,6 +7,8 @@ from typing import Any
 
 from streamtext.jobs.scoreboard.board import Values
 
+FORMAT_VERSION = 1
+
 
 @dataclass(frozen=True)
 class State:
@@ -20,7 +22,7 @@ class State:
 
     def to_dict(self) -> dict[str, Any]:
         """The published JSON form."""
-        record = {"time": round(self.time, 3), "fields": self.fields, "stale": self.stale}
+        record = {"version": FORMAT_VERSION, "time": round(self.time, 3), "fields": self.fields, "stale": self.stale}
         if self.overridden:
             record["overridden"] = self.overridden
         if self.captured is not None:

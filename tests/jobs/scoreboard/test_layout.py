@@ -65,6 +65,21 @@ def test_what_is_saved_opens_the_same(name, corner, side):
     assert Layout.parse(document) == layout
 
 
+@pytest.mark.parametrize(
+    "home",
+    [
+        '[fields.home]  # left\nkind = "score"\nbox = [1, 1, 9, 9]  # tight',
+        '[fields]  # left\nhome = {kind = "score", box = [1, 1, 9, 9]}  # tight',
+        'fields.home.kind = "score"  # left\nfields.home.box = [1, 1, 9, 9]  # tight',
+    ],
+)
+def test_saving_keeps_the_comments(home):
+    layout = Layout({"home": Field("score", (2, 2, 20, 20)), "clock": Field("clock", (0, 0, 9, 9))}, (640, 360))
+    saved = layout.to_toml(f'# North gym\n{home}\n[fields.gone]\nkind = "text"\nbox = [1, 1, 9, 9]\n')
+    assert Layout.parse(tomllib.loads(saved)) == layout
+    assert all(comment in saved for comment in ("# North gym", "# left", "# tight"))
+
+
 def test_boxes_follow_the_size_of_the_picture_and_must_lie_in_it():
     fields = {"home": Field("score", (400, 20, 480, 60))}
     assert Layout(fields, (640, 360)).boxes_in(Box(0, 0, 320, 180)) == {"home": (200, 10, 240, 30)}
