@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, Protocol, TypeAlias, TypeVar
+from typing import NamedTuple, TypeAlias
 
 import cv2
 import numpy as np
@@ -150,26 +150,6 @@ def overlaps(quads: Sequence[Quad], others: Sequence[Quad]) -> NDArray[np.float6
     for row, column in np.argwhere(touching).tolist():
         shares[row, column] = quads[row].overlap(others[column])
     return shares
-
-
-class Placed(Protocol):
-    @property
-    def box(self) -> Box: ...
-
-
-PlacedT = TypeVar("PlacedT", bound=Placed)
-
-
-def rows_of(things: Iterable[PlacedT]) -> list[list[PlacedT]]:
-    """In reading order: rows from the top, each from the left."""
-    rows: list[list[PlacedT]] = []
-    for thing in sorted(things, key=lambda thing: thing.box.centre[1]):
-        first = rows[-1][0].box if rows else None
-        if first and thing.box.centre[1] - first.centre[1] < min(first.height, thing.box.height) / 2:
-            rows[-1].append(thing)
-        else:
-            rows.append([thing])
-    return [sorted(row, key=lambda thing: thing.box.x0) for row in rows]
 
 
 def resized(image: Image, width: float, height: float) -> Image:

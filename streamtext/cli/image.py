@@ -24,6 +24,7 @@ def image(files: tuple[str, ...], as_json: bool, line: bool, explain: Path | Non
     """Read the text in pictures."""
     from streamtext.cli.pictures import each_picture
     from streamtext.frame import Frame
+    from streamtext.outputs.pictures import picture_record
     from streamtext.pipeline.stills import PictureReader
 
     reader = PictureReader(settings)
@@ -31,7 +32,7 @@ def image(files: tuple[str, ...], as_json: bool, line: bool, explain: Path | Non
         frame = Frame.from_array(picture)
         lines = reader.read_line(frame) if line else reader.read(frame)
         if as_json:
-            click.echo(json.dumps({"version": 1, "file": file, "lines": [found.to_dict() for found in lines]}))
+            click.echo(json.dumps(picture_record(file, lines)))
         for text in () if as_json else filter(None, (found.text for found in lines)):
             click.echo(printable(f"{file}: {text}" if len(files) > 1 else text))
         if explain:

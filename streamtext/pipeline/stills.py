@@ -3,7 +3,7 @@
 from streamtext.detection import Detection, create_detector
 from streamtext.event import Line, Word
 from streamtext.frame import Frame
-from streamtext.geometry import rows_of
+from streamtext.layout import blocks_of
 from streamtext.pipeline.readers import create_cascade
 from streamtext.pipeline.search import detect_in, region_of
 from streamtext.recognition.cascade import Cascade
@@ -21,7 +21,7 @@ class PictureReader:
         self._cascade: Cascade = create_cascade(settings)
 
     def read(self, frame: Frame) -> list[Line]:
-        """The lines of a picture, top to bottom."""
+        """The lines of a picture, in reading order."""
         lines = []
         for detection in detect_in(self.detector, frame, region_of(frame, self._settings)):
             view = self._cascade.look(frame, detection.quad)
@@ -29,7 +29,7 @@ class PictureReader:
                 continue
             if text_probability(reading := self._cascade.read(view), detection.score) >= LIKELY:
                 lines.append(self._line(detection, view, reading))
-        return [line for row in rows_of(lines) for line in row]
+        return [line for block in blocks_of(lines) for line in block.lines]
 
     def read_line(self, frame: Frame) -> list[Line]:
         """For a picture that is one line of text; empty if it holds none."""

@@ -8,11 +8,11 @@ from typing import Literal
 from streamtext.event import Result
 from streamtext.frame import Frame
 from streamtext.jobs.speech.guidance import Guide
-from streamtext.jobs.speech.layout import blocks
 from streamtext.jobs.speech.line import Line
 from streamtext.jobs.speech.lookout import Lookout
 from streamtext.jobs.speech.memory import Memory
 from streamtext.jobs.speech.wording import whereabouts
+from streamtext.layout import blocks_of
 from streamtext.pipeline.search import region_of
 from streamtext.settings import Settings
 from streamtext.tracking.tracker import SUCCESSION
@@ -133,7 +133,7 @@ class Narrator:
         if not unsaid:
             return ()
         # The lines already said still shape the columns.
-        page = blocks([line.track for line in self.in_view if line.legible])
+        page = [block.lines for block in blocks_of(line.track for line in self.in_view if line.legible)]
         by_id = {line.track.id: line for line in unsaid}
         lines = next(filter(None, ([by_id[track.id] for track in block if track.id in by_id] for block in page)))
         while len(lines) > 1 and sum(len(line.news) for line in lines) > BREATH:
