@@ -2,11 +2,12 @@
 
 from importlib import import_module
 
+from streamtext.detection.custom import CustomDetector, QuadFinder
 from streamtext.detection.detector import Detection, Detector
 from streamtext.detection.locator import Locator
 from streamtext.settings import DetectorName
 
-__all__ = ["Detection", "Detector", "create_detector"]
+__all__ = ["Detection", "Detector", "QuadFinder", "create_detector"]
 
 # Imported on demand: the papers' methods bring compiled loops that the default has no need to wait for.
 CLASSES = {
@@ -16,9 +17,11 @@ CLASSES = {
 }
 
 
-def create_detector(name: DetectorName, *, still: bool = False, thorough: bool = False) -> Detector:
+def create_detector(choice: DetectorName | QuadFinder, *, still: bool = False, thorough: bool = False) -> Detector:
     """`auto` takes more looks at a `still`, which is seen only once, and at video if told to be `thorough`."""
-    if name == "auto":
+    if not isinstance(choice, str):
+        return CustomDetector(choice)
+    if choice == "auto":
         return Locator(still=still, thorough=thorough)
-    module, detector = CLASSES[name]
+    module, detector = CLASSES[choice]
     return getattr(import_module(f"{__name__}.papers.{module}"), detector)()

@@ -1,6 +1,6 @@
 """Reads single pictures."""
 
-from streamtext.detection import Detection, create_detector
+from streamtext.detection import Detection, QuadFinder, create_detector
 from streamtext.event import Line, Word
 from streamtext.frame import Frame
 from streamtext.layout import blocks_of
@@ -15,9 +15,9 @@ from streamtext.settings import Settings
 
 
 class PictureReader:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, detector: QuadFinder | None = None) -> None:
         self._settings = settings
-        self.detector = create_detector(settings.detector, still=True)
+        self.detector = create_detector(settings.detector if detector is None else detector, still=True)
         self._cascade: Cascade = create_cascade(settings)
 
     def read(self, frame: Frame) -> list[Line]:
