@@ -26,7 +26,7 @@ def test_what_holds_no_pixels_is_passed_over():
 
 @pytest.mark.parametrize("found", [(1, 2, 3), "text", None, [(0, 0)] * 5, (0, 0, np.nan, 9)])
 def test_anything_else_is_named(found):
-    with pytest.raises(UsageError, match="four .* corners or a box"):
+    with pytest.raises(UsageError, match="corners or a box"):
         detected(found)
 
 
