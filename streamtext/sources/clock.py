@@ -26,7 +26,8 @@ class Clock:
         self._origin, self._resuming = None, self._last is not None
         return self
 
-    def time(self, picture: av.VideoFrame) -> float:
+    def time(self, picture: av.VideoFrame, *, trusted: bool = False) -> float:
+        """A `trusted` timestamp is taken at its word however far it jumps, as it does across a hole in a file."""
         if self._resuming:
             self.next = (self._last or 0.0) + monotonic() - self._ticked
         self._resuming, self._ticked = False, monotonic()
@@ -37,7 +38,7 @@ class Clock:
             if self._origin is None:
                 self._origin = stamp * unit - self.next
             time = stamp * unit - self._origin
-            if self._spliced and self._last is not None and not -1 < time - self._last < LONGEST_GAP:
+            if self._spliced and not trusted and self._last is not None and not -1 < time - self._last < LONGEST_GAP:
                 self._origin += time - self.next
                 time = self.next
         self._last = time = max(time, self._last or 0.0)

@@ -1,5 +1,6 @@
 """Everything that FFmpeg decodes: files, streams, cameras and the screen."""
 
+import os
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -18,7 +19,10 @@ from streamtext.redaction import without_secrets
 from streamtext.sources.address import address_of
 from streamtext.sources.backlog import Backlog
 from streamtext.sources.clock import LONGEST_GAP, Clock
+from streamtext.sources.damage import Damage
+from streamtext.sources.demuxing import live_packets, recorded_packets
 from streamtext.sources.failures import OutageError, cause_of, may_pass
+from streamtext.sources.fragments import PatchedFile, bridges
 from streamtext.sources.playback import paced
 from streamtext.sources.selection import main_stream
 from streamtext.sources.source import MOST_PIXELS, Source
@@ -65,9 +69,11 @@ class Video(Source):
         address, is_file = self._address, self._address.kind == "file"
         self._watchdog = Watchdog(None if is_file else TIMEOUT)
         reading = SHORT_TIMEOUT if self.impatient and not address.is_web else TIMEOUT
+        self._path = next(filter(os.path.isfile, self.files()), None)  # not a pipe, which can be read only once
         try:
             self._container = av.open(
-                address.url,
+                self._bridged() or address.url,
+                "r",
                 format=address.format,
                 options=DECODING,
                 container_options=address.options,
@@ -136,37 +142,46 @@ class Video(Source):
         if first is not None and target > 0:
             with suppress(av.FFmpegError):  # what cannot seek is decoded from its start
                 self._container.seek(first + round(target * av.time_base))
-        packets = self._packets()
+        damage = None if self.live else Damage(self._stream, self.rate, self._path)
+        packets, previous = self._packets(damage), -1.0
         self._watchdog.expect_picture()
         for packet in self._backlog.thinned(packets, self.rate) if self.live and not self._is_playlist else packets:
             try:
                 pictures = self._stream.decode(packet)
-            except (av.InvalidDataError, av.PermissionError):  # damage, or no keyframe yet: play on, as players do
+            except av.FFmpegError:  # damage, or no keyframe yet: play on, as players do
+                if damage:
+                    damage.fault()
                 continue
             for picture in pictures:
-                if (moment := clock.time(picture)) >= self._end - 1e-6:
+                holed = bool(damage and damage.near_zeros)
+                moment = clock.time(picture, trusted=holed)
+                if holed and moment <= previous:  # from before the hole, and held back by the decoder
+                    continue
+                if damage:
+                    damage.picture(picture, previous := moment, clock.next)
+                if moment >= self._end - 1e-6:
                     self.reached_end = True
-                    return
+                    return self._report(damage)
                 if clock.next > self._start + 1e-3 or not self._start:
                     yield moment, picture
                 self._watchdog.expect_picture()
 
-    def _packets(self) -> Iterator["av.Packet[Any]"]:
+    def _packets(self, damage: Damage | None) -> Iterator["av.Packet[Any]"]:
         """The video's packets, then the empty one that drains the decoder, and only then any error."""
-        reached, torn = 0.0, False
+        container, reached, video_reached, torn = self._container, 0.0, 0.0, False
         try:
             self._watchdog.expect_packet()
-            for packet in self._container.demux():
-                if self.live and self._stall():  # a time-out first flushes a parser's packet
-                    break
-                if packet.pts is not None or packet.dts is not None:
-                    ticks = max(packet.pts or 0, packet.dts or 0) + (packet.duration or 0)
-                    reached = max(reached, ticks * float(packet.time_base))
-                if packet.size:
-                    torn = packet.is_corrupt
-                    if packet.stream is self._stream:
-                        yield packet
-                    self._watchdog.expect_packet()
+            for packet in recorded_packets(container, damage.fault) if damage else live_packets(container, self._stall):
+                if not packet.size:
+                    continue
+                if damage:
+                    damage.packet(packet)
+                ticks = max(packet.pts or 0, packet.dts or 0) + (packet.duration or 0)
+                reached, torn = max(reached, ends := ticks * float(packet.time_base)), packet.is_corrupt
+                if packet.stream is self._stream:
+                    video_reached = video_reached if packet.is_discard else max(video_reached, ends)
+                    yield packet
+                self._watchdog.expect_packet()
             cause = self._stall()
         except av.FFmpegError as error:
             cause = self._cause(error)
@@ -176,9 +191,30 @@ class Video(Source):
         # Most demuxers take a file that was cut short for one that has ended.
         length = self.duration
         if length and self._start < length and not self._spliced and (torn or reached < length - 1):
-            cause = "the file is cut short"
+            cause, video_reached = "the file is cut short", length
+        if damage and self._clock:
+            # Where a file states no length, FFmpeg gives that of the part that it can read.
+            stated = None if self._spliced or self._is_fragmented() else length
+            missing = (
+                0 if self._spliced else video_reached - (container.start_time or 0) / av.time_base - self._clock.next
+            )
+            damage.finish(missing, stated or float("inf"), cut_short=bool(cause))
+            self._report(damage)
         if cause:
             raise self._broke_off(reached, cause)
+
+    def _bridged(self) -> PatchedFile | None:
+        with suppress(OSError):  # which FFmpeg will meet too
+            if self._path and (patches := bridges(self._path)):
+                return PatchedFile(self._path, patches)
+        return None
+
+    def _is_fragmented(self) -> bool:
+        return "mp4" in self._container.format.name and not any(video.frames for video in self._container.streams.video)
+
+    def _report(self, damage: Damage | None) -> None:
+        if damage and (complaint := damage.complaint(self._start, self._end)):
+            raise SourceError(f"{self.name} is damaged: {complaint}")
 
     def _broke_off(self, moment: float, cause: str) -> SourceError:
         where = f" at {moment:.1f} s of {self.duration:.1f} s" if self.duration else ""

@@ -1,0 +1,136 @@
+"""Finds the spans of a recording that could not be read.
+
+FFmpeg passes over damage without a word, and neither sign of it is proof alone: a screen recording has gaps in its
+times, and a dashcam pads its file with zeros. So a span is unreadable where pictures are missing next to bad data.
+"""
+
+from bisect import bisect
+from pathlib import Path
+from typing import Any
+
+import av
+import av.container
+
+SECTOR = bytes(4096)
+"""What a failing disk or an unfinished download leaves, at the least."""
+DECODER_DELAY = 32
+"""The most pictures that may come out of a decoder between bad data and the gap that it causes."""
+GLITCH = 0.5
+"""Seconds of pictures that a broadcast may lose to bad reception and still count as whole."""
+
+
+class Damage:
+    """Is shown every packet and picture of a recording. With its `path`, it also looks at what the demuxer skips."""
+
+    def __init__(self, stream: av.VideoStream, rate: float, path: Path | None) -> None:
+        self.spans: list[tuple[float, float]] = []
+        self._stream, self._period, self._path = stream, 1 / rate, path
+        self._format = stream.container.format.name
+        self._read_to: int | None = None
+        self._largest = self._lost_ticks = 0
+        self._shown_until: float | None = None
+        self._smeared = False
+        self._pictures = self._faults_until = self._zeros_until = 0
+
+    @property
+    def near_zeros(self) -> bool:
+        return self._pictures < self._zeros_until
+
+    def fault(self) -> None:
+        """Notes data that FFmpeg objects to. Before the first picture that is only a start between keyframes."""
+        if self._pictures:
+            self._faults_until = self._pictures + DECODER_DELAY
+
+    def packet(self, packet: "av.Packet[Any]") -> None:
+        if packet.pos is not None:
+            if self._read_to is not None and packet.pos - self._read_to >= len(SECTOR):
+                self._skipped(self._read_to, packet.pos)
+            self._read_to = max(self._read_to or 0, packet.pos + packet.size)
+        self._largest = max(self._largest, packet.size)
+        if packet.stream is not self._stream:
+            return
+        if packet.is_corrupt:
+            self.fault()
+        if self._stream.name != "rawvideo" and SECTOR[: max(packet.size, 8)] in (data := bytes(packet)):
+            self._zeros()
+            # A bare stream has no times to leave a gap in. Zeros that pad it end in a start code, 0x01.
+            if self._format in ("h264", "hevc") and data.partition(SECTOR)[2].lstrip(b"\0")[:1] > b"\x01":
+                self._smeared = True
+        if self._format == "avi":
+            self._restamp(packet)
+
+    def picture(self, picture: av.VideoFrame, start: float, end: float) -> None:
+        """A span lasts until the next keyframe, since the pictures before that are predicted from lost ones."""
+        if picture.is_corrupt:
+            self.fault()
+        since = self._shown_until or 0.0
+        if self._is_loss(start - since) or (picture.is_corrupt and self.near_zeros) or self._smeared:
+            self._add(since, start)
+            self._smeared = picture.is_corrupt or not picture.key_frame
+        self._shown_until, self._pictures = end, self._pictures + 1
+
+    def finish(self, missing: float, end: float, *, cut_short: bool) -> None:
+        """At the end of the file, when `missing` seconds should still have come. Its `end` is infinite if unknown.
+
+        A file that is `cut_short` and otherwise whole gets no span: it has broken off.
+        """
+        unread = self._path and self._read_to and self._path.stat().st_size - self._read_to >= len(SECTOR)
+        if (unread or self.near_zeros) and self._ends_in_zeros():
+            is_lost = missing > self._period or end == float("inf")
+        else:
+            is_lost = bool(self.spans) if cut_short else self._is_loss(missing - self._period)
+        if is_lost or self._smeared:
+            self._add(self._shown_until or 0.0, end)
+
+    def complaint(self, start: float, end: float) -> str | None:
+        """Names the spans that lie between `start` and `end`, if any do."""
+        named = [
+            f"from {since:.1f} s to " + ("the end" if until == float("inf") else f"{until:.1f} s")
+            for since, until in self.spans
+            if since < end and until > start
+        ]
+        more = f", and in {len(named) - 20} more places" if named[20:] else ""
+        return f"it is unreadable {', '.join(named[:20])}{more}" if named else None
+
+    def _is_loss(self, seconds: float) -> bool:
+        near_fault = self._pictures < self._faults_until
+        return (self.near_zeros and seconds > self._period / 2) or (near_fault and seconds > GLITCH)
+
+    def _add(self, since: float, until: float) -> None:
+        if self.spans and since - self.spans[-1][1] < GLITCH + self._period:
+            since = self.spans.pop()[0]
+        self.spans.append((since, until))
+
+    def _zeros(self) -> None:
+        self._zeros_until = self._pictures + DECODER_DELAY
+
+    def _skipped(self, start: int, end: int) -> None:
+        if self._stream.frames:  # a table lists every frame, so what lies between them is padding
+            return
+        if self._holds_zeros(start, end):
+            self._zeros()
+        elif self._format in ("matroska,webm", "mpegts") and end - start > 2 * self._largest:
+            self.fault()
+
+    def _restamp(self, packet: "av.Packet[Any]") -> None:
+        """AVI's times are a count of the frames that were found. Only its index knows how many were not."""
+        index = self._stream.index_entries
+        if packet.pos is None or packet.dts is None:
+            return
+        place = bisect(index, packet.pos, key=lambda entry: entry.pos)
+        if place and (lost := index[place - 1].timestamp - packet.dts) > self._lost_ticks:
+            self._lost_ticks = lost
+            self._zeros()
+        packet.dts += self._lost_ticks
+        packet.pts = None if packet.pts is None else packet.pts + self._lost_ticks
+
+    def _ends_in_zeros(self) -> bool:
+        size = self._path.stat().st_size if self._path else 0
+        return self._holds_zeros(max(size - len(SECTOR), 0), size)
+
+    def _holds_zeros(self, start: int, end: int, step: int = 1 << 20) -> bool:
+        if not self._path:
+            return False
+        with self._path.open("rb") as file:
+            file.seek(start)
+            return any(SECTOR in file.read(min(step, end - at)) for at in range(start, end, step))

@@ -1,0 +1,126 @@
+"""Recordings with holes in them, and whole ones that look a little like those."""
+
+import re
+import struct
+from functools import cache
+
+import numpy as np
+import pytest
+
+from streamtext.errors import SourceError
+from streamtext.geometry import resized
+from streamtext.sources import open_source
+from tests.clips import write_clip
+
+SECONDS, RATE = 24, 25
+KINDS = {
+    "plain.mp4": {"movflags": "faststart"},
+    "fragmented.mp4": {"movflags": "frag_keyframe+empty_moov"},
+    "mjpeg.mov": {"movflags": "faststart", "codec": "mjpeg", "pixels": "yuvj420p"},
+    "plain.mkv": {},
+    "unfinished.mkv": {"live": "1"},
+    "vp8.webm": {"codec": "libvpx"},
+    "mpeg4.avi": {"codec": "mpeg4"},
+    "broadcast.ts": {},
+    "dvd.mpg": {"codec": "mpeg2video"},
+    "plain.flv": {},
+    "plain.wmv": {"codec": "wmv2"},
+    "bare.h264": {},
+}
+TIMED = [kind for kind in KINDS if kind != "bare.h264"]
+
+
+@cache
+def pan():
+    scene = resized(np.random.default_rng(0).integers(0, 256, (16, 330, 3), np.uint8), 2 * SECONDS * RATE + 96, 64)
+    return [scene[:, 2 * step : 2 * step + 96].copy() for step in range(SECONDS * RATE)]
+
+
+def keyframe_each_second(stream):
+    stream.options = {"g": str(RATE), "preset": "veryfast", "deadline": "realtime", "crf": "20", "b": "200k"}
+
+
+@pytest.fixture(scope="module")
+def recording(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("whole")
+    return cache(lambda kind: write_clip(folder / kind, pan(), prepare=keyframe_each_second, **KINDS[kind]))
+
+
+@pytest.fixture
+def damaged(recording, tmp_path):
+    def damaged(kind, *holes, filling=bytes):
+        data = bytearray(recording(kind).read_bytes())
+        for start, end in (np.array(holes) * len(data)).astype(int).tolist():
+            data[start:end] = filling(end - start)
+        (tmp_path / kind).write_bytes(data)
+        return tmp_path / kind
+
+    return damaged
+
+
+def read(path, **span):
+    """The times of the frames, and the spans that the error names."""
+    times = []
+    try:
+        with open_source(path, **span) as source:
+            times.extend(frame.time for frame in source)
+    except SourceError as error:
+        assert str(error).startswith(f"{path} is damaged"), error
+        spans = re.findall(r"from ([\d.]+) s to ([\d.]+|the end)", str(error))
+        return np.array(times), [(float(start), SECONDS if end == "the end" else float(end)) for start, end in spans]
+    return np.array(times), []
+
+
+def is_accounted_for(times, spans):
+    """Every moment has a frame or lies in a span."""
+    moments = np.arange(0.1, SECONDS - 0.1, 0.1)
+    return all(abs(times - at).min() < 0.15 or any(a - 0.1 <= at <= b + 0.1 for a, b in spans) for at in moments)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_whole_recording_has_no_unreadable_span(recording, kind):
+    times, spans = read(recording(kind))
+    assert (len(times), spans) == (SECONDS * RATE, [])
+
+
+@pytest.mark.parametrize("kind", TIMED)
+def test_what_follows_a_zeroed_middle_is_read_at_its_true_time(damaged, kind):
+    times, spans = read(damaged(kind, (0.25, 0.75)))  # longer than the gap that counts as a splice in a broadcast
+    assert spans == [pytest.approx((6, 18.5), abs=1.6)] and is_accounted_for(times, spans)
+    assert times[-1] == pytest.approx(SECONDS, abs=0.15) and min(np.diff(times)) > 0
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_zeroed_second_half_is_named(damaged, kind):
+    times, spans = read(damaged(kind, (0.5, 1)))
+    assert spans == [pytest.approx((12, SECONDS), abs=1.6)] and is_accounted_for(times, spans)
+
+
+def test_a_hole_in_a_bare_stream_is_named_by_where_it_begins(damaged):
+    times, ((start, _),) = read(damaged("bare.h264", (0.25, 0.5)))
+    assert start == pytest.approx(6, abs=1) and len(times) > 0.7 * SECONDS * RATE
+
+
+@pytest.mark.parametrize("kind", ["plain.mp4", "fragmented.mp4", "plain.mkv", "mpeg4.avi", "broadcast.ts"])
+@pytest.mark.parametrize("filling", [bytes, np.random.default_rng(0).bytes], ids=["zeros", "noise"])
+def test_each_of_several_holes_is_named(damaged, kind, filling):
+    times, spans = read(damaged(kind, (0.2, 0.3), (0.6, 0.7), filling=filling))
+    assert len(spans) == 2 and is_accounted_for(times, spans)
+
+
+def test_only_damage_in_the_part_that_was_asked_for_counts(damaged):
+    path = damaged("plain.mp4", (0.4, 0.6))
+    assert read(path, end=5)[1] == read(path, start=18)[1] == []
+    assert len(read(path, start=5, end=12)[1]) == len(read(path, start=12, end=20)[1]) == 1
+
+
+@pytest.mark.parametrize("suffix", [".mp4", ".mkv", ".ts", ".avi"])
+def test_pauses_in_a_screen_recording_are_no_damage(tmp_path, suffix):
+    stamps = np.cumsum(np.random.default_rng(0).choice([0.04, 0.04, 0.6, 3], 40)).tolist()
+    assert read(write_clip(tmp_path / f"a{suffix}", pan()[:40], times=stamps))[1] == []
+
+
+def test_padding_after_the_last_frame_is_no_damage(recording, tmp_path):
+    padding = struct.pack(">I4s", 100_008, b"free") + bytes(100_000)
+    (tmp_path / "dashcam.mp4").write_bytes(recording("plain.mp4").read_bytes() + padding)
+    assert read(tmp_path / "dashcam.mp4")[1] == []
