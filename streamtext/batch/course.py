@@ -12,7 +12,7 @@ from streamtext.batch.ledger import Ledger, stamp_of
 from streamtext.batch.task import Job, Outcome, Submit
 from streamtext.batch.workers import do
 from streamtext.errors import StreamtextError
-from streamtext.outputs.destinations import check_destinations
+from streamtext.outputs.destinations import Destinations
 from streamtext.sources import open_source
 
 MOST_HANDED_OUT = 1000
@@ -39,7 +39,9 @@ class Batch:
                 self.refused[file] = Outcome(failure=str(error))
             except OSError as error:
                 self.refused[file] = Outcome(failure=error.strerror)
-        check_destinations([self.outputs[file] for file in self.to_do], inputs)
+        destinations = Destinations(inputs=inputs)
+        for file in self.to_do:
+            destinations.reserve(self.outputs[file])
 
     def run(self, submit: Submit) -> Iterator[tuple[str, Outcome]]:
         """Each file that was to be done, once its output has been saved or it has failed."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from streamtext.batch.names import choose_names, digest
 from streamtext.batch.task import Job
-from streamtext.outputs.destinations import replace_atomically, writing
+from streamtext.outputs.writing import replace_atomically, writing
 
 LEDGER = ".streamtext-batch.jsonl"
 

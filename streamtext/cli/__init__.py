@@ -16,7 +16,8 @@ from streamtext.cli.run import run
 from streamtext.cli.scoreboard import scoreboard
 from streamtext.cli.speak import speak
 from streamtext.cli.subtitles import subtitles
-from streamtext.cli.terminal import printable
+from streamtext.cli.terminal import prepare_streams, printable
+from streamtext.cli.wildcards import expand_file_names
 from streamtext.errors import StreamtextError, UsageError
 
 
@@ -27,17 +28,18 @@ def streamtext() -> None:
 
 
 for command in (demo, run, subtitles, scoreboard, speak, image, binarise, batch, evaluate):
-    streamtext.add_command(command)
+    streamtext.add_command(expand_file_names(command))
 
 
 def main() -> None:
     # On arrays as small as ours, these libraries' thread pools spend more CPU waiting than they save.
     for variable in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
         os.environ.setdefault(variable, "1")
+    prepare_streams()
     logging.basicConfig(format="streamtext: %(message)s", level=logging.ERROR)
     logging.getLogger("streamtext").setLevel(logging.INFO)
     try:
-        streamtext()
+        streamtext(windows_expand_args=False)
     except StreamtextError as error:
         logging.getLogger(__name__).error(printable(str(error)))
         sys.exit(2 if isinstance(error, UsageError) else 1)

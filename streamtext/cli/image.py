@@ -41,7 +41,7 @@ def image(files: tuple[str, ...], as_json: bool, line: bool, explain: Path | Non
 
 def save_stages(stages: "dict[str, Image]", folder: Path, name: str) -> None:
     from streamtext.outputs.crops import png
-    from streamtext.outputs.destinations import make_folder, replace_atomically
+    from streamtext.outputs.writing import make_folder, replace_atomically
 
     make_folder(folder)
     for number, (stage, picture) in enumerate(stages.items(), 1):

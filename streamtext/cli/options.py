@@ -1,5 +1,6 @@
 """The options that the commands share."""
 
+import os
 from collections.abc import Callable
 from functools import reduce, wraps
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any, get_args
 import click
 
 from streamtext.errors import UsageError
-from streamtext.settings import DetectorName, ReaderName, Settings
+from streamtext.settings import DetectorName, ReaderName, Settings, config_file
 
 Command = Callable[..., None]
 
@@ -37,6 +38,7 @@ settings_options = together(
 mqtt_option = click.option(
     "--mqtt", metavar="URL", envvar="STREAMTEXT_MQTT", help="Publish to mqtt://HOST[:PORT][/PREFIX]."
 )
+overwrite_option = click.option("--overwrite", is_flag=True, help="Replace a file that would otherwise be kept.")
 scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster: tcp://HOST:PORT.")
 
 
@@ -54,3 +56,10 @@ def shared_options(command: Command) -> Command:
 def require_reader(settings: Settings) -> None:
     if settings.reader == "none":
         raise UsageError(f"{click.get_current_context().info_name} needs a reader, and --reader is none")
+
+
+def files_read() -> list[Path]:
+    """Those that the shared and serving options name, which no output may replace."""
+    given = click.get_current_context().params
+    names = config_file(given.get("config")), *map(given.get, ("words", "certificate", "key"))
+    return [Path(name) for name in names if name and os.path.isfile(name)]  # noqa: PTH113 (words are too long a name)

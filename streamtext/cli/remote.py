@@ -14,21 +14,29 @@ from streamtext.errors import StreamtextError
 from streamtext.event import Result
 from streamtext.frame import Frame
 from streamtext.pipeline.runner import Output
+from streamtext.sources import Source
 from streamtext.sources.cameras import Camera
 
 log = logging.getLogger(__name__)
 
 
-def watch_on_cluster(address: str, cameras: Sequence[Camera], outputs: Sequence[Sequence[Output]]) -> None:
-    """Each camera has a list of `outputs`, which must need nothing of a result but its events."""
+def watch_on_cluster(
+    address: str, cameras: Sequence[Camera], sources: Sequence[Source], outputs: Sequence[Sequence[Output]]
+) -> None:
+    """Each camera has a list of `outputs`, which must need nothing of a result but its events.
+
+    Its one of the `sources` is never opened, and only learns whether it is live.
+    """
     stop, no_picture = threading.Event(), Frame.from_array(np.zeros((2, 2), np.uint8))
     with connect(address) as client, on_signal(stop.set):
         roster = Roster(client, [camera.portable() for camera in cameras])
         for duty, events in roster.watch(stop):
             if failure := duty.latest.failure:
                 log.error(about(str(duty.camera.name), failure))
-            # As on one machine, an earlier output is not replaced before there has been a frame.
-            for output in outputs[roster.duties.index(duty)] if events or duty.latest.frames else ():
+            number = roster.duties.index(duty)
+            sources[number].live |= duty.latest.live
+            # As on one machine, no output is touched before there has been a frame.
+            for output in outputs[number] if events or duty.latest.frames else ():
                 output(Result(no_picture, (), events))
     if any(duty.latest.failure or not (duty.latest.ended or duty.latest.live) for duty in roster.duties):
         raise StreamtextError("not every source was read to its end")

@@ -6,7 +6,15 @@ from typing import Any
 
 import click
 
-from streamtext.cli.options import PATH, STANDARD_OUTPUT, mqtt_option, scheduler_option, shared_options
+from streamtext.cli.options import (
+    PATH,
+    STANDARD_OUTPUT,
+    files_read,
+    mqtt_option,
+    overwrite_option,
+    scheduler_option,
+    shared_options,
+)
 from streamtext.cli.serving import open_server, serving_options
 from streamtext.cli.terminal import say_once
 from streamtext.errors import UsageError
@@ -20,6 +28,7 @@ from streamtext.settings import Settings
 @click.option("--video", metavar="FILE", type=PATH, help="Write the annotated video: .mp4, .mov, .mkv or .ts.")
 @click.option("--crops", metavar="DIR", type=PATH, help="Save each text's picture and stroke mask.")
 @mqtt_option
+@overwrite_option
 @scheduler_option
 @serving_options
 @shared_options
@@ -30,6 +39,7 @@ def run(
     video: Path | None,
     crops: Path | None,
     mqtt: str | None,
+    overwrite: bool,
     scheduler: str | None,
     settings: Settings,
     **serving: Any,
@@ -45,6 +55,7 @@ def run(
 
     from streamtext.cli.run_outputs import RunOutputs
     from streamtext.cli.session import drive
+    from streamtext.outputs.destinations import Destinations
     from streamtext.pipeline.runner import Runner
     from streamtext.sources.cameras import choose_cameras
 
@@ -56,15 +67,17 @@ def run(
     serve |= any(camera.spec == "browser" for camera in cameras)
     sources = [camera.source(served=not scheduler) for camera in cameras]
     labels = [camera.name or str(number) for number, camera in enumerate(cameras, 1)]
-    outputs = RunOutputs(sources, labels, events=events, video=video, crops=crops, mqtt=mqtt)
+    destinations = Destinations(sources, files_read(), overwrite=overwrite)
+    outputs = RunOutputs(sources, labels, destinations, events=events, video=video, crops=crops, mqtt=mqtt)
     if cameras[1:]:
         say_once("streamtext.pipeline.readers")  # each would report the same missing model
 
-    with ExitStack() as stack:
+    with destinations, ExitStack() as stack:
         if scheduler:
             from streamtext.cli.remote import watch_on_cluster
 
-            watch_on_cluster(scheduler, cameras, outputs.open(stack))
+            watch_on_cluster(scheduler, cameras, sources, outputs.open(stack))
+            destinations.finish()
             return
         server = open_server(stack, serving, sources) if serve else None
         runners = [
@@ -73,4 +86,4 @@ def run(
         ]
         with ThreadPoolExecutor(len(runners)) as together:  # or the waits for silent cameras would add up
             list(together.map(stack.enter_context, runners))
-        asyncio.run(drive(dict(zip(runners, outputs.open(stack), strict=True)), server))
+        asyncio.run(drive(dict(zip(runners, outputs.open(stack), strict=True)), server, finish=destinations.finish))

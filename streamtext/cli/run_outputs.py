@@ -7,9 +7,10 @@ from pathlib import Path
 
 from streamtext.cli.options import STANDARD_OUTPUT
 from streamtext.errors import UsageError
-from streamtext.outputs.crops import CROP_NAMES, CropFolder
-from streamtext.outputs.destinations import check_destinations
+from streamtext.outputs.crops import CropFolder
+from streamtext.outputs.destinations import Destinations
 from streamtext.outputs.event_log import EventLog
+from streamtext.outputs.kinds import LOG, VIDEO
 from streamtext.outputs.video_file import VideoFile, format_of
 from streamtext.pipeline.runner import Output
 from streamtext.sources import Source
@@ -22,6 +23,7 @@ class RunOutputs:
         self,
         sources: Sequence[Source],
         labels: Sequence[str],
+        destinations: Destinations,
         *,
         events: Path | None,
         video: Path | None,
@@ -32,33 +34,28 @@ class RunOutputs:
             raise UsageError("only --events can go to standard output")
         if video:
             format_of(video)
-        self._sources, self._events, self._mqtt = sources, events, mqtt
-        self._videos, self._folders = one_each(video, labels), one_each(crops, labels)
-        log_file = [events] if events and events != STANDARD_OUTPUT else []
-        old_crops = [file for folder in self._folders for file in folder.glob(CROP_NAMES)]
-        inputs = [file for source in sources for file in source.files()]
-        check_destinations([*log_file, *self._videos, *old_crops], inputs)
+        self._sources, self._destinations, self._mqtt = sources, destinations, mqtt
+        self._printing = events == STANDARD_OUTPUT
+        self._log = EventLog(destinations.file(None if self._printing else events, LOG)) if events else None
+        self._videos = [destinations.file(path, VIDEO) for path in one_each(video, labels)]
+        self._crops = [CropFolder(folder, destinations) for folder in one_each(crops, labels)]
 
     def open(self, stack: ExitStack) -> list[list[Output]]:
         """The outputs of each source, until `stack` closes. A video takes its rate from a source that is open."""
         shared = self._open_shared(stack)
         outputs = [[*shared] for _ in self._sources]
-        for own, folder in zip(outputs, self._folders, strict=False):
-            own.append(CropFolder(folder))
-        for own, path, source in zip(outputs, self._videos, self._sources, strict=False):
-            own.append(stack.enter_context(VideoFile(path, source.rate)))
+        for own, crops in zip(outputs, self._crops, strict=False):
+            own.append(crops)
+        for own, file, source in zip(outputs, self._videos, self._sources, strict=False):
+            own.append(self._destinations.writers.enter_context(VideoFile(file, source.rate)))
         return outputs
 
     def _open_shared(self, stack: ExitStack) -> list[Output]:
-        shared: list[Output] = []
-        if self._events == STANDARD_OUTPUT:
-            shared.append(stack.enter_context(EventLog(None)))
-            if sys.stdout.isatty():
-                from streamtext.cli.progress import above_the_bars
+        shared: list[Output] = [self._log] if self._log else []
+        if self._printing and sys.stdout.isatty():
+            from streamtext.cli.progress import above_the_bars
 
-                shared[0] = above_the_bars(shared[0])
-        elif self._events:
-            shared.append(stack.enter_context(EventLog(self._events)))
+            shared[0] = above_the_bars(shared[0])
         if self._mqtt:
             from streamtext.outputs.mqtt import MqttClient
             from streamtext.outputs.mqtt_events import MqttEvents

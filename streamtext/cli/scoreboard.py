@@ -2,13 +2,21 @@
 
 import logging
 import sys
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 import click
 
-from streamtext.cli.options import PATH, STANDARD_OUTPUT, mqtt_option, require_reader, shared_options
+from streamtext.cli.options import (
+    PATH,
+    STANDARD_OUTPUT,
+    files_read,
+    mqtt_option,
+    overwrite_option,
+    require_reader,
+    shared_options,
+)
 from streamtext.cli.serving import open_server, serving_options
 from streamtext.errors import UsageError
 from streamtext.settings import Settings
@@ -25,6 +33,7 @@ DEFAULT_LAYOUT = Path("scoreboard.toml")
 @click.option("--events", metavar="FILE", type=PATH, help="Write a JSON line at each change; - is standard output.")
 @click.option("--files", metavar="DIR", type=PATH, help="Keep a text file for each field, for OBS.")
 @mqtt_option
+@overwrite_option
 @serving_options
 @shared_options
 def scoreboard(
@@ -34,6 +43,7 @@ def scoreboard(
     events: Path | None,
     files: Path | None,
     mqtt: str | None,
+    overwrite: bool,
     settings: Settings,
     **serving: Any,
 ) -> None:
@@ -47,8 +57,9 @@ def scoreboard(
     from streamtext.cli.session import drive
     from streamtext.jobs.scoreboard.job import Scoreboard
     from streamtext.jobs.scoreboard.layout import Layout
-    from streamtext.outputs.destinations import check_destinations
+    from streamtext.outputs.destinations import Destinations
     from streamtext.outputs.event_log import EventLog
+    from streamtext.outputs.kinds import LOG
     from streamtext.outputs.scoreboard import FieldFiles, FieldTopics
     from streamtext.pipeline.runner import Runner
     from streamtext.sources import open_source
@@ -65,15 +76,19 @@ def scoreboard(
     events = None if printing else events
     source = open_source(spec, draft=not serve)
     inputs = source.files()
-    check_destinations(filter(None, [events, None if path.exists() else path]), [*inputs, *filter(Path.exists, [path])])
+    destinations = Destinations([source], [*files_read(), *filter(Path.exists, [path])], overwrite=overwrite)
+    if not path.exists():
+        destinations.reserve(path)
+    event_log = EventLog(destinations.file(events, LOG)) if events or printing else None
     if inputs and not layout.fields:  # there must be a picture to draw on, however long that takes
         source = Looped(source, source.name)
 
-    with ExitStack() as stack:
+    with destinations, ExitStack() as stack:
         job = Scoreboard(layout, settings, live=serve or not inputs)
         field_files = None
         if files:
-            job.publisher.outputs.append(field_files := FieldFiles(files, [*inputs, path, *filter(None, [events])]))
+            job.publisher.outputs.append(field_files := FieldFiles(files, destinations))
+            stack.callback(field_files.close)
             field_files.check(layout.fields)
         server = open_server(stack, serving) if serve else None
         if server:
@@ -84,14 +99,21 @@ def scoreboard(
             from streamtext.outputs.mqtt import MqttClient
 
             job.publisher.outputs.append(FieldTopics(stack.enter_context(MqttClient(mqtt))))
-        if events or printing:
-            event_log = stack.enter_context(EventLog(events))
-            job.publisher.outputs.append(lambda state: event_log.write([state.to_dict()]))
+        if event_log:
+            job.publisher.outputs.append(event_log.add_state)
         runner = stack.enter_context(Runner(source, settings, real_time=serve, core=job))
 
         async def run() -> None:
-            with job.on_air() if serve or source.live else nullcontext():
-                await drive({runner: []}, server, progress=not (printing and sys.stdout.isatty()))
+            def finish() -> None:
+                on_air.close()  # the last line of the log says that every value is stale
+                if event_log:  # the page stays up, and can still override a value
+                    job.publisher.outputs.remove(event_log.add_state)
+                destinations.finish()
+
+            with ExitStack() as on_air:
+                if serve or source.live:
+                    on_air.enter_context(job.on_air())
+                await drive({runner: []}, server, progress=not (printing and sys.stdout.isatty()), finish=finish)
 
         asyncio.run(run())
     if unread := [name for name, text in job.publisher.state.fields.items() if text is None]:

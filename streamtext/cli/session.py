@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AsyncExitStack, contextmanager
 from typing import TYPE_CHECKING
 
-from streamtext.cli.terminal import about, printable
+from streamtext.cli.terminal import about, printable, stop_signals
 from streamtext.errors import SourceError, StreamtextError, UsageError
 from streamtext.pipeline.runner import Output, Runner
 
@@ -22,12 +22,17 @@ SWEEP_INTERVAL = 10.0
 
 
 async def drive(
-    outputs: Mapping[Runner, Sequence[Output]], server: "Server | None" = None, *, progress: bool = True
+    outputs: Mapping[Runner, Sequence[Output]],
+    server: "Server | None" = None,
+    *,
+    progress: bool = True,
+    finish: Callable[[], None] = lambda: None,
 ) -> None:
     """Runs each entered runner into its outputs, and into the page if there is one, until all end or a signal comes.
 
     A source that fails leaves the others running, and its error is raised once they have ended. With `progress`
-    and no page, each recording gets a bar if standard error is a terminal.
+    and no page, each recording gets a bar if standard error is a terminal. `finish` is called if all are read to
+    their end, while the page is still up.
     """
     loop, interrupted = asyncio.get_running_loop(), asyncio.Event()
 
@@ -72,6 +77,8 @@ async def drive(
                 log.warning(printable(f"{runner.source.name}: dropped {runner.dropped} of {total} frames to keep up"))
         if failures:
             raise min(failures, key=lambda failure: type(failure) is StreamtextError)  # a cause before its effects
+        if not interrupted.is_set():
+            finish()
         if server and not interrupted.is_set() and not any(runner.source.live for runner in outputs):
             log.info("the video has ended; the page stays up until Ctrl-C")
             await interrupted.wait()
@@ -91,13 +98,13 @@ async def sweep() -> None:
 
 @contextmanager
 def on_signal(stop: Callable[[], object]) -> Iterator[None]:
-    """The first Ctrl-C or SIGTERM calls `stop`. A second Ctrl-C ends the process at once."""
+    """The first Ctrl-C, SIGTERM or hang-up calls `stop`. A second Ctrl-C ends the process at once."""
 
     def handle(*_: object) -> None:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         stop()
 
-    before = {number: signal.signal(number, handle) for number in (signal.SIGINT, signal.SIGTERM)}
+    before = {number: signal.signal(number, handle) for number in stop_signals()}
     try:
         yield
     finally:

@@ -1,7 +1,6 @@
 """`streamtext speak`."""
 
 import os
-import sys
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -80,10 +79,7 @@ def speak(
 
 
 def show(text: str) -> None:
-    from streamtext.outputs.destinations import writing
-
-    with writing("standard output"):
-        click.echo(printable(text).encode(sys.stdout.encoding, "replace"))
+    click.echo(printable(text))
 
 
 def take_commands(obey: Callable[[str], None]) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from streamtext.cli.options import PATH, STANDARD_OUTPUT, require_reader, shared_options
+from streamtext.cli.options import PATH, STANDARD_OUTPUT, files_read, overwrite_option, require_reader, shared_options
 from streamtext.cli.serving import open_server, serving_options
 from streamtext.settings import Settings
 
@@ -26,6 +26,7 @@ def seconds(text: str) -> float:
 @click.option("--end", metavar="TIME", type=seconds, help="Stop at this time.")
 @click.option("--review", metavar="FILE", type=PATH, help="Write an HTML page with each cue beside its picture.")
 @click.option("--serve", is_flag=True, help="Show the current cue and the transcript in a browser.")
+@overwrite_option
 @serving_options
 @shared_options
 def subtitles(
@@ -35,6 +36,7 @@ def subtitles(
     end: float | None,
     review: Path | None,
     serve: bool,
+    overwrite: bool,
     settings: Settings,
     **serving: Any,
 ) -> None:
@@ -46,32 +48,24 @@ def subtitles(
 
     from streamtext.cli.session import drive
     from streamtext.jobs.subtitles.capture import Capture
-    from streamtext.outputs.destinations import check_destinations
-    from streamtext.outputs.subtitle_file import format_of
+    from streamtext.outputs.destinations import Destinations
     from streamtext.outputs.transcript import Transcript
     from streamtext.pipeline.runner import Output, Runner
     from streamtext.sources import open_source
 
     require_reader(settings)
     path = None if output == STANDARD_OUTPUT else output
-    if path:
-        format_of(path)
     source = open_source(spec, start=start, end=end, draft=not serve)
-    check_destinations(filter(None, [path, review]), source.files())
+    destinations = Destinations([source], files_read(), overwrite=overwrite)
+    capture = Capture(anywhere=bool(settings.region), keep_pictures=bool(review))
+    transcript = Transcript(capture, source.name, destinations, path, review, served=serve)
 
-    with ExitStack() as stack:
+    with destinations, ExitStack() as stack:
         server = open_server(stack, serving) if serve else None
         runner = stack.enter_context(Runner(source, settings, real_time=serve, overlays=True))
-        capture = Capture(anywhere=bool(settings.region), keep_pictures=bool(review))
-        transcript = Transcript(capture, source.name, path, review, growing=source.live or serve)
         outputs: list[Output] = [transcript]
         if server:
             from streamtext.server.captions import Captions
 
             outputs.append(Captions(transcript, server.messages))
-        complete = False
-        try:
-            asyncio.run(drive({runner: outputs}, server))
-            complete = True
-        finally:
-            transcript.close(complete=complete)
+        asyncio.run(drive({runner: outputs}, server, finish=destinations.finish))

@@ -1,6 +1,27 @@
-"""Messages fit for a terminal, which untrusted text must not steer."""
+"""The terminal: its streams, its signals, and messages fit for it, which untrusted text must not steer."""
 
+import io
 import logging
+import signal
+import sys
+
+from streamtext.outputs.writing import standard_output
+
+
+def prepare_streams() -> None:
+    """What is redirected is UTF-8, whatever Windows' code page, and a failure to write it is an `OutputError`."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    if sys.stdout and not sys.stdout.isatty():
+        sys.stdout = io.TextIOWrapper(standard_output(), "utf-8", "backslashreplace", write_through=True)
+
+
+def stop_signals() -> list[signal.Signals]:
+    """Those that ask a run to end in good order. Under `nohup` a hang-up does not."""
+    if sys.platform == "win32":
+        return [signal.SIGINT, signal.SIGTERM, signal.SIGBREAK]
+    return [signal.SIGINT, signal.SIGTERM, *[signal.SIGHUP] * (signal.getsignal(signal.SIGHUP) != signal.SIG_IGN)]
 
 
 def printable(text: str) -> str:

@@ -1,27 +1,102 @@
-"""Checks where results are to go before anything is written, and words the failures to write."""
+"""The one owner of a command's output files.
 
+A finished run on a recording may replace the output that the user named. Without `overwrite` nothing else is destroyed:
+not a live record, not a good file by an empty or partial one, and not a file of another kind. An input never is.
+"""
+
+import logging
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
+from typing import Protocol, Self
 
 from streamtext.errors import OutputError, UsageError
+from streamtext.outputs.kinds import Kind
+from streamtext.outputs.output_file import OutputFile
+from streamtext.outputs.writing import writing
+from streamtext.sources import Source
+
+log = logging.getLogger(__name__)
 
 
-def check_destinations(files: Iterable[Path], inputs: Iterable[Path]) -> None:
-    """Raises unless each of `files` can be written without harm to an input or to another of them."""
-    taken = {identity(path): "it is an input" for path in inputs}
-    for file in files:
-        with writing(file):
-            if cause := taken.get(identity(file)):
-                raise UsageError(f"will not write to {file}: {cause}")
-            taken[identity(file)] = "another output goes there"
-            if file.is_dir():
-                raise OutputError(f"cannot write {file}: it is a folder")
-            if not file.parent.is_dir():
-                raise OutputError(f"cannot write {file}: there is no folder {file.parent}")
-            if not os.access(file if file.exists() else file.parent, os.W_OK):
-                raise OutputError(f"cannot write {file}: permission denied")
+class Pending(Protocol):
+    def settle(self, *, complete: bool) -> str | None:
+        """Puts what was written in its final place, or says why an earlier output stays there."""
+
+
+class Destinations:
+    """Name every output before the work starts, so that a mistake shows at once, and call `finish` when it is done.
+
+    `inputs` are the files that the command reads beside its `sources`. Leaving the `with` block without `finish` keeps
+    what was written, and every earlier file too.
+    """
+
+    def __init__(self, sources: Sequence[Source] = (), inputs: Iterable[Path] = (), *, overwrite: bool = False) -> None:
+        self.overwrite, self.complete = overwrite, False
+        self.writers = ExitStack()
+        """Whatever has more to write at the end. It is closed before the files are."""
+        self.pending: list[Pending] = []
+        self._sources = sources
+        inputs = [*inputs, *(file for source in sources for file in source.files())]
+        self._taken = {identity(path): "it is an input" for path in inputs}
+
+    def is_live(self) -> bool:
+        """Of a web address, that is known only once it has been opened."""
+        return any(source.live for source in self._sources)
+
+    def check(self, path: Path, kind: Kind | None = None) -> None:
+        """Raises unless `path` can be written without harm to an input, another output or a file of another kind."""
+        with writing(path):
+            if cause := self._taken.get(identity(path)):
+                raise UsageError(f"will not write to {path}: {cause}")
+            if path.is_dir():
+                raise OutputError(f"cannot write {path}: it is a folder")
+            if not path.parent.is_dir():
+                raise OutputError(f"cannot write {path}: there is no folder {path.parent}")
+            if not os.access(path if path.exists() else path.parent, os.W_OK):
+                raise OutputError(f"cannot write {path}: permission denied")
+            if kind and not self.overwrite and path.is_file() and path.stat().st_size and not kind.recognises(path):
+                raise UsageError(f"will not write to {path}: it is not {kind.name}; --overwrite replaces it")
+
+    def reserve(self, path: Path, kind: Kind | None = None) -> None:
+        """For a file that the caller will give to `replace_atomically`."""
+        self.check(path, kind)
+        self._taken[identity(path)] = "another output goes there"
+
+    def file(self, path: Path | None, kind: Kind) -> OutputFile:
+        """None is standard output."""
+        if path:
+            self.reserve(path, kind)
+        self.pending.append(file := OutputFile(path, kind, self.is_live, self.overwrite))
+        return file
+
+    def finish(self) -> None:
+        """The sources have been read to their end, so the outputs may replace earlier ones."""
+        self.complete = True
+        self.writers.close()
+        self._settle(complete=True, failing=False)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        try:
+            self.writers.close()
+        except BaseException as error:
+            failure = error
+            raise
+        finally:
+            self._settle(complete=False, failing=bool(failure))
+
+    def _settle(self, *, complete: bool, failing: bool) -> None:
+        """A script would take an earlier file for this run's, so leaving one in place is a failure."""
+        pending, self.pending = self.pending, []
+        notes = [note for output in pending if (note := output.settle(complete=complete))]
+        for note in notes if failing else notes[:-1]:
+            log.warning(note)
+        if notes and not failing:
+            raise OutputError(notes[-1])
 
 
 def identity(path: Path) -> object:
@@ -31,35 +106,3 @@ def identity(path: Path) -> object:
     except OSError:
         return os.path.realpath(path)
     return status.st_dev, status.st_ino
-
-
-@contextmanager
-def writing(destination: object) -> Iterator[None]:
-    """Turns a failure to write, such as a full disk, into one line. A closed pipe is no failure, and passes."""
-    try:
-        yield
-    except (BrokenPipeError, OutputError):
-        raise
-    except OSError as error:
-        raise OutputError(f"cannot write {destination}: {error.strerror}") from None
-
-
-def make_folder(folder: Path) -> None:
-    with writing(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-
-
-def replace_atomically(path: Path, content: str | bytes) -> None:
-    """Readers, and whoever comes after a crash, find either the old file or the whole new one."""
-    data = content.encode() if isinstance(content, str) else content
-    with writing(path):
-        if path.exists() and not path.is_file():  # a pipe or a device is written to, never replaced
-            path.write_bytes(data)
-            return
-        target = path.resolve()
-        draft = target.with_name(f".{target.name}.{os.getpid()}.part")
-        try:
-            draft.write_bytes(data)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)

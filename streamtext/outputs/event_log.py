@@ -1,45 +1,36 @@
-"""Events as JSON Lines."""
+"""Events, or a scoreboard's states, as JSON Lines."""
 
 import json
-import os
-import sys
 import threading
-from pathlib import Path
-from typing import Any, BinaryIO, Self
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
 from streamtext.event import Result
-from streamtext.outputs.destinations import writing
+from streamtext.outputs.output_file import OutputFile
+
+if TYPE_CHECKING:
+    from streamtext.jobs.scoreboard.publisher import State
+
+
+def json_lines(records: Iterable[dict[str, Any]]) -> bytes:
+    text = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+    return text.encode(errors="backslashreplace")  # for a file name that is not Unicode; it is JSON's own escape
 
 
 class EventLog:
-    """Writes to `path`, which is created with the first result, or to standard output for None.
+    """An output, which several sources may share. Its file is opened with the first result."""
 
-    Several sources may share it. Nothing is buffered, so a reader sees each event at once, and a kill loses none.
-    """
-
-    def __init__(self, path: Path | None) -> None:
-        self._path = path
-        self._file: BinaryIO | None = None
+    def __init__(self, file: OutputFile) -> None:
+        self._file = file
         self._lock = threading.Lock()
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        if self._file:
-            self._file.close()
-
     def __call__(self, result: Result) -> None:
-        if result.events or not self._file:
-            self.write([event.to_dict() for event in result.events])
+        self._write([event.to_dict() for event in result.events], has_content=bool(result.events))
 
-    def write(self, records: list[dict[str, Any]]) -> None:
-        text = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
-        lines = text.encode(errors="backslashreplace")  # for a file name that is not Unicode; it is JSON's own escape
-        with self._lock, writing(self._path or "standard output"):
-            self._file = self._file or self._open()
-            while lines:
-                lines = lines[self._file.write(lines) :]
+    def add_state(self, state: "State") -> None:
+        self._write([state.to_dict()], has_content=any(state.fields.values()))
 
-    def _open(self) -> BinaryIO:
-        return self._path.open("wb", 0) if self._path else os.fdopen(sys.stdout.fileno(), "wb", 0, closefd=False)
+    def _write(self, records: list[dict[str, Any]], *, has_content: bool) -> None:
+        with self._lock:
+            self._file.write(json_lines(records))
+            self._file.has_content |= has_content

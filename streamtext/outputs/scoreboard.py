@@ -5,6 +5,7 @@ import io
 import json
 import logging
 import re
+import threading
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,12 +14,16 @@ from xml.etree import ElementTree
 from streamtext.errors import OutputError
 from streamtext.jobs.scoreboard.layout import Layout
 from streamtext.jobs.scoreboard.publisher import State
-from streamtext.outputs.destinations import check_destinations, make_folder, replace_atomically, writing
+from streamtext.outputs.destinations import Destinations
+from streamtext.outputs.kinds import FIELD
+from streamtext.outputs.writing import make_folder, replace_atomically, writing
 
 if TYPE_CHECKING:
     from streamtext.outputs.mqtt import MqttClient
 
 log = logging.getLogger(__name__)
+
+RETRY_INTERVAL = 0.1
 
 
 def save_layout(layout: Layout, path: Path) -> None:
@@ -55,30 +60,53 @@ def as_csv(state: State) -> str:
 
 
 class FieldFiles:
-    """Keeps `<name>.txt` in `folder` for each field, and `stale.txt`. None of them may be among the `taken` files."""
+    """Keeps `<name>.txt` in `folder` for each field, and `stale.txt`. The file of a removed field goes blank."""
 
-    def __init__(self, folder: Path, taken: list[Path]) -> None:
-        self._folder, self._taken = folder, taken
+    def __init__(self, folder: Path, destinations: Destinations) -> None:
+        self._folder, self._destinations = folder, destinations
+        self._wanted: dict[str, str] = {}
         self._written: dict[str, str] = {}
-        self._failing = False
+        self._failure: OutputError | None = None
+        self._retry: threading.Timer | None = None
+        self._lock = threading.Lock()
         make_folder(folder)
 
     def check(self, names: Iterable[str]) -> None:
-        check_destinations([self._folder / f"{name}.txt" for name in (*names, "stale")], self._taken)
+        for name in (*names, "stale"):
+            self._destinations.check(self._folder / f"{name}.txt", FIELD)
 
     def __call__(self, state: State) -> None:
-        """A file that cannot be replaced, as on Windows while it is being read, is tried again at the next change."""
-        failure = None
-        for name, text in row_of(state).items():
-            if self._written.get(name) != text:
-                try:
-                    replace_atomically(self._folder / f"{name}.txt", text)
-                    self._written[name] = text
-                except OutputError as error:
-                    failure = error
-        if failure and not self._failing:
-            log.warning("%s; trying again at the next change", failure)
-        self._failing = failure is not None
+        self._wanted = dict.fromkeys(self._wanted, "") | row_of(state)
+        self._write()
+
+    def close(self) -> None:
+        """Raises if a file is left with a value that is no longer true."""
+        if retry := self._retry:
+            retry.join()
+        self._write(again=False)
+        if self._failure:
+            raise self._failure
+
+    def _write(self, *, again: bool = True) -> None:
+        """Windows refuses to replace a file while OBS is reading it, and the next change may be minutes away."""
+        with self._lock:
+            if self._retry:
+                self._retry.cancel()
+            failure = None
+            for name, text in self._wanted.items():
+                if self._written.get(name) != text:
+                    try:
+                        replace_atomically(self._folder / f"{name}.txt", text)
+                        self._written[name] = text
+                    except OutputError as error:
+                        failure = error
+            if failure and again:
+                if not self._failure:
+                    log.warning("%s; trying again", failure)
+                self._retry = threading.Timer(RETRY_INTERVAL, self._write)
+                self._retry.daemon = True
+                self._retry.start()
+            self._failure = failure
 
 
 class FieldTopics:

@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import pysubs2
 from streamtext.errors import UsageError
 from streamtext.geometry import Box
 from streamtext.jobs.subtitles.cues import Cue
+from streamtext.outputs.output_file import OutputFile
 
 FORMATS = ("srt", "vtt", "ass", "txt")
 JOINER = "\u2060"  # invisible, and enough to stop a player from seeing a tag, an escape or a time line
@@ -24,26 +26,68 @@ def format_of(path: Path) -> str:
     return name
 
 
-def rendered(cues: Sequence[Cue], format_: str, picture: Box) -> str:
+class SubtitleFile:
+    """Takes cues as they come. After those of an earlier live run, the numbers and the times go on."""
+
+    def __init__(self, file: OutputFile, format_: str) -> None:
+        self._file, self._format = file, format_
+        self._count: int | None = None
+        self._shift = 0.0
+
+    def add(self, cues: Sequence[Cue], picture: Box) -> None:
+        header = rendered([], self._format, picture)
+        if self._count is None:
+            earlier = self._file.earlier().decode("utf-8-sig", "replace").replace("\r\n", "\n")
+            self._count, self._shift = extent_of(earlier, self._format)
+            is_parted = self._format in ("ass", "txt") or earlier.endswith("\n\n")
+            self._file.write((header if not earlier else "" if is_parted else "\n").encode())
+        if not cues:
+            return
+        before = self._count
+        text = rendered(cues, self._format, picture, self._shift).removeprefix(header)
+        if self._format == "txt":
+            text = "\n" * bool(before) + text
+        else:
+            text = CUE_NUMBER.sub(lambda number: str(int(number[0]) + before), text)
+        self._file.write(text.encode())
+        self._count, self._file.has_content = before + len(cues), True
+
+
+def extent_of(text: str, format_: str) -> tuple[int, float]:
+    """The number of cues in a file's `text`, and the second at which the last of them ends."""
+    if format_ == "txt":
+        return int(bool(text)), 0.0
+    cues = pysubs2.SSAFile.from_string(text, format_)
+    return len(cues), max((cue.end for cue in cues), default=0) / 1000
+
+
+def rendered(cues: Sequence[Cue], format_: str, picture: Box, shift: float = 0.0) -> str:
     if format_ == "txt":
         return "\n".join(f"{cue.text}\n" for cue in cues)
     document = pysubs2.SSAFile()
     document.info |= {"PlayResX": str(picture.width), "PlayResY": str(picture.height)}
     for cue in cues:
-        text = inert(cue.text, format_).replace("\n", r"\N")
+        text = r"\N".join(with_direction(inert(row, format_), row, format_) for row in cue.text.split("\n"))
         if format_ == "ass":
             size = 1.2 * max(row.box.height for row in cue.rows)
             text = rf"{{\an2\pos({cue.box.centre[0]:.0f},{cue.box.y1:.0f})\fs{size:.0f}}}{text}"
-        document.append(pysubs2.SSAEvent(start=round(1000 * cue.start), end=round(1000 * cue.end), text=text))
+        start, end = (round(1000 * (time + shift)) for time in (cue.start, cue.end))
+        document.append(pysubs2.SSAEvent(start=start, end=end, text=text))
     return document.to_string(format_)
 
 
-def continuation(cues: Sequence[Cue], format_: str, picture: Box, before: int) -> str:
-    """What `cues` add to a file that holds `before` others."""
-    if not (before and cues):
-        return "" if before else rendered(cues, format_, picture)
-    text = rendered(cues, format_, picture).removeprefix(rendered([], format_, picture))
-    return "\n" + text if format_ == "txt" else CUE_NUMBER.sub(lambda number: str(int(number[0]) + before), text)
+def with_direction(written: str, row: str, format_: str) -> str:
+    """`written`, which is how the file spells `row`, with the invisible marks that a right-to-left row needs.
+
+    Renderers of ASS lay every row out from the left, which puts an Arabic full stop at the wrong end. In the other
+    formats a player goes by the row's first letter, so only a row that starts with a Latin name needs a mark.
+    """
+    leftward = [kind != "L" for kind in map(unicodedata.bidirectional, row) if kind in ("L", "R", "AL")]
+    if 2 * sum(leftward) <= len(leftward):
+        return written
+    if format_ == "ass":
+        return f"\N{RIGHT-TO-LEFT EMBEDDING}{written}\N{POP DIRECTIONAL FORMATTING}"
+    return written if leftward[0] else f"\N{RIGHT-TO-LEFT MARK}{written}"
 
 
 def inert(text: str, format_: str) -> str:

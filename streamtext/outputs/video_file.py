@@ -5,12 +5,14 @@ from pathlib import Path
 from typing import Self
 
 import av
+import av.container
 
 from streamtext.errors import UsageError
 from streamtext.event import Result
 from streamtext.frame import Frame
-from streamtext.outputs.destinations import writing
 from streamtext.outputs.h264 import TICK, configure, even_size, picture_for
+from streamtext.outputs.output_file import OutputFile
+from streamtext.outputs.writing import writing
 
 FORMATS = {".mp4": "mp4", ".mov": "mov", ".mkv": "matroska", ".ts": "mpegts"}
 # MP4 is written in fragments, which stay playable if the process is killed, and becomes a plain file on closing.
@@ -20,6 +22,7 @@ MUXING = {
     "cluster_time_limit": "500",  # milliseconds; the same for Matroska
     "flush_packets": "1",
 }
+LONGEST_SIDE = 16384  # x264's limit
 LONGEST_FRAME = round(3600 / TICK)
 """A longer outage is bridged by repeating a picture, since MP4 keeps a frame's duration in 31 bits."""
 
@@ -33,12 +36,9 @@ def format_of(path: Path) -> str:
 class VideoFile:
     """H.264 with the source's own times, at the size of the first frame. The file is created with that frame."""
 
-    def __init__(self, path: Path, rate: float) -> None:
-        self._path = path
-        self._container = av.open(f"file:{path}", "w", format_of(path), container_options=MUXING)
-        options = {"preset": "veryfast", "crf": "21", "bf": "0", "g": str(max(round(2 * rate), 1))}
-        self._stream = self._container.add_stream("libx264", Fraction(rate).limit_denominator(1001), options)
-        self._stream.thread_type = "AUTO"
+    def __init__(self, file: OutputFile, rate: float) -> None:
+        self._file, self._rate = file, rate
+        self._container: av.container.OutputContainer | None = None
         self._last: Frame | None = None
         self._ticks = -1000
 
@@ -46,16 +46,25 @@ class VideoFile:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        with writing(self._path), self._container:
-            if self._last:
-                self._container.mux(self._stream.encode())
+        if self._container:
+            with writing(self._path), self._container:
+                if self._last:
+                    self._container.mux(self._stream.encode())
+
+    def _start(self, frame: Frame) -> av.container.OutputContainer:
+        self._path = Path(self._file.open().name)
+        container = av.open(f"file:{self._path}", "w", format_of(self._path), container_options=MUXING)
+        options = {"preset": "veryfast", "crf": "21", "bf": "0", "g": str(max(round(2 * self._rate), 1))}
+        self._stream = container.add_stream("libx264", Fraction(self._rate).limit_denominator(1001), options)
+        self._stream.thread_type = "AUTO"
+        configure(self._stream.codec_context, even_size(frame, min(LONGEST_SIDE / max(frame.box), 1)))
+        return container
 
     def __call__(self, result: Result) -> None:
         if result.frame is self._last:
             return
+        self._container = self._container or self._start(result.frame)
         encoder = self._stream.codec_context
-        if self._last is None:
-            configure(encoder, even_size(result.frame))
         # Frames must lie a millisecond apart, which is all that Matroska can tell.
         ticks = max(round(result.frame.time / TICK), self._ticks + 90)
         bridge = range(self._ticks + LONGEST_FRAME, ticks - 90, LONGEST_FRAME) if self._last else ()
@@ -64,3 +73,4 @@ class VideoFile:
             for moment in (*bridge, ticks):
                 self._container.mux(self._stream.encode(picture_for(encoder, result, moment)))
         self._last = result.frame  # stays None after a failure, so that closing tries no more writing
+        self._file.has_content = True

@@ -17,7 +17,7 @@ from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 from platformdirs import user_state_path
 
 from streamtext.errors import UsageError
-from streamtext.outputs.destinations import writing
+from streamtext.outputs.writing import writing
 
 log = logging.getLogger(__name__)
 

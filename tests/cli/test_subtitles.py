@@ -1,4 +1,5 @@
 import time
+from dataclasses import replace
 from fractions import Fraction
 
 import pysubs2
@@ -7,8 +8,11 @@ import pytest
 from streamtext.geometry import Box
 from streamtext.jobs.subtitles.cues import Cue
 from streamtext.jobs.subtitles.showing import Showing
+from streamtext.outputs.destinations import Destinations
+from streamtext.outputs.kinds import SUBTITLES
 from streamtext.outputs.review import review_page
-from streamtext.outputs.subtitle_file import FORMATS, JOINER, continuation, rendered
+from streamtext.outputs.subtitle_file import FORMATS, JOINER, SubtitleFile, rendered
+from streamtext.sources import open_source
 from tests.clips import blank, text_box, with_text, write_clip
 
 TEXTS = ["Good morning", "How are you?"]
@@ -102,10 +106,16 @@ def test_markup_stays_text(format_):
 
 
 @pytest.mark.parametrize("format_", FORMATS)
-def test_a_file_that_grew_is_the_file_written_at_once(format_):
+def test_a_file_that_grew_over_restarts_is_the_file_written_at_once(tmp_path, format_):
     whole, picture = [cue_of(text) for text in ("One", "2", "3\n00:00:01,000 --> 4", "Four")], Box(0, 0, 640, 360)
-    parts = [continuation(whole[start:end], format_, picture, start) for start, end in ((0, 1), (1, 1), (1, 3), (3, 4))]
-    assert "".join(parts) == rendered(whole, format_, picture)
+    path = tmp_path / f"live.{format_}"
+    for parts in ([[]], [whole[:1], [], whole[1:2]], [[]], [whole[2:3], whole[3:]]):
+        with Destinations([open_source("rtsp://127.0.0.1/never-opened")]) as destinations:
+            file = SubtitleFile(destinations.file(path, SUBTITLES), format_)
+            for part in parts:
+                file.add(part, picture)
+    later = [replace(cue, start=cue.start + 2, end=cue.end + 2) for cue in whole[2:]]
+    assert path.read_text("utf-8") == rendered(whole[:2] + later, format_, picture)
 
 
 def test_ass_has_the_position_and_plain_text_has_only_words():

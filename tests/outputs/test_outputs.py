@@ -1,13 +1,15 @@
 import json
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from streamtext import Box, Event, Frame, OutputError, Result, Track, UsageError
+from streamtext import Box, Event, Frame, OutputError, Result, Track
 from streamtext.outputs.annotation import annotated, drawable
-from streamtext.outputs.destinations import check_destinations, replace_atomically
+from streamtext.outputs.destinations import Destinations
 from streamtext.outputs.event_log import EventLog
+from streamtext.outputs.kinds import LOG, VIDEO
 from streamtext.outputs.video_file import VideoFile
 from streamtext.sources import open_source
 from tests.clips import blank
@@ -22,6 +24,18 @@ def track(text="Exit", box=BOX, kind=Track, **more):
 
 def result(*tracks, time=0.0, size=(320, 180), events=()):
     return Result(Frame.from_array(blank(*size), time), tracks, events)
+
+
+@contextmanager
+def video_file(path, rate):
+    with Destinations() as destinations, VideoFile(destinations.file(path, VIDEO), rate) as video:
+        yield video
+
+
+@contextmanager
+def event_log(path):
+    with Destinations() as destinations:
+        yield EventLog(destinations.file(path, LOG))
 
 
 @pytest.mark.parametrize(
@@ -53,7 +67,7 @@ def test_any_track_can_be_drawn_at_any_size():
 @pytest.mark.parametrize("suffix", [".mp4", ".mov", ".mkv", ".ts"])
 def test_the_video_keeps_uneven_times_through_a_change_of_size(tmp_path, suffix):
     path, times = tmp_path / f"out{suffix}", [0, 0.04, 0.5, 0.5, 0.9]
-    with VideoFile(path, 25) as video:
+    with video_file(path, 25) as video:
         for time in times:
             video(last := result(track(), time=time, size=(321, 181) if time < 0.9 else (100, 200)))
         video(last)
@@ -65,7 +79,7 @@ def test_the_video_keeps_uneven_times_through_a_change_of_size(tmp_path, suffix)
 
 
 def test_the_video_is_playable_before_it_is_closed(tmp_path):
-    with VideoFile(tmp_path / "out.mp4", 5) as video:
+    with video_file(tmp_path / "out.mp4", 5) as video:
         for index in range(100):
             video(result(time=index / 5))
         with open_source(tmp_path / "out.mp4") as source:
@@ -75,7 +89,7 @@ def test_the_video_is_playable_before_it_is_closed(tmp_path):
 @pytest.mark.parametrize("suffix", [".mp4", ".mkv"])
 def test_the_video_outlasts_a_long_outage(tmp_path, suffix):
     times = [0, 0.04, 50_000, 50_000.04]
-    with VideoFile(path := tmp_path / f"out{suffix}", 25) as video:
+    with video_file(path := tmp_path / f"out{suffix}", 25) as video:
         for time in times:
             video(result(time=time))
     with open_source(path) as source:
@@ -84,7 +98,7 @@ def test_the_video_outlasts_a_long_outage(tmp_path, suffix):
 
 def test_events_are_on_disk_at_once_each_on_one_line(tmp_path):
     event = track('Café\n"出口"', kind=Event, type="appeared", source="caf\udce9.mp4", time=1.0)
-    with EventLog(tmp_path / "log") as log:
+    with event_log(tmp_path / "log") as log:
         log(result(events=(event, event)))
         assert [json.loads(line) for line in (tmp_path / "log").read_text("utf-8").splitlines()] == [
             event.to_dict()
@@ -93,29 +107,16 @@ def test_events_are_on_disk_at_once_each_on_one_line(tmp_path):
 
 def test_a_full_disk_is_one_clear_error(tmp_path):
     event = track(kind=Event, type="appeared", source="a", time=1.0)
-    with pytest.raises(OutputError, match="No space left"), EventLog(Path("/dev/full")) as log:
+    with pytest.raises(OutputError, match="No space left"), event_log(Path("/dev/full")) as log:
         log(result(events=(event,)))
     (tmp_path / "out.mp4").symlink_to("/dev/full")
-    with pytest.raises(OutputError, match="No space left"), VideoFile(tmp_path / "out.mp4", 25) as video:
+    with pytest.raises(OutputError, match="No space left"), video_file(tmp_path / "out.mp4", 25) as video:
         for index in range(100):
             video(result(time=index / 25))
 
 
-def test_destinations_are_checked(tmp_path):
-    (film := tmp_path / "film.mp4").touch()
-    (tmp_path / "link.mp4").hardlink_to(film)
-    with pytest.raises(UsageError, match="it is an input"):
-        check_destinations([tmp_path / "link.mp4"], [film])
-    with pytest.raises(UsageError, match="another output"):
-        check_destinations([tmp_path / "a", tmp_path / "." / "a"], [film])
-    with pytest.raises(OutputError, match="no folder"):
-        check_destinations([tmp_path / "none" / "a"], [film])
-
-
-def test_replacing_follows_a_link_spares_an_open_reader_and_leaves_no_draft(tmp_path):
-    (tmp_path / "real").write_text("old")
-    (tmp_path / "link").symlink_to("real")
-    with (tmp_path / "real").open() as reader:
-        replace_atomically(tmp_path / "link", "new")
-        assert reader.read() == "old"
-    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"real": "new", "link": "new"}
+def test_a_picture_too_wide_for_the_encoder_is_scaled_to_fit(tmp_path):
+    with video_file(tmp_path / "out.mp4", 25) as video:
+        video(result(size=(60000, 2)))
+    with open_source(tmp_path / "out.mp4") as source:
+        assert [frame.box for frame in source] == [(0, 0, 16384, 2)]

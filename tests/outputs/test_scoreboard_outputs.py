@@ -1,6 +1,8 @@
 from streamtext.jobs.scoreboard.board import Values
 from streamtext.jobs.scoreboard.publisher import Publisher, State
+from streamtext.outputs.destinations import Destinations
 from streamtext.outputs.scoreboard import FieldFiles
+from tests.mediamtx import wait_until
 
 
 def test_the_publisher_publishes_changes_only_and_never_goes_back_in_time():
@@ -23,7 +25,7 @@ def test_an_override_outlasts_readings_and_ends_with_its_field():
 
 
 def test_a_file_is_replaced_whole_and_one_that_is_stuck_holds_up_no_other(tmp_path, caplog):
-    files = FieldFiles(tmp_path, [])
+    files = FieldFiles(tmp_path, Destinations())
     files(State({"home": "3"}))
     (tmp_path / "away.txt").mkdir()
     with (tmp_path / "home.txt").open() as being_read:
@@ -32,5 +34,6 @@ def test_a_file_is_replaced_whole_and_one_that_is_stuck_holds_up_no_other(tmp_pa
         assert (being_read.read(), (tmp_path / "home.txt").read_text()) == ("3", "5")
     assert len(caplog.records) == 1 and "away.txt" in caplog.text
     (tmp_path / "away.txt").rmdir()
-    files(State({"away": "1", "home": "6"}))
+    wait_until((tmp_path / "away.txt").is_file)  # with no further change
     assert (tmp_path / "away.txt").read_text() == "1"
+    files.close()
