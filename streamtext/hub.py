@@ -1,5 +1,6 @@
-"""Gets the accurate reader: from a folder, from the cache, or once from its publisher."""
+"""Gets PP-OCR: from a folder, from the cache, or once from its publisher."""
 
+import hashlib
 import os
 from functools import cache
 from pathlib import Path
@@ -8,20 +9,28 @@ from streamtext.errors import ModelError
 from streamtext.inference import shared_network
 from streamtext.recognition.readers import PpocrReader
 
-REPOSITORY = "PaddlePaddle/PP-OCRv6_small_rec_onnx"
+REPOSITORY, REVISION = "PaddlePaddle/PP-OCRv6_small_rec_onnx", "b8f84f0b80c529de40b4fbb3544b84fa7233a513"
 MODEL, CONFIGURATION = "inference.onnx", "inference.yml"
+SHA256 = {
+    CONFIGURATION: "ab078671bb49f06228eadccd34f1bb501e157f7a047095ffb943ba81512c77d1",
+    MODEL: "5435fd747c9e0efe15a96d0b378d5bd157e9492ed8fd80edf08f30d02fa24634",
+}
 RAPIDOCR_MODEL = "PP-OCRv6_rec_small.onnx"  # the same network, with its characters inside
 
 
 @cache
 def load_ppocr(folder: Path | None, *, offline: bool) -> PpocrReader:
     folder = folder or fetch(offline=offline)
-    model = next((path for name in (MODEL, RAPIDOCR_MODEL) if (path := folder / name).is_file()), None)
-    if model is None:
-        raise ModelError(f"{folder} holds neither {MODEL} nor {RAPIDOCR_MODEL}")
-    network = shared_network(model)
+    network = shared_network(model_in(folder))
     listed = network.metadata.get("character")
     return PpocrReader(network, listed.split("\n") if listed else characters_in(folder / CONFIGURATION))
+
+
+def model_in(folder: Path) -> Path:
+    for name in (MODEL, RAPIDOCR_MODEL):
+        if (folder / name).is_file():
+            return folder / name
+    raise ModelError(f"{folder} holds neither {MODEL} nor {RAPIDOCR_MODEL}")
 
 
 def characters_in(configuration: Path) -> list[str]:
@@ -35,22 +44,37 @@ def characters_in(configuration: Path) -> list[str]:
 
 
 def fetch(*, offline: bool) -> Path:
-    """The folder of the cached copy. Once there is one, the hub is not contacted again."""
+    """The folder of a cached copy whose checksums are right. Once there is a copy, the hub is not contacted again."""
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # read at import
     from huggingface_hub.constants import HF_HUB_CACHE
 
     # The cache's layout is documented. The function that knows it would bring an HTTP client, a quarter second to load.
-    for model in Path(HF_HUB_CACHE).glob(f"models--{REPOSITORY.replace('/', '--')}/snapshots/*/{MODEL}"):
-        if model.is_file() and model.with_name(CONFIGURATION).is_file():
-            return model.parent
-    if offline:
-        raise ModelError("the ppocr reader has not been downloaded, and --offline forbids fetching it")
+    snapshots = Path(HF_HUB_CACHE, f"models--{REPOSITORY.replace('/', '--')}", "snapshots")
+    pinned = snapshots / REVISION
+    if copy := next((folder for folder in (pinned, *snapshots.glob("*")) if is_genuine(folder)), None):
+        return copy
+    if not all((pinned / name).is_file() for name in SHA256):
+        if offline:
+            raise ModelError("the ppocr reader has not been downloaded, and --offline forbids fetching it")
+        download()
+    if not is_genuine(pinned):
+        raise ModelError(f"the ppocr reader does not match its SHA-256; to fetch it again, delete {snapshots.parent}")
+    return pinned
 
+
+def is_genuine(folder: Path) -> bool:
+    try:
+        return all(hashlib.sha256((folder / name).read_bytes()).hexdigest() == SHA256[name] for name in SHA256)
+    except OSError:
+        return False
+
+
+def download() -> None:
     from huggingface_hub import hf_hub_download
 
     try:
-        paths = [hf_hub_download(REPOSITORY, name, token=False) for name in (CONFIGURATION, MODEL)]
+        for name in SHA256:
+            hf_hub_download(REPOSITORY, name, revision=REVISION, token=False)
     except Exception as error:  # the hub's errors and its HTTP client's share no base class
         cause = str(error.__cause__ or error).strip().splitlines()[0].removesuffix(": None.")
         raise ModelError(f"cannot fetch the ppocr reader, {REPOSITORY} ({cause})") from None
-    return Path(paths[-1]).parent

@@ -28,11 +28,17 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     models: Path | None = None
     stride: Annotated[int, msgspec.Meta(ge=1, le=1000)] | None = None
     region: tuple[int, int, int, int] | None = None
+    language: tuple[str, ...] | None = None
     charset: Annotated[str, msgspec.Meta(min_length=1)] | None = None
     pattern: str | None = None
     words: tuple[str, ...] | None = None
     offline: bool = False
     reconnect: bool = True
+
+    def __post_init__(self) -> None:
+        for field in msgspec.structs.fields(self):
+            if (value := getattr(self, field.name)) is not field.default:
+                msgspec.structs.force_setattr(self, field.name, checked(field.name, value, ""))
 
     @classmethod
     def load(cls, config: str | os.PathLike[str] | None = None, **given: Any) -> "Settings":
@@ -64,7 +70,7 @@ def check_version(version: object, path: Path) -> None:
 def settings_in(table: dict[str, Any], origin: str, folder: Path, *, beside: str) -> dict[str, Any]:
     """The settings in a table of a file in `folder`. The key `beside` may stand there too, and is left out."""
     refuse_unknown(table, (*Settings.__struct_fields__, beside), origin)
-    values = {name: checked(name, value, origin) for name, value in table.items() if name != beside}
+    values = {name: checked(name, value, origin, folder) for name, value in table.items() if name != beside}
     if "models" in values:
         values["models"] = folder / values["models"]
     return values
@@ -78,12 +84,14 @@ def refuse_unknown(keys: Iterable[str], known: Collection[str], origin: str = ""
             raise UsageError(f"unknown key {without_addresses(repr(key))} {origin}".strip() + f"; {hint}")
 
 
-def checked(name: str, value: Any, origin: str) -> Any:
-    """`value` as the setting's type. Lists may be written as text with commas."""
+def checked(name: str, value: Any, origin: str, folder: Path = Path()) -> Any:
+    """`value` as the setting's type. Lists may be written as text with commas, and words as a file in `folder`."""
     kinds = {field.name: field.type for field in msgspec.structs.fields(Settings)}
     refuse_unknown([name], kinds, origin)
     where = f"{name!r} {origin}".strip()
-    if isinstance(value, str) and name in ("region", "words"):
+    if name == "words" and isinstance(value, str | os.PathLike) and names_a_file(value, folder):
+        value = read_words(folder / Path(value).expanduser())
+    elif isinstance(value, str) and name in ("region", "words", "language"):
         value = [part.strip() for part in value.split(",") if part.strip()]
     elif isinstance(value, str) and name in ("detector", "reader"):
         value = value.lower()
@@ -94,16 +102,36 @@ def checked(name: str, value: Any, origin: str) -> Any:
         raise UsageError(f"wrong value for {where}: {without_addresses(error)}{hint}") from None
     if name == "region" and not (0 <= result[0] < result[2] and 0 <= result[1] < result[3]):
         raise UsageError(f"wrong value for {where}: expected x0,y0,x1,y1 with x0 < x1 and y0 < y1, got {result}")
+    if name == "language":  # "pt-BR" has the letters of "pt"
+        return tuple(re.split("[-_]", code.lower())[0] for code in result)
     return result
 
 
-def read_toml(path: Path) -> dict[str, Any]:
+def names_a_file(value: str | os.PathLike[str], folder: Path) -> bool:
+    """Labels may hold dots and slashes too, but a mistyped file must not pass for one."""
+    if not isinstance(value, str) or value.lower().endswith(".txt"):
+        return True
+    return os.path.isfile(folder / os.path.expanduser(value))  # noqa: PTH111, PTH113  Path's raise on a long label
+
+
+def read_words(path: Path) -> list[str]:
+    if words := [word for line in read_text(path).splitlines() if (word := line.strip())]:
+        return words
+    raise UsageError(f"{path} holds no words; write one on each line")
+
+
+def read_text(path: Path) -> str:
     try:
-        return tomllib.loads(path.read_text("utf-8-sig"))
+        return path.read_text("utf-8-sig")
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
     except UnicodeError:
         raise UsageError(f"{path} is in another encoding than UTF-8; save it as UTF-8") from None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         hint = f"; {WINDOWS_PATHS}" if re.match("Unescaped|Invalid hex", str(error)) else ""
         raise UsageError(f"{path} is not TOML: {without_addresses(error)}{hint}") from None

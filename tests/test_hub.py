@@ -11,9 +11,10 @@ import cv2
 import pytest
 import yaml
 
-from streamtext.hub import RAPIDOCR_MODEL, REPOSITORY
+from streamtext.geometry import Box
+from streamtext.hub import RAPIDOCR_MODEL, REPOSITORY, REVISION
 from streamtext.inference import shared_network
-from tests.clips import blank, with_text
+from tests.clips import blank, text_box, with_text
 
 
 @pytest.fixture(scope="module")
@@ -31,9 +32,9 @@ def hub(published):
     class Hub(BaseHTTPRequestHandler):
         def do_HEAD(self):
             server.requests.append(self.path)
-            body = server.files.get(self.path.removeprefix(f"/{REPOSITORY}/resolve/main/"), b"")
+            body = server.files.get(self.path.removeprefix(f"/{REPOSITORY}/resolve/{REVISION}/"), b"")
             self.send_response(200 if body else 403)
-            self.send_header("X-Repo-Commit", "a" * 40)
+            self.send_header("X-Repo-Commit", REVISION)
             self.send_header("ETag", hashlib.sha256(body).hexdigest())
             self.send_header("Content-Length", str(len(body)))
             self.end_headers()
@@ -53,16 +54,28 @@ def hub(published):
 
 
 @pytest.fixture
-def read(hub, tmp_path):
-    cv2.imwrite(str(tmp_path / "sign.png"), with_text(blank(), "Exit 9"))
+def read(hub, published, tmp_path):
+    """The stand-in's files are made here, so the command is told their checksums in place of the publisher's."""
+    sharp = with_text(blank(), "Exit 9")
+    cv2.imwrite(str(tmp_path / "sign.png"), sharp)
+    cv2.imwrite(str(tmp_path / "smudge.png"), cv2.blur(sharp[Box(*text_box("Exit 9")).grown(9, 9).slices], (15, 15)))
     environment = {name: value for name, value in os.environ.items() if not name.startswith(("STREAMTEXT_", "HF_"))}
     environment |= {"HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}", "HF_HOME": str(tmp_path / "cache")}
-    command = [sys.executable, "-m", "streamtext", "image", tmp_path / "sign.png"]
-    return lambda *flags: subprocess.run([*command, *flags], env=environment, capture_output=True, text=True)
+    checksums = {name: hashlib.sha256(body).hexdigest() for name, body in published.items()}
+    program = f"from streamtext import cli, hub; hub.SHA256.update({checksums}); cli.main()"
+
+    def run(*flags, doubtful=False):
+        picture = [tmp_path / "smudge.png", "--line"] if doubtful else [tmp_path / "sign.png"]
+        command = [sys.executable, "-c", program, "image", *picture, *flags]
+        return subprocess.run(command, env=environment, capture_output=True, text=True)
+
+    return run
 
 
-def test_the_reader_is_fetched_once_and_nothing_else_is_asked(hub, read):
-    assert read("--reader", "ppocr").stdout == "Exit 9\n"
+def test_the_reader_is_fetched_when_a_line_first_needs_it_and_only_once(hub, read):
+    done = read()
+    assert (done.stdout, done.stderr, hub.requests) == ("Exit 9\n", "", [])
+    assert "built-in" not in read(doubtful=True).stderr
     assert {path.rpartition("/")[2] for path in hub.requests} == {"inference.onnx", "inference.yml"}
     hub.requests.clear()
     assert read("--reader", "ppocr").stdout == "Exit 9\n"
@@ -70,16 +83,18 @@ def test_the_reader_is_fetched_once_and_nothing_else_is_asked(hub, read):
 
 
 def test_offline_contacts_no_hub(hub, read):
-    assert read("--offline").stdout == "Exit 9\n"
+    assert "--offline forbids" in read("--offline", doubtful=True).stderr
     assert hub.requests == []
 
 
-def test_a_refusing_hub_costs_one_line_and_the_built_in_reader_goes_on(hub, read):
-    hub.files = {}
-    done = read()
-    assert (done.returncode, done.stdout) == (0, "Exit 9\n")
+@pytest.mark.parametrize(
+    ("changed", "cause"), [(b"", "cannot fetch"), (b"another model", "does not match its SHA-256")]
+)
+def test_a_refused_or_altered_download_costs_one_line_and_the_built_in_readers_go_on(hub, read, changed, cause):
+    hub.files = hub.files | {"inference.onnx": changed}
+    done = read(doubtful=True)
     (line,) = done.stderr.splitlines()
-    assert "built-in reader" in line
+    assert done.returncode == 0 and cause in line and "built-in readers" in line
     assert read("--reader", "ppocr").returncode == 1
 
 

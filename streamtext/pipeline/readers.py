@@ -4,35 +4,51 @@ import logging
 import threading
 
 from streamtext.errors import ModelError
-from streamtext.hub import load_ppocr
+from streamtext.hub import load_ppocr, model_in
 from streamtext.recognition.cascade import Cascade
 from streamtext.recognition.displays import DisplayReader, is_numeric
 from streamtext.recognition.grammar import Grammar
-from streamtext.recognition.readers import BuiltinReader
+from streamtext.recognition.readers import AdaptedReader, BuiltinReader, CustomReader, Reader, WideReader
 from streamtext.settings import Settings
 
 logger = logging.getLogger(__name__)
 
 
-def create_cascade(settings: Settings, *, wait: bool = True) -> Cascade:
-    """Unless told to `wait`, `auto` starts with the built-in reader and gains the accurate one when that has loaded."""
+class OnDemand:
+    """PP-OCR, which is fetched and loaded when a line first needs it. Unless told to `wait`, lines go on meanwhile."""
+
+    def __init__(self, settings: Settings, *, wait: bool) -> None:
+        if settings.models:  # the user named the folder, so going on without it would hide a mistake
+            model_in(settings.models)
+        self._settings, self._wait = settings, wait
+        self._lock, self._asked = threading.Lock(), False
+        self._reader: Reader | None = None
+
+    def __call__(self) -> Reader | None:
+        if self._settings.models:
+            return load_ppocr(self._settings.models, offline=True)
+        with self._lock:
+            if not self._asked:
+                self._asked = True
+                self._fetch() if self._wait else threading.Thread(target=self._fetch, name="ppocr", daemon=True).start()
+        return self._reader
+
+    def _fetch(self) -> None:
+        try:
+            self._reader = load_ppocr(None, offline=self._settings.offline)
+        except ModelError as error:
+            logger.warning("%s; going on with the built-in readers", error)
+
+
+def create_cascade(settings: Settings, *, reader: CustomReader | None = None, wait: bool = True) -> Cascade:
+    """A user's `reader` stands in for all of ours. Live sources do not `wait` for a download."""
     grammar = Grammar(settings)
+    if reader is not None:
+        return Cascade(grammar, AdaptedReader(reader))
     if settings.reader == "none":
         return Cascade(grammar, None)
     if settings.reader == "ppocr":
         return Cascade(grammar, load_ppocr(settings.models, offline=settings.offline))
-    cascade = Cascade(grammar, BuiltinReader(), DisplayReader() if is_numeric(settings.charset) else None)
-
-    def add_accurate_reader() -> None:
-        try:
-            cascade.accurate = load_ppocr(settings.models, offline=settings.offline)
-        except ModelError as error:
-            if settings.models:  # the user named the folder, so going on without it would hide a mistake
-                raise
-            logger.warning("%s; going on with the built-in reader", error)
-
-    if settings.reader == "auto" and (wait or settings.models):
-        add_accurate_reader()
-    elif settings.reader == "auto":
-        threading.Thread(target=add_accurate_reader, name="ppocr", daemon=True).start()
-    return cascade
+    accurate = OnDemand(settings, wait=wait) if settings.reader == "auto" else lambda: None
+    displays = DisplayReader() if is_numeric(settings.charset) else None
+    return Cascade(grammar, BuiltinReader(), WideReader(), accurate, displays)

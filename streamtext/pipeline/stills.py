@@ -7,7 +7,7 @@ from streamtext.layout import blocks_of
 from streamtext.pipeline.readers import create_cascade
 from streamtext.pipeline.search import detect_in, region_of
 from streamtext.recognition.cascade import Cascade
-from streamtext.recognition.fusion import Reading
+from streamtext.recognition.reading import Reading
 from streamtext.recognition.text_probability import LIKELY, is_hopeless, text_probability
 from streamtext.recognition.view import View
 from streamtext.recognition.words import word_boxes

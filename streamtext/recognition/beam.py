@@ -1,34 +1,39 @@
 """The likeliest texts of a lattice, by CTC prefix beam search."""
 
+from collections import defaultdict
 from collections.abc import Callable
-from typing import TypeAlias
+from operator import itemgetter
 
 import numpy as np
 
 from streamtext.recognition.lattice import Lattice
 
-WIDTH = 12
-MOST_TRIED = 8  # characters of a column
+WIDTH = 10
 WORTH_TRYING = 3e-3  # of the likeliest step's probability
 
-Spelling: TypeAlias = tuple[float, str, tuple[int, ...]]
-"""A probability, a text, and a likely path that spells it: the index of a character for each column."""
 
-
-def spellings(lattice: Lattice, may_grow: Callable[[str], bool] = bool) -> list[Spelling]:
-    """The likeliest first. A text comes twice if some of its paths end in a blank and some do not."""
-    orders = np.argsort(-lattice.probabilities)[:, :MOST_TRIED]
-    columns = np.take_along_axis(lattice.probabilities, orders, 1)
-    beam: list[Spelling] = [(1.0, "", ())]
-    for indices, chances in zip(orders.tolist(), columns.tolist(), strict=True):
-        grown: dict[tuple[str, int], Spelling] = {}
-        for probability, text, path in beam:
-            for index, chance in zip(indices, chances, strict=True):
-                if probability * chance < WORTH_TRYING * beam[0][0] * chances[0]:
+def spellings(lattice: Lattice, may_grow: Callable[[str], bool] = bool) -> list[str]:
+    """The likeliest first."""
+    probabilities, characters = lattice.probabilities, lattice.characters
+    steps: list[list[tuple[float, int]]] = [[] for _ in probabilities]
+    columns, indices = np.nonzero(probabilities > WORTH_TRYING * probabilities.max(1, keepdims=True))
+    for column, index, chance in zip(
+        columns.tolist(), indices.tolist(), probabilities[columns, indices].tolist(), strict=True
+    ):
+        steps[column].append((chance, index))
+    beam = [(("", 0), 1.0)]  # a text and the last character of its path, with their probability
+    for choices in filter(None, steps):
+        choices = sorted(choices, reverse=True)[:WIDTH]
+        grown, least = defaultdict[tuple[str, int], float](float), WORTH_TRYING * beam[0][1] * choices[0][0]
+        for (text, last), probability in beam:
+            for chance, index in choices:
+                if probability * chance < least:
                     break
-                longer = text if path and path[-1] == index else text + lattice.characters[index]
-                if longer == text or may_grow(longer):
-                    total, _, likeliest = grown.get((longer, index)) or (0, longer, (*path, index))
-                    grown[longer, index] = total + probability * chance, longer, likeliest
-        beam = sorted(grown.values(), reverse=True)[:WIDTH]
-    return beam
+                is_spare = index == last or (characters[index] == " " and text[-1:] in ("", " "))
+                if is_spare or not index:
+                    grown[text, index] += probability * chance
+                elif may_grow(longer := text + characters[index]):
+                    grown[longer, index] += probability * chance
+        if not (beam := sorted(grown.items(), key=itemgetter(1), reverse=True)[:WIDTH]):
+            break
+    return list(dict.fromkeys(text.rstrip(" ") for (text, _), _ in beam))

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from streamtext.geometry import Image
 from streamtext.inference import WEIGHTS, shared_network
 from streamtext.recognition.lattice import BLANK, OTHER_SCRIPT, Lattice
-from streamtext.recognition.readers import at_height, logistic_confidence
+from streamtext.recognition.readers import Kind, at_height, in_colour
 
 NUMERALS = "0123456789.:- "
 NOT_A_DISPLAY = OTHER_SCRIPT  # the network's one class for print of any kind, and for no text at all
@@ -32,8 +32,7 @@ def local_contrast(strip: Image) -> NDArray[np.float32]:
     A worn liquid crystal may darken green alone, under dust and glare that are far stronger but have no colour.
     No one grey keeps such digits, and no one scale suits both a glint and the shade beside it.
     """
-    colour = strip if strip.ndim == 3 else cv2.cvtColor(strip, cv2.COLOR_GRAY2BGR)
-    planes = cv2.transform(colour.astype(np.float32), PLANES)
+    planes = cv2.transform(in_colour(strip).astype(np.float32), PLANES)
     detail = planes - cv2.blur(planes, GROUND)
     return detail / (cv2.blur(np.abs(detail), SURROUNDINGS) + GRAIN)
 
@@ -41,12 +40,12 @@ def local_contrast(strip: Image) -> NDArray[np.float32]:
 class DisplayReader:
     """Digits made of segments, lamps or dots. It reads anything else as NOT_A_DISPLAY."""
 
+    kind: Kind = "displays"
+    alphabet = frozenset(NUMERALS)
+
     def __init__(self) -> None:
         self._network = shared_network(WEIGHTS / "displays.onnx")
 
     def read(self, strip: Image) -> Lattice:
         batch = local_contrast(at_height(strip, 32, 4)).transpose(2, 0, 1)[None]
         return Lattice.of([BLANK, *NUMERALS, NOT_A_DISPLAY], self._network(batch)[0])
-
-    def confidence(self, log_likelihood: float) -> float:
-        return logistic_confidence(log_likelihood, slope=1.19, offset=-0.01)

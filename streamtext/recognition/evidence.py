@@ -2,17 +2,23 @@
 
 from dataclasses import replace
 from functools import cached_property
+from statistics import fmean
+from typing import TypeAlias
 
 import cv2
 
 from streamtext.geometry import Image, grey, resized
 from streamtext.recognition.cascade import Cascade
-from streamtext.recognition.fusion import Hypothesis, Reading, preference
+from streamtext.recognition.hypothesis import Hypothesis
+from streamtext.recognition.reading import Reading
 from streamtext.recognition.view import View
 
 KEPT = 4
 CLEARLY_BETTER = 1.35
-UNSURE, SETTLED = 0.6, 0.9  # confidence
+UNSURE = 0.6  # confidence
+
+SecondPass: TypeAlias = tuple[float, tuple[Hypothesis, ...]]
+"""The quality of a view, and what the dearer readers made of it."""
 
 
 def sharpness(strip: Image) -> float:
@@ -28,12 +34,12 @@ class Evidence:
         self,
         cascade: Cascade,
         views: tuple[tuple[float, View], ...],
-        reviews: tuple[tuple[float, Hypothesis], ...] = (),
+        passes: tuple[SecondPass, ...] = (),
         looks: int = 1,
     ) -> None:
         self._cascade = cascade
-        self._views = tuple(sorted({id(pair[1]): pair for pair in views}.values(), key=lambda pair: -pair[0])[:KEPT])
-        self._reviews = reviews
+        self._views = tuple(sorted(dict.fromkeys(views), key=lambda pair: -pair[0])[:KEPT])
+        self._passes = passes
         self.looks = looks
         self.quality, self.best_view = self._views[0]
 
@@ -45,15 +51,18 @@ class Evidence:
         mine, theirs = (evidence.reading.text or "" for evidence in (self, other))
         cut_short = other.looks and len(mine) < len(theirs) and mine in theirs
         if cut_short and other.reading.confidence > max(self.reading.confidence, UNSURE):
-            return Evidence(self._cascade, other._views, other._reviews, self.looks + other.looks)
-        views, reviews = self._views + other._views, self._reviews + other._reviews
-        return Evidence(self._cascade, views, reviews[-KEPT:], self.looks + other.looks)
+            return Evidence(self._cascade, other._views, other._passes, self.looks + other.looks)
+        views, passes = self._views + other._views, self._passes + other._passes
+        return Evidence(self._cascade, views, passes[-KEPT:], self.looks + other.looks)
 
     @cached_property
     def hypotheses(self) -> list[Hypothesis]:
         # Cubed, so that one good view outweighs several poor ones.
-        weighed = [(quality, view.hypothesis) for quality, view in self._views if view.hypothesis] + list(self._reviews)
-        return [replace(hypothesis, weight=(quality / self.quality) ** 3) for quality, hypothesis in weighed]
+        return [
+            hypothesis if quality == self.quality else replace(hypothesis, weight=(quality / self.quality) ** 3)
+            for quality, hypotheses in (*((quality, view.hypotheses) for quality, view in self._views), *self._passes)
+            for hypothesis in hypotheses
+        ]
 
     @cached_property
     def reading(self) -> Reading:
@@ -65,26 +74,49 @@ class Evidence:
 
     @property
     def wants_second_pass(self) -> bool:
-        return self._cascade.wants_second_pass(self.reading) and self._next_to_review is not None
-
-    @cached_property
-    def _next_to_review(self) -> tuple[float, View] | None:
-        """The best view, if none as good was reviewed; or, while the answer stays unsure, the best one not yet."""
-        reviewed = [quality for quality, _ in self._reviews]
-        if self.quality > CLEARLY_BETTER * max(reviewed, default=0):
-            return self._views[0]
-        if self.reading.text and self.reading.confidence < SETTLED and len(reviewed) < min(self.looks // 2, 3):
-            return next((pair for pair in self._views if pair[0] not in reviewed), None)
-        return None
+        return self._cascade.wants_second_pass(self.reading) and self._next_for_second_pass is not None
 
     def second_pass(self) -> "Evidence":
-        """The accurate reader's hypothesis of a view, as evidence to join to this."""
-        quality, view = pair = self._next_to_review or self._views[0]
+        """What the dearer readers make of a view, as evidence to join to this."""
+        quality, view = pair = self._next_for_second_pass or self._views[0]
         return Evidence(self._cascade, (pair,), ((quality, self._cascade.second_pass(view)),), 0)
 
     def holds(self, view: View) -> bool:
         return any(kept is view for _, kept in self._views)
 
+    def log_likelihood(self, text: str) -> float:
+        """ln P(text) for a text in any script, give or take spaces and homoglyphs. 0 without a reader."""
+        return self._mean_support(text, self._voters(text))
+
+    def log_ratio(self, other: "Evidence") -> float:
+        """How much likelier, in logs, these views make their own text than that of `other`."""
+        voters = self._voters(other._spelling)
+        return self._mean_support(self._spelling, voters) - self._mean_support(other._spelling, voters)
+
     def admits(self, other: "Evidence", doubt: float) -> bool:
-        """Whether these views make the text of `other` at most `doubt` less likely than their own, in logs."""
-        return preference(self.hypotheses, self.reading.text or "", other.reading.text or "") < doubt
+        return self.log_ratio(other) < doubt
+
+    @cached_property
+    def _spelling(self) -> str:
+        """The text, or the guess at one that was not read."""
+        guess = self.best_view.hypothesis
+        return self.reading.text or (guess.text if guess else "")
+
+    def _voters(self, rival: str) -> list[Hypothesis]:
+        """Those that can say both this text and its `rival`. If none can, the rival is as unlikely as they find it."""
+        able = [hypothesis for hypothesis in self.hypotheses if hypothesis.can_say(self._spelling)] or self.hypotheses
+        return [hypothesis for hypothesis in able if hypothesis.can_say(rival)] or able
+
+    @staticmethod
+    def _mean_support(text: str, voters: list[Hypothesis]) -> float:
+        return fmean([voter.letters_support(text) for voter in voters], [v.weight for v in voters]) if voters else 0.0
+
+    @cached_property
+    def _next_for_second_pass(self) -> tuple[float, View] | None:
+        """The best view, if none as good has had one; else, once for every two looks, the best that has not."""
+        passed = [quality for quality, _ in self._passes]
+        if self.quality > CLEARLY_BETTER * max(passed, default=0):
+            return self._views[0]
+        if self.reading.text and len(passed) < min(self.looks // 2, KEPT - 1):
+            return next((pair for pair in self._views if pair[0] not in passed), None)
+        return None

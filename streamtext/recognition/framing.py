@@ -1,10 +1,8 @@
 """A detector's line may run on into a hedge, or stop short of a faint letter. The quick reader can tell."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from streamtext.geometry import Quad
-from streamtext.recognition.lexicon import favour
 from streamtext.recognition.view import MARGINS, View
 
 CLUTTERED = 0.3  # confidence
@@ -26,33 +24,19 @@ def inked_span(first: float, last: float, quad: Quad) -> tuple[float, float]:
 def fitted(view: View) -> View:
     """Without the ends in which the reader saw nothing, so that what lies there is not followed as strokes."""
     quad, strip, hypothesis = view.quad, view.strip, view.hypothesis
-    if hypothesis is None or hypothesis.foreign or hypothesis.confidence < CLUTTERED:
+    if (
+        hypothesis is None
+        or len(view.hypotheses) > 1
+        or not hypothesis.text
+        or hypothesis.foreign
+        or hypothesis.confidence < CLUTTERED
+    ):
         return view
     width, margin = strip.shape[1], MARGINS[0] * quad.height
-    first, last = (place * width - margin for place in hypothesis.lattice.extent())
+    first, last = (place * width - margin for place in hypothesis.lattice.letters()[1][[0, -1]].tolist())
     start, end = inked_span(first, last, quad)
     if not 0 < end - start < quad.length:
         return view
     left, right = round(start), min(round(end + 2 * margin), width)
     hypothesis = replace(hypothesis, lattice=hypothesis.lattice.between(left / width, right / width))
-    return View(quad.part(start / quad.length, end / quad.length), strip[:, left:right], hypothesis)
-
-
-def completed(view: View, look: Callable[[Quad], View]) -> View:
-    """Longer at an end, if a `look` there makes a common word of a doubtful stump, as of "ditions"."""
-    for end in (0, -1):
-        before, more = view.hypothesis, LOST_LETTERS * view.quad.height / view.quad.length
-        if (
-            not before
-            or before.foreign
-            or not CLUTTERED < before.confidence < RAGGED
-            or not (words := before.text.split())
-        ):
-            break
-        if len(stump := words[end]) < 3 or not stump.isalpha() or favour(stump) > COMMON:
-            continue
-        longer = look(view.quad.part(0, 1 + more) if end else view.quad.part(-more, 1))
-        after = longer.hypothesis or before
-        if after.confidence > 0.8 * before.confidence and len(found := after.text.split()) == len(words):
-            view = longer if len(found[end]) > len(stump) and favour(found[end]) > favour(stump) else view
-    return view
+    return View(quad.part(start / quad.length, end / quad.length), strip[:, left:right], (hypothesis,))

@@ -1,125 +1,140 @@
-"""One answer from several hypotheses on a line: different readers, different frames."""
+"""One answer from several hypotheses on a line: different readers, different frames.
 
-import re
-from collections.abc import Callable
-from dataclasses import dataclass
+The line is cut at the spaces that all agree on. For each word, every lattice proposes its likeliest spellings, and a
+conditional logit chooses among them and "none of these". That gives both the answer and its confidence.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
-from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
-from streamtext.event import Unread
+import numpy as np
+from numpy.typing import NDArray
+
+from streamtext.recognition.beam import spellings
+from streamtext.recognition.clues import NUMBERED, Context, clues
+from streamtext.recognition.fitted import weights
 from streamtext.recognition.grammar import Grammar
-from streamtext.recognition.lattice import OTHER_SCRIPT, Lattice
-from streamtext.recognition.readers import Reader
+from streamtext.recognition.hypothesis import Hypothesis
+from streamtext.recognition.lattice import NEGLIGIBLE, Lattice
+from streamtext.recognition.scripts import LATIN, TWINS, is_mixed, script_of, scripts_in, shares_of
 
-ACCURATE_WEIGHT = 2.0  # of the accurate reader's hypotheses, when the quick reader's together weigh 1
-ACCURATE_WEIGHT_ON_DIGITS = 0.5  # it was not trained on segment displays
-DISPLAY_DOUBT = 0.7  # and where it sees letters in one, it is less sure than this
-IMPLAUSIBLE = -7.0  # log likelihood
-DIGITS = re.compile(r"[-\d.: ]*\d[-\d.: ]*")
-IDEOGRAPHS = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
+SURE_SPACE = 0.9  # probability
+NO_DOUBT = 0.99  # probability from which a reader proposes only its best spelling
+SKELETON = str.maketrans({**TWINS[LATIN], "I": "l", "1": "l", "0": "o", " ": None})
 
 
-class Reading(NamedTuple):
-    """`text` is empty if there is no text, and None if there is but it was not read."""
+class Ballot(NamedTuple):
+    """The spellings of one word, with a row of features for each."""
 
-    text: str | None
-    confidence: float
-    unread: Unread | None = None
+    texts: list[str]
+    features: NDArray[np.float64]
+    place: float
+    """Where the word begins, as a share of the strip."""
 
 
-@dataclass(frozen=True)
-class Hypothesis:
-    """What one reader made of one view. `weight` is the view's quality, among views of the same line."""
-
+class Choice(NamedTuple):
     text: str
-    lattice: Lattice
-    reader: Reader
-    accurate: bool
-    weight: float = 1.0
-
-    @cached_property
-    def foreign(self) -> bool:
-        """Greek and Cyrillic share letters with Latin, so a mere trace of another script explains a poor reading."""
-        return OTHER_SCRIPT in self.text or (self.confidence < 0.2 and self.lattice.peak(OTHER_SCRIPT) > 0.1)
-
-    @cached_property
-    def confidence(self) -> float:
-        return self.confidence_in(self.text)
-
-    def confidence_in(self, text: str) -> float:
-        return self.reader.confidence(self.support(text))
-
-    def support(self, text: str) -> float:
-        """ln P(text). The accurate reader often drops a space and seldom invents one, so it has little say on more."""
-        if not self.accurate:
-            return self.lattice.log_likelihood(text)
-        text = self._as_it_can_say(text)
-        letters = self.letters_support(text)
-        say = 0.15 if text.count(" ") >= self.text.count(" ") else 0.8
-        return letters + say * (self.lattice.log_likelihood(text) - letters)
-
-    def letters_support(self, text: str) -> float:
-        return self.lattice.unspaced.log_likelihood(self._as_it_can_say(text).replace(" ", ""))
-
-    def _as_it_can_say(self, text: str) -> str:
-        """The accurate reader has no ¡. It leaves the mark out, or takes it for a letter."""
-        if not (self.accurate and "¡" in text):
-            return text
-        return max((text.replace("¡", stand_in) for stand_in in ("¡", "", "i")), key=self.lattice.log_likelihood)
+    confidence: float
+    place: float
 
 
-def voters(hypotheses: list[Hypothesis]) -> list[tuple[Hypothesis, float]]:
-    """The hypotheses that count, with weights that sum to 1. None do if the script is beyond the readers."""
-    quick, accurate = ([o for o in hypotheses if o.accurate == kind] for kind in (False, True))
-    if 2 * sum(o.weight for o in quick if o.foreign) >= sum(o.weight for o in quick) > 0:
-        quick, accurate = [], [o for o in accurate if reads_other_script(o, quick)]
-    quick = [o for o in quick if not o.foreign]
-    on_digits = all(DIGITS.fullmatch(o.text) or (o.accurate and o.confidence < DISPLAY_DOUBT) for o in quick + accurate)
-    panels = (quick, 1.0), (accurate, ACCURATE_WEIGHT_ON_DIGITS if on_digits else ACCURATE_WEIGHT)
-    total = sum(share for panel, share in panels if panel)
-    return [(o, share / total * o.weight / sum(p.weight for p in panel)) for panel, share in panels for o in panel]
+def panel_of(hypotheses: Sequence[Hypothesis]) -> str:
+    """The readers that take part. Each such set has its own weights."""
+    return "+".join(sorted({hypothesis.reader.kind for hypothesis in hypotheses}))
 
 
-def fuse(hypotheses: list[Hypothesis], grammar: Grammar) -> Reading:
-    """The text with the highest weighted log likelihood over all the hypotheses."""
-    if not (votes := voters(hypotheses)):
-        return Reading(None, 0.0, "script" if hypotheses else None)
+def fuse(hypotheses: Sequence[Hypothesis], grammar: Grammar) -> list[Choice]:
+    """The words from left to right."""
+    panel, choices = panel_of(hypotheses), []
+    for texts, features, place in ballots(hypotheses, grammar):
+        if panel == "custom":  # nothing is known of it, so it is taken at its word
+            confidences = features[:, 0]
+        else:
+            scores = features @ weights(panel)
+            confidences = np.exp(scores - np.logaddexp.reduce(scores, initial=0))
+        choices.append(Choice(texts[confidences.argmax()], float(confidences.max()), place))
+    return choices
 
-    def score(text: str) -> float:
-        return sum(weight * hypothesis.support(text) for hypothesis, weight in votes)
 
-    best, *others = sorted(dict.fromkeys(hypothesis.text for hypothesis, _ in votes), key=score, reverse=True)
-    for other in others[:2]:
-        best = blended(best, other, score, grammar)
-    return Reading(
-        grammar.as_listed(best), sum(weight * hypothesis.confidence_in(best) for hypothesis, weight in votes)
+def ballots(hypotheses: Sequence[Hypothesis], grammar: Grammar) -> Iterator[Ballot]:
+    # The wide reader's view of the line leads, since it knows most scripts.
+    ordered = sorted(hypotheses, key=lambda hypothesis: (hypothesis.reader.kind != "wide", -hypothesis.weight))
+    lattices = [hypothesis.lattice for hypothesis in ordered]
+    words = [lattices] if grammar.binds_lines else cut_at_spaces(lattices)
+    drafts = ["", *(pieces[0].best() for pieces in words), ""]
+    line = shares_of("".join(drafts))
+    for index, pieces in enumerate(words, 1):
+        others = line if len(line) == 1 < len(words) else shares_of("".join(drafts[:index] + drafts[index + 1 :]))
+        is_code = any(NUMBERED.fullmatch(piece.best()) for piece in pieces)
+        context = Context(
+            others, ordered[0].before, drafts[index - 1], drafts[index + 1], grammar.is_open and not is_code
+        )
+        if texts := proposals(pieces, context, grammar):
+            votes = votes_on(texts, ordered, pieces)
+            is_foreign = bool(scripts_in(drafts[index]) - {LATIN})  # there the readers' merits differ
+            features = np.hstack([votes, votes * is_foreign, [clues(text, context) for text in texts]])
+            kept = [at for at, text in enumerate(texts) if not is_mixed(text)] or list(range(len(texts)))
+            place = float(pieces[0].places[0]) if index > 1 else 0
+            yield Ballot([texts[at] for at in kept], features[kept], place)
+
+
+def cut_at_spaces(lattices: list[Lattice]) -> list[list[Lattice]]:
+    """For each word, its piece of each lattice. They are cut at those sure spaces of the first that all have."""
+    (text, columns), spaces = lattices[0].spelled, lattices[0].chances(" ")
+    sure = [at for at, c in enumerate(text) if c == " " and spaces[columns[at] :][:2].max() > SURE_SPACE]
+    cuts: dict[int, list[int]] = {at: [] for at in sure}
+    for lattice in lattices if cuts else ():
+        theirs, their_columns = lattice.spelled
+        blocks = (
+            [(0, 0, len(text))] if theirs == text else SequenceMatcher(None, text, theirs, False).get_matching_blocks()
+        )
+        matched = {ours + step: their_columns[start + step] for ours, start, size in blocks for step in range(size)}
+        cuts = {at: [*found, matched[at]] for at, found in cuts.items() if at in matched}
+    edges = [[0] * len(lattices), *cuts.values(), [len(lattice.places) for lattice in lattices]]
+    return (
+        [list(map(Lattice.columns, lattices, starts, ends)) for starts, ends in pairwise(edges)] if cuts else [lattices]
     )
 
 
-def preference(hypotheses: list[Hypothesis], text: str, other: str) -> float:
-    """How much likelier, in logs, the hypotheses make `text` than `other`, give or take spaces."""
-    return sum(weight * (o.letters_support(text) - o.letters_support(other)) for o, weight in voters(hypotheses))
+def proposals(pieces: list[Lattice], context: Context, grammar: Grammar) -> list[str]:
+    """The likeliest spellings, and the likeliest in each script that the word may pass for."""
+    scripts = scripts_in("".join(piece.best() for piece in pieces)).union(context.line, context.before) & TWINS.keys()
+    texts: list[str] = []
+    for piece in pieces:
+        forms = [in_script(piece, script) for script in sorted(scripts | {LATIN})] if scripts - {LATIN} else []
+        if grammar.binds_lines:
+            texts += [text for form in (piece, *forms) for text in grammar.texts(grammar.restrict(form))]
+            continue
+        texts += [piece.best(), *(grammar.restrict(form).best() for form in forms)]
+        if piece.probabilities.max(1).prod() < NO_DOUBT:
+            texts += spellings(piece)
+    return list(dict.fromkeys(texts))
 
 
-def blended(text: str, other: str, score: Callable[[str], float], grammar: Grammar) -> str:
-    """Each may be right about a different part of a long line, so try the differences one at a time."""
-    for tag, start, end, other_start, other_end in reversed(SequenceMatcher(None, text, other, False).get_opcodes()):
-        if tag != "equal":
-            theirs = other[other_start:other_end]
-            only_their_spaces = " " * theirs.startswith(" ") + text[start:end].strip() + " " * theirs.endswith(" ")
-            mixes = (text[:start] + piece + text[end:] for piece in (theirs, only_their_spaces))
-            text = max(
-                [text, *(mix for mix in mixes if mix == " ".join(mix.split()) and grammar.allows(mix))], key=score
-            )
-    return text
+def in_script(lattice: Lattice, script: str) -> Lattice:
+    """With the letters of the rival alphabets turned into their twins in `script`, or dropped."""
+    twins = TWINS[script]
+    return lattice.renamed([twins.get(c) if script != script_of(c) in TWINS else c for c in lattice.characters])
 
 
-def reads_other_script(hypothesis: Hypothesis, quick: list[Hypothesis]) -> bool:
-    """The accurate reader answers even in scripts that it does not know, with made-up letters. Tell those apart."""
-    if IDEOGRAPHS.search(hypothesis.text):
-        return hypothesis.lattice.log_likelihood(hypothesis.text) > -0.25 * len(hypothesis.text)
-    return hypothesis.confidence > 0.5 and any(
-        other.lattice.peak(OTHER_SCRIPT) < 0.7 or other.letters_support(hypothesis.text) > IMPLAUSIBLE
-        for other in quick
-    )
+def votes_on(texts: list[str], hypotheses: list[Hypothesis], pieces: list[Lattice]) -> NDArray[np.float64]:
+    """`(texts, 4 * readers)`: what each reader makes of each text, as a weighted mean over its views.
+
+    That is its probability p, ln p, -ln(1 - p), and ln of the sum of p over the texts that look the same.
+    """
+    skeletons = np.array([text.translate(SKELETON).lower() for text in texts])
+    alike = skeletons[:, None] == skeletons
+    votes: dict[str, list[tuple[float, NDArray[np.float64]]]] = {}
+    for hypothesis, piece in zip(hypotheses, pieces, strict=True):
+        sayable = [hypothesis.as_it_can_say(text, piece.best()) for text in texts]
+        p = np.exp(piece.log_likelihoods(sayable))
+        pooled = np.minimum(alike @ p, 1)
+        vote = np.array(
+            [p, np.log(p + NEGLIGIBLE), -np.log(1 - p + math.sqrt(NEGLIGIBLE)), np.log(pooled + NEGLIGIBLE)]
+        )
+        votes.setdefault(hypothesis.reader.kind, []).append((hypothesis.weight, vote))
+    means = [sum(w * vote for w, vote in views) / sum(w for w, _ in views) for _, views in sorted(votes.items())]
+    return np.vstack(means).T

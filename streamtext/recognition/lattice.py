@@ -1,24 +1,21 @@
 """What a CTC network says about a strip: for each column, how likely each character is."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
 
 BLANK = ""
-OTHER_SCRIPT = "\ufffd"  # the built-in reader's one class for everything that is not Latin
+OTHER_SCRIPT = "\ufffd"  # a reader's one class for the scripts that it cannot read
 MOST_CHARACTERS = 300
-BARE, SURE_SPACE = 0.9, 0.9  # probability of the blank, and of a space
 NEGLIGIBLE, CERTAIN = 1e-5, 0.998
 
 
 @dataclass(frozen=True, eq=False)
 class Lattice:
-    """`probabilities` is `(columns, len(characters))`; the first character is the blank."""
+    """`probabilities` is `(columns, len(characters))`; the first character is the blank. Columns run left to right."""
 
     characters: tuple[str, ...]
     probabilities: NDArray[np.float32]
@@ -35,94 +32,114 @@ class Lattice:
         probabilities = probabilities[:, kept]
         # A certain column that repeats a certain column adds nothing, and over half are such.
         certain = np.where(probabilities.max(1) > CERTAIN, probabilities.argmax(1), -1)
-        telling = (certain < 0) | (np.diff(certain, prepend=-1) != 0)
+        telling = certain < 0
+        telling[0], telling[1:] = True, telling[1:] | (certain[1:] != certain[:-1])
         places = (np.flatnonzero(telling) + 0.5) / len(telling)
         return cls(tuple(characters[index] for index in kept), probabilities[telling], places)
 
     @classmethod
-    def spaced(cls, parts: Sequence["Lattice"]) -> "Lattice":
-        """One after another, with a certain space between each two."""
-        space = cls((BLANK, " "), np.array([[0, 1]], np.float32), np.zeros(1))
-        pieces = [piece for part in parts for piece in (space, part.stripped())][1:]
-        characters = list(dict.fromkeys(character for piece in pieces for character in piece.characters))
-        blocks = [np.zeros((len(piece.places), len(characters)), np.float32) for piece in pieces]
-        for block, piece in zip(blocks, pieces, strict=True):
-            block[:, [characters.index(character) for character in piece.characters]] = piece.probabilities
-        return cls.of(characters, np.vstack(blocks))
+    def of_text(cls, text: str, probability: float) -> "Lattice":
+        """One that spells nothing but `text`, with evenly spaced letters."""
+        characters = (BLANK, *dict.fromkeys(text))
+        path = [0, *(index for character in text for index in (characters.index(character), 0))]
+        probabilities = np.eye(len(characters), dtype=np.float32)[path] * probability ** (1 / len(path))
+        return cls(characters, probabilities, (np.arange(len(path)) + 0.5) / len(path))
+
+    @classmethod
+    def spaced(cls, parts: Sequence[tuple[float, float, "Lattice"]]) -> "Lattice":
+        """Of a whole strip, from parts with the shares at which they start and end. A certain space parts each two."""
+        characters = list(dict.fromkeys([BLANK, " ", *(c for *_, part in parts for c in part.characters)]))
+        blocks, places = [], []
+        for start, end, part in parts:
+            block = np.zeros((1 + len(part.places), len(characters)), np.float32)
+            block[0, 1], block[1:, [characters.index(character) for character in part.characters]] = (
+                1,
+                part.probabilities,
+            )
+            blocks.append(block)
+            places += [start, *(start + part.places * (end - start))]
+        return cls(tuple(characters), np.vstack(blocks)[1:], np.array(places[1:]))
 
     def between(self, start: float, end: float) -> "Lattice":
         """For the part of the strip between two shares of its width."""
         inside = (start <= self.places) & (self.places < end)
         return Lattice(self.characters, self.probabilities[inside], (self.places[inside] - start) / (end - start))
 
-    def stripped(self) -> "Lattice":
-        """With the spaces before the first character and after the last turned into blanks."""
-        if " " not in self.characters:
-            return self
-        space, probabilities = self.characters.index(" "), self.probabilities.copy()
-        inked = ~np.isin(probabilities.argmax(1), (0, space))
-        outside = ~(np.logical_or.accumulate(inked) & np.logical_or.accumulate(inked[::-1])[::-1])
-        probabilities[outside, 0] += probabilities[outside, space]
-        probabilities[outside, space] = 0
-        return Lattice(self.characters, probabilities, self.places)
+    def columns(self, start: int, end: int) -> "Lattice":
+        return Lattice(self.characters, self.probabilities[start:end], self.places[start:end])
 
     def renamed(self, names: Sequence[str | None]) -> "Lattice":
         """With each character under a new name. Equal names pool their probability; None drops it."""
-        merged = tuple(dict.fromkeys(name for name in names if name is not None))
-        columns: dict[str | None, int] = {name: column for column, name in enumerate(merged)}
-        pooled = np.zeros((len(merged) + 1, len(self.probabilities)), np.float32)  # the last row takes those dropped
-        np.add.at(pooled, [columns.get(name, -1) for name in names], self.probabilities.T)
-        return Lattice(merged, pooled[:-1].T, self.places)
+        if tuple(names) == self.characters:
+            return self
+        merged = {name: column for column, name in enumerate(dict.fromkeys(n for n in names if n is not None))}
+        pooling = np.zeros((len(names), len(merged) + 1), np.float32)  # the last column takes those dropped
+        pooling[range(len(names)), [-1 if name is None else merged[name] for name in names]] = 1
+        return Lattice(tuple(merged), self.probabilities @ pooling[:, :-1], self.places)
 
     @cached_property
     def unspaced(self) -> "Lattice":
-        return self.renamed([BLANK if c == " " else c for c in self.characters]) if " " in self.characters else self
+        return self.renamed([BLANK if c == " " else c for c in self.characters])
+
+    @cached_property
+    def spelled(self) -> tuple[str, list[int]]:
+        """The likeliest character of each column, without repeats, blanks and spare spaces; and the column of each."""
+        text, columns, last = " ", [], 0
+        for column, index in enumerate(self.probabilities.argmax(1).tolist()):
+            if index and index != last and not (self.characters[index] == " " == text[-1]):
+                text += self.characters[index]
+                columns += [column] * len(self.characters[index])
+            last = index
+        return text.strip(" "), columns[: len(text.strip(" "))]
 
     def best(self) -> str:
-        """The likeliest character of each column, with repeats and blanks removed."""
-        path = self.probabilities.argmax(1)
-        return " ".join("".join(self.characters[index] for index, _ in groupby(path.tolist())).split())
+        return self.spelled[0]
 
     def letters(self) -> tuple[str, NDArray[np.float64]]:
         """The characters of the best path, spaces aside, and the place of each."""
-        path = self.unspaced.probabilities.argmax(1)
-        first = (path > 0) & (np.diff(path, prepend=0) != 0)
-        return "".join(self.unspaced.characters[index] for index in path[first]), self.places[first]
+        text, columns = self.spelled
+        return text.replace(" ", ""), self.places[[at for c, at in zip(text, columns, strict=True) if c != " "]]
 
-    def extent(self) -> tuple[float, float]:
-        """The places of the first and the last column that may hold a character."""
-        inked = self.places[self.unspaced.probabilities[:, 0] < BARE]
-        return (float(inked[0]), float(inked[-1])) if len(inked) else (0, 1)
-
-    def gaps(self) -> list[float]:
-        """The places of the sure spaces, between those of the strip's two ends."""
-        if " " not in self.characters:
-            return [0.0, 1.0]
-        is_space = self.probabilities[:, self.characters.index(" ")] > SURE_SPACE
-        runs = np.flatnonzero(np.diff(is_space, prepend=False, append=False)).reshape(-1, 2)
-        return [0.0, *(float(self.places[first:last].mean()) for first, last in runs), 1.0]
+    def chances(self, character: str) -> NDArray[np.float32]:
+        """The probability of `character` in each column."""
+        if character in self.characters:
+            return self.probabilities[:, self.characters.index(character)]
+        return np.zeros(len(self.places), np.float32)
 
     def peak(self, character: str) -> float:
-        """The highest probability that `character` has in any column."""
-        return (
-            float(self.probabilities[:, self.characters.index(character)].max()) if character in self.characters else 0
-        )
+        return float(self.chances(character).max(initial=0))
 
     def log_likelihood(self, text: str) -> float:
-        """ln P(text), summed over all its alignments by the CTC forward recursion (Graves et al., 2006)."""
-        if text not in self._likelihoods:
-            self._likelihoods[text] = self._forward(text)
-        return self._likelihoods[text]
+        """ln P(text), summed over all its alignments. Spaces before and after it are free."""
+        return self.log_likelihoods([text])[0]
 
-    def _forward(self, text: str) -> float:
+    def log_likelihoods(self, texts: Sequence[str]) -> list[float]:
+        """Of several texts, at little more than the cost of one."""
+        if new := [text for text in dict.fromkeys(texts) if text not in self._likelihoods]:
+            self._likelihoods.update(zip(new, self._forward(new).tolist(), strict=True))
+        return [self._likelihoods[text] for text in texts]
+
+    def _forward(self, texts: list[str]) -> NDArray[np.float64]:
+        """The CTC forward recursion (Graves et al., 2006), with the states of all the texts in one row."""
         index = {character: column for column, character in enumerate(self.characters)}
-        states = np.zeros(2 * len(text) + 1, int)  # the text with a blank around each character
-        states[1::2] = [index.get(character, -1 - ord(character)) for character in text]
-        emitted = np.where(states >= 0, self.probabilities[:, states.clip(0)], 0).clip(NEGLIGIBLE).astype(float)
-        may_skip = np.concatenate([[0, 0], states[2:] != states[:-2]])[: len(states)].astype(float)
-        forward = np.zeros(len(states) + 2)
-        forward[2] = 1
+        edge, unseen, wall = range(len(index), len(index) + 3)
+        states: list[int] = []
+        may_skip, starts = [], []
+        for text in texts:  # each with a blank around each character, behind a wall that no path crosses
+            starts.append(len(states) + 1)
+            states += [wall, edge]
+            may_skip += [False, False]
+            for before, character in zip((None, *text), text, strict=False):
+                states += [index.get(character, unseen), 0]
+                may_skip += [character != before, False]
+            states[-1] = edge
+        table = np.zeros((len(self.places), wall + 1))
+        table[:, :edge], table[:, edge] = self.probabilities, self.probabilities[:, 0] + self.chances(" ")
+        table[:, :wall] = np.maximum(table[:, :wall], NEGLIGIBLE)
+        forward, skips = np.zeros(len(states) + 2), np.array(may_skip, float)
         here, one_back, two_back = forward[2:], forward[1:-1], forward[:-2]
-        for column in emitted:
-            np.multiply(here + one_back + two_back * may_skip, column, out=here)
-        return min(math.log(max(here[-2:].sum(), 1e-300)), 0)
+        here[starts] = 1
+        for column in table[:, states]:
+            np.multiply(here + one_back + two_back * skips, column, out=here)
+        ends = np.array([*starts[1:], len(states) + 1]) - 2
+        return np.log((here[ends] + here[ends - 1]).clip(np.finfo(float).tiny, 1))

@@ -1,68 +1,57 @@
-"""Where the pixels leave a letter in doubt, a common word is likelier than a string that no language has.
+"""How common a word is. Where the pixels leave a letter in doubt, a common word is likelier than a rare one."""
 
-It has no say on figures, codes or marks, and it cannot overrule a reader that is sure.
-"""
-
-import math
 import re
+import unicodedata
 import zlib
 from functools import cache, lru_cache
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from streamtext.inference import WEIGHTS
-from streamtext.recognition.beam import spellings
-from streamtext.recognition.lattice import OTHER_SCRIPT, Lattice
 
-WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
-# A word's favour is the log of the factor by which its odds are raised.
-RAREST_FAVOUR, FAVOUR_PER_ZIPF, MOST_FAVOUR = 2.0, 1.15, 5.5
-FAVOUR_PER_LETTER = 1.2  # at most, since almost any two letters are a word somewhere
-NO_DOUBT, HOPELESS = 0.99, 1e-3  # probability of the likeliest path
-UNWORDLY = 0.1  # probability of a digit, or of another script, from which a piece is left as it is
+LETTER = r"(?:[^\W\d_]|[\u0900-\u0963\u0e31-\u0e4e])"  # the vowel signs of Devanagari and Thai are no letters to `re`
+WORD = re.compile(rf"{LETTER}+(?:'{LETTER}+)*")
+UNSPACED = re.compile("[\u0e01-\u0e4e\u3005-\u9fff\uac00-\ud7a3]")  # Korean words take their particles without a space
+LONGEST_UNSPACED = 8  # letters
 
 
 def checksum(word: str) -> int:
     """The same in any case. An array of checksums loads far faster than a set of words."""
-    return zlib.crc32(word.casefold().encode())
+    return zlib.crc32(unicodedata.normalize("NFC", word.casefold()).encode())
 
 
 @cache
-def listed() -> tuple[NDArray[np.uint32], NDArray[np.float64]]:
-    """Sorted checksums, and by how many powers of ten each word is commoner than the rarest."""
+def listed() -> tuple[NDArray[np.uint32], NDArray[np.uint8]]:
+    """Sorted checksums, and each word's place on the Zipf scale, in tenths."""
     with np.load(WEIGHTS / "lexicon.npz") as stored:
-        return stored["checksums"], (stored["tenths"] - stored["tenths"].min()) / 10
+        return stored["checksums"], stored["tenths"]
 
 
-@lru_cache(4096)
-def word_favour(word: str) -> float:
-    (checksums, commonness), wanted = listed(), np.uint32(checksum(word))
+@lru_cache(1 << 15)
+def zipf(word: str) -> float:
+    """log10 of a word's uses in a billion; 0 if it is not listed."""
+    (checksums, tenths), wanted = listed(), np.uint32(checksum(word))
     index = min(int(checksums.searchsorted(wanted)), len(checksums) - 1)
-    if checksums[index] != wanted:
-        return 0
-    favour = min(RAREST_FAVOUR + FAVOUR_PER_ZIPF * commonness[index], MOST_FAVOUR, FAVOUR_PER_LETTER * len(word))
-    return favour if word.isupper() or word[1:].islower() else favour / 2
+    return int(tenths[index]) / 10 if checksums[index] == wanted else 0
 
 
-def favour(text: str) -> float:
-    """The mean over its letters, so that nothing is gained by cutting one word into two."""
-    words = WORD.findall(text)
-    return sum(len(word) * word_favour(word) for word in words) / max(sum(map(len, words)), 1)
+def words_in(text: str) -> list[str]:
+    """Where a script has no spaces, the longest listed word is taken each time."""
+    words = []
+    for run in WORD.findall(text):
+        while UNSPACED.match(run):
+            length = next((n for n in range(min(len(run), LONGEST_UNSPACED), 1, -1) if zipf(run[:n])), 1)
+            words.append(run[:length])
+            run = run[length:]
+        words += [run] if run else []
+    return words
 
 
-def with_words_favoured(lattice: Lattice) -> Lattice:
-    """Each column's probabilities, given that the odds of every text between two sure spaces rise by its favour."""
-    probabilities = lattice.probabilities.copy()
-    unwordly = [character.isdigit() or character == OTHER_SCRIPT for character in lattice.characters]
-    for start, end in pairwise(lattice.places.searchsorted(lattice.gaps())):
-        columns = probabilities[start:end]
-        if not HOPELESS < columns.max(1).prod() < NO_DOUBT or columns[:, unwordly].max(initial=0) > UNWORDLY:
-            continue
-        found = spellings(Lattice(lattice.characters, columns, lattice.places[start:end]))
-        gains = [probability * math.expm1(favour(text)) for probability, text, _ in found]
-        for gain, (*_, path) in zip(gains, found, strict=True):
-            columns[np.arange(end - start), path] += gain
-        columns /= 1 + sum(gains)
-    return Lattice(lattice.characters, probabilities, lattice.places)
+def commonness(text: str) -> tuple[float, float]:
+    """The share of its letters that are in listed words, and their mean `zipf`.
+
+    Both are means over letters, so that nothing is gained by cutting one word into two.
+    """
+    zipfs = [zipf(word) for word in words_in(text) for _ in word]
+    return sum(map(bool, zipfs)) / max(len(zipfs), 1), sum(zipfs) / max(len(zipfs), 1)

@@ -1,37 +1,44 @@
-"""The two networks that turn a strip into a lattice."""
+"""The networks that turn a strip into a lattice, and the user's own reader."""
 
 import math
+import unicodedata
 from collections.abc import Sequence
-from typing import Protocol
+from functools import cache, cached_property
+from typing import Literal, Protocol, TypeAlias
 
 import cv2
 import numpy as np
 
 from streamtext.binarisation.learnt import tone_of
-from streamtext.errors import ModelError
+from streamtext.errors import ModelError, UsageError
 from streamtext.geometry import Image, resized
 from streamtext.inference import WEIGHTS, Network, shared_network
 from streamtext.recognition.lattice import BLANK, Lattice
+from streamtext.recognition.scripts import reordered
 
 LONGEST = 160  # in heights; a longer strip is squeezed, which bounds time and memory
 
+Kind: TypeAlias = Literal["quick", "wide", "ppocr", "displays", "custom"]
+
 
 class Reader(Protocol):
+    @property
+    def kind(self) -> Kind:
+        """Under which name its say was fitted."""
+
+    @property
+    def alphabet(self) -> frozenset[str] | None:
+        """The characters that it can tell; None if it may say anything."""
+
     def read(self, strip: Image) -> Lattice:
         """`strip` is one level line, BGR or grey, with a little margin."""
 
-    def confidence(self, log_likelihood: float) -> float:
-        """How often a text of this likelihood is right, as measured by models/reader/calibrate.py."""
 
+class CustomReader(Protocol):
+    """What a user passes as `reader=`. It may be called from several threads."""
 
-def logistic_confidence(log_likelihood: float, slope: float, offset: float) -> float:
-    """Platt scaling of a probability's log odds."""
-    return 1 / (1 + math.exp(-slope * log_odds(log_likelihood) - offset))
-
-
-def log_odds(log_likelihood: float) -> float:
-    clipped = min(max(log_likelihood, -30), -1e-4)
-    return clipped - math.log(-math.expm1(clipped))
+    def read(self, strip: Image) -> tuple[str, float] | Lattice:
+        """The text of one level line in BGR, in reading order, and a confidence from 0 to 1; or a lattice."""
 
 
 def at_height(strip: Image, height: int, step: int) -> Image:
@@ -40,37 +47,81 @@ def at_height(strip: Image, height: int, step: int) -> Image:
     return resized(strip, math.ceil(width / step) * step, height)
 
 
-class BuiltinReader:
-    """The small network in the wheel: Latin letters, digits and displays."""
+def in_colour(strip: Image) -> Image:
+    return cv2.cvtColor(strip, cv2.COLOR_GRAY2BGR) if strip[0, 0].size == 1 else strip
 
-    def __init__(self) -> None:
-        self._network = shared_network(WEIGHTS / "reader.onnx")
-        self._characters = [BLANK, *self._network.metadata["character"].split("\n")]
+
+@cache
+def characters_of(network: Network) -> tuple[str, ...]:
+    return BLANK, *network.metadata["character"].split("\n")
+
+
+class BuiltinReader:
+    """The quick network in the wheel: Latin letters and digits. It reads other scripts as OTHER_SCRIPT."""
+
+    kind: Kind = "quick"
+    _file, _height, _step = "reader.onnx", 32, 4
+
+    @cached_property
+    def _network(self) -> Network:
+        return shared_network(WEIGHTS / self._file)
+
+    @cached_property
+    def alphabet(self) -> frozenset[str]:
+        return frozenset(characters_of(self._network))
 
     def read(self, strip: Image) -> Lattice:
-        batch = at_height(tone_of(strip), 32, 4).astype(np.float32)[None, None]
-        return Lattice.of(self._characters, self._network(batch)[0])
+        batch = at_height(tone_of(strip), self._height, self._step).astype(np.float32)[None, None]
+        return Lattice.of(characters_of(self._network), self._network(batch)[0])
 
-    def confidence(self, log_likelihood: float) -> float:
-        return logistic_confidence(log_likelihood, slope=0.96, offset=0.19)
+
+class WideReader(BuiltinReader):
+    """The network in the wheel that knows the world's main scripts, at four times the cost."""
+
+    kind: Kind = "wide"
+    _file, _height, _step = "wide-reader.onnx", 40, 6
 
 
 class PpocrReader:
-    """PP-OCRv6 recognition: Latin scripts, Chinese and Japanese, at about twenty times the cost."""
+    """PP-OCRv6 recognition: most Latin letters, Chinese and Japanese, at about twenty times the cost."""
 
-    SAME_MARK = str.maketrans("’‘“”–—\u3000", "''\"\"-- ")  # the built-in reader knows only the plain forms
+    kind: Kind = "ppocr"
+    SAME_MARK = str.maketrans("’‘“”–―\u3000", "''\"\"-— ")  # the built-in readers know only these forms
+    UNRELIABLE = frozenset("Ạồ♪♫—“”")  # it lists them, and then reads something else
 
     def __init__(self, network: Network, characters: Sequence[str]) -> None:
         self._network = network
         self._characters = [BLANK, *characters, " "]
+        self.alphabet = frozenset(self._characters) - self.UNRELIABLE
 
     def read(self, strip: Image) -> Lattice:
-        strip = at_height(strip if strip.ndim == 3 else cv2.cvtColor(strip, cv2.COLOR_GRAY2BGR), 48, 8)
-        probabilities = self._network(cv2.dnn.blobFromImage(strip, 1 / 127.5, mean=(127.5,) * 3))[0]
+        batch = cv2.dnn.blobFromImage(at_height(in_colour(strip), 48, 8), 1 / 127.5, mean=(127.5,) * 3)
+        probabilities = self._network(batch)[0]
         if probabilities.shape[1] != len(self._characters):
             raise ModelError(f"the PP-OCR model has {probabilities.shape[1]} classes but lists {len(self._characters)}")
         lattice = Lattice.of(self._characters, probabilities)
         return lattice.renamed([character.translate(self.SAME_MARK) for character in lattice.characters])
 
-    def confidence(self, log_likelihood: float) -> float:
-        return logistic_confidence(log_likelihood, slope=0.71, offset=0.45)
+
+class AdaptedReader:
+    """A user's reader, made to give lattices."""
+
+    kind: Kind = "custom"
+    alphabet = None
+
+    def __init__(self, reader: CustomReader) -> None:
+        if not callable(getattr(reader, "read", None)):
+            raise UsageError(f"a reader needs a method read(strip), and {type(reader).__name__} has none")
+        self._reader = reader
+
+    def read(self, strip: Image) -> Lattice:
+        match self._reader.read(in_colour(strip)):
+            case Lattice() as lattice:
+                return lattice
+            case (str(text), float() | int() | np.floating() as confidence) if 0 <= confidence <= 1:
+                plain = "".join(filter(str.isprintable, " ".join(unicodedata.normalize("NFC", text).split())))
+                return Lattice.of_text(reordered(plain), max(float(confidence), np.finfo(np.float32).eps.item()))
+            case answer:
+                raise UsageError(
+                    f"read(strip) must give (text, confidence from 0 to 1) or a Lattice, not {answer!r:.80}"
+                )

@@ -3,8 +3,8 @@
 import math
 
 from streamtext.recognition.cascade import SURE
-from streamtext.recognition.fusion import Reading
-from streamtext.recognition.lexicon import favour
+from streamtext.recognition.lexicon import commonness
+from streamtext.recognition.reading import Reading
 
 HOPELESS, LIKELY, OBVIOUS = 0.2, 0.7, 0.95  # to follow a line; to report it; to report it in video at first sight
 PROMISING = 0.8  # a detector's score from which a line is worth a better reader's time
@@ -39,7 +39,7 @@ def text_probability(reading: Reading, score: float) -> float:
 def is_obvious(reading: Reading, score: float) -> bool:
     """Whether one look is enough. No texture reads, beyond doubt, as common words."""
     text, odds = reading.text or "", text_probability(reading, score)
-    return odds >= OBVIOUS or (odds >= LIKELY and reading.confidence > SURE and favour(text) > WORDY)
+    return odds >= OBVIOUS or (odds >= LIKELY and reading.confidence > SURE and commonness(text)[1] > WORDY)
 
 
 def is_hopeless(reading: Reading, score: float) -> bool:

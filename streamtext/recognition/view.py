@@ -5,18 +5,23 @@ from functools import cached_property
 
 from streamtext.binarisation import quick_mask
 from streamtext.geometry import Image, Quad
-from streamtext.recognition.fusion import Hypothesis
+from streamtext.recognition.hypothesis import Hypothesis
 
 MARGINS = 0.28, 0.08  # of a strip, in line heights: at the ends, and above and below
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class View:
-    """`hypothesis` is the quick reader's, if there is a reader."""
+    """`hypotheses` are those of the first pass; there are none without a reader."""
 
     quad: Quad
     strip: Image
-    hypothesis: Hypothesis | None
+    hypotheses: tuple[Hypothesis, ...]
+
+    @property
+    def hypothesis(self) -> Hypothesis | None:
+        """The quick reader's, or the wide one's on a line in another script."""
+        return self.hypotheses[0] if self.hypotheses else None
 
     @cached_property
     def mask(self) -> Image:

@@ -66,7 +66,7 @@ def differs_only_by_marks(subject: Subject, sighting: Sighting) -> bool:
 
 def is_fading(subject: Subject, sighting: Sighting, now: float) -> bool:
     """A look at a line that is fading out would put its background in place of its strokes."""
-    trail, (text, confidence, _) = subject.trail, sighting.evidence.reading
+    trail, (text, confidence, *_) = subject.trail, sighting.evidence.reading
     if confidence > SURE and (text != subject.reading.text or trail.gain > 0.85):
         return False  # it is another line, or what changed was its background
     dimmed = trail.gain < 0.7 or (trail.missing_in is not None and not trail.traceless)

@@ -28,7 +28,7 @@ class Known(NamedTuple):
     @classmethod
     def of(cls, subject: Subject) -> "Known":
         clutter = subject.id is None and subject.text_probability < HOPELESS
-        (text, confidence, _), trail = subject.reading, subject.trail
+        (text, confidence, *_), trail = subject.reading, subject.trail
         return cls(subject, trail.quad, text, trail.held, subject.wants_view, clutter, confidence < UNSURE)
 
     def bears_on(self, quad: Quad) -> bool:

@@ -9,7 +9,7 @@ from streamtext.frame import Frame
 from streamtext.geometry import Box, Quad
 from streamtext.recognition.cascade import SURE
 from streamtext.recognition.evidence import CLEARLY_BETTER, Evidence
-from streamtext.recognition.fusion import Reading
+from streamtext.recognition.reading import Reading
 from streamtext.recognition.text_probability import LIKELY, PROMISING, is_obvious, legibility, text_probability
 from streamtext.tracking.trail import WELL_ALIGNED, Trail
 
@@ -87,7 +87,7 @@ class Subject:
     @property
     def wants_view(self) -> bool:
         """Whether another reading could pay: the answer is in doubt, or the line has become clearer."""
-        looks, (text, confidence, _) = self.evidence.looks, self.evidence.reading
+        looks, (text, confidence, *_) = self.evidence.looks, self.evidence.reading
         if self.trail.gain > CLEARLY_BETTER or self.trail.quad.height > 1.25 * self.evidence.best_view.quad.height:
             return True
         if self.id is None and not self.found_again and self.text_probability >= LIKELY:
@@ -171,7 +171,7 @@ class Subject:
         return event
 
     def _fields(self, picture: Box) -> dict[str, Any]:
-        text, confidence, unread = self.published
+        text, confidence, unread, _ = self.published
         corners = ((min(max(x, 0), picture.x1), min(max(y, 0), picture.y1)) for x, y in self.trail.last_seen)
         return {
             "id": self.id,

@@ -59,13 +59,15 @@ def chinese():
     return cv2.imread(str(Path(__file__).with_name("chinese.png")))
 
 
-def test_another_script_is_reported_as_unread_with_one_hint(chinese, caplog):
+def test_another_script_is_reported_as_unread_with_one_hint(caplog):
+    georgian = cv2.imread(str(Path(__file__).with_name("georgian.png")))  # Noto Sans (SIL Open Font License)
     with caplog.at_level(logging.WARNING):
-        lines = streamtext.read_image(np.vstack([chinese, chinese]), reader="builtin")
+        lines = streamtext.read_image(np.vstack([georgian, georgian]), reader="builtin")
     assert [(line.text, line.unread) for line in lines] == [(None, "script")] * 2
     assert len(caplog.messages) == 1
-    assert "ppocr" in caplog.text
+    assert "no reader knows" in caplog.text
 
 
-def test_the_accurate_reader_reads_chinese(chinese, ppocr_folder):
-    assert texts(chinese, reader="auto", models=ppocr_folder) == ["今天的天气很好"]
+@pytest.mark.parametrize("reader", ["builtin", "auto", "ppocr"])
+def test_every_reader_reads_chinese(chinese, ppocr_folder, reader):
+    assert texts(chinese, reader=reader, models=ppocr_folder) == ["今天的天气很好"]

@@ -1,0 +1,37 @@
+"""The answer on a line."""
+
+import math
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from streamtext.event import Unread
+from streamtext.recognition.fusion import Choice
+from streamtext.recognition.lattice import OTHER_SCRIPT
+from streamtext.recognition.scripts import reordered
+
+
+class Reading(NamedTuple):
+    """`text` is in the order of reading. It is empty if there is no text, and None if there is but it was not read."""
+
+    text: str | None
+    confidence: float
+    unread: Unread | None = None
+    clues: tuple[float, ...] = ()
+    """What the readers found that bears on whether this is text at all; none if there was no reader."""
+
+
+def text_of(choices: Sequence[Choice]) -> str:
+    return unicodedata.normalize("NFC", reordered(" ".join(choice.text for choice in choices if choice.text)))
+
+
+def confidence_of(choices: Sequence[Choice]) -> float:
+    """The probability that every word is right."""
+    return math.prod(choice.confidence for choice in choices) if choices else 0.0
+
+
+def is_unread(text: str) -> bool:
+    """Whether most words are in a script that was not read. Where fewer are, OTHER_SCRIPT stands in their place."""
+    words = [word for word in text.split() if OTHER_SCRIPT in word or any(map(str.isalpha, word))]
+    unread = sum(OTHER_SCRIPT in word for word in words)
+    return unread >= max(len(words) - unread, 1)

@@ -1,0 +1,92 @@
+"""How readers, views, the lexicon and the context decide between spellings."""
+
+import string
+
+import pytest
+
+from streamtext.recognition.lattice import BLANK, OTHER_SCRIPT
+from tests.recognition.lattices import concluded, hypothesis
+
+
+def test_views_that_each_misread_a_different_part_agree_on_the_whole():
+    first = hypothesis({"c": 0.6, "e": 0.4}, "xit")
+    second = hypothesis("exi", {"l": 0.6, "t": 0.4})
+    assert concluded(first, second).text == "exit"
+
+
+def test_one_sharp_view_outweighs_two_blurred_ones():
+    blurred = hypothesis({"8": 0.9, "3": 0.1}, weight=0.1)
+    assert concluded(blurred, blurred, hypothesis({"3": 0.9, "8": 0.1})).text == "3"
+
+
+def test_ppocr_mends_letters_and_spaces_survive():
+    ours = [hypothesis("no ", {"c": 0.6, "e": 0.4}, "ntry", kind=kind) for kind in ("quick", "wide")]
+    assert concluded(*ours, hypothesis("no", {BLANK: 0.9, " ": 0.1}, "entry", kind="ppocr")).text == "no entry"
+
+
+@pytest.mark.parametrize(("text", "theirs"), [("Việt", "Vit"), ("¡Hola!", "Hola!"), ("¡Hola!", "iHola!")])
+def test_a_reader_has_no_vote_on_a_character_that_it_lacks(text, theirs):
+    lacked = next(c for c in text if not c.isascii())
+    before, after = text.split(lacked)
+    ours = [hypothesis(before, {lacked: 0.85, BLANK: 0.15}, after, kind=kind) for kind in ("quick", "wide")]
+    assert concluded(*ours, hypothesis(theirs, kind="ppocr", alphabet=string.printable)).text == text
+
+
+def test_readers_that_agree_are_surer_than_readers_that_do_not():
+    quick = hypothesis("4", {"7": 0.8, "1": 0.2})
+    agreed, disputed = (concluded(quick, hypothesis("4", {"7": p, "1": 1 - p}, kind="wide")) for p in (0.99, 0.4))
+    assert agreed.confidence > 0.8 > disputed.confidence
+
+
+@pytest.mark.parametrize(
+    ("pieces", "text"),
+    [
+        (["The ", {"c": 0.7, "g": 0.3}, "entlemen"], "The gentlemen"),
+        (["He", {"I": 0.8, "l": 0.2}, "lo!"], "Hello!"),
+        (["Then ask", {BLANK: 0.7, " ": 0.3}, "your brother"], "Then ask your brother"),
+        (["M", {"Ö": 0.6, "O": 0.4}, "DERN"], "MODERN"),
+        (["f", {"u": 0.6, "ü": 0.4}, "nfzig"], "fünfzig"),
+        (["2", {"O": 0.6, "0": 0.4}, "24"], "2024"),
+        (["L", {"0": 0.6, "O": 0.4}, "NDON"], "LONDON"),
+    ],
+)
+def test_a_doubtful_letter_is_settled_by_its_word(pieces, text):
+    assert hypothesis(*pieces).text != text
+    assert concluded(hypothesis(*pieces)).text == text
+
+
+@pytest.mark.parametrize(
+    "pieces",
+    [
+        ["Sen", {"c": 0.995, "s": 0.005}, "e"],
+        ["hote", {"1": 0.9, "l": 0.1}],
+        ["in", {BLANK: 0.8, " ": 0.2}, "to"],
+        ["Qorvex", {" ": 0.8, BLANK: 0.2}, "Zulmak"],
+        ["Stop", {".": 0.7, ",": 0.3}],
+    ],
+    ids=["sure misspelling", "code", "one word or two", "names", "mark"],
+)
+def test_the_pixels_keep_the_last_word(pieces):
+    assert concluded(hypothesis(*pieces)).text == hypothesis(*pieces).text
+
+
+def test_a_word_is_in_one_script():
+    assert concluded(hypothesis("ПOKАЗ", kind="wide")).text == "ПОКАЗ"
+    assert concluded(hypothesis("WОRLD", kind="wide")).text == "WORLD"
+
+
+def test_homoglyphs_follow_the_line_and_the_texts_before():
+    word = [{latin: 0.5, cyrillic: 0.5} for latin, cyrillic in zip("COP", "СОР", strict=True)]
+    assert concluded(hypothesis("ЭТО БЫЛ ", *word, kind="wide")).text == "ЭТО БЫЛ СОР"
+    assert concluded(hypothesis("WILD ", *word, kind="wide")).text == "WILD COP"
+    assert concluded(hypothesis(*word, kind="wide", before="Где ты был?")).text == "СОР"
+    assert concluded(hypothesis(*word, kind="wide", before="Who was that?")).text == "COP"
+
+
+def test_text_that_runs_leftwards_comes_in_the_order_of_reading():
+    assert concluded(hypothesis("(" + "כן"[::-1] + ") 125 " + "שלום"[::-1], kind="wide")).text == "שלום 125 (כן)"
+
+
+def test_a_script_that_no_reader_knows_stays_unread_and_a_lone_word_of_it_is_marked():
+    assert concluded(hypothesis(OTHER_SCRIPT, kind="wide"))[:3] == (None, 0, "script")
+    assert concluded(hypothesis(f"Welcome to {OTHER_SCRIPT}", kind="wide")).text == f"Welcome to {OTHER_SCRIPT}"
