@@ -11,10 +11,11 @@ from streamtext.pipeline.runner import Runner
 from streamtext.sources import open_source
 
 film, word = sys.argv[1:]
-capture = Capture()
-with Runner(open_source(film), Settings.load(), overlays=True) as runner:
-    for result in runner:
-        capture.add(result)
+settings = Settings.load()
+capture = Capture(settings)
+with Runner(open_source(film), settings, core=capture) as runner:
+    for _ in runner:
+        pass
 
 for cue in capture.take_cues(final=True):
     if word.casefold() in cue.text.casefold():

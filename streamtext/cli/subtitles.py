@@ -57,12 +57,12 @@ def subtitles(
     path = None if output == STANDARD_OUTPUT else output
     source = open_source(spec, start=start, end=end, draft=not serve)
     destinations = Destinations([source], files_read(), overwrite=overwrite)
-    capture = Capture(anywhere=bool(settings.region), keep_pictures=bool(review))
+    capture = Capture(settings, source=source.name, live=source.live or serve, keep_pictures=bool(review))
     transcript = Transcript(capture, source.name, destinations, path, review, served=serve)
 
     with destinations, ExitStack() as stack:
         server = open_server(stack, serving) if serve else None
-        runner = stack.enter_context(Runner(source, settings, real_time=serve, overlays=True))
+        runner = stack.enter_context(Runner(source, settings, real_time=serve, core=capture))
         outputs: list[Output] = [transcript]
         if server:
             from streamtext.server.captions import Captions

@@ -41,7 +41,6 @@ class Transcript:
         destinations.writers.callback(self._close)
 
     def __call__(self, result: Result) -> None:
-        self.capture.add(result)
         broke_off, self._frame = result.frame is self._frame, result.frame  # no later frame will settle the last cue
         growing = self._served or self._destinations.is_live()
         self.newest = self.capture.take_cues(final=broke_off) if growing else []

@@ -13,7 +13,7 @@ class Captions:
         self._current: list[str] | None = None
 
     def __call__(self, result: Result) -> None:
-        if (current := self._transcript.capture.current(result)) != self._current:
+        if (current := self._transcript.capture.current()) != self._current:
             self._current = current
             self._messages.publish({"type": "caption", "rows": current}, keep="now")
         cues = self._transcript.newest

@@ -7,7 +7,8 @@ import pytest
 
 from streamtext.geometry import Box
 from streamtext.jobs.subtitles.cues import Cue
-from streamtext.jobs.subtitles.showing import Showing
+from streamtext.jobs.subtitles.placement import Placement
+from streamtext.jobs.subtitles.row import Row
 from streamtext.outputs.destinations import Destinations
 from streamtext.outputs.kinds import SUBTITLES
 from streamtext.outputs.review import review_page
@@ -90,11 +91,11 @@ def test_the_review_page_shows_each_cue_beside_its_picture(command, page, film, 
     command("subtitles", film, "--review", review := tmp_path / "review.html")
     page.goto(review.as_uri())
     assert sorted(page.locator(".text").all_inner_texts()) == TEXTS
-    assert page.eval_on_selector_all("img", "images => images.map(image => image.naturalWidth)") == [480, 480]
+    assert page.eval_on_selector_all("img", "images => images.map(image => image.naturalWidth > 150)") == [True] * 2
 
 
 def cue_of(text, confidence=1.0):
-    return Cue((Showing(text, confidence, Box(100, 200, 300, 230), 1, 2, True, False, frozenset()),), 1, 2)
+    return Cue((Row(text, confidence, Placement(100, 300, 215, 30), 1, 2),), 1, 2)
 
 
 @pytest.mark.parametrize("format_", ["srt", "vtt", "ass"])

@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 
 from streamtext.detection.locator import Locator
+from streamtext.frame import Frame
 from streamtext.jobs.subtitles.capture import Capture
-from streamtext.pipeline.core import Pipeline
+from streamtext.settings import Settings
 from tests.clips import text_box, with_text
-from tests.scenes import RATE, events_of, foliage, moved, panning
+from tests.scenes import RATE, foliage, moved, panning
 
 SIZE = 26
 
@@ -31,14 +32,17 @@ def film(*cues, grounds=None, **style):
     ]
 
 
-def cues_in(pictures, *, live=False, **options):
-    pipeline = Pipeline(reader="builtin", overlays=True, **options)
-    capture, cues = Capture(anywhere="region" in options), []
+def captured(pictures, times=None, *, live=False, **options):
+    capture, cues = Capture(Settings.load(**{"reader": "builtin", **options})), []
     for index, picture in enumerate(pictures):
-        capture.add(pipeline.process(picture, index / RATE))
+        capture.process(Frame.from_array(picture, times[index] if times else index / RATE))
         cues += capture.take_cues(final=False) if live else []
-    capture.add_events(pipeline.finish())
-    return [(cue.text, round(cue.start * RATE), round(cue.end * RATE)) for cue in cues + capture.take_cues(final=True)]
+    capture.finish()
+    return cues + capture.take_cues(final=True), capture.left_out
+
+
+def cues_in(pictures, **options):
+    return [(cue.text, round(cue.start * RATE), round(cue.end * RATE)) for cue in captured(pictures, **options)[0]]
 
 
 @pytest.mark.parametrize("live", [False, True])
@@ -146,13 +150,10 @@ def test_logos_clocks_tickers_watermarks_and_signs_are_left_out():
     assert cues_in(pictures) == [("Only this is spoken", 10, 60)]
 
 
-def test_a_region_takes_whatever_stands_in_it():
-    pictures = [
-        with_text(ground, "Side note" * (5 <= n < 25), (30, 150), SIZE, outline=2)
-        for n, ground in enumerate(panning(30))
-    ]
-    assert cues_in(pictures) == []
-    assert cues_in(pictures, region=(0, 120, 300, 220)) == [("Side note", 5, 25)]
+def test_a_region_takes_whatever_stands_in_it_and_nothing_else():
+    pictures = [with_text(p, "Side note", (30, 150), SIZE, outline=2) for p in film(("", 5), ("Hello", 20), ("", 5))]
+    assert cues_in(pictures) == [("Hello", 5, 25)]
+    assert cues_in(pictures, region=(0, 120, 300, 220)) == [("Side note", 0, 30)]
 
 
 @pytest.mark.parametrize("centred", [False, True])
@@ -178,15 +179,12 @@ def test_roll_up_captions_give_each_line_once():
     assert [(text, start) for text, start, _ in cues_in(pictures)] == list(zip(lines, (4, 29, 54, 79), strict=True))
 
 
-def test_moving_scenery_is_searched_far_less_than_for_any_text(monkeypatch):
+def test_moving_scenery_is_hardly_searched(monkeypatch):
     searched, detect = [], Locator.detect
     monkeypatch.setattr(Locator, "detect", lambda self, frame: searched.append(frame.luma.size) or detect(self, frame))
     pictures = panning(150)
     assert cues_in(pictures) == []
-    for_subtitles = sum(searched)
-    searched.clear()
-    events_of(pictures)
-    assert for_subtitles < 0.25 * sum(searched)
+    assert sum(searched) < 0.06 * sum(picture[..., 0].size for picture in pictures)
 
 
 def test_a_line_that_trembles_as_on_film_is_still_found():
@@ -204,12 +202,9 @@ def test_a_web_address_that_stands_alone_is_a_watermark():
 @pytest.mark.parametrize("times", [(0, 1, 2, 3, 4, 5), (0, 0.5, 3, 3.3, 6, 9)], ids=["slow", "variable"])
 def test_cues_of_a_single_long_frame_are_kept(times):
     texts = "", "Only one frame", "", "Meet me at gate 25", "Meet me at gate 26", ""
-    pipeline, capture = Pipeline(reader="builtin", overlays=True), Capture()
-    for text, time in zip(texts, times, strict=True):
-        capture.add(pipeline.process(subtitled(foliage(), text), time))
-    capture.add_events(pipeline.finish())
+    cues, _ = captured([subtitled(foliage(), text) for text in texts], times)
     expected = [cue for cue in zip(texts, times, times[1:], strict=False) if cue[0]]
-    assert [(cue.text, cue.start, cue.end) for cue in capture.take_cues(final=True)] == expected
+    assert [(cue.text, cue.start, cue.end) for cue in cues] == expected
 
 
 def test_a_cue_that_fades_in_as_another_of_its_width_fades_out_is_kept():

@@ -1,136 +1,156 @@
-"""Follows a pipeline's results and gives the cues in them."""
+"""The subtitle job's core: frames in, and cues out."""
 
 import math
 from collections import deque
 from collections.abc import Iterable
-from dataclasses import dataclass
+from itertools import count
+from typing import Literal
 
-import cv2
-
-from streamtext.detection.overlays import TICK
+from streamtext.detection import create_detector
 from streamtext.event import Event, Result, Track
 from streamtext.frame import Frame
-from streamtext.geometry import Box, resized
-from streamtext.jobs.subtitles.cues import Cue, cues_of
-from streamtext.jobs.subtitles.rows import whole_rows
-from streamtext.jobs.subtitles.selection import LONGEST_IN_LANE, SHORTEST, Selection
-from streamtext.jobs.subtitles.showing import Showing
-from streamtext.tracking.tracker import PATIENCE
+from streamtext.geometry import Box
+from streamtext.jobs.subtitles.cues import Cue, cues_of, in_reading_order, with_rolls_joined
+from streamtext.jobs.subtitles.follower import Follower
+from streamtext.jobs.subtitles.lane import LAG
+from streamtext.jobs.subtitles.row import Row
+from streamtext.jobs.subtitles.segment import Segment
+from streamtext.jobs.subtitles.selection import LONGEST, SHORTEST, Selection, is_still_text
+from streamtext.pipeline.readers import create_cascade
+from streamtext.pipeline.search import region_of
+from streamtext.recognition.text_probability import LIKELY
+from streamtext.settings import Settings
 
-DRIFT = 0.4  # line heights by which a subtitle's box may wander as it is found anew
-SETTLING = PATIENCE + 0.5  # seconds after which no line can still turn out to belong to a cue
-
-
-@dataclass
-class Stay:
-    """What is known of a line that has not ended yet."""
-
-    first: Box  # where it last stood still
-    latest: Track
-    switched_on: bool
-    picture: bytes
-    wandered: bool = False
-    rolled: bool = False
-
-    def see(self, track: Track) -> None:
-        self.latest, box, slack = track, track.box, DRIFT * self.first.height
-        if not track.moving:
-            self.first = box
-            return
-        # Either end may move when a line is found anew, or grows, but not both the same way.
-        shifts = box.x0 - self.first.x0, box.x1 - self.first.x1
-        sideways = min(shifts) > slack or max(shifts) < -slack
-        rise = min(self.first.y0 - box.y0, self.first.y1 - box.y1)
-        sunk = min(box.y0 - self.first.y0, box.y1 - self.first.y1) > slack
-        self.rolled |= rise > slack
-        self.wandered |= sideways or sunk
-
-    def showing(self, end: float, switched_off: bool) -> Showing | None:
-        track, box = self.latest, self.latest.box
-        leans = track.quad.rise > max(0.06 * box.width, 0.5 * box.height)
-        if self.wandered or leans or not track.text or (self.rolled and not self.switched_on):
-            return None
-        box = box.moved(0, self.first.y1 - box.y1) if self.rolled else box
-        switched, ids = self.switched_on or switched_off, frozenset([track.id])
-        return Showing(track.text, track.confidence, box, track.start, end, switched, self.rolled, ids, self.picture)
+MOST_LEFT_OUT = 1000
 
 
 class Capture:
-    """Give it every result, then the pipeline's last events.
+    """Give it to a `Runner` as its core, or call `process` with each frame and then `finish`.
 
-    For a file, call `take_cues` once at the end, when the whole of it has shown where its subtitles are.
-    For a live source, call it as often as you like.
+    For a file, call `take_cues` once at the end, when the whole of it has shown what its subtitles are like.
+    For a `live` source, call it as often as you like.
     """
 
-    def __init__(self, *, anywhere: bool = False, keep_pictures: bool = False) -> None:
-        self._selection = Selection(Box(0, 0, 1, 1), anywhere=anywhere)
-        self._keep_pictures = keep_pictures
-        self._stays: dict[int, Stay] = {}
-        self._ended: list[Showing] = []
-        self._cuts: deque[float] = deque(maxlen=200)
-        self._frame: Frame | None = None
-        self._frame_before: Frame | None = None
-        self._now = 0.0
+    def __init__(
+        self, settings: Settings, *, source: str = "frames", live: bool = False, keep_pictures: bool = False
+    ) -> None:
+        self._settings, self._source, self._keep_pictures = settings, source, keep_pictures
+        self._detector = create_detector(settings.detector)
+        self._cascade = create_cascade(settings, wait=not live)
+        self._selection = Selection(anywhere=bool(settings.region))
+        self._follower: Follower | None = None
+        self._last: Frame | None = None
+        self._interval = 1 / 30
+        self._rows: list[Row] = []
+        self._has_new_rows = False
+        self._tracks: dict[Segment, Track] = {}
+        self._ids = count(1)
+        self._current: tuple[tuple[Track, ...], list[str]] = (), []
+        self._left_out = deque[Cue](maxlen=MOST_LEFT_OUT)
+        self.picture = Box(0, 0, 1, 1)
 
     @property
-    def picture(self) -> Box:
-        return self._selection.picture
+    def left_out(self) -> list[Cue]:
+        """Text that stood still but was not taken for subtitles, as far as `take_cues` has come."""
+        return list(self._left_out)
 
-    def add(self, result: Result) -> None:
-        if result.cut or self._frame is None:
-            self._cuts.append(result.frame.time)
-        self._frame_before, self._frame = self._frame or result.frame, result.frame
-        self._now, self._selection.picture = result.frame.time, result.frame.box
-        self.add_events(result.events)
-        for track in result.tracks:
-            if (stay := self._stays[track.id]).latest is not track:
-                stay.see(track)
+    def process(self, frame: Frame) -> Result:
+        last, events = self._last, tuple[Event, ...]()
+        if last and (frame.time < last.time - LAG or frame.luma.shape != last.luma.shape):
+            events = self.finish()
+        elif last and frame.time > last.time:
+            self._interval = frame.time - last.time
+            if self._follower and self._interval > SHORTEST:  # a cue may have had just that one frame
+                self._follower.process(Frame(last.luma, last.time + SHORTEST / 2, lambda: last.bgr), sweep=True)
+        if self._follower is None:
+            region, stride = region_of(frame, self._settings), self._settings.stride
+            self._follower = Follower(frame, region, self._detector, self._cascade, stride)
+        self._last, self.picture = frame, frame.box
+        self._follower.process(frame)
+        self.add_rows(self._follower.take_rows(frame.time, with_pictures=self._keep_pictures))
+        events += self._events(self._follower.segments)
+        return Result(frame, tuple(self._tracks.values()), events)
 
-    def add_events(self, events: Iterable[Event]) -> None:
-        for event in events:
-            if event.type == "appeared":
-                self._stays[event.id] = Stay(event.box, event, not self._is_cut(event.time), self._picture_of(event))
-            elif event.type == "ended":
-                stay = self._stays.pop(event.id)
-                stay.see(event)
-                showing = stay.showing(event.time, event.time <= self._now and not self._is_cut(event.time))
-                self._ended += [showing] if showing else []
+    def finish(self) -> tuple[Event, ...]:
+        """Ends the lines still in view. Call it after the last frame."""
+        if self._follower and self._last:
+            for segment in self._follower.segments:
+                segment.end = self._last.time + self._interval
+            self.add_rows(self._follower.take_rows(math.inf, with_pictures=self._keep_pictures))
+        self._follower = self._last = None
+        return self._events([])
 
-    def current(self, result: Result) -> list[str]:
-        """The rows in `result` that look like subtitles."""
-        stays = (self._stays[track.id] for track in result.tracks)
-        shown = (stay.showing(max(self._now, stay.latest.start + 2 * SHORTEST), False) for stay in stays)
-        rows = [row for row in whole_rows(filter(None, shown)) if self._selection.accepts(row)]
-        return [row.text for row in sorted(rows, key=lambda row: row.box.y0)]
+    def add_rows(self, rows: Iterable[Row]) -> None:
+        for row in rows:
+            self._selection.learn(row)
+            self._rows.append(row)
+            self._has_new_rows = True
+
+    def current(self) -> list[str]:
+        """The rows now in view that look like subtitles."""
+        if (tracks := tuple(self._tracks.values())) != self._current[0]:
+            rows = self._selection.subtitles_among(sorted(self._undecided(), key=lambda row: row.start))
+            now = self._last.time if self._last else math.inf
+            self._current = tracks, [row.text for row in in_reading_order(rows) if row.text and row.end > now]
+        return self._current[1]
 
     def take_cues(self, *, final: bool) -> list[Cue]:
         """The cues that can no longer change, each given once."""
-        settled = math.inf if final else self._now - SETTLING
-        if not final and not any(settled - SETTLING <= showing.end < settled for showing in self._ended):
+        if not (final or self._has_new_rows):
             return []
-        ongoing = filter(None, (stay.showing(self._now, False) for stay in self._stays.values()))
-        rows = whole_rows([*self._ended, *ongoing])
-        for row in rows:
-            if row.end < settled:
-                self._selection.learn(row)
-        cues = cues_of([row for row in rows if self._selection.accepts(row)])
-        ready = [cue for cue in cues if all(row.end < settled for row in cue.rows)]
-        given = frozenset().union(*(cue.ids for cue in ready))
-        # A row that was refused is kept a while: its lane may yet prove to be the subtitles'.
-        self._ended = [s for s in self._ended if not s.ids <= given and s.end > settled - LONGEST_IN_LANE]
+        self._has_new_rows = False
+        undecided = self._undecided()
+        rows = with_rolls_joined([*self._rows, *undecided])
+        now = math.inf if final or self._last is None else self._last.time
+        waiting = [row for row in rows if row in undecided or row.end > now - LAG]
+        cues = cues_of(self._selection.subtitles_among(rows))
+        for cue in reversed(cues):  # a row may be part of two cues
+            if any(row in waiting for row in cue.rows):
+                waiting += cue.rows
+        ready = [cue for cue in cues if not any(row in waiting for row in cue.rows)]
+        given = {row for cue in ready for row in cue.rows}
+        # A row that was refused is kept a while: its series may yet prove to be the subtitles.
+        refused = [row for row in rows if row not in given and row not in waiting and row.end < now - LONGEST]
+        self._left_out += cues_of([row for row in refused if is_still_text(row) and row.probability > LIKELY])
+        done = {(row.start, row.text) for row in (*given, *refused)}
+        rolled = [row for row in given if row.rolled]
+        self._rows = [
+            row
+            for row in self._rows
+            if (row.start, row.text) not in done
+            and not any(row.text == other.text and row.shared_time(other) > 0 for other in rolled)
+        ]
         return ready
 
-    def _is_cut(self, time: float) -> bool:
-        return any(-0.05 < cut - time < 0.05 + TICK for cut in self._cuts)
+    def _undecided(self) -> list[Row]:
+        if not (self._follower and self._last):
+            return []
+        soon = self._last.time + 2 * SHORTEST
+        segments = (segment for lane in self._follower.lanes for segment in lane.segments)
+        return [Row.so_far(segment, segment.start, min(segment.end, soon)) for segment in segments]
 
-    def _picture_of(self, track: Track) -> bytes:
-        """A JPEG of the band of the picture around a line."""
-        before = self._frame_before  # at a low frame rate, the line may have gone from the latest
-        frame = before if before and before.time >= track.start else self._frame
-        if not self._keep_pictures or frame is None:
-            return b""
-        band = frame.bgr[track.box.grown(self.picture.width, 1.8 * track.box.height).slices]
-        scale = min(720 / band.shape[1], 1)
-        return cv2.imencode(
-            ".jpg", resized(band, band.shape[1] * scale, len(band) * scale), [cv2.IMWRITE_JPEG_QUALITY, 70]
-        )[1].tobytes()
+    def _events(self, segments: list[Segment]) -> tuple[Event, ...]:
+        """Each segment is a track."""
+        events = [self._event("ended", gone, gone.end) for gone in self._tracks if gone not in segments]
+        self._tracks = {segment: track for segment, track in self._tracks.items() if segment in segments}
+        for segment in segments:
+            known, view, reading = self._tracks.get(segment), segment.evidence.best_view, segment.evidence.reading
+            if known is None or known.crop is not view.strip or known.text != reading.text:
+                self._tracks[segment] = Track(
+                    quad=segment.placement.quad,
+                    text=reading.text,
+                    confidence=reading.confidence,
+                    unread=reading.unread,
+                    id=known.id if known else next(self._ids),
+                    start=segment.start,
+                    crop=view.strip,
+                    mask=view.mask,
+                )
+                events += [] if known else [self._event("appeared", segment, segment.start)]
+        return tuple(events)
+
+    def _event(self, kind: Literal["appeared", "ended"], segment: Segment, time: float) -> Event:
+        track = self._tracks[segment]
+        fields = {name: getattr(track, name) for name in track.__dataclass_fields__}
+        captured = segment.captured and segment.captured + time - segment.start
+        return Event(type=kind, source=self._source, time=time, captured=captured, **fields)

@@ -1,22 +1,34 @@
 """Gathers rows that are shown together into cues."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from streamtext.geometry import Box
-from streamtext.jobs.subtitles.showing import TOGETHER, Showing
+from streamtext.jobs.subtitles.row import TOGETHER, Row
+from streamtext.layout import blocks_of
+
+UNREAD = "[unread]"
+LONGEST_ROLL = 0.6  # seconds that a line may take to move up
+NEIGHBOURS = 8  # rows, in the order of their start, among which a row's fellows are
 
 
 @dataclass(frozen=True)
 class Cue:
-    """`start` is the time of its first frame; `end`, of the first frame without it."""
+    """`start` is the time of its first frame; `end`, of the first frame without it. `rows` are in reading order."""
 
-    rows: tuple[Showing, ...]
+    rows: tuple[Row, ...]
     start: float
     end: float
 
     @property
     def text(self) -> str:
-        return "\n".join(row.text for row in sorted(self.rows, key=lambda row: (row.rolled and row.start, row.box.y0)))
+        """A row that was seen but could not be read stands as `[unread]`."""
+        return "\n".join(row.text or UNREAD for row in self.rows)
+
+    @property
+    def unread(self) -> bool:
+        return not all(row.text for row in self.rows)
 
     @property
     def box(self) -> Box:
@@ -26,60 +38,57 @@ class Cue:
     def confidence(self) -> float:
         return min(row.confidence for row in self.rows)
 
-    @property
-    def ids(self) -> frozenset[int]:
-        return frozenset().union(*(row.ids for row in self.rows))
+
+def cues_of(rows: Sequence[Row]) -> list[Cue]:
+    """`rows` are in the order of their start."""
+    groups: list[list[Row]] = []
+    for row in rows:
+        joined = [group for group in groups[-NEIGHBOURS:] if any(belong_together(row, other) for other in group)]
+        groups[-NEIGHBOURS:] = [group for group in groups[-NEIGHBOURS:] if group not in joined]
+        groups.append([*(other for group in joined for other in group), row])
+    return sorted((cue for group in groups for cue in parted(group)), key=lambda cue: cue.start)
 
 
-def cues_of(rows: list[Showing]) -> list[Cue]:
-    groups: list[list[Showing]] = []
-    for row in sorted(rows, key=lambda row: row.start):
-        group = next((group for group in groups[-8:] if any(belong_together(row, other) for other in group)), None)
-        if group:
-            group.append(row)
-        else:
-            groups.append([row])
-    return with_standing_rows_shared([timed(group) for group in groups])
-
-
-def is_stacked(box: Box, other: Box) -> bool:
-    gap = max(box.y0, other.y0) - min(box.y1, other.y1)
-    return gap < 1.5 * min(box.height, other.height)
-
-
-def belong_together(row: Showing, other: Showing) -> bool:
-    """They leave together. One may have come later, as when the second row of a caption is typed out."""
+def belong_together(row: Row, other: Row) -> bool:
     if row.rolled or other.rolled:
         return abs(row.start - other.start) < TOGETHER
-    if abs(row.end - other.end) > 2 * TOGETHER or row.shared_time(other) < 0.5 * min(row.duration, other.duration):
-        return False
-    typed_under = len(row.ids) > 1 and row.box.y0 > other.box.y0
-    return is_stacked(row.box, other.box) and (abs(row.start - other.start) < 2 * TOGETHER or typed_under)
+    return row.is_timed_with(other) or (row.shared_time(other) > 2 * TOGETHER and is_stacked(row, other))
 
 
-def timed(rows: list[Showing]) -> Cue:
-    """The longest row has the most strokes to go by, so its times are the surest."""
-    longest, first = max(rows, key=lambda row: row.box.area), min(row.start for row in rows)
-    return Cue(tuple(rows), longest.start if longest.start - first < 2 * TOGETHER else first, longest.end)
+def is_stacked(row: Row, other: Row) -> bool:
+    return row.placement.is_stacked_with(other.placement)
 
 
-def with_standing_rows_shared(cues: list[Cue]) -> list[Cue]:
-    """A row that stays while the one next to it is replaced is part of both cues."""
-    result, index = list(cues), 0
-    while index < len(result):
-        standing = result[index]
-        during = [
-            position
-            for position in range(max(index - 2, 0), min(index + 6, len(result)))
-            if position != index and is_stacked((cue := result[position]).box, standing.box)
-            if cue.start > standing.start - TOGETHER and cue.end < standing.end + TOGETHER
-        ]
-        covered = sum(result[position].end - result[position].start for position in during)
-        if len(during) < 2 or covered < 0.85 * (standing.end - standing.start) or standing.rows[0].rolled:
-            index += 1
-            continue
-        for position in during:
-            cue = result[position]
-            result[position] = Cue(cue.rows + standing.rows, cue.start, cue.end)
-        del result[index]
-    return sorted(result, key=lambda cue: cue.start)
+def parted(rows: list[Row]) -> Iterator[Cue]:
+    """A new cue begins whenever a row comes or goes, but for one that is typed out under another."""
+    starts = {row: row.start for row in rows}
+    for row in rows:
+        above = [other for other in rows if other.start < row.start and abs(other.end - row.end) < TOGETHER]
+        if row.grew and above:
+            starts[row] = min(starts[other] for other in above)
+    # The longest row has the most strokes to go by, so its times are the surest.
+    moments: list[float] = []
+    for row in sorted(rows, key=lambda row: -row.placement.length):
+        moments += [time for time in (starts[row], row.end) if all(abs(time - m) > 2 * TOGETHER for m in moments)]
+    for start, end in pairwise(sorted(moments)):
+        if shown := [row for row in rows if starts[row] < (start + end) / 2 < row.end]:
+            yield Cue(in_reading_order(shown), start, end)
+
+
+def in_reading_order(rows: Sequence[Row]) -> tuple[Row, ...]:
+    return tuple(row for block in blocks_of(rows) for row in block.lines) if len(rows) > 1 else tuple(rows)
+
+
+def with_rolls_joined(rows: Sequence[Row]) -> list[Row]:
+    """A roll-up caption moves up a line at a time, and is one row all the way."""
+    joined: list[Row] = []
+    for row in sorted(rows, key=lambda row: row.start):
+        for index in range(max(len(joined) - NEIGHBOURS, 0), len(joined)):
+            below = joined[index]
+            follows = -TOGETHER < row.start - below.end < LONGEST_ROLL and row.text and row.text == below.text
+            if follows and is_stacked(row, below) and row.placement.middle < below.placement.middle:
+                joined[index] = replace(below, end=row.end, placement=row.placement, rolled=True)
+                break
+        else:
+            joined.append(row)
+    return joined

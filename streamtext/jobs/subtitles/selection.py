@@ -1,115 +1,152 @@
-"""Tells subtitles from logos, watermarks, clocks and signs.
+"""Tells subtitles from logos, watermarks, clocks, name captions and signs, by their look and behaviour.
 
-Subtitles keep to a lane: one size, one part of the screen, one alignment, with ever new words in it.
-Until a lane has shown itself, a row is taken only if it stands where subtitles usually do.
+Subtitles come in a series: one size, one level, one alignment, with ever new words that are switched on and off apart
+from the scene. A line elsewhere is one of them if it looks like them and keeps time with them.
 """
 
 import re
+from bisect import bisect_left
+from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from streamtext.geometry import Box
-from streamtext.jobs.subtitles.showing import Showing, has_same_words
+from streamtext.jobs.subtitles.row import TOGETHER, Row
+from streamtext.recognition.text_probability import LIKELY
 
-SHORTEST, LONGEST, LONGEST_IN_LANE = 0.15, 12.0, 60.0  # seconds
-FIXTURE = 25.0  # seconds of the same words, in several showings, that no one says
-FIXTURE_GAP = 8.0  # and the longest pause between them
-ILLEGIBLE = 0.05  # confidence
-OFF_CENTRE = 0.04  # of the picture's width
+SHORTEST, LONGEST = 0.15, 60.0  # seconds
 ESTABLISHED = 3  # different texts
-ENOUGH_TEXTS = 50  # a lane remembers no more, so that memory stays flat
-MOST_LANES = 64
+MOST_SERIES, RECENT = 64, 8
 ADDRESS = re.compile(r"(https?://|www\.|@)\S+")  # a watermark, when it stands alone
 CLOCK = re.compile(r"[\d\s./-]*\d\d?[:.]\d\d(?:[:.]\d+)*\s*(?:[AP]M)?", re.IGNORECASE)
+KANA = re.compile(r"[\u3040-\u30ff\s]+")
+RUBY_SIZE = 0.72
+
+
+@dataclass(eq=False)
+class Series:
+    """`recent` holds the latest of its rows that had new words, and `texts` counts them all."""
+
+    recent: deque[Row]
+    texts: int = 1
+    switched: bool = False
+
+    def takes(self, row: Row) -> bool:
+        place = row.placement
+        return any(
+            place.is_level_with(other.placement)
+            and place.has_size_of(other.placement)
+            and place.is_aligned_with(other.placement)
+            and ((row.switched and other.switched) or row.style.is_like(other.style))
+            for other in self.recent
+        )
+
+    def looks_like(self, row: Row) -> bool:
+        return any(row.placement.has_size_of(o.placement) and row.style.is_like(o.style) for o in self.recent)
+
+    @property
+    def strength(self) -> int:
+        """One text that came and went with the scene is a sign. Several, all alike, are captions timed to the cuts."""
+        return self.texts if self.switched or self.texts >= ESTABLISHED else 0
 
 
 @dataclass
-class Lane:
-    first: Box
-    centred: bool
-    texts: set[str] = field(default_factory=set)
-
-    def takes(self, box: Box, centred: bool) -> bool:
-        height = max(box.height, self.first.height)
-        aligned = centred == self.centred and (centred or abs(box.x0 - self.first.x0) < height / 2)
-        near = abs(box.centre[1] - self.first.centre[1]) < 3 * height
-        return aligned and near and height < 1.6 * min(box.height, self.first.height)
-
-    def add(self, text: str) -> None:
-        """Counts `text` only if its words are new: a watermark read in several ways is still one text."""
-        if len(self.texts) < ENOUGH_TEXTS and not any(has_same_words(text, other) for other in self.texts):
-            self.texts.add(text)
-
-
-@dataclass
-class Fixture:
-    """A faint watermark is found and lost and read anew, but it is always about the same words in the same place."""
-
-    first: Showing
-    last_end: float
-    shown: float
-
-    def takes(self, row: Showing) -> bool:
-        near = row.box.overlap(self.first.box) > 0.8 and row.start < self.last_end + FIXTURE_GAP
-        return near and has_same_words(row.text, self.first.text)
-
-
 class Selection:
-    """With `anywhere`, the user has marked the area, and position says nothing."""
+    """With `anywhere`, the user has marked the area, and every still line in it is taken."""
 
-    def __init__(self, picture: Box, *, anywhere: bool) -> None:
-        self.picture = picture
-        self._anywhere = anywhere
-        self._lanes: list[Lane] = []
-        self._fixtures: list[Fixture] = []
+    anywhere: bool = False
+    _series: list[Series] = field(default_factory=list)
 
-    def learn(self, row: Showing) -> None:
-        """Takes rows in the order of their start; the same row may come again."""
-        fixture = next((fixture for fixture in self._fixtures if fixture.takes(row)), None)
-        if fixture is None:
-            kept = [f for f in self._fixtures if f.shown > FIXTURE or f.last_end > row.start - LONGEST]
-            self._fixtures = [*kept[-MOST_LANES:], Fixture(row, row.end, row.duration)]
-        elif row.end > fixture.last_end:
-            fixture.shown, fixture.last_end = fixture.shown + row.end - max(row.start, fixture.last_end), row.end
-        if not (row.switched and self._could_be(row, LONGEST)) or not any(map(str.isalpha, row.text)):
+    def learn(self, row: Row) -> None:
+        """Takes each row once."""
+        if not (could_be_spoken(row) and row.probability > LIKELY / 2 and any(map(str.isalpha, row.text or "?a"))):
             return
-        if not (lane := self._lane(row)):
-            self._lanes.append(lane := Lane(row.box, self._is_centred(row)))
-        lane.add(row.text)
-        self._lanes = sorted(self._lanes, key=lambda lane: -len(lane.texts))[:MOST_LANES]
+        if (series := self._series_of(row)) is None:
+            self._series.append(series := Series(deque([row], RECENT)))
+        elif not any(has_same_words(row.text, other.text) for other in series.recent):
+            series.recent.append(row)
+            series.texts += 1
+        series.switched |= row.switched
+        self._series.sort(key=lambda series: (-series.strength, -series.recent[-1].end))
+        if len(self._series) > MOST_SERIES:
+            self._series.pop()
 
-    def accepts(self, row: Showing) -> bool:
-        if self._anywhere:
-            return row.duration >= SHORTEST
-        if not self._could_be(row, LONGEST_IN_LANE):
-            return False
-        if any(
-            f.shown > max(FIXTURE, 1.2 * row.duration) and f.first.start <= row.start and f.takes(row)
-            for f in self._fixtures
-        ):
-            return False
-        lane, centred = self._lane(row), self._is_centred(row)
-        own = len(lane.texts) if lane else 0
-        rival = max((len(other.texts) for other in self._lanes if other is not lane and other.centred), default=0)
-        depth = row.box.centre[1] / self.picture.height
-        if own >= ESTABLISHED and (row.switched or row.duration <= LONGEST):
-            return centred or (rival < ESTABLISHED and (depth > 0.6 or depth < 0.25)) or own > 2 * rival > 0
-        if not centred or row.duration > LONGEST or row.confidence < ILLEGIBLE or ADDRESS.fullmatch(row.text):
-            return False
-        portrait = self.picture.height > self.picture.width
-        usual_place = depth > 0.65 or (row.switched and (depth < 0.25 or portrait))
-        if rival < ESTABLISHED:
-            return usual_place
-        # A film's subtitles may move to the top for a moment, but they keep their size.
-        size = row.box.height / max(self._lanes, key=lambda lane: len(lane.texts)).first.height
-        return usual_place and row.switched and 0.6 < size < 1.5
+    def subtitles_among(self, rows: Sequence[Row]) -> list[Row]:
+        """`rows` are in the order of their start."""
+        if self.anywhere:
+            return [row for row in rows if is_still_text(row)]
+        rows = [row for row in rows if could_be_spoken(row)]
+        series = {row: self._series_of(row) for row in rows}
+        strength = {row: found.strength if (found := series[row]) else 0 for row in rows}
+        strongest = max(self._series[0].strength if self._series else 0, 1)
+        leading = [found for found in self._series if 2 * found.strength > strongest]
+        starts = [row.start for row in rows]
 
-    def _could_be(self, row: Showing, longest: float) -> bool:
-        sized = 0.012 < row.box.height / self.picture.height < 0.16
-        ticking = CLOCK.fullmatch(row.text) and row.duration < 1.1
-        return sized and SHORTEST <= row.duration <= longest and not ticking
+        def around(row: Row) -> list[Row]:
+            near = rows[bisect_left(starts, row.start - LONGEST) : bisect_left(starts, row.end)]
+            return [other for other in near if other is not row and row.shared_time(other) > 0]
 
-    def _is_centred(self, row: Showing) -> bool:
-        return abs(row.box.centre[0] - self.picture.centre[0]) < OFF_CENTRE * self.picture.width + row.box.height / 4
+        crossing = {r for r in rows if any(strength[o] >= max(2 * strength[r], 1) and crosses(r, o) for o in around(r))}
+        intruders = [series[row] for row in crossing]
 
-    def _lane(self, row: Showing) -> Lane | None:
-        return next((lane for lane in self._lanes if lane.takes(row.box, self._is_centred(row))), None)
+        def is_taken(row: Row) -> bool:
+            own = series[row]
+            if own in leading:
+                return row.probability > LIKELY / 2 or (row.switched and own.looks_like(row))
+            if row in crossing or (own and intruders.count(own) > own.texts / 4):
+                return False
+            alike = any(found.looks_like(row) for found in leading)
+            return row.probability > LIKELY and (
+                strength[row] >= ESTABLISHED or (row.switched and (alike or not leading))
+            )
+
+        taken = set(filter(is_taken, rows))
+        return [
+            row
+            for row in rows
+            if (row in taken or any(other in taken and is_companion(row, other) for other in around(row)))
+            and not any(is_ruby(row, other) for other in around(row))
+        ]
+
+    def _series_of(self, row: Row) -> Series | None:
+        return next((series for series in self._series if series.takes(row)), None)
+
+
+def is_still_text(row: Row) -> bool:
+    return row.duration >= SHORTEST and not row.moving and row.text != ""
+
+
+def could_be_spoken(row: Row) -> bool:
+    ticking = CLOCK.fullmatch(row.text or "") and row.duration < 1.1
+    return is_still_text(row) and row.duration <= LONGEST and not ticking and not ADDRESS.fullmatch(row.text or "")
+
+
+def crosses(row: Row, other: Row) -> bool:
+    """Whether `row` stays on while `other` comes or goes, and is not one more line of the same cue."""
+    place = row.placement
+    adjoins = place.is_stacked_with(other.placement) and place.is_aligned_with(other.placement)
+    if adjoins and place.has_size_of(other.placement) and row.style.is_like(other.style):
+        return False
+    return any(row.start + 2 * TOGETHER < moment < row.end - 2 * TOGETHER for moment in (other.start, other.end))
+
+
+def is_companion(row: Row, subtitle: Row) -> bool:
+    """A second language, say, in a style of its own."""
+    return (
+        row.is_timed_with(subtitle) and row.placement.is_stacked_with(subtitle.placement) and row.probability > LIKELY
+    )
+
+
+def is_ruby(row: Row, base: Row) -> bool:
+    """Furigana: small kana that spell out the line beside them."""
+    small = row.height < RUBY_SIZE * base.height and row.placement.is_stacked_with(base.placement)
+    return small and bool(KANA.fullmatch(row.text or "")) and row.placement.reach_beyond(base.placement) < 1
+
+
+def has_same_words(text: str | None, other: str | None) -> bool:
+    """A watermark that is read in several ways is still one text."""
+    return bool(text and other) and 2 * len(letter_pairs(text) & letter_pairs(other)) >= len(letter_pairs(text))
+
+
+def letter_pairs(text: str | None) -> set[str]:
+    letters = " " + "".join(filter(str.isalpha, (text or "").casefold())) + " "
+    return {letters[index : index + 2] for index in range(len(letters) - 1)}

@@ -1,0 +1,95 @@
+"""Parts the segments that follow one another in one place into rows, by a fixed-lag Viterbi pass.
+
+The states are the texts that the segments were read as. A segment emits a text as its lattices say, so a misreading
+costs little to overrule and a real change much. Against that stand a cost for each new row, which is lower where the
+strokes changed outright, and a prior against rows too brief to be read.
+"""
+
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+
+from streamtext.jobs.subtitles.segment import Segment
+from streamtext.recognition.fusion import preference
+
+LAG = 1.3  # seconds after which no later frame changes a decision
+OUTRIGHT, SUBTLE = 1.0, 3.0  # cost of a new row, by how the strokes changed. Costs are in nats
+CERTAIN = 12.0  # the most that one segment can hold against a text
+READABLE, TOO_BRIEF = 0.45, 10.0  # seconds, and the cost of a row of no duration
+SLOWEST_WORD = 1.0  # seconds for which a line that grows may pause
+MOST_SEGMENTS = 48
+
+
+class Lane:
+    """Segments with no clear gap between them."""
+
+    def __init__(self, first: Segment) -> None:
+        self.segments = [first]
+
+    @property
+    def last(self) -> Segment:
+        return self.segments[-1]
+
+    def add(self, segment: Segment) -> None:
+        self.last.end = min(self.last.end, segment.start)
+        self.segments = [*(old for old in self.segments if old.duration > 0), segment]
+
+    def take_runs(self, now: float) -> list[tuple[Segment, list[Segment]]]:
+        """The runs of segments that have become rows for good, each with the segment whose text it bears."""
+        ended = [segment for segment in self.segments if not segment.is_open]
+        overfull = len(self.segments) > MOST_SEGMENTS
+        if not overfull and not any(segment.end < now - LAG for segment in ended):
+            return []
+        runs = best_runs(self.segments)
+        settled = [(bearer, run) for bearer, run in runs if run[-1].end < now - LAG]
+        self.segments = self.segments[sum(len(run) for _, run in settled) :]
+        if overfull and not settled:  # a logo may be misread in ever new ways for hours
+            bearer, run = runs[0]
+            if len(older := run[: MOST_SEGMENTS // 2]) > 1:
+                kept = bearer if bearer in older else older[0]
+                kept.start, kept.end = older[0].start, older[-1].end
+                self.segments[: len(older)] = [kept]
+        return settled
+
+
+def best_runs(segments: Sequence[Segment]) -> list[tuple[Segment, list[Segment]]]:
+    """The cheapest way to part `segments`. The prior on duration makes it the explicit-duration form of Viterbi."""
+    if len(segments) == 1:
+        return [(segments[0], list(segments))]
+    count = len(segments)
+    totals = [[0.0, *accumulate(emission(segments, at, state) for at in range(count))] for state in range(count)]
+    best: list[tuple[float, int, int]] = [
+        (0, 0, 0)
+    ]  # for each prefix: its cost, and the start and state of its last run
+    for end in range(1, count + 1):
+        options: list[tuple[float, int, int]] = []
+        for start in range(end):
+            duration = segments[end - 1].end - segments[start].start
+            cost = best[start][0] + (SUBTLE if segments[start].resembles_last else OUTRIGHT) * (start > 0)
+            cost += TOO_BRIEF * max(1 - duration / READABLE, 0)
+            options += ((cost + totals[state][end] - totals[state][start], start, state) for state in range(start, end))
+        best.append(min(options))
+    runs, end = [], count
+    while end:
+        _, start, state = best[end]
+        runs.append((segments[state], list(segments[start:end])))
+        end = start
+    return runs[::-1]
+
+
+def emission(segments: Sequence[Segment], at: int, state: int) -> float:
+    """The cost of taking one segment to show the text of another, or the beginning of a later one's."""
+    segment, own, text = segments[at], segments[at].text, segments[state].text
+    weight = min(segment.duration / READABLE, 1) ** 0.5
+    if not (own and text):
+        between = segments[min(at, state) + 1 : max(at, state) + 1]
+        return weight * (0.0 if all(s.resembles_last for s in between) and not own else CERTAIN * (at != state))
+    cost = 0.0 if own == text else preference(segment.evidence.hypotheses, own, text)
+    if at < state and len(own) < len(text) and segment.duration < SLOWEST_WORD and grows(segments[at : state + 1]):
+        for length in range(max(len(own) - 1, 1), min(len(own) + 2, len(text))):
+            cost = min(cost, preference(segment.evidence.hypotheses, own, text[:length]))
+    return weight * min(max(cost, 0), CERTAIN)
+
+
+def grows(segments: Sequence[Segment]) -> bool:
+    """Whether each is at least as long as the one before it."""
+    return all(b.placement.length > a.placement.length - a.placement.height for a, b in pairwise(segments))

@@ -1,0 +1,77 @@
+"""Where a line of an overlay lies, in the same terms for a row and for a column."""
+
+from typing import NamedTuple
+
+from streamtext.geometry import Box, Quad
+
+MOST_LEAN = 0.06, 0.3  # of a line's length, plus of its height
+SAME_SIZE = 1.45  # ratio of heights; ascenders and descenders alone make a good part of it
+
+
+class Placement(NamedTuple):
+    """`start` and `end` are pixels along the line, and `middle` is across it. A `vertical` line runs downwards."""
+
+    start: float
+    end: float
+    middle: float
+    height: float
+    vertical: bool = False
+
+    @classmethod
+    def of(cls, quad: Quad) -> "Placement":
+        box = quad.box
+        (x, y), vertical = box.centre, quad.rise > quad.length / 2**0.5
+        along, across = (y, x) if vertical else (x, y)
+        return cls(along - quad.length / 2, along + quad.length / 2, across, quad.height, vertical)
+
+    @property
+    def length(self) -> float:
+        return self.end - self.start
+
+    @property
+    def box(self) -> Box:
+        near, far = self.middle - self.height / 2, self.middle + self.height / 2
+        return Box(near, self.start, far, self.end) if self.vertical else Box(self.start, near, self.end, far)
+
+    @property
+    def quad(self) -> Quad:
+        corners = self.box.quad
+        return Quad(*corners[1:], corners[0]) if self.vertical else corners
+
+    def spanning(self, other: "Placement") -> "Placement":
+        """From end to end of both, at the level of the longer."""
+        longer = max(self, other, key=lambda placement: placement.length)
+        return longer._replace(start=min(self.start, other.start), end=max(self.end, other.end))
+
+    def gap_to(self, other: "Placement") -> float:
+        """Along the line, in line heights; negative where they overlap."""
+        return (max(self.start, other.start) - min(self.end, other.end)) / max(self.height, other.height)
+
+    def reach_beyond(self, other: "Placement") -> float:
+        """By how many line heights it sticks out, at the end where it does most."""
+        return max(other.start - self.start, self.end - other.end) / self.height
+
+    def has_size_of(self, other: "Placement") -> bool:
+        return max(self.height, other.height) < SAME_SIZE * min(self.height, other.height)
+
+    def is_level_with(self, other: "Placement") -> bool:
+        return self.vertical == other.vertical and abs(self.middle - other.middle) < min(self.height, other.height) / 2
+
+    def covers(self, other: "Placement") -> bool:
+        """Whether the two take up some of the same place."""
+        return self.is_level_with(other) and self.gap_to(other) < 0
+
+    def is_aligned_with(self, other: "Placement") -> bool:
+        """At the start, the end or the centre."""
+        first, last = self.start - other.start, self.end - other.end
+        return min(abs(first), abs(last), abs(first + last) / 2) < max(self.height, other.height)
+
+    def is_stacked_with(self, other: "Placement") -> bool:
+        near = abs(self.middle - other.middle) < 1.1 * (self.height + other.height)
+        return self.vertical == other.vertical and near and self.gap_to(other) < 0 and not self.is_level_with(other)
+
+
+def leans(quad: Quad) -> bool:
+    """Overlays are level or plumb."""
+    (x, y), (right_x, right_y) = quad.top_left, quad.top_right
+    return min(abs(right_x - x), abs(right_y - y)) > MOST_LEAN[0] * quad.length + MOST_LEAN[1] * quad.height

@@ -1,0 +1,120 @@
+"""In which frames a line stands in its place, from the shared alignment and change test."""
+
+import math
+from collections import deque
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from streamtext.frame import Frame
+from streamtext.geometry import Box
+from streamtext.jobs.subtitles.placement import Placement
+from streamtext.tracking.appearance import Appearance
+
+ALIKE, FAINTEST = 0.7, 0.07  # similarity, and gain
+LEEWAY = 7, 0.25  # how far a line may tremble: the greater of so many pixels and line heights
+JOLT = 1.2  # pixels
+FADE_STEP = 0.04  # gain
+REMEMBERED = 150  # frames
+CUT = 12  # median change around a line, in grey levels
+
+
+class Match(NamedTuple):
+    """How one frame fits a line."""
+
+    time: float
+    held: bool
+    """The same strokes in the same place."""
+    similarity: float
+    gain: float
+    offset: tuple[float, float]
+
+    @property
+    def alike(self) -> bool:
+        return self.similarity > ALIKE and self.gain > FAINTEST
+
+
+class Presence:
+    """A line as one frame showed it, and how the frames around that one match it, in the order of time."""
+
+    def __init__(self, frame: Frame, placement: Placement) -> None:
+        self.placement = placement
+        self._appearance = Appearance(frame, placement.quad, trust_ground=False)
+        self._pose, self._offset = self._appearance.pose, (0.0, 0.0)
+        self._leeway = max(LEEWAY[0], LEEWAY[1] * placement.height)
+        self._jolts = 0
+        self.matches = deque([Match(frame.time, True, 1, 1, (0, 0))], REMEMBERED)
+
+    def match(self, frame: Frame) -> Match:
+        """One jolt is a change, as when a centred line gains a mark. More are a picture that trembles."""
+        pose, comparison = self._appearance.follow(frame, self._pose, (0, 0))
+        if pose is not self._pose:
+            (x, y), (first_x, first_y) = self._appearance.quad(pose).box.centre, self.placement.box.centre
+            offset = x - first_x, y - first_y
+            if comparison.similarity > ALIKE and math.hypot(*offset) <= self._leeway:
+                self._jolts += math.dist(offset, self._offset) > JOLT
+                self._pose, self._offset = pose, offset
+            else:
+                comparison = self._appearance.compare(frame, self._pose).comparison
+        held = comparison.held and self._jolts != 1
+        return Match(frame.time, held, comparison.similarity, comparison.gain, self._offset)
+
+    def trace_back(self, earlier: Sequence[Frame], rivals: Iterable["Presence"]) -> int:
+        """How many of the `earlier` frames, latest first, show it with no break and fit none of the `rivals` better."""
+        claimed = {match.time: match for rival in rivals for match in rival.matches if match.alike}
+        walk, beyond = iter(earlier[: REMEMBERED // 2]), []
+        for frame in walk:
+            mine, theirs = self.match(frame), claimed.get(frame.time)
+            outdone = theirs and not mine.held and (theirs.held or theirs.similarity > mine.similarity)
+            if outdone or not mine.alike:
+                beyond = [] if outdone else [mine]
+                break
+            self.matches.appendleft(mine)
+        while beyond and is_fading([self.matches[0], *beyond]) and (frame := next(walk, None)):  # type: ignore[assignment]
+            if frame.time in claimed:
+                break
+            beyond.append(self.match(frame))
+        self._pose, self._offset, self._jolts = self._appearance.pose, (0, 0), self._jolts * (self._jolts > 1)
+        return len(self.matches) - 1 + fade_length([self.matches[0], *beyond])
+
+    @property
+    def drifts(self) -> bool:
+        """Whether it has gone on moving one way, which a line that trembles or slides into place has not."""
+        offsets = np.array([match.offset for match in self.matches if match.alike])
+        third = max(len(offsets) // 3, 1)
+        return math.dist(np.median(offsets[:third], 0), np.median(offsets[-third:], 0)) > self._leeway / 2
+
+
+def is_fading(matches: Sequence[Match]) -> bool:
+    """Whether the last is fainter than the one before it, and still there."""
+    return FAINTEST < matches[-1].gain < matches[-2].gain - FADE_STEP
+
+
+def fade_length(matches: Sequence[Match]) -> int:
+    """How many of the `matches` after the first belong to a fade. One step down from full may be other text."""
+    steps = 0
+    while steps + 1 < len(matches) and is_fading(matches[: steps + 2]):
+        steps += 1
+    return steps if steps >= 2 or matches[0].gain < 0.8 else 0
+
+
+def is_cut(before: Frame, after: Frame) -> bool:
+    """Whether most of the picture changes between the two."""
+    return float(np.median(cv2.absdiff(thumbnail(before), thumbnail(after)))) > CUT
+
+
+def is_obscured(frame: Frame, clear: Frame, line: Box) -> bool:
+    """Whether a flash or a blur has taken most of the detail that the `clear` frame had away from a `line`."""
+
+    def detail(luma: np.ndarray) -> float:
+        edges = cv2.absdiff(luma[:, 1:], luma[:, :-1])
+        edges[line.scaled(0.5).grown(4, 4).slices] = 0
+        return cv2.mean(edges)[0]
+
+    return frame.luma.shape[1] > 3 and detail(frame.level(1)) < 0.5 * detail(clear.level(1)) - 0.1
+
+
+def thumbnail(frame: Frame) -> np.ndarray:
+    return cv2.resize(frame.level(2), (32, 18), interpolation=cv2.INTER_AREA)

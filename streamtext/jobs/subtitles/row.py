@@ -1,0 +1,106 @@
+"""One line of an overlay, with its final text and times."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import cv2
+
+from streamtext.geometry import Box, Quad, resized
+from streamtext.jobs.subtitles.placement import Placement
+from streamtext.jobs.subtitles.segment import Segment, weighed
+from streamtext.jobs.subtitles.style import Style
+from streamtext.recognition.text_probability import text_probability
+
+TOGETHER = 0.17  # seconds within which two things happen at once
+TALLEST_PICTURE = 72  # pixels of line height
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    """`text` is None if it was seen but could not be read."""
+
+    text: str | None
+    confidence: float
+    placement: Placement
+    start: float
+    end: float
+    style: Style = field(default_factory=lambda: Style((255, 255, 255), 0))
+    switched: bool = True
+    """Whether it came or went while the rest of the picture stayed."""
+    grew: bool = False
+    """Whether it was typed out."""
+    rolled: bool = False
+    """Whether it moved up, as roll-up captions do."""
+    moving: bool = False
+    probability: float = 1.0
+    """That it is text at all."""
+    picture: bytes = field(default=b"", repr=False)
+    """A JPEG."""
+
+    @classmethod
+    def of(cls, bearer: Segment, run: Sequence[Segment], *, with_picture: bool) -> "Row":
+        """From a run of segments that has the text of `bearer`. Those that show all of it have a say in the reading."""
+        place, first = bearer.placement, run[0].first_placement
+        whole = [s for s in run if s is not bearer and abs(s.placement.length - place.length) < place.height / 2]
+        evidence = weighed([bearer.evidence, *(segment.evidence for segment in whole)])
+        last, reading = run[-1].placement, evidence.reading
+        shifts = last.start - first.start, last.end - first.end
+        wandered = min(shifts) > place.height or max(shifts) < -place.height
+        return cls(
+            reading.text,
+            reading.confidence,
+            place,
+            run[0].start,
+            run[-1].end,
+            Style.of(evidence.best_view),
+            switched=run[0].switched or run[-1].switched,
+            grew=first.length < place.length - place.height,
+            moving=wandered or 2 * sum(segment.moving for segment in run) > len(run),
+            probability=text_probability(reading, max(segment.score for segment in run)),
+            picture=jpeg_of(bearer) if with_picture else b"",
+        )
+
+    @classmethod
+    def so_far(cls, segment: Segment, start: float, end: float) -> "Row":
+        """For a segment that its lane has not yet decided on."""
+        reading = segment.evidence.reading
+        return cls(
+            reading.text,
+            reading.confidence,
+            segment.placement,
+            start,
+            end,
+            Style.of(segment.evidence.best_view),
+            switched=segment.switched,
+            moving=segment.moving,
+            probability=text_probability(reading, segment.score),
+        )
+
+    @property
+    def quad(self) -> Quad:
+        return self.placement.quad
+
+    @property
+    def box(self) -> Box:
+        return self.placement.box
+
+    @property
+    def height(self) -> float:
+        """Of its letters, also in a column."""
+        return self.placement.height
+
+    @property
+    def duration(self) -> float:
+        return self.end - self.start
+
+    def shared_time(self, other: "Row") -> float:
+        return min(self.end, other.end) - max(self.start, other.start)
+
+    def is_timed_with(self, other: "Row") -> bool:
+        return abs(self.start - other.start) < TOGETHER and abs(self.end - other.end) < TOGETHER
+
+
+def jpeg_of(segment: Segment) -> bytes:
+    picture, scale = segment.picture, min(TALLEST_PICTURE / segment.placement.height, 1)
+    picture = resized(picture, picture.shape[1] * scale, len(picture) * scale)
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
