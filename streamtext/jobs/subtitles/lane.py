@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
 from streamtext.jobs.subtitles.segment import Segment
-from streamtext.recognition.fusion import preference
 
 LAG = 1.3  # seconds after which no later frame changes a decision
 OUTRIGHT, SUBTLE = 1.0, 3.0  # cost of a new row, by how the strokes changed. Costs are in nats
@@ -83,10 +82,12 @@ def emission(segments: Sequence[Segment], at: int, state: int) -> float:
     if not (own and text):
         between = segments[min(at, state) + 1 : max(at, state) + 1]
         return weight * (0.0 if all(s.resembles_last for s in between) and not own else CERTAIN * (at != state))
-    cost = 0.0 if own == text else preference(segment.evidence.hypotheses, own, text)
+    if own == text:
+        return 0.0
+    shown = [text]
     if at < state and len(own) < len(text) and segment.duration < SLOWEST_WORD and grows(segments[at : state + 1]):
-        for length in range(max(len(own) - 1, 1), min(len(own) + 2, len(text))):
-            cost = min(cost, preference(segment.evidence.hypotheses, own, text[:length]))
+        shown += (text[:length] for length in range(max(len(own) - 1, 1), min(len(own) + 2, len(text))))
+    cost = segment.evidence.log_likelihood(own) - max(map(segment.evidence.log_likelihood, shown))
     return weight * min(max(cost, 0), CERTAIN)
 
 
