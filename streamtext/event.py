@@ -73,12 +73,13 @@ class Track(Text):
 class Event(Track):
     """`time` is when it happened in the video, which may be a few frames before it was noticed."""
 
-    type: Literal["appeared", "changed", "ended"]
+    type: Literal["appeared", "changed", "ended", "found"]
     source: str
     time: float
     captured: float | None = None
     previous: str | None = None
     replaces: int | None = None
+    phrase: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """As event.schema.json describes it."""
@@ -88,6 +89,8 @@ class Event(Track):
             record["previous"] = self.previous
         if self.type == "ended":
             record |= {"start": round(self.start, 3), "end": round(self.time, 3)}
+        if self.type == "found":
+            record["phrase"] = self.phrase
         if self.replaces is not None:
             record["replaces"] = self.replaces
         if self.captured is not None:

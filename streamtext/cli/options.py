@@ -39,6 +39,9 @@ settings_options = together(
 mqtt_option = click.option(
     "--mqtt", metavar="URL", envvar="STREAMTEXT_MQTT", help="Publish to mqtt://HOST[:PORT][/PREFIX]."
 )
+find_option = click.option(
+    "--find", metavar="PHRASE", multiple=True, help="Add a found event when it appears; may be repeated."
+)
 overwrite_option = click.option("--overwrite", is_flag=True, help="Replace a file that would otherwise be kept.")
 scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster: tcp://HOST:PORT.")
 

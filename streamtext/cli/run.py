@@ -10,6 +10,7 @@ from streamtext.cli.options import (
     PATH,
     STANDARD_OUTPUT,
     files_read,
+    find_option,
     mqtt_option,
     overwrite_option,
     scheduler_option,
@@ -28,6 +29,8 @@ from streamtext.settings import Settings
 @click.option("--video", metavar="FILE", type=PATH, help="Write the annotated video: .mp4, .mov, .mkv or .ts.")
 @click.option("--crops", metavar="DIR", type=PATH, help="Save each text's picture and stroke mask.")
 @mqtt_option
+@click.option("--webhook", metavar="URL", envvar="STREAMTEXT_WEBHOOK", help="Post each event to this address as JSON.")
+@find_option
 @overwrite_option
 @scheduler_option
 @serving_options
@@ -39,6 +42,8 @@ def run(
     video: Path | None,
     crops: Path | None,
     mqtt: str | None,
+    webhook: str | None,
+    find: tuple[str, ...],
     overwrite: bool,
     scheduler: str | None,
     settings: Settings,
@@ -61,14 +66,18 @@ def run(
 
     if scheduler and (serve or video):
         raise UsageError("the pictures stay on the cluster, so --serve and --video cannot go with --scheduler")
-    if not (events or serve or video or crops or mqtt):
+    if not (events or serve or video or crops or mqtt or webhook):
         events = STANDARD_OUTPUT
     cameras = choose_cameras(specs, click.get_current_context().params["config"], settings)
+    if find and any(camera.settings.reader == "none" for camera in cameras):
+        raise UsageError("--find needs a reader, and --reader is none")
     serve |= any(camera.spec == "browser" for camera in cameras)
     sources = [camera.source(served=not scheduler) for camera in cameras]
     labels = [camera.name or str(number) for number, camera in enumerate(cameras, 1)]
     destinations = Destinations(sources, files_read(), overwrite=overwrite)
-    outputs = RunOutputs(sources, labels, destinations, events=events, video=video, crops=crops, mqtt=mqtt)
+    outputs = RunOutputs(
+        sources, labels, destinations, events=events, video=video, crops=crops, mqtt=mqtt, webhook=webhook
+    )
     if cameras[1:]:
         say_once("streamtext.pipeline.readers")  # each would report the same missing model
 
@@ -76,14 +85,17 @@ def run(
         if scheduler:
             from streamtext.cli.remote import watch_on_cluster
 
-            watch_on_cluster(scheduler, cameras, sources, outputs.open(stack))
+            watch_on_cluster(scheduler, cameras, find, sources, outputs.open(stack))
             destinations.finish()
             return
         server = open_server(stack, serving, sources) if serve else None
         runners = [
-            Runner(source, camera.settings, real_time=serve, may_fail=bool(camera.name and cameras[1:]))
+            Runner(source, camera.settings, real_time=serve, find=find, may_fail=bool(camera.name and cameras[1:]))
             for source, camera in zip(sources, cameras, strict=True)
         ]
         with ThreadPoolExecutor(len(runners)) as together:  # or the waits for silent cameras would add up
             list(together.map(stack.enter_context, runners))
-        asyncio.run(drive(dict(zip(runners, outputs.open(stack), strict=True)), server, finish=destinations.finish))
+        into = dict(zip(runners, outputs.open(stack), strict=True))
+        if server:
+            server.deliveries += outputs.deliveries
+        asyncio.run(drive(into, server, finish=destinations.finish))

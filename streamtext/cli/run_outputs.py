@@ -4,6 +4,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from streamtext.cli.options import STANDARD_OUTPUT
 from streamtext.errors import UsageError
@@ -14,6 +15,9 @@ from streamtext.outputs.kinds import LOG, VIDEO
 from streamtext.outputs.video_file import VideoFile, format_of
 from streamtext.pipeline.runner import Output
 from streamtext.sources import Source
+
+if TYPE_CHECKING:
+    from streamtext.server.health import Delivery
 
 
 class RunOutputs:
@@ -29,12 +33,14 @@ class RunOutputs:
         video: Path | None,
         crops: Path | None,
         mqtt: str | None,
+        webhook: str | None,
     ) -> None:
         if STANDARD_OUTPUT in (video, crops):
             raise UsageError("only --events can go to standard output")
         if video:
             format_of(video)
-        self._sources, self._destinations, self._mqtt = sources, destinations, mqtt
+        self._sources, self._destinations, self._mqtt, self._webhook = sources, destinations, mqtt, webhook
+        self.deliveries: list[Delivery] = []
         self._printing = events == STANDARD_OUTPUT
         self._log = EventLog(destinations.file(None if self._printing else events, LOG)) if events else None
         self._videos = [destinations.file(path, VIDEO) for path in one_each(video, labels)]
@@ -60,7 +66,13 @@ class RunOutputs:
             from streamtext.outputs.mqtt import MqttClient
             from streamtext.outputs.mqtt_events import MqttEvents
 
-            shared.append(MqttEvents(stack.enter_context(MqttClient(self._mqtt))))
+            self.deliveries.append(broker := stack.enter_context(MqttClient(self._mqtt)))
+            shared.append(MqttEvents(broker))
+        if self._webhook:
+            from streamtext.outputs.webhook import Webhook
+
+            self.deliveries.append(webhook := stack.enter_context(Webhook(self._webhook)))
+            shared.append(webhook)
         return shared
 
 

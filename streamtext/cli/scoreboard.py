@@ -98,7 +98,9 @@ def scoreboard(
         if mqtt:
             from streamtext.outputs.mqtt import MqttClient
 
-            job.publisher.outputs.append(FieldTopics(stack.enter_context(MqttClient(mqtt))))
+            job.publisher.outputs.append(FieldTopics(broker := stack.enter_context(MqttClient(mqtt))))
+            if server:
+                server.deliveries.append(broker)
         if event_log:
             job.publisher.outputs.append(event_log.add_state)
         runner = stack.enter_context(Runner(source, settings, real_time=serve, core=job))

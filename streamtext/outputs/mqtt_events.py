@@ -25,8 +25,10 @@ class MqttEvents:
             return
         with self._lock:
             for event in result.events:
-                self._open[event.source, event.id] = record = event.to_dict()
+                record = event.to_dict()
                 self._client.send("events", json.dumps(record))
                 if event.type == "ended":
                     del self._open[event.source, event.id]
+                elif event.type != "found":
+                    self._open[event.source, event.id] = record
             self._client.retain("texts", json.dumps(list(self._open.values())))

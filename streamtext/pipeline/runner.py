@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable, Generator, Iterable, Iterator
+from collections.abc import AsyncIterator, Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext, suppress
 from functools import partial
@@ -11,6 +11,8 @@ from typing import Any, Protocol, Self
 from streamtext.errors import SourceError, StreamtextError
 from streamtext.event import Event, Result
 from streamtext.frame import Frame
+from streamtext.layout.phrase import Phrase
+from streamtext.pipeline.alerts import Alerts
 from streamtext.pipeline.core import Pipeline
 from streamtext.pipeline.feed import Feed
 from streamtext.settings import Settings
@@ -37,6 +39,7 @@ class Runner:
     the events that end the open tracks.
     With `real_time` a recording plays at its own speed, and is read as a live source would be, but drops nothing.
     With `may_fail`, a source that cannot be opened raises when its results are taken, not on entering.
+    Each appearance of a phrase in `find` adds a `found` event.
     Other keywords go to the `Pipeline`, unless a job brings a `core` of its own.
     """
 
@@ -48,6 +51,7 @@ class Runner:
         real_time: bool = False,
         may_fail: bool = False,
         core: Core | None = None,
+        find: Sequence[str] = (),
         **tuning: Any,
     ) -> None:
         self.source = source
@@ -61,6 +65,7 @@ class Runner:
         self._progressed = time.monotonic()
         self._real_time, self._may_fail, self._core = real_time, may_fail, core
         self._create_pipeline = partial(Pipeline, settings, source=source.name, **tuning)
+        self._phrases = [Phrase(text) for text in dict.fromkeys([find] if isinstance(find, str) else find)]
         self._feed = Feed(source, real_time, settings.reconnect)
         # Threads start on first use. Each runner has its own, so that no source waits for another.
         self._frame_thread = ThreadPoolExecutor(1, "streamtext-frames")
@@ -86,6 +91,8 @@ class Runner:
                 self._feed.start()
             executor = self._reading_thread if self.source.live or self._real_time else None
             self._pipeline: Core = self._core or self._create_pipeline(executor=executor)
+            if self._phrases:
+                self._pipeline = Alerts(self._pipeline, self._phrases, self.source.name)
         except BaseException:
             self._feed.close()
             raise

@@ -11,7 +11,7 @@ from streamtext.errors import UsageError
 from streamtext.pipeline.runner import Runner
 from streamtext.server.access import add_headers, guard
 from streamtext.server.endpoint import Endpoint
-from streamtext.server.health import Health
+from streamtext.server.health import Delivery, Health
 from streamtext.server.limits import IDLE_TIMEOUT, LARGEST_REQUEST, whole_request, without_bad_requests
 from streamtext.server.messages import Messages
 from streamtext.server.traversal import Traversal
@@ -46,7 +46,8 @@ class Server:
         self.messages, self.events = Messages(), Messages()
         self.whep, self.whip = Whep(traversal.servers), Whip(cameras[0], traversal.servers) if cameras else None
         self.views: list[View] = []
-        health = Health(self.views)
+        self.deliveries: list[Delivery] = []
+        health = Health(self.views, self.deliveries)
         self.front_page = PAGE / "index.html"
         # Browsers share cookies between the ports of a host.
         check = guard(self.token, cookie=f"streamtext-{self.port}")

@@ -1,6 +1,7 @@
 """How the sources are doing, for a supervisor at /health and for Prometheus at /metrics."""
 
 from collections.abc import Iterator, Sequence
+from typing import Protocol
 
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, CollectorRegistry, ProcessCollector, generate_latest
@@ -21,19 +22,28 @@ METRICS = {
 """For each key of a view's health, the kind, name and help of its metric."""
 
 
+class Delivery(Protocol):
+    """An output to another machine."""
+
+    name: str
+    problem: str | None
+
+
 class Health:
     """Everything is looked up when it is asked for, so the frames pay nothing for it."""
 
-    def __init__(self, views: Sequence[View]) -> None:
-        self._views = views
+    def __init__(self, views: Sequence[View], deliveries: Sequence[Delivery]) -> None:
+        self._views, self._deliveries = views, deliveries
         self._registry = CollectorRegistry()
         self._registry.register(self)
         ProcessCollector(registry=self._registry)
 
     async def check(self, _: web.Request) -> web.Response:
         sources = [view.health() for view in self._views]
-        healthy = not any(source["problem"] for source in sources)
-        return web.json_response({"healthy": healthy, "sources": sources}, status=200 if healthy else 503)
+        outputs = [{"name": delivery.name, "problem": delivery.problem} for delivery in self._deliveries]
+        healthy = not any(part["problem"] for part in (*sources, *outputs))
+        report = {"healthy": healthy, "sources": sources, "outputs": outputs}
+        return web.json_response(report, status=200 if healthy else 503)
 
     async def metrics(self, _: web.Request) -> web.Response:
         return web.Response(body=generate_latest(self._registry), headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4})
@@ -46,3 +56,7 @@ class Health:
                 label = source["name"].encode(errors="backslashreplace").decode()  # a file's name may not be Unicode
                 family.add_metric([str(source["view"]), label], source[key])
             yield family
+        up = GaugeMetricFamily("streamtext_output_up", "1 while a broker or webhook takes events.", labels=["output"])
+        for delivery in self._deliveries:
+            up.add_metric([delivery.name], not delivery.problem)
+        yield up

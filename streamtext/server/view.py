@@ -35,6 +35,9 @@ class View:
     def __call__(self, result: Result) -> None:
         self.broadcast.show(result)
         for event in result.events:
+            if event.type == "found":  # an alert is for those who are listening now, and must not come twice
+                self._events.publish(event.to_dict())
+                continue
             self._publish("event", event.id, start=round(event.start, 3), event=event.to_dict())
             self._texts += event.type == "appeared"
             # A program that connects later is told only of the texts that are still there.

@@ -1,5 +1,6 @@
 """Events as machines get them: over MQTT and a WebSocket, and always as the schema says."""
 
+import asyncio
 import json
 import signal
 from importlib.resources import files
@@ -9,8 +10,9 @@ import pytest
 from jsonschema import Draft202012Validator, ValidationError
 
 from streamtext import Box, Event
-from tests.clips import blank, captions, write_clip
-from tests.mediamtx import wait_until
+from tests.clips import blank, captions, with_text, write_clip
+from tests.hooks import receiver
+from tests.mediamtx import free_port, wait_until
 from tests.mosquitto import Mosquitto
 
 SCHEMA = json.loads(files("streamtext").joinpath("event.schema.json").read_text())
@@ -82,3 +84,35 @@ async def test_a_websocket_starts_with_the_texts_in_view_and_ends_with_their_end
             process.send_signal(signal.SIGINT)
             events += [message.json() async for message in late]
     assert story(events) == STORY[2:]
+
+
+async def test_a_phrase_is_found_once_on_every_output_with_its_whole_sign(serve, tmp_path):
+    sign = with_text(with_text(blank(), "NO FIRE", (60, 50)), "EXIT HERE", (60, 84))
+    clip = write_clip(tmp_path / "a.mp4", [blank()] * 10 + [sign] * 20, rate=5)
+    with Mosquitto() as broker, broker.listening() as heard, receiver() as (address, posts):
+        outputs = "--events", "-", "--mqtt", broker.url(), "--webhook", f"http://{address}", "--serve"
+        process, url = serve("run", clip, "--find", "fire exit", "--find", "toilet", *outputs)
+        async with aiohttp.ClientSession(url) as http, http.ws_connect("/events") as socket:
+            while (alert := await socket.receive_json())["type"] != "found":
+                pass
+        process.send_signal(signal.SIGINT)
+        events = [json.loads(line) for line in process.communicate()[0].splitlines()]
+        wait_until(lambda: "offline" in heard.on("streamtext/status"))
+    assert [text for kind, text in story(events) if kind == "found"] == ["NO FIRE EXIT HERE"]
+    assert alert in events and alert["phrase"] == "fire exit" and process.returncode == 0
+    assert events == [event for *_, event in posts] == list(map(json.loads, heard.on("streamtext/events")))
+    assert not any('"phrase"' in texts for texts in heard.on("streamtext/texts"))
+
+
+async def test_a_broker_that_is_down_fails_the_health_check_and_the_run(start, gate_clip, tmp_path):
+    outputs = "--mqtt", f"mqtt://127.0.0.1:{free_port()}", "--events", (log := tmp_path / "log.jsonl")
+    process = start("run", gate_clip, "--serve", *outputs, "--port", port := free_port(), "--reader", "builtin")
+    next(line for line in process.stderr if "watch at" in line)
+    url = f"http://127.0.0.1:{port}"
+    async with aiohttp.ClientSession(url) as http:
+        while not (health := await (answer := await http.get("/health")).json())["sources"][0]["ended"]:  # noqa: ASYNC110
+            await asyncio.sleep(0.1)
+    assert answer.status == 503 and "cannot reach" in health["outputs"][0]["problem"]
+    process.send_signal(signal.SIGINT)
+    errors = process.communicate()[1]
+    assert process.returncode == 1 and f"{len(log.read_text().splitlines())} events were not delivered" in errors

@@ -23,7 +23,7 @@ from tests.docs.pages import ROOT, code_blocks
 from tests.mosquitto import Mosquitto
 
 CAMERA = r"camera:0|rtsp://[^\s\"]+"
-BEYOND_THIS_MACHINE = {"--scheduler", "--host"}
+BEYOND_THIS_MACHINE = {"--scheduler", "--host", "--webhook"}
 """Lines with these options are only parsed."""
 SIGN = with_text(blank(), "Gate 12")
 
@@ -120,5 +120,5 @@ def test_a_settings_file_or_layout(text):
 
 @each("json")
 def test_a_record(text):
-    if "version" in (record := json.loads(text)):
+    if "type" in (record := json.loads(text)):
         jsonschema.validate(record, json.loads((ROOT / "streamtext/event.schema.json").read_text()))

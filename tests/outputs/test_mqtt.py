@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from streamtext.errors import UsageError
+from streamtext.errors import OutputError, UsageError
 from streamtext.outputs.mqtt import MqttClient
 from tests.mediamtx import PASSWORD, USER, wait_until
 from tests.mosquitto import Mosquitto
@@ -50,10 +50,13 @@ def test_the_last_will_tells_of_a_killed_process(broker):
 
 
 def test_a_refusal_is_told_once_and_without_the_password(broker, caplog):
-    with MqttClient(broker.url(login=f"{USER}:wrongsecret@")):
+    with (
+        pytest.raises(OutputError, match="not authorized") as error,
+        MqttClient(broker.url(login=f"{USER}:wrongsecret@")),
+    ):
         wait_until(lambda: "refused the connection (not authorized)" in caplog.text)
     assert len(caplog.records) == 1
-    assert "wrongsecret" not in caplog.text
+    assert "wrongsecret" not in caplog.text + str(error.value)
 
 
 def test_tls_checks_the_certificate(tmp_path, monkeypatch, caplog):
@@ -62,7 +65,7 @@ def test_tls_checks_the_certificate(tmp_path, monkeypatch, caplog):
     subprocess.run([*request.split(), "-out", files[0], "-keyout", files[1]], check=True, capture_output=True)
     with Mosquitto(files) as broker, broker.listening() as heard:
         url = f"mqtts://127.0.0.1:{broker.tls_port}"
-        with MqttClient(url):
+        with pytest.raises(OutputError), MqttClient(url):
             wait_until(lambda: "certificate verify failed" in caplog.text)
         assert not heard
         monkeypatch.setenv("SSL_CERT_FILE", str(files[0]))

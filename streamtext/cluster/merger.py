@@ -5,7 +5,7 @@ from dataclasses import replace
 from streamtext.event import Event
 
 
-class Splice:
+class EventMerger:
     """Each worker counts ids from 1, and a live camera's time from 0. After this, both run on."""
 
     def __init__(self) -> None:
@@ -31,9 +31,11 @@ class Splice:
             for e in events
         )
         for event in events:
-            self._last_id, self._open[event.id] = max(self._last_id, event.id), event
+            self._last_id = max(self._last_id, event.id)
             if event.type == "ended":
-                del self._open[event.id]
+                self._open.pop(event.id, None)
+            elif event.type != "found":
+                self._open[event.id] = event
         return events
 
     def cut(self) -> tuple[Event, ...]:

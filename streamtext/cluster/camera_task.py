@@ -1,9 +1,9 @@
-"""A camera's post on a Dask worker: it reads the camera there, and reports to the client."""
+"""A camera's task on a Dask worker: it reads the camera there, and reports to the client."""
 
 import asyncio
 import pickle
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -31,7 +31,7 @@ class Report(NamedTuple):
     failure: str | None = None
 
 
-def keep_post(camera: Camera, start: float, topic: str) -> None:
+def read_camera(camera: Camera, find: Sequence[str], start: float, topic: str) -> None:
     """A Dask task that lasts until the camera ends or the task is cancelled. It sends `(key, number, Report)`s.
 
     It raises nothing, because Dask would log that in the worker's files with the task's arguments.
@@ -53,7 +53,7 @@ def keep_post(camera: Camera, start: float, topic: str) -> None:
                 worker.log_event(topic, pickle.dumps((key, next(numbers), report)))
 
     try:
-        with Runner(camera.source(start=start), camera.settings) as runner:
+        with Runner(camera.source(start=start), camera.settings, find=find) as runner:
             asyncio.run(read(runner, send, is_wanted))
         send(report_on(runner)._replace(ended=True))
     except Exception as error:

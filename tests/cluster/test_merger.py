@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from streamtext import Box, Event
-from streamtext.cluster.splice import Splice
+from streamtext.cluster.merger import EventMerger
 from tests.clips import blank
 
 LOOKS = {"source": "a", "quad": Box(0, 0, 9, 9).quad, "confidence": 1, "text": "A", "crop": blank(), "mask": blank()}
@@ -19,11 +19,11 @@ def reports(count):
 
 @pytest.mark.parametrize("seed", range(10))
 def test_however_workers_come_and_go_the_events_are_those_of_one_run(seed):
-    chance, splice, now, events = random.Random(seed), Splice(), 100.0, []
+    chance, merger, now, events = random.Random(seed), EventMerger(), 100.0, []
     for _ in range(8):
         for time, reported in reports(chance.randrange(5)):
-            events += splice.take(reported, time, live=True, now=(now := now + 1))
-        events += splice.cut()
+            events += merger.take(reported, time, live=True, now=(now := now + 1))
+        events += merger.cut()
         now += chance.uniform(0, 9)
     appeared, ended = ({e.id: e for e in events if e.type == kind} for kind in ("appeared", "ended"))
     assert set(Counter(event.id for event in events).values()) == {2} and appeared.keys() == ended.keys()
@@ -33,8 +33,8 @@ def test_however_workers_come_and_go_the_events_are_those_of_one_run(seed):
 
 def test_a_live_clock_runs_on_through_the_gap_and_a_recording_keeps_its_own():
     for live, expected in ((True, 15), (False, 6)):
-        splice = Splice()
-        splice.take((), 5, live=live, now=100)
-        splice.cut()
-        splice.take((), 6, live=live, now=110)
-        assert splice.time == expected
+        merger = EventMerger()
+        merger.take((), 5, live=live, now=100)
+        merger.cut()
+        merger.take((), 6, live=live, now=110)
+        assert merger.time == expected

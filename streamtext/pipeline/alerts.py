@@ -1,0 +1,135 @@
+"""Adds a `found` event each time that a sign with a wanted phrase comes into view."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from streamtext.event import Event, Result, Track
+from streamtext.frame import Frame
+from streamtext.layout import Block, blocks_of
+from streamtext.layout.phrase import Phrase
+
+if TYPE_CHECKING:
+    from streamtext.pipeline.runner import Core
+
+SETTLING = 0.5
+"""Seconds for which a sign must have had the same lines. They are not all read in the same frame."""
+UNREAD = "[unread]"
+
+
+@dataclass(eq=False)
+class Appearance:
+    """Of one phrase. It lasts as long as any of the lines that have carried the phrase, which are `ids`."""
+
+    phrase: Phrase
+    ids: set[int]
+    first: Track
+    time: float
+    sign: Block[Track]
+    changed: float
+    """When the sign last gained or lost a line, or may have had one beyond the picture's edge."""
+    reported: bool = False
+
+
+class Alerts:
+    """Stands in for the `core` that it wraps."""
+
+    def __init__(self, core: "Core", phrases: Sequence[Phrase], source: str) -> None:
+        self._core, self._phrases, self._source = core, phrases, source
+        self._lines: dict[int, Track] = {}
+        self._appearances: list[Appearance] = []
+
+    def process(self, frame: Frame) -> Result:
+        self._frame, result = frame, self._core.process(frame)
+        return replace(result, events=self._with_alerts(result.events, result.tracks))
+
+    def finish(self) -> tuple[Event, ...]:
+        return self._with_alerts(self._core.finish(), ())
+
+    def _with_alerts(self, events: tuple[Event, ...], tracks: tuple[Track, ...]) -> tuple[Event, ...]:
+        found = self._end(events)
+        ended = {event.id for event in events if event.type == "ended"}
+        self._lines |= {line.id: line for line in (*events, *tracks) if line.id not in ended}
+        if events or self._waiting():
+            self._search()
+            found += [self._report(one) for one in self._waiting() if self._frame.time - one.changed >= SETTLING]
+        # No event may follow the end of its id.
+        ordered = list(events)
+        for alert in found:
+            endings = (at for at, event in enumerate(ordered) if (event.type, event.id) == ("ended", alert.id))
+            ordered.insert(next(endings, len(ordered)), alert)
+        return tuple(ordered)
+
+    def _end(self, events: tuple[Event, ...]) -> list[Event]:
+        """A sign that goes before it has settled is reported as it last stood, unless its line has only grown."""
+        ended = {event.id: event for event in events if event.type == "ended"}
+        if not ended:
+            return []
+        self._lines |= ended
+        self._search()
+        grown = {
+            old.id: new.id
+            for new in events
+            if new.replaces and (old := ended.get(new.replaces)) and old.text and old.text in (new.text or "")
+        }
+        gone = ended.keys() - grown.keys()
+        found = [self._report(one) for one in self._waiting() if gone & ids_of(one.sign)]
+        for one in self._appearances:
+            one.ids = {grown.get(id_, id_) for id_ in one.ids - gone}
+        self._appearances = [one for one in self._appearances if one.ids]
+        self._lines = {id_: line for id_, line in self._lines.items() if id_ not in ended}
+        return found
+
+    def _search(self) -> None:
+        lines = (line if line.text else replace(line, text=UNREAD) for line in self._lines.values())
+        seen = [
+            self._follow(phrase, sign, place)
+            for sign in blocks_of(lines)
+            for phrase in self._phrases
+            for place in phrase.places_in(sign)
+            if all(self._lines[line.id].text for line in place)
+        ]
+        # One that was misread, and has been put right before it was reported, never was.
+        self._appearances = [one for one in self._appearances if one.reported or one in seen]
+
+    def _follow(self, phrase: Phrase, sign: Block[Track], place: tuple[Track, ...]) -> Appearance:
+        """The appearance that `place` belongs to. Those that come together on one sign are one."""
+        ids, first, now = {line.id for line in place}, place[0], self._frame.time
+        known = (one for one in self._appearances if one.phrase is phrase)
+        one = next((one for one in known if one.ids & ids or (one.sign is sign and not one.reported)), None)
+        if one is None:
+            time = now if first.moving else max(line.start for line in place)  # a ticker's words come long after it
+            self._appearances.append(one := Appearance(phrase, ids, first, time, sign, now))
+        if ids_of(sign) != ids_of(one.sign) or self._may_be_cut_off(sign):
+            one.changed = now
+        one.ids, one.first, one.sign = one.ids | ids, first, sign
+        return one
+
+    def _may_be_cut_off(self, sign: Block[Track]) -> bool:
+        """Whether it is moving past the top or the bottom of the picture."""
+        room = min(sign.box.y0, self._frame.box.y1 - sign.box.y1)
+        return any(line.moving and room < line.quad.height for line in sign.lines)
+
+    def _waiting(self) -> list[Appearance]:
+        return [one for one in self._appearances if not one.reported]
+
+    def _report(self, appearance: Appearance) -> Event:
+        appearance.reported, first, sign = True, appearance.first, appearance.sign
+        return Event(
+            type="found",
+            phrase=appearance.phrase.text,
+            source=self._source,
+            id=first.id,
+            time=appearance.time,
+            start=first.start,
+            captured=self._frame.captured,
+            text=sign.text,
+            confidence=min(line.confidence for line in sign.lines),
+            quad=sign.box.quad if sign.lines[1:] else first.quad,
+            crop=first.crop,
+            mask=first.mask,
+        )
+
+
+def ids_of(sign: Block[Track]) -> set[int]:
+    return {line.id for line in sign.lines}
