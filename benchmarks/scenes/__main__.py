@@ -1,0 +1,50 @@
+"""Films signs, pages and screens for a range of seeds, runs the pipeline on them, and scores it.
+
+It uses only the documented API, so any release can be measured. It needs Debian's fonts-dejavu-core,
+fonts-liberation, fonts-roboto-unhinted, fonts-lato, fonts-open-sans and fonts-crosextra-carlito.
+"""
+
+import argparse
+import json
+import time
+from collections import Counter
+from pathlib import Path
+
+from benchmarks.scenes.camera import filmed
+from benchmarks.scenes.score import Labels, Score, summary
+from streamtext import Pipeline
+from streamtext.sources import open_source
+
+
+def scored(video: Path, pipeline: Pipeline) -> Score:
+    began = time.process_time()
+    with open_source(video) as source:
+        results = [pipeline.process(frame) for frame in source]
+    events = [*(event for result in results for event in result.events), *pipeline.finish()]
+    spent = time.process_time() - began
+    score = Score(Labels(video), results, events)
+    score.counts["milliseconds"] = round(1000 * spent)
+    return score
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="a folder with `photos` and `scene`, as in models/README.md")
+    parser.add_argument("--seed", type=int, default=0, help="the first")
+    parser.add_argument("--count", type=int, default=56, help="56 seeds in a row have each world under each movement")
+    parser.add_argument("--clips", type=Path, default=Path("build/scenes"), help="where clips are kept between runs")
+    parser.add_argument("--reader", default="builtin")
+    parser.add_argument("--faults", action="store_true", help="list each")
+    options, total = parser.parse_args(), Counter[str]()
+    options.clips.mkdir(parents=True, exist_ok=True)
+    for seed in range(options.seed, options.seed + options.count):
+        video = filmed(seed, options.data, options.clips)
+        total += (score := scored(video, Pipeline(reader=options.reader))).counts
+        if options.faults:
+            print(Labels(video).name, *summary(score.counts).values(), f"{score.counts['milliseconds']} ms")
+            print(*(f"    {kind} at {at:.2f}: {what}\n" for kind, at, what in score.faults), sep="", end="")
+    print(json.dumps(summary(total) | {"cpu_seconds": total["milliseconds"] / 1000}))
+
+
+if __name__ == "__main__":
+    main()

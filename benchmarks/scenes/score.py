@@ -1,0 +1,138 @@
+"""Holds what a pipeline said about a clip to its labels."""
+
+import json
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from benchmarks.scenes.camera import RATE
+from streamtext import Event, Quad, Result
+
+PATIENCE = RATE  # frames for which a text that is not wholly in view must keep its id
+STEADY = RATE // 2  # frames in view from which a text must be read, and on each side of a change that must be told
+PROMPT, OUTSTAYED = 0.3, 1.2  # seconds
+Fault = tuple[str, float, str]
+"""Its kind, its time, and what it was about."""
+
+
+class Labels:
+    def __init__(self, video: Path) -> None:
+        stored = json.loads(video.with_suffix(".json").read_text())
+        self.name = f"{video.stem} {stored['kind']} {stored['move']}"
+        self.texts = [each["text"] for each in stored["texts"]]
+        self.replaces = [each["replaces"] for each in stored["texts"]]
+        self.quads = [{n: Quad(*map(tuple, quad)) for n, quad, _ in frame} for frame in stored["frames"]]
+        self.shown = np.zeros((len(self.texts), len(self.quads)))
+        """The share of each text that shows in each frame."""
+        for index, frame in enumerate(stored["frames"]):
+            for number, _, share in frame:
+                self.shown[number, index] = share
+        self.whole = self.shown == 1
+
+    def under(self, quad: Quad, index: int) -> int | None:
+        """The text that `quad` covers best in that frame, in whole or in part."""
+        box, near = quad.box, self.quads[index].items()
+        fits = [(quad.overlap(true), n) for n, true in near if box.overlap(true.box) and quad.height < 3 * true.height]
+        fit, number = max(fits, default=(0, None))
+        return number if fit > 0.5 else None
+
+
+def words(text: str | None) -> Counter[str]:
+    return Counter(filter(None, (re.sub(r"[\W_]", "", word) for word in (text or "").casefold().split())))
+
+
+class Score:
+    """`counts` add up over clips. A track counts for identity between the times that its events give it."""
+
+    def __init__(self, labels: Labels, results: list[Result], events: list[Event]) -> None:
+        self._labels, self._results, self._events = labels, results, events
+        self._ended = {event.id: event for event in events if event.type == "ended"}
+        self._over: list[dict[int, int | None]] = [
+            {t.id: labels.under(t.quad, index) for t in result.tracks if (index + 0.5) / RATE < self._ended[t.id].time}
+            for index, result in enumerate(results)
+        ]
+        votes = defaultdict[int, Counter[int | None]](Counter)
+        for track, number in (pair for over in self._over for pair in over.items()):
+            votes[track][number] += 1
+        for track, event in self._ended.items():  # it may have been reported only as it ended
+            votes[track][labels.under(event.quad, max(min(round(event.time * RATE), len(results)) - 1, 0))] += 1
+        self._text_of = {track: tally.most_common(1)[0][0] for track, tally in votes.items()}
+        self.counts = self._identity() + self._reading()
+        self.faults = [*self._switches(), *self._false_changes(), *self._missed_changes(), *self._outstaying()]
+        self.counts.update(kind for kind, *_ in self.faults)
+
+    def _identity(self) -> Counter[str]:
+        """The terms of IDF1 (Ristani et al., 2016). A text that is only partly in view counts neither way."""
+        shared, said = np.zeros((len(self._labels.texts), max(self._ended, default=0) + 1)), 0
+        for index, over in enumerate(self._over):
+            for track, number in over.items():
+                said += number is None or self._labels.whole[number, index]
+                if number is not None:
+                    shared[number, track] += self._labels.whole[number, index]
+        matched = shared[linear_sum_assignment(shared, maximize=True)].sum()
+        return Counter(boxes_matched=int(matched), boxes_said=int(said), boxes_true=int(self._labels.whole.sum()))
+
+    def _reading(self) -> Counter[str]:
+        counts, said = Counter[str](), defaultdict[int | None, Counter[str]](Counter)
+        for track, event in self._ended.items():
+            said[self._text_of[track]] |= words(event.text)
+        for number in np.flatnonzero(self._labels.whole.sum(1) >= STEADY).tolist():
+            true = words(self._labels.texts[number])
+            counts.update(words_true=true.total(), words_read=(true & said[number]).total())
+            counts.update(words_said=said[number].total())
+        return counts + Counter(words_said=said[None].total())
+
+    def _switches(self) -> Iterator[Fault]:
+        for number, text in enumerate(self._labels.texts):
+            held: list[tuple[int, int]] = []
+            for index in np.flatnonzero(self._labels.whole[number]).tolist():
+                if tracks := [track for track, under in self._over[index].items() if under == number]:
+                    held.append((index, held[-1][1] if held and held[-1][1] in tracks else tracks[0]))
+            for (before, old), (after, new) in pairwise(held):
+                if old != new and np.count_nonzero(~self._labels.whole[number, before:after]) < PATIENCE:
+                    yield "switches", after / RATE, f"{text}: {old} to {new}"
+
+    def _false_changes(self) -> Iterator[Fault]:
+        """A text is said to replace itself, or a right reading is changed to a wrong one."""
+        for event in self._events:
+            if (number := self._text_of[event.id]) is not None:
+                spoilt = words(event.previous) == words(self._labels.texts[number]) != words(event.text)
+                if spoilt or (event.replaces and self._text_of[event.replaces] == number):
+                    yield "false_changes", event.time, f"{self._labels.texts[number]}: {event.type} {event.text}"
+
+    def _missed_changes(self) -> Iterator[Fault]:
+        for new, old in enumerate(self._labels.replaces):
+            at = next((index for index, quads in enumerate(self._labels.quads) if new in quads), 0)
+            if old is None or not self._labels.whole[new, at : at + STEADY].all() or at < STEADY:
+                continue
+            if self._labels.whole[old, at - STEADY : at].all():
+                self.counts["changes"] += 1
+                starts = [event.start for track, event in self._ended.items() if self._text_of[track] == new]
+                if not any(abs(start - at / RATE) <= PROMPT for start in starts):
+                    yield "missed_changes", at / RATE, f"{self._labels.texts[old]} to {self._labels.texts[new]}"
+
+    def _outstaying(self) -> Iterator[Fault]:
+        """A track stays among the results though none of the text that it began on has shown for a while."""
+        shown_until: dict[int, float] = {}
+        for index, result in enumerate(self._results):
+            for track in result.tracks:
+                if (number := self._text_of[track.id]) is None or shown_until.get(track.id) == np.inf:
+                    continue
+                if self._labels.shown[number, index] or track.id not in shown_until:
+                    shown_until[track.id] = (index + 1) / RATE
+                elif index / RATE - shown_until[track.id] > OUTSTAYED:
+                    shown_until[track.id] = np.inf
+                    yield "outstayed", index / RATE, self._labels.texts[number]
+
+
+def summary(counts: Counter[str]) -> dict[str, float]:
+    return {
+        "read_f": round(2 * counts["words_read"] / max(counts["words_true"] + counts["words_said"], 1), 3),
+        "idf1": round(2 * counts["boxes_matched"] / max(counts["boxes_true"] + counts["boxes_said"], 1), 3),
+        **{name: counts[name] for name in ("switches", "false_changes", "missed_changes", "changes", "outstayed")},
+    }
