@@ -7,22 +7,20 @@ from collections.abc import Iterator
 from streamtext.detection import Detector
 from streamtext.frame import Frame
 from streamtext.geometry import Box
-from streamtext.jobs.subtitles.lane import Lane
+from streamtext.jobs.subtitles.intake import segment_for
+from streamtext.jobs.subtitles.lane import SLOWEST_WORD, Lane
 from streamtext.jobs.subtitles.onsets import Onsets
 from streamtext.jobs.subtitles.placement import Placement
-from streamtext.jobs.subtitles.presence import Presence, is_cut
-from streamtext.jobs.subtitles.row import Row
+from streamtext.jobs.subtitles.row import Row, has_letters
 from streamtext.jobs.subtitles.search import Candidate, candidates_in
 from streamtext.jobs.subtitles.segment import Segment
 from streamtext.recognition.cascade import Cascade
-from streamtext.recognition.evidence import Evidence
-from streamtext.recognition.text_probability import is_hopeless
+from streamtext.recognition.evidence import UNSURE
 
 TICK = 0.07  # least seconds between two looks for onsets: one every 0.08 to 0.1 s at common rates
 HISTORY, MOST_PIXELS = 1.2, 100_000_000  # seconds of frames by which to date a line; about twelve 4K frames
 LANE_SWEEP, EAGER_SWEEP, IDLE_SWEEP = 0.35, 0.4, 3.0  # seconds between searches that no onset asked for
 SHORTEST_GAP, LONGEST_OBSCURED = 0.06, 1.05  # seconds without a line that make its return a new one
-SAME_END = 0.3  # line heights
 USUAL_LANES = 3
 
 
@@ -111,54 +109,17 @@ class Follower:
                     yield Candidate(guess, 0.9)
 
     def _take_in(self, frame: Frame, candidate: Candidate) -> None:
-        placement = candidate.placement
-        lanes = [lane for lane in self.lanes if lane.last.placement.covers(placement)]
-        held = [lane.last for lane in lanes if lane.last.holds]
-        if any(placement.reach_beyond(segment.placement) < SAME_END for segment in held):
+        place = candidate.placement
+        if any(place.lies_within(segment.placement) for segment in self.segments if segment.holds):
             return
-        floor = max((lane.last.start for lane in lanes), default=-math.inf)
-        earlier = [before for before in self._history if before.time >= floor]
-        rivals = [lane.last.presence for lane in lanes]
-        presence = Presence(frame, placement)
-        shown = presence.trace_back(earlier, rivals)
-        if presence.drifts or not (shown or any(lane.last.is_open for lane in lanes)):
-            return
-        view = self._cascade.look(frame, placement.quad)
-        evidence = Evidence.of(self._cascade, view)
-        text = evidence.reading.text
-        if text == "" or is_hopeless(evidence.reading, candidate.score) or any(s.text == text for s in held):
-            return
-        if (fitted := Placement.of(view.quad)).gap_to(placement) < 0 and abs(
-            fitted.length - placement.length
-        ) > SAME_END * placement.height:
-            presence = Presence(frame, placement := fitted)
-            shown = presence.trace_back(earlier, rivals)
-        for old in (lane.last for lane in lanes):
-            if old.is_open and old.text == text and (text or old.presence.matches[-1].alike):
-                old.renew(frame, presence, evidence)
-                return
-        frames = [frame, *self._history]
-        shown = self._with_typing(frames, shown, presence, lanes)
-        segment = Segment(frame, presence, evidence, candidate.score, frames[shown])
-        segment.switched = shown < len(self._history) and not is_cut(frames[shown + 1], frames[shown])
-        self._add(segment, lanes)
-        if segment.switched and evidence.reading.confidence > 0.5 and any(map(str.isalpha, text or "")):
-            for usual in [usual for usual in self._usual if usual.is_level_with(placement)]:
-                self._usual.remove(usual)
-            self._usual.append(placement)
-
-    def _with_typing(self, frames: list[Frame], shown: int, presence: Presence, lanes: list[Lane]) -> int:
-        """A line that is typed out began with its first letter, some frames before the whole of it was there."""
-        place = presence.placement
-        if place.length < 1.5 * place.height or shown + 1 >= len(frames):
-            return shown
-        vacated = max((lane.last.end for lane in lanes), default=-math.inf)
-        free = [frame for frame in frames[shown + 1 :] if frame.time >= vacated]
-        if not free:
-            return shown
-        head = Presence(frames[0], place._replace(end=place.start + 0.7 * place.height))
-        count = head.trace_back(free, [])
-        return shown + count if count < len(free) or lanes else shown
+        lanes = [lane for lane in self.lanes if lane.last.placement.covers(place)]
+        expected = any(usual.is_level_with(place) and usual.is_aligned_with(place) for usual in self._usual)
+        if segment := segment_for(candidate, [frame, *self._history], lanes, self._cascade, expected=expected):
+            self._add(segment, lanes)
+            if segment.switched and segment.evidence.reading.confidence > UNSURE and has_letters(segment.text):
+                others = [usual for usual in self._usual if not usual.is_level_with(segment.placement)]
+                self._usual = deque([*others, segment.placement], USUAL_LANES)
+                self._cascade.remember(segment.text)
 
     def _add(self, segment: Segment, lanes: list[Lane]) -> None:
         """It carries on the lane that it follows most closely, and ends whatever else stood in its place."""
@@ -177,6 +138,7 @@ class Follower:
             return
         lane = min(close, key=lambda lane: lane.last.placement.gap_to(segment.placement))
         segment.resembles_last = any(m.alike and m.time >= segment.start for m in lane.last.presence.matches)
+        segment.grew = segment.placement.reach_beyond(lane.last.placement) > 0 and lane.last.duration < SLOWEST_WORD
         if lane.last.duration <= 0:
             segment.switched |= lane.last.switched
             segment.resembles_last = lane.last.resembles_last

@@ -11,8 +11,8 @@ from itertools import accumulate, pairwise
 from streamtext.jobs.subtitles.segment import Segment
 
 LAG = 1.3  # seconds after which no later frame changes a decision
-OUTRIGHT, SUBTLE = 1.0, 3.0  # cost of a new row, by how the strokes changed. Costs are in nats
-CERTAIN = 12.0  # the most that one segment can hold against a text
+OUTRIGHT, SUBTLE, CEASELESS = 1.0, 3.0, 13.0  # cost of a new row, by how the strokes changed. Costs are in nats
+ILLEGIBLE, CERTAIN = 3.0, 12.0  # the most that a segment can hold against a text, at no confidence and at full
 READABLE, TOO_BRIEF = 0.45, 10.0  # seconds, and the cost of a row of no duration
 SLOWEST_WORD = 1.0  # seconds for which a line that grows may pause
 MOST_SEGMENTS = 48
@@ -63,7 +63,7 @@ def best_runs(segments: Sequence[Segment]) -> list[tuple[Segment, list[Segment]]
         options: list[tuple[float, int, int]] = []
         for start in range(end):
             duration = segments[end - 1].end - segments[start].start
-            cost = best[start][0] + (SUBTLE if segments[start].resembles_last else OUTRIGHT) * (start > 0)
+            cost = best[start][0] + (transition(*segments[start - 1 : start + 1]) if start else 0)
             cost += TOO_BRIEF * max(1 - duration / READABLE, 0)
             options += ((cost + totals[state][end] - totals[state][start], start, state) for state in range(start, end))
         best.append(min(options))
@@ -73,6 +73,12 @@ def best_runs(segments: Sequence[Segment]) -> list[tuple[Segment, list[Segment]]
         runs.append((segments[state], list(segments[start:end])))
         end = start
     return runs[::-1]
+
+
+def transition(old: Segment, new: Segment) -> float:
+    if not new.resembles_last:
+        return OUTRIGHT
+    return CEASELESS if old.restless and new.restless else SUBTLE
 
 
 def emission(segments: Sequence[Segment], at: int, state: int) -> float:
@@ -88,7 +94,7 @@ def emission(segments: Sequence[Segment], at: int, state: int) -> float:
     if at < state and len(own) < len(text) and segment.duration < SLOWEST_WORD and grows(segments[at : state + 1]):
         shown += (text[:length] for length in range(max(len(own) - 1, 1), min(len(own) + 2, len(text))))
     cost = segment.evidence.log_likelihood(own) - max(map(segment.evidence.log_likelihood, shown))
-    return weight * min(max(cost, 0), CERTAIN)
+    return weight * min(max(cost, 0), ILLEGIBLE + (CERTAIN - ILLEGIBLE) * segment.evidence.reading.confidence)
 
 
 def grows(segments: Sequence[Segment]) -> bool:

@@ -51,8 +51,8 @@ class Placement(NamedTuple):
         """By how many line heights it sticks out, at the end where it does most."""
         return max(other.start - self.start, self.end - other.end) / self.height
 
-    def has_size_of(self, other: "Placement") -> bool:
-        return max(self.height, other.height) < SAME_SIZE * min(self.height, other.height)
+    def has_size_of(self, other: "Placement", ratio: float = SAME_SIZE) -> bool:
+        return max(self.height, other.height) < ratio * min(self.height, other.height)
 
     def is_level_with(self, other: "Placement") -> bool:
         return self.vertical == other.vertical and abs(self.middle - other.middle) < min(self.height, other.height) / 2
@@ -60,6 +60,10 @@ class Placement(NamedTuple):
     def covers(self, other: "Placement") -> bool:
         """Whether the two take up some of the same place."""
         return self.is_level_with(other) and self.gap_to(other) < 0
+
+    def lies_within(self, other: "Placement") -> bool:
+        """A detector may take one character of a column for a line."""
+        return self.vertical != other.vertical and self.length < other.length and self.box.overlap(other.box) > 0.7
 
     def is_aligned_with(self, other: "Placement") -> bool:
         """At the start, the end or the centre."""

@@ -2,15 +2,16 @@
 
 import math
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from streamtext.frame import Frame
-from streamtext.geometry import Box
+from streamtext.geometry import Box, straightened
 from streamtext.jobs.subtitles.placement import Placement
+from streamtext.recognition.evidence import sharpness
 from streamtext.tracking.appearance import Appearance
 
 ALIKE, FAINTEST = 0.7, 0.07  # similarity, and gain
@@ -45,6 +46,7 @@ class Presence:
         self._pose, self._offset = self._appearance.pose, (0.0, 0.0)
         self._leeway = max(LEEWAY[0], LEEWAY[1] * placement.height)
         self._jolts = 0
+        self.sharpness = sharpness(straightened(frame.luma, placement.quad))
         self.matches = deque([Match(frame.time, True, 1, 1, (0, 0))], REMEMBERED)
 
     def match(self, frame: Frame) -> Match:
@@ -61,13 +63,16 @@ class Presence:
         held = comparison.held and self._jolts != 1
         return Match(frame.time, held, comparison.similarity, comparison.gain, self._offset)
 
-    def trace_back(self, earlier: Sequence[Frame], rivals: Iterable["Presence"]) -> int:
+    def trace_back(self, earlier: Sequence[Frame], rivals: Sequence["Presence"]) -> int:
         """How many of the `earlier` frames, latest first, show it with no break and fit none of the `rivals` better."""
         claimed = {match.time: match for rival in rivals for match in rival.matches if match.alike}
+        is_part = any(rival.placement.reach_beyond(self.placement) > 1 for rival in rivals)
         walk, beyond = iter(earlier[: REMEMBERED // 2]), []
         for frame in walk:
             mine, theirs = self.match(frame), claimed.get(frame.time)
-            outdone = theirs and not mine.held and (theirs.held or theirs.similarity > mine.similarity)
+            outdone = theirs and (
+                theirs.held and is_part if mine.held else theirs.held or theirs.similarity > mine.similarity
+            )
             if outdone or not mine.alike:
                 beyond = [] if outdone else [mine]
                 break

@@ -24,7 +24,7 @@ class Row:
     placement: Placement
     start: float
     end: float
-    style: Style = field(default_factory=lambda: Style((255, 255, 255), 0))
+    style: Style = field(default_factory=Style)
     switched: bool = True
     """Whether it came or went while the rest of the picture stayed."""
     grew: bool = False
@@ -52,7 +52,7 @@ class Row:
             place,
             run[0].start,
             run[-1].end,
-            Style.of(evidence.best_view),
+            Style.of(bearer.evidence.best_view.strip),
             switched=run[0].switched or run[-1].switched,
             grew=first.length < place.length - place.height,
             moving=wandered or 2 * sum(segment.moving for segment in run) > len(run),
@@ -70,7 +70,7 @@ class Row:
             segment.placement,
             start,
             end,
-            Style.of(segment.evidence.best_view),
+            Style.of(segment.evidence.best_view.strip),
             switched=segment.switched,
             moving=segment.moving,
             probability=text_probability(reading, segment.score),
@@ -98,6 +98,10 @@ class Row:
 
     def is_timed_with(self, other: "Row") -> bool:
         return abs(self.start - other.start) < TOGETHER and abs(self.end - other.end) < TOGETHER
+
+
+def has_letters(text: str | None) -> bool:
+    return any(map(str.isalpha, text or ""))
 
 
 def jpeg_of(segment: Segment) -> bytes:

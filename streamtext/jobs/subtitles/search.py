@@ -59,4 +59,4 @@ def whole_lines(pieces: list[Candidate]) -> list[Candidate]:
                 break
         else:
             lines.append(piece)
-    return lines
+    return [line for line in lines if not any(line.placement.lies_within(other.placement) for other in lines)]

@@ -13,6 +13,7 @@ from streamtext.recognition.evidence import Evidence
 SECOND_LOOK = 0.25  # seconds after a line is found, by when it has faded in or grown
 SOONEST, LATEST = 0.07, 0.6  # seconds between two looks at a line that changes and still reads the same
 BRIGHTER = 1.25  # gain
+RESTLESS = 0.3  # share of its frames
 SURE = 0.95  # confidence
 PICTURE_MARGINS = 1.2, 0.25  # line heights: enough to show a mark that was missed
 
@@ -31,7 +32,12 @@ class Segment:
         """Whether it was lost in a flash or a blur, and may still be there."""
         self.resembles_last = False
         """Whether the strokes of the segment before it were still much the same when it took over."""
+        self.grew = False
+        """Whether it is longer than the brief segment before it."""
+        self.is_whole = True
+        """Whether it was not parted from other lettering."""
         self.moving = False
+        self._frames = self._changed_frames = 0
         self.picture = picture_of(frame, self.placement)
         self._clear: Frame | None = frame
         """The latest frame that shows it at full strength."""
@@ -59,9 +65,14 @@ class Segment:
         latest = self.presence.matches[-1]
         return self.is_open and not self._leaving and latest.held and latest.gain < BRIGHTER
 
+    @property
+    def restless(self) -> bool:
+        """Whether its strokes keep changing, so that one more change says little."""
+        return self._changed_frames >= RESTLESS * self._frames
+
     def wants_look(self, now: float) -> bool:
         waited = now - self._looked_at
-        return self._looks == 1 and waited >= SECOND_LOOK if self.holds else waited >= self._patience
+        return self._looks <= 1 + self.grew and waited >= SECOND_LOOK if self.holds else waited >= self._patience
 
     def looked_at(self, frame: Frame) -> None:
         """A search has left it as it is."""
@@ -71,17 +82,18 @@ class Segment:
             self._patience = min(2 * self._patience, LATEST)
         self._looked_at, self._looks = frame.time, self._looks + 1
 
-    def renew(self, frame: Frame, presence: Presence, evidence: Evidence) -> None:
+    def renew(self, frame: Frame, presence: Presence, evidence: Evidence, *, is_whole: bool) -> None:
         """Its strokes have changed, as in karaoke, but not its words."""
         self.looked_at(frame)
         self.moving |= self.presence.drifts
-        self.presence, self.evidence = presence, self.evidence.joined(evidence)
+        self.presence, self.evidence, self.is_whole = presence, self.evidence.joined(evidence), is_whole
         self.picture, self._clear, self._leaving = picture_of(frame, self.placement), frame, []
 
     def follow(self, frame: Frame, before: Frame) -> None:
         match, matches = self.presence.match(frame), self.presence.matches
         if match.alike and not self._leaving:
             matches.append(match)
+            self._frames, self._changed_frames = self._frames + 1, self._changed_frames + (not match.held)
             self._clear = frame if match.held and match.gain > 1 / BRIGHTER else self._clear
             return
         if not self._leaving and self._clear:
@@ -98,7 +110,7 @@ class Segment:
             return
         self.moving |= self.presence.drifts
         if self.duration > SECOND_LOOK and not self.moving:
-            if self.evidence.reading.confidence < SURE:
+            if self.is_whole and (self.evidence.reading.confidence < SURE or self.grew):
                 self.evidence = self.evidence.joined(Evidence.of(cascade, cascade.look(frame, self.placement.quad)))
             self.evidence = weighed([self.evidence])
 

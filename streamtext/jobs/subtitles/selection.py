@@ -10,11 +10,16 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from streamtext.jobs.subtitles.row import TOGETHER, Row
+import numpy as np
+
+from streamtext.jobs.subtitles.placement import Placement
+from streamtext.jobs.subtitles.row import TOGETHER, Row, has_letters
+from streamtext.recognition.evidence import UNSURE
 from streamtext.recognition.text_probability import LIKELY
 
 SHORTEST, LONGEST = 0.15, 60.0  # seconds
 ESTABLISHED = 3  # different texts
+SIZES_IN_SERIES = 1.8  # ratio of heights; in Hebrew or Arabic, one line may have no tall letter and the next many
 MOST_SERIES, RECENT = 64, 8
 ADDRESS = re.compile(r"(https?://|www\.|@)\S+")  # a watermark, when it stands alone
 CLOCK = re.compile(r"[\d\s./-]*\d\d?[:.]\d\d(?:[:.]\d+)*\s*(?:[AP]M)?", re.IGNORECASE)
@@ -32,13 +37,21 @@ class Series:
 
     def takes(self, row: Row) -> bool:
         place = row.placement
-        return any(
+        return self._is_aligned_with(place) and any(
             place.is_level_with(other.placement)
-            and place.has_size_of(other.placement)
-            and place.is_aligned_with(other.placement)
+            and place.has_size_of(other.placement, SIZES_IN_SERIES)
             and ((row.switched and other.switched) or row.style.is_like(other.style))
             for other in self.recent
         )
+
+    def _is_aligned_with(self, place: Placement) -> bool:
+        """At the start, the centre or the end: at whichever its rows have kept to."""
+        anchors = np.array(
+            [(p.start, (p.start + p.end) / 2, p.end) for p in (*(r.placement for r in self.recent), place)]
+        )
+        near = np.abs(anchors[:, None] - anchors) < max(place.height, self.recent[-1].height)
+        kept = near[:-1, :-1].sum(1).max(0)
+        return bool((near[-1, :-1].any(0) & (kept == kept.max())).any())
 
     def looks_like(self, row: Row) -> bool:
         return any(row.placement.has_size_of(o.placement) and row.style.is_like(o.style) for o in self.recent)
@@ -58,7 +71,7 @@ class Selection:
 
     def learn(self, row: Row) -> None:
         """Takes each row once."""
-        if not (could_be_spoken(row) and row.probability > LIKELY / 2 and any(map(str.isalpha, row.text or "?a"))):
+        if not (could_be_spoken(row) and row.probability > LIKELY / 2 and (row.text is None or has_letters(row.text))):
             return
         if (series := self._series_of(row)) is None:
             self._series.append(series := Series(deque([row], RECENT)))
@@ -91,7 +104,9 @@ class Selection:
         def is_taken(row: Row) -> bool:
             own = series[row]
             if own in leading:
-                return row.probability > LIKELY / 2 or (row.switched and own.looks_like(row))
+                return row.probability > LIKELY / 2 or (
+                    row.switched and row.confidence > UNSURE and own.looks_like(row)
+                )
             if row in crossing or (own and intruders.count(own) > own.texts / 4):
                 return False
             alike = any(found.looks_like(row) for found in leading)

@@ -1,4 +1,4 @@
-"""The colours of a line: of its strokes, and of the outline or box around them."""
+"""The two colours of a line: of its strokes, and of the outline or box around them."""
 
 import math
 from typing import NamedTuple
@@ -6,27 +6,25 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from streamtext.recognition.view import View
+from streamtext.geometry import Image, grey, quantile
 
-SAME_FILL, SAME_EDGE = 60, 70  # distances in BGR, and in grey levels
+SAME_LIGHT, SAME_DARK = 60, 60  # distances in BGR, and in grey levels
+PUREST = 0.95  # quantile; thin strokes and outlines are mostly blends of the two colours
 
 
 class Style(NamedTuple):
-    fill: tuple[float, ...]
-    edge: float
+    """It does not say which of the two is the strokes', as that is easily mistaken on a ground like either."""
+
+    light: tuple[float, ...] = (255, 255, 255)
+    dark: float = 0
 
     @classmethod
-    def of(cls, view: View) -> "Style":
-        """The purest of each is taken, since thin strokes and outlines are mostly blends of the two."""
-        ink = view.mask == 0
-        ring = cv2.dilate(ink.view(np.uint8), None, iterations=2).view(bool) & ~ink
-        if not (ink.any() and ring.any()):
-            return cls((0, 0, 0), 0)
-        colours = view.strip[ink]
-        tones, around = colours.mean(1), view.strip[ring].mean(1)
-        light = tones.mean() > around.mean()
-        purest = tones >= np.median(tones) if light else tones <= np.median(tones)
-        return cls(tuple(np.median(colours[purest], 0).tolist()), float(np.percentile(around, 25 if light else 75)))
+    def of(cls, strip: Image) -> "Style":
+        """From the thin light details of a BGR strip, and from the thin dark ones."""
+        tone, reach = grey(strip), np.ones((len(strip) // 8 * 2 + 1,) * 2, np.uint8)
+        light, dark = (cv2.morphologyEx(tone, way, reach).ravel() for way in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT))
+        colours, tones = strip.reshape(-1, 3)[light >= quantile(light, PUREST)], tone.ravel()
+        return cls(cv2.mean(colours[None])[:3], float(tones[dark >= quantile(dark, PUREST)].mean()))
 
     def is_like(self, other: "Style") -> bool:
-        return math.dist(self.fill, other.fill) < SAME_FILL and abs(self.edge - other.edge) < SAME_EDGE
+        return math.dist(self.light, other.light) < SAME_LIGHT and abs(self.dark - other.dark) < SAME_DARK

@@ -1,0 +1,66 @@
+"""Parts a line from other lettering that it runs into, as a subtitle does with a logo."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from streamtext.binarisation import quick_mask
+from streamtext.frame import Frame
+from streamtext.geometry import straightened
+from streamtext.jobs.subtitles.placement import Placement
+
+LEAST_TRIMMED = 0.7  # line heights; less may be a mark of the line's own
+STILL = 0.45  # share of an edge's energy that must have been there before
+LONG = 12  # line heights; in a shorter line, odd letters are usually design
+OTHER_COLOUR = 45  # distance in the plane of Cr and Cb
+OTHER_LEVEL = 0.14  # line heights
+MOST_TRIMMED = 0.25
+
+
+def still_part(place: Placement, frame: Frame, before: Frame, offset: tuple[float, float]) -> Placement:
+    """Without an end that has moved since `before`, where the line stood `offset` from its place."""
+    now, then = (
+        cv2.Sobel(straightened(luma, quad), cv2.CV_32F, 1, 0)
+        for luma, quad in ((frame.luma, place.quad), (before.luma, place.quad.moved(*offset)))
+    )
+    kept = np.minimum(now * then, now * now)
+    first, last = best_stretch((kept - STILL * now * now).sum(0))
+    return without_ends(place, first, place.length - last, LEAST_TRIMMED * place.height)
+
+
+def own_part(place: Placement, frame: Frame) -> Placement:
+    """Without an end whose ink has both another colour and another level. A highlighted word has only the first."""
+    if place.length < LONG * place.height:
+        return place
+    strip = straightened(*frame.bgr_around(place.quad.padded(0, 0.15)))
+    chroma = cv2.cvtColor(strip, cv2.COLOR_BGR2YCrCb)[..., 1:]
+    if np.ptp(chroma.reshape(-1, 2)[::7], axis=0).max() < OTHER_COLOUR:
+        return place
+    ink = quick_mask(strip) == 0
+    if len(columns := np.flatnonzero(ink.any(0))) < LONG:
+        return place
+    ink = ink[:, columns]
+    colours = (chroma[:, columns] * ink[..., None]).sum(0) / ink.sum(0)[:, None]
+    odd = np.linalg.norm(colours - np.median(colours, 0), axis=1) > OTHER_COLOUR
+    levels = np.arange(len(ink)) @ ink / ink.sum(0) / place.height
+
+    def foreign_columns(order: slice) -> int:
+        votes = np.cumsum(np.where(odd[order], 1, -2))[: int(MOST_TRIMMED * len(odd))]
+        count = int(votes.argmax()) + 1
+        apart = abs(levels[order][:count].mean() - levels.mean()) > OTHER_LEVEL
+        return count if votes.max() >= 3 and apart else 0
+
+    first, last = foreign_columns(slice(None)), foreign_columns(slice(None, None, -1))
+    return without_ends(place, first and columns[first], last and place.length - columns[-last - 1], 0)
+
+
+def best_stretch(gains: NDArray[np.float32]) -> tuple[int, int]:
+    """The start and end of the run with the greatest sum."""
+    totals = np.concatenate([[0], np.cumsum(gains)])
+    end = int((totals - np.minimum.accumulate(totals)).argmax())
+    return int(totals[: end + 1].argmin()), end
+
+
+def without_ends(place: Placement, first: float, last: float, least: float) -> Placement:
+    start, end = place.start + first * (first > least), place.end - last * (last > least)
+    return place._replace(start=float(start), end=float(end)) if end - start > place.height / 2 else place
