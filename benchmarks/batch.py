@@ -49,13 +49,17 @@ def watched(
     return outputs, sum(saves[name] > 1 or len(versions[name]) > 1 for name in outputs), time.monotonic() - began
 
 
+def kill_a_worker(batch: psutil.Process) -> None:
+    next(child for child in batch.children() if "--multiprocessing-fork" in child.cmdline()).kill()
+
+
 def with_kills(folder: Path, count: int) -> bool:
     cues = [[(f"Gate {10 * number + cue}", 50) for cue in range(6)] for number in range(2, count + 2)]
     clips = [write_clip(folder / f"{number}.mp4", captions(*cue)) for number, cue in enumerate(cues)]
     here = ["--workers", "2"]
     runs = {
         "undisturbed": watched(clips, folder / "a", here),
-        "a process killed": watched(clips, folder / "b", here, lambda batch: batch.children()[0].kill()),
+        "a process killed": watched(clips, folder / "b", here, kill_a_worker),
     }
     with Cluster() as cluster:
         there, victim = ["--scheduler", cluster.address], next(iter(cluster.workers))

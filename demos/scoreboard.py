@@ -6,21 +6,12 @@
 """
 
 import sys
-from pathlib import Path
+from itertools import pairwise
 
-from streamtext import Settings
-from streamtext.jobs.scoreboard.job import Scoreboard
-from streamtext.jobs.scoreboard.layout import Layout
-from streamtext.sources import open_source
+import streamtext
 
-match, layout = sys.argv[1], Layout.load(Path(sys.argv[2]))
-scoreboard = Scoreboard(layout, Settings.load())
-sides = [name for name, field in layout.fields.items() if field.kind == "score"]
-with open_source(match) as source:
-    for frame in source:
-        before = scoreboard.publisher.state.fields
-        scoreboard.process(frame)
-        now = scoreboard.publisher.state.fields
-        for side in sides:
-            if before.get(side) not in (None, now[side]):
-                print(f"{frame.time:.1f} s: {side} goes from {before[side]} to {now[side]}")
+match, layout = sys.argv[1:]
+for before, now in pairwise(streamtext.scoreboard(match, layout)):
+    for side in ("home", "away"):
+        if before.fields.get(side) not in (None, now.fields.get(side)):
+            print(f"{now.time:.1f} s: {side} goes from {before.fields[side]} to {now.fields[side]}")

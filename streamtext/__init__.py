@@ -6,16 +6,19 @@ from typing import TYPE_CHECKING, Any
 from streamtext.errors import ModelError, OutputError, SourceError, StreamtextError, UsageError
 
 if TYPE_CHECKING:
-    from streamtext.api import events, read_image, watch
+    from streamtext.api import events, read_image, scoreboard, subtitles, watch
     from streamtext.event import Event, Line, Result, Track, Word
     from streamtext.frame import Frame
     from streamtext.geometry import Box, Quad
+    from streamtext.jobs.scoreboard.publisher import State
+    from streamtext.jobs.subtitles.cues import Cue
     from streamtext.pipeline.core import Pipeline
     from streamtext.pipeline.nonblocking import NonBlockingPipeline
     from streamtext.settings import Settings
 
 __all__ = [
     "Box",
+    "Cue",
     "Event",
     "Frame",
     "Line",
@@ -27,21 +30,26 @@ __all__ = [
     "Result",
     "Settings",
     "SourceError",
+    "State",
     "StreamtextError",
     "Track",
     "UsageError",
     "Word",
     "events",
     "read_image",
+    "scoreboard",
+    "subtitles",
     "watch",
 ]
 
 # Imported on first use, so that the command line's help does not wait for NumPy and OpenCV.
 _HOMES = {
-    "api": ("events", "read_image", "watch"),
+    "api": ("events", "read_image", "scoreboard", "subtitles", "watch"),
     "event": ("Event", "Line", "Result", "Track", "Word"),
     "frame": ("Frame",),
     "geometry": ("Box", "Quad"),
+    "jobs.scoreboard.publisher": ("State",),
+    "jobs.subtitles.cues": ("Cue",),
     "pipeline.core": ("Pipeline",),
     "pipeline.nonblocking": ("NonBlockingPipeline",),
     "settings": ("Settings",),

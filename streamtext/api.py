@@ -1,24 +1,42 @@
-"""What `import streamtext` offers. `options` are the shared settings by name, or `config=` a TOML file of them."""
+"""What `import streamtext` offers.
+
+`options` are the shared settings by name, `config=` a TOML file of them, or `settings=` all of them at once.
+"""
 
 import os
 from collections.abc import AsyncIterator, Iterator, Sequence
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import asdict
 
 from streamtext.event import Event, Line, Result
 from streamtext.frame import Frame
 from streamtext.geometry import Image
 from streamtext.pipeline.runner import Runner
 from streamtext.pipeline.stills import PictureReader
-from streamtext.settings import Settings
+from streamtext.settings import Settings, refuse_unknown
 from streamtext.sources import open_source
 from streamtext.sources.stills import load_picture
 
+if TYPE_CHECKING:
+    from streamtext.jobs.scoreboard.stream import StateStream
+    from streamtext.jobs.subtitles.stream import CueStream
 
-def read_image(picture: str | os.PathLike[str] | Image, **options: Any) -> list[Line]:
-    """The lines of text in a picture file, or in a BGR or grey array."""
-    settings = Settings.load(**options)
+
+def settings_from(settings: Settings | None = None, **options: Any) -> Settings:
+    if settings is None:
+        return Settings.load(**options)
+    refuse_unknown(options, Settings.__struct_fields__)
+    return Settings(**asdict(settings) | options) if options else settings
+
+
+def read_image(picture: str | os.PathLike[str] | Image, *, line: bool = False, **options: Any) -> list[Line]:
+    """The lines of text in a picture file, or in a BGR or grey array. With `line`, the picture is one line."""
+    settings = settings_from(**options)
     frame = Frame.from_array(load_picture(picture) if isinstance(picture, str | os.PathLike) else picture)
-    return PictureReader(settings).read(frame)
+    reader = PictureReader(settings)
+    return reader.read_line(frame) if line else reader.read(frame)
 
 
 def events(
@@ -30,7 +48,7 @@ def events(
     **options: Any,
 ) -> Iterator[Event]:
     """What happens to the text in a video, between `start` and `end` seconds if given."""
-    with Runner(open_source(source, start=start, end=end), Settings.load(**options), find=find) as runner:
+    with Runner(open_source(source, start=start, end=end), settings_from(**options), find=find) as runner:
         for result in runner:
             yield from result.events
 
@@ -48,6 +66,31 @@ async def watch(
     A live source skips the frames that a slow caller has no time for. When the video ends, its last frame comes
     once more, with the events that end the open tracks.
     """
-    async with Runner(open_source(source, start=start, end=end), Settings.load(**options), find=find) as runner:
+    async with Runner(open_source(source, start=start, end=end), settings_from(**options), find=find) as runner:
         async for result in runner:
             yield result
+
+
+def subtitles(
+    source: str | os.PathLike[str], *, start: float | None = None, end: float | None = None, **options: Any
+) -> "CueStream":
+    """The cues burned into a video. A damaged recording gives those that could be read, and then raises."""
+    from streamtext.jobs.subtitles.stream import CueStream
+
+    return CueStream(open_source(source, start=start, end=end, draft=True), settings_from(**options))
+
+
+def scoreboard(
+    source: str | os.PathLike[str],
+    layout: str | os.PathLike[str] | None = None,
+    *,
+    start: float | None = None,
+    end: float | None = None,
+    **options: Any,
+) -> "StateStream":
+    """A scoreboard's state at each change. Without a `layout` file, the board and its fields are searched for."""
+    from streamtext.jobs.scoreboard.layout import Layout
+    from streamtext.jobs.scoreboard.stream import StateStream
+
+    fields = None if layout is None else Layout.load(Path(layout))
+    return StateStream(open_source(source, start=start, end=end, draft=True), fields, settings_from(**options))

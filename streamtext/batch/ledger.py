@@ -1,29 +1,39 @@
-"""The folder of a batch's outputs, and the record of what each was made from."""
+"""The record of a batch's outputs: what each was made from, and what it held when it was written."""
 
+import hashlib
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
-from streamtext.batch.names import choose_names, digest
-from streamtext.batch.task import Job
-from streamtext.outputs.writing import replace_atomically, writing
+import msgspec
+
+from streamtext.batch.names import digest
+from streamtext.errors import UsageError
+from streamtext.outputs.writing import RecordFile, writing
 
 LEDGER = ".streamtext-batch.jsonl"
+FORMAT_VERSION = 1
 
 
-class Entry(NamedTuple):
+class Entry(msgspec.Struct, frozen=True, kw_only=True):
     """A line of the ledger. The last one about an output is the one that holds."""
 
+    version: int = 0
     output: str
     job: str
     input: str
     """Relative to the ledger, so that a tree of inputs and outputs can be moved."""
     stamp: str | None = None
-    """Of everything that the output depends on; None while the output is being replaced."""
+    """Of everything that the output depends on; None while it is being replaced, and for a partial one."""
+    checksum: str | None = None
     empty: bool = False
+    """Whether nothing was found in the input."""
+    lacked_reader: bool = False
+    assumed: bool = False
+    """Whether the checksum was taken from the file long after it was written."""
 
 
 def stamp_of(recipe: object, files: Iterable[Path]) -> str:
@@ -31,47 +41,48 @@ def stamp_of(recipe: object, files: Iterable[Path]) -> str:
     return digest([recipe, sorted((file.name, (status := file.stat()).st_size, status.st_mtime_ns) for file in files)])
 
 
+def checksum_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def content_of(output: Path) -> bytes:
+    with writing(output):
+        return output.read_bytes() if output.is_file() else b""
+
+
 class Ledger:
-    """Only the batch's own process writes here, so an output appears once however often a worker had to begin it."""
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._path = folder, folder / LEDGER
+        self.entries: dict[str, Entry] = {}
+        self._checksums = defaultdict[str, set[str | None]](set)
+        with writing(self._path), self._path.open("ab+") as ledger:
+            ledger.seek(0)
+            line, last_written = b"\n", self._path.stat().st_mtime_ns
+            for line in ledger:
+                self._take(line)
+            if not line.endswith(b"\n"):
+                ledger.write(b"\n")
+        self._migrate(last_written)
 
-    def __init__(self, folder: Path, job: Job) -> None:
-        self._folder, self._job = folder, job
-        self._entries: dict[str, Entry] = {}
-        with writing(folder):
-            folder.mkdir(parents=True, exist_ok=True)
-            with (folder / LEDGER).open("ab+") as ledger:
-                ledger.seek(0)
-                line = b"\n"
-                for line in ledger:
-                    with suppress(ValueError, TypeError):  # a line that was cut short only means doing its file again
-                        entry = Entry(**json.loads(line))
-                        self._entries[entry.output] = entry
-                if not line.endswith(b"\n"):
-                    ledger.write(b"\n")
+    def is_a_persons(self, output: Path) -> bool:
+        """Whether it holds something that no batch wrote there."""
+        return bool(content := content_of(output)) and checksum_of(content) not in self._checksums[output.name]
 
-    def place(self, files: Sequence[str]) -> dict[str, Path]:
-        """The output of each of `files`, less those named twice. An input keeps the output that it had before."""
-        inputs = {self._key(file): file for file in files}
-        names = {
-            entry.input: Path(entry.output).name
-            for entry in self._entries.values()
-            if entry.job == self._job.command and entry.output.endswith(self._job.suffix)
-        }
-        names |= choose_names((key for key in inputs if key not in names), self._job.suffix, self._entries)
-        return {file: self._folder / names[key] for key, file in inputs.items()}
+    def note(self, entry: Entry) -> None:
+        line = f"{json.dumps(msgspec.structs.asdict(entry))}\n".encode()
+        with writing(self._path), RecordFile(self._path, "a") as ledger:
+            ledger.write(line)
+        self._take(line)
 
-    def is_done(self, output: Path, stamp: str) -> bool:
-        """An output that was corrected since is left alone. One that is gone, or that a power cut emptied, is not."""
-        entry = self._entries.get(output.name)
-        return bool(entry and entry.stamp == stamp and output.is_file() and (entry.empty or output.stat().st_size))
+    def _migrate(self, last_written: int) -> None:
+        """Lines without a version have no checksum. An output that is newer than their ledger has been edited."""
+        for entry in [entry for entry in self.entries.values() if not entry.version]:
+            output = self._folder / Path(entry.output).name
+            is_older = output.is_file() and output.stat().st_mtime_ns <= last_written
+            checksum = checksum_of(content_of(output)) if is_older else None
+            self.note(msgspec.structs.replace(entry, version=FORMAT_VERSION, checksum=checksum, assumed=True))
 
-    def save(self, file: str, output: Path, stamp: str, text: str) -> None:
-        entry = Entry(output.name, self._job.command, self._key(file))
-        self._note(entry)  # or a kill just after the next line would leave the new output under the old stamp
-        replace_atomically(output, text)
-        self._note(entry._replace(stamp=stamp, empty=not text))
-
-    def _key(self, file: str) -> str:
+    def key_of(self, file: str) -> str:
         path = Path(file).absolute()
         path = Path(os.path.realpath(path.parent), path.name)  # a link to a file has an output under its own name
         try:
@@ -79,6 +90,14 @@ class Ledger:
         except ValueError:  # another drive
             return str(path)
 
-    def _note(self, entry: Entry) -> None:
-        with writing(self._folder / LEDGER), (self._folder / LEDGER).open("a") as ledger:
-            ledger.write(json.dumps(entry._asdict()) + "\n")
+    def _take(self, line: bytes) -> None:
+        version = 0
+        with suppress(ValueError, TypeError, AttributeError):  # a line cut short only means doing its file again
+            record = json.loads(line)
+            if (version := int(record.get("version", 0))) <= FORMAT_VERSION:
+                entry = Entry(**record)
+                self.entries[entry.output] = entry
+                self._checksums[entry.output].add(entry.checksum)
+        if version > FORMAT_VERSION:
+            newest = f"this streamtext reads up to {FORMAT_VERSION}"
+            raise UsageError(f"{self._path} has version {version}, and {newest}; update it")

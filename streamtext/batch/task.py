@@ -7,27 +7,37 @@ from typing import Any, NamedTuple
 
 from streamtext.settings import Settings
 
-OUTPUT = "{output}"
-"""In a job's arguments, the file that the command is to write. Without it, the command's result is what it prints."""
+FORMATS = {
+    "run": ("jsonl",),
+    "subtitles": ("srt", "vtt", "ass", "txt"),
+    "scoreboard": ("jsonl",),
+    "image": ("json", "txt"),
+}
+"""For each command, the formats that it writes, the usual one first."""
 
 
 @dataclass(frozen=True)
 class Job:
-    """A call of `streamtext` but for its input, which is named from `folder`."""
+    """What is to be done to each file. Relative names of files are taken from `folder`."""
 
     command: str
-    arguments: tuple[str, ...]
-    suffix: str
+    format: str
     settings: Settings
     folder: Path
+    layout: Path | None = None
+    line: bool = False
+    find: tuple[str, ...] = ()
 
 
 class Outcome(NamedTuple):
-    """The whole output for one file, or else why there is none."""
+    """The output for one file. With a `failure`, it is what had been read until then."""
 
-    output: str = ""
+    output: bytes = b""
+    has_content: bool = False
     failure: str | None = None
     warnings: tuple[str, ...] = ()
+    lacked_reader: str | None = None
+    """Why a line had to do without PP-OCR."""
     hopeless: bool = False
     """Whether every other file would fail alike."""
 

@@ -9,34 +9,28 @@ from typing import TYPE_CHECKING
 import click
 from msgspec.structs import replace
 
-from streamtext.batch.task import OUTPUT, Job, Outcome
-from streamtext.cli.options import PATH, scheduler_option, shared_options
-from streamtext.cli.terminal import about
-from streamtext.errors import ModelError, StreamtextError, UsageError
+from streamtext.batch.task import FORMATS, Job
+from streamtext.cli.options import PATH, files_read, find_option, overwrite_option, scheduler_option, shared_options
+from streamtext.cli.terminal import about, stop_signals
+from streamtext.errors import StreamtextError, UsageError
 from streamtext.redaction import without_secrets
 from streamtext.settings import Settings
 
 if TYPE_CHECKING:
-    from streamtext.batch.course import Batch
+    from streamtext.batch.runner import BatchRunner
 
 log = logging.getLogger(__name__)
 
-JOBS: dict[str, dict[str, tuple[str, ...]]] = {
-    "run": {"jsonl": ("--events", OUTPUT)},
-    "subtitles": dict.fromkeys(("srt", "vtt", "ass", "txt"), ("--output", OUTPUT)),
-    "scoreboard": {"jsonl": ("--events", OUTPUT)},
-    "image": {"json": ("--json",), "txt": ()},
-}
-"""For each command, the formats that it writes, the usual one first, with the arguments that make it do so."""
-
 
 @click.command()
-@click.argument("command", metavar="JOB", type=click.Choice(list(JOBS), case_sensitive=False))
+@click.argument("command", metavar="JOB", type=click.Choice(list(FORMATS), case_sensitive=False))
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option("-o", "--output", "folder", metavar="DIR", required=True, type=PATH, help="Gets an output for each FILE.")
 @click.option("--format", "form", metavar="NAME", help="For subtitles srt, vtt, ass or txt; for image json or txt.")
 @click.option("--layout", metavar="FILE", type=PATH, help="For scoreboard: the fields to read.")
 @click.option("--line", is_flag=True, help="For image: each picture is one line of text.")
+@find_option
+@overwrite_option
 @click.option("--workers", metavar="N", type=click.IntRange(1), help="Processes on this machine; else one a core.")
 @scheduler_option
 @shared_options
@@ -47,6 +41,8 @@ def batch(
     form: str | None,
     layout: Path | None,
     line: bool,
+    find: tuple[str, ...],
+    overwrite: bool,
     workers: int | None,
     scheduler: str | None,
     settings: Settings,
@@ -55,77 +51,68 @@ def batch(
 
     JOB is run, subtitles, scoreboard or image. Call it again to resume: outputs that are up to date are kept.
     """
-    from streamtext.batch.course import Batch
+    from streamtext.batch.runner import BatchRunner
 
     if workers and scheduler:
         raise UsageError("--workers cannot go with --scheduler, whose cluster has workers of its own")
-    job = job_for(command, form, layout, line, settings)
-    aids = [*filter(None, [layout]), *(settings.models.glob("*.onnx") if settings.models else ())]
-    for number in (signal.SIGINT, signal.SIGTERM):  # a script's background job starts with SIGINT ignored
+    form = (form or FORMATS[command][0]).lower().removeprefix(".")
+    settings = replace(settings, models=settings.models and settings.models.resolve())
+    job = Job(command, form, settings, Path.cwd(), layout and layout.absolute(), line, find)
+    check(job)
+    for number in stop_signals():  # a script's background job starts with SIGINT ignored
         signal.signal(number, signal.default_int_handler)
-    carry_out(Batch(job, files, folder, aids), workers, scheduler)
+    carry_out(BatchRunner(job, files, folder, files_read(), overwrite=overwrite), workers, scheduler)
 
 
-def job_for(command: str, form: str | None, layout: Path | None, line: bool, settings: Settings) -> Job:
+def check(job: Job) -> None:
     """A mistake that every file would run into is raised here, once."""
     from streamtext.jobs.scoreboard.layout import Layout
+    from streamtext.jobs.stream import require_reader
+    from streamtext.layout.phrase import Phrase
     from streamtext.recognition.grammar import Grammar
 
-    formats = JOBS[command]
-    if (form := (form or next(iter(formats))).lower().removeprefix(".")) not in formats:
-        raise UsageError(f"{command} cannot write {form!r}; its formats are: {', '.join(formats)}")
-    if (command == "scoreboard") != bool(layout) or (line and command != "image"):
-        raise UsageError("scoreboard needs --layout, which no other job takes, and only image takes --line")
-    if layout and not Layout.load(layout).fields:
-        raise UsageError(f"{layout} has no fields; draw them with `streamtext scoreboard`")
-    Grammar(settings)
-    arguments = (*formats[form], *(["--layout", str(layout.absolute())] if layout else []), *["--line"] * line)
-    return Job(command, arguments, f".{form}", with_readers_settled(settings), Path.cwd())
+    if job.format not in (formats := FORMATS[job.command]):
+        raise UsageError(f"{job.command} cannot write {job.format!r}; its formats are: {', '.join(formats)}")
+    for option, owner in (("layout", "scoreboard"), ("line", "image"), ("find", "run")):
+        if getattr(job, option) and job.command != owner:
+            raise UsageError(f"only {owner} takes --{option}")
+    if job.command == "scoreboard" and not job.layout:
+        raise UsageError("scoreboard needs --layout")
+    if job.layout and not Layout.load(job.layout).fields:
+        raise UsageError(f"{job.layout} has no fields; draw them with `streamtext scoreboard`")
+    if job.find or job.command in ("subtitles", "scoreboard"):
+        require_reader(job.settings, "--find" if job.find else job.command)
+    for phrase in job.find:
+        Phrase(phrase)
+    Grammar(job.settings)
 
 
-def with_readers_settled(settings: Settings) -> Settings:
-    """Fetches the accurate reader or gives up on it once, not once for each file."""
-    from streamtext.hub import fetch
-
-    if settings.models:
-        return replace(settings, models=settings.models.resolve())
-    if settings.reader in ("auto", "ppocr"):
-        try:
-            fetch(offline=settings.offline)
-        except ModelError as error:
-            if settings.reader == "ppocr":
-                raise
-            log.warning("%s; going on with the built-in reader", error)
-            return replace(settings, reader="builtin")
-    return settings
-
-
-def carry_out(batch: "Batch", workers: int | None, scheduler: str | None) -> None:
+def carry_out(batch: "BatchRunner", workers: int | None, scheduler: str | None) -> None:
     from streamtext.batch.workers import on_this_machine
     from streamtext.cli.progress import counting
     from streamtext.cluster.client import on_cluster
 
-    tally = Counter({"written": 0, "up to date": len(batch.outputs) - len(batch.to_do) - len(batch.refused)})
-    for file, outcome in batch.refused.items():
-        tally[report(file, outcome)] += 1
+    tally, lacked_reader = Counter({"written": 0, "up to date": 0, "kept": 0, "failed": 0}), False
+
+    def report(file: str, word: str, *messages: str | None) -> None:
+        tally[word] += 1
+        for message in filter(None, messages):
+            log.warning(about(without_secrets(file), message))
+
+    for file, verdict in batch.settled.items():
+        report(file, *verdict)
     try:
         with on_cluster(scheduler) if scheduler else on_this_machine(workers) as submit:
-            for file, outcome in counting(batch.run(submit), len(batch.to_do)):
-                if outcome.hopeless:
-                    raise StreamtextError(outcome.failure)
-                tally[report(file, outcome)] += 1
+            for file, outcome, verdict in counting(batch.run(submit), len(batch.to_do)):
+                if outcome.lacked_reader and not lacked_reader:
+                    lacked_reader = True
+                    log.warning(outcome.lacked_reader)
+                report(file, verdict.word, *outcome.warnings, verdict.message)
     except KeyboardInterrupt:
         raise StreamtextError(f"stopped with {summary(tally)}; the same command does the rest") from None
     if tally["failed"]:
         raise StreamtextError(summary(tally))
     log.info(summary(tally))
-
-
-def report(file: str, outcome: Outcome) -> str:
-    """Tells what there is to tell about `file`, and gives the word under which it counts."""
-    for message in filter(None, [*outcome.warnings, outcome.failure]):
-        log.warning(about(without_secrets(file), message))
-    return "failed" if outcome.failure else "written"
 
 
 def summary(tally: Counter[str]) -> str:

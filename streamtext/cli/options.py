@@ -8,7 +8,6 @@ from typing import Any, get_args
 
 import click
 
-from streamtext.errors import UsageError
 from streamtext.settings import DetectorName, ReaderName, Settings, config_file
 
 Command = Callable[..., None]
@@ -55,11 +54,6 @@ def shared_options(command: Command) -> Command:
         command(settings=Settings.load(config, **given), **arguments)
 
     return settings_options(with_settings)
-
-
-def require_reader(settings: Settings) -> None:
-    if settings.reader == "none":
-        raise UsageError(f"{click.get_current_context().info_name} needs a reader, and --reader is none")
 
 
 def files_read() -> list[Path]:

@@ -60,6 +60,7 @@ def run(
 
     from streamtext.cli.run_outputs import RunOutputs
     from streamtext.cli.session import drive
+    from streamtext.jobs.stream import require_reader
     from streamtext.outputs.destinations import Destinations
     from streamtext.pipeline.runner import Runner
     from streamtext.sources.cameras import choose_cameras
@@ -69,8 +70,8 @@ def run(
     if not (events or serve or video or crops or mqtt or webhook):
         events = STANDARD_OUTPUT
     cameras = choose_cameras(specs, click.get_current_context().params["config"], settings)
-    if find and any(camera.settings.reader == "none" for camera in cameras):
-        raise UsageError("--find needs a reader, and --reader is none")
+    for camera in cameras if find else ():
+        require_reader(camera.settings, "--find")
     serve |= any(camera.spec == "browser" for camera in cameras)
     sources = [camera.source(served=not scheduler) for camera in cameras]
     labels = [camera.name or str(number) for number, camera in enumerate(cameras, 1)]

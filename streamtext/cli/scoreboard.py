@@ -14,7 +14,6 @@ from streamtext.cli.options import (
     files_read,
     mqtt_option,
     overwrite_option,
-    require_reader,
     shared_options,
 )
 from streamtext.cli.serving import open_server, serving_options
@@ -55,17 +54,15 @@ def scoreboard(
     import asyncio
 
     from streamtext.cli.session import drive
-    from streamtext.jobs.scoreboard.job import Scoreboard
     from streamtext.jobs.scoreboard.layout import Layout
+    from streamtext.jobs.scoreboard.stream import StateStream
     from streamtext.outputs.destinations import Destinations
     from streamtext.outputs.event_log import EventLog
     from streamtext.outputs.kinds import LOG
     from streamtext.outputs.scoreboard import FieldFiles, FieldTopics
-    from streamtext.pipeline.runner import Runner
     from streamtext.sources import open_source
     from streamtext.sources.playback import Looped
 
-    require_reader(settings)
     if STANDARD_OUTPUT in (path, files):
         raise UsageError("only --events can be -")
     serve, path = serve or path is None, path or DEFAULT_LAYOUT
@@ -84,7 +81,8 @@ def scoreboard(
         source = Looped(source, source.name)
 
     with destinations, ExitStack() as stack:
-        job = Scoreboard(layout, settings, live=serve or not inputs)
+        stream = StateStream(source, layout, settings, real_time=serve)
+        job = stream.job
         field_files = None
         if files:
             job.publisher.outputs.append(field_files := FieldFiles(files, destinations))
@@ -103,7 +101,7 @@ def scoreboard(
                 server.deliveries.append(broker)
         if event_log:
             job.publisher.outputs.append(event_log.add_state)
-        runner = stack.enter_context(Runner(source, settings, real_time=serve, core=job))
+        runner = stack.enter_context(stream.runner)
 
         async def run() -> None:
             def finish() -> None:

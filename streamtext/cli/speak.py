@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from streamtext.cli.options import require_reader, shared_options
+from streamtext.cli.options import shared_options
 from streamtext.cli.serving import open_server, serving_options
 from streamtext.cli.terminal import printable
 from streamtext.errors import UsageError
@@ -47,12 +47,13 @@ def speak(
     from streamtext.jobs.speech.photographs import Photographs
     from streamtext.jobs.speech.speaker import FASTEST, SLOWEST, Silence, Speaker, Voice
     from streamtext.jobs.speech.wording import keys
+    from streamtext.jobs.stream import require_reader
     from streamtext.outputs.voice import SystemVoice
     from streamtext.pipeline.runner import Runner
     from streamtext.sources import open_source
     from streamtext.sources.folder import PictureFolder
 
-    require_reader(settings)
+    require_reader(settings, "speak")
     if not SLOWEST <= rate <= FASTEST:
         raise UsageError(f"expected a --rate from {SLOWEST:g} to {FASTEST:g}, got {rate:g}")
     if not all(map(keys, find)):

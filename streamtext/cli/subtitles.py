@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from streamtext.cli.options import PATH, STANDARD_OUTPUT, files_read, overwrite_option, require_reader, shared_options
+from streamtext.cli.options import PATH, STANDARD_OUTPUT, files_read, overwrite_option, shared_options
 from streamtext.cli.serving import open_server, serving_options
 from streamtext.settings import Settings
 
@@ -47,22 +47,21 @@ def subtitles(
     import asyncio
 
     from streamtext.cli.session import drive
-    from streamtext.jobs.subtitles.capture import Capture
+    from streamtext.jobs.subtitles.stream import CueStream
     from streamtext.outputs.destinations import Destinations
     from streamtext.outputs.transcript import Transcript
-    from streamtext.pipeline.runner import Output, Runner
+    from streamtext.pipeline.runner import Output
     from streamtext.sources import open_source
 
-    require_reader(settings)
     path = None if output == STANDARD_OUTPUT else output
     source = open_source(spec, start=start, end=end, draft=not serve)
     destinations = Destinations([source], files_read(), overwrite=overwrite)
-    capture = Capture(settings, source=source.name, live=source.live or serve, keep_pictures=bool(review))
-    transcript = Transcript(capture, source.name, destinations, path, review, served=serve)
+    stream = CueStream(source, settings, real_time=serve, keep_pictures=bool(review))
+    transcript = Transcript(stream.capture, source.name, destinations, path, review, served=serve)
 
     with destinations, ExitStack() as stack:
         server = open_server(stack, serving) if serve else None
-        runner = stack.enter_context(Runner(source, settings, real_time=serve, core=capture))
+        runner = stack.enter_context(stream.runner)
         outputs: list[Output] = [transcript]
         if server:
             from streamtext.server.captions import Captions

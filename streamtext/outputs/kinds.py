@@ -5,6 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+SAMPLE = 4096  # bytes
+
 
 class Kind(NamedTuple):
     name: str
@@ -17,7 +19,7 @@ class Kind(NamedTuple):
 
 def head(path: Path) -> bytes:
     with path.open("rb") as file:
-        return file.read(4096)
+        return file.read(SAMPLE)
 
 
 def text_file(*suffixes: str, start: bytes = rb"(?!)") -> Callable[[Path], bool]:
@@ -31,7 +33,10 @@ def text_file(*suffixes: str, start: bytes = rb"(?!)") -> Callable[[Path], bool]
 
 
 def is_live_log(path: Path) -> bool:
-    return b'"captured": ' in head(path)
+    """By its end, since a live run may have added to the log of a recording."""
+    with path.open("rb") as file:
+        file.seek(max(path.stat().st_size - SAMPLE, 0))
+        return b'"captured": ' in file.read()
 
 
 def is_annotated_video(path: Path) -> bool:

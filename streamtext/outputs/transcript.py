@@ -14,6 +14,8 @@ from streamtext.outputs.subtitle_file import SubtitleFile, format_of
 
 log = logging.getLogger(__name__)
 
+NONE_FOUND = "no subtitles were found; if there are some, mark their area with --region"
+
 
 class Transcript:
     """An output. `path` None is standard output, as SubRip. If live or `served`, cues go out as they settle."""
@@ -52,7 +54,7 @@ class Transcript:
             return
         self._write(self.capture.take_cues(final=True))
         if not self.written and (self._destinations.complete or self._destinations.is_live()):
-            log.warning("no subtitles were found; if there are some, mark their area with --region")
+            log.warning(NONE_FOUND)
         if self._review:
             self._review.write(review_page(self._for_review, self._name).encode(errors="replace"))
             self._review.has_content = bool(self.written)

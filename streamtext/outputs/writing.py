@@ -43,8 +43,11 @@ def copy_access(earlier: Path, new: Path) -> None:
             os.chown(new, earlier.stat().st_uid, earlier.stat().st_gid)
 
 
-def replace_atomically(path: Path, content: str | bytes) -> None:
-    """Readers, and whoever comes after a crash, find either the old file or the whole new one."""
+def replace_atomically(path: Path, content: str | bytes, *, like: Path | None = None) -> None:
+    """Readers, and whoever comes after a crash, find either the old file or the whole new one.
+
+    It has the permissions of the old one, or of the file that it is to be `like`.
+    """
     data = content.encode() if isinstance(content, str) else content
     with writing(path):
         if path.exists() and not path.is_file():  # a pipe or a device is written to, never replaced
@@ -54,7 +57,7 @@ def replace_atomically(path: Path, content: str | bytes) -> None:
         draft = target.with_name(f".{target.name}.{os.getpid()}.part")
         try:
             with draft.open("wb") as file:
-                copy_access(target, draft)
+                copy_access(like or target, draft)
                 file.write(data)
             draft.replace(target)
         finally:

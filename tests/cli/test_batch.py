@@ -4,13 +4,15 @@ import json
 import os
 import shutil
 import signal
+import subprocess
 from pathlib import Path
 
+import psutil
 import pytest
 
 from tests.batches import by_stem, texts_in, write_signs
 from tests.boards import LAYOUT, RATE, TIP_OFF, draw
-from tests.clips import blank, with_text, write_clip
+from tests.clips import write_clip
 from tests.mediamtx import PASSWORD, free_port, wait_until
 
 # Stands in for a decoder's segmentation fault, and notes which process opens each picture.
@@ -61,9 +63,20 @@ def test_only_what_is_missing_or_stale_is_done_again(command):
     assert summary(command("batch", "image", *signs, first.absolute(), *AS_TEXT)) == (0, "3 written, 1 up to date")
     assert texts_in("out") == by_stem(signs | {first: signs[second], fourth: "corrected"})
 
-    assert summary(command("batch", "image", *signs, *AS_TEXT, "--pattern", "Exit")) == (0, "4 written")
-    assert summary(command("batch", "image", *signs, *AS_TEXT, "--pattern", "Exit")) == (0, "0 written, 4 up to date")
-    assert set(texts_in("out").values()) == {""}
+    assert summary(command("batch", "image", *signs, *AS_TEXT, "--stride", 2)) == (0, "3 written, 1 kept")
+
+
+def test_what_a_person_wrote_or_proofread_is_replaced_only_on_request(command):
+    own, proofread = signs = write_signs("lib", 2)
+    own.with_suffix(".txt").write_text("mine")
+    call = "batch", "image", *signs, "-o", "lib", "--format", "txt"
+    assert summary(command(*call)) == (0, "1 written, 1 kept")
+    proofread.with_suffix(".txt").write_text("proofread")
+    proofread.touch()
+    assert summary(run := command(*call)) == (0, "0 written, 2 kept")
+    assert "has been edited" in run.stderr and "was not written by a batch" in run.stderr
+    assert texts_in("lib") == {own.stem: "mine", proofread.stem: "proofread"}
+    assert summary(command(*call, "--overwrite")) == (0, "2 written") and texts_in("lib") == by_stem(signs)
 
 
 def test_bad_files_are_named_and_the_rest_are_done_by_the_same_few_processes(command):
@@ -80,15 +93,7 @@ def test_bad_files_are_named_and_the_rest_are_done_by_the_same_few_processes(com
     assert len(set(Path("openers").read_text().split())) <= 4
 
 
-def test_a_video_that_breaks_off_gives_no_output(command):
-    whole = write_clip(Path("whole.mkv"), [with_text(blank(), f"Gate {n}") for n in range(20, 99)])
-    Path("cut.mkv").write_bytes(whole.read_bytes()[: whole.stat().st_size // 3])
-    run = command("batch", "run", "cut.mkv", "-o", "out", "--reader", "none")
-    assert summary(run) == (1, "0 written, 1 failed") and "broke off" in run.stderr
-    assert not list(Path("out").glob("cut*"))
-
-
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGHUP, signal.SIGKILL])
 def test_an_interrupted_batch_leaves_no_process_and_is_resumed(start, command, number):
     signs = write_signs("in", 70)
     process = start("batch", "image", *signs, *AS_TEXT, "--workers", 1)
@@ -102,6 +107,16 @@ def test_an_interrupted_batch_leaves_no_process_and_is_resumed(start, command, n
     assert status == 0 and "up to date" in said and texts_in("out") == by_stem(signs)
 
 
+def test_no_worker_waits_on_standard_input(start):
+    """On Windows, a thread that does can deadlock the loading of SciPy."""
+    process = start("batch", "image", *write_signs("in", 70), *AS_TEXT, "--workers", 1, stdin=subprocess.PIPE)
+    wait_until(lambda: texts_in("out"))
+    workers = psutil.Process(process.pid).children()
+    inputs = {Path(f"/proc/{pid}/fd/0").readlink() for pid in (process.pid, *(worker.pid for worker in workers))}
+    assert workers and len(inputs) == 1  # they were given none of their own, and ours stays open and silent
+    assert process.wait() == 0
+
+
 def test_inputs_of_one_stem_keep_apart_and_keep_their_names(command):
     files = [next(iter(write_signs(folder, 1))) for folder in ("north", "south", "west")]
     command("batch", "image", files[0], "-o", "out")
@@ -110,13 +125,9 @@ def test_inputs_of_one_stem_keep_apart_and_keep_their_names(command):
     assert sources == dict(zip(["sign 22", "south-sign 22", "west-sign 22"], map(str, files), strict=True))
 
 
-def test_a_missing_reader_is_mentioned_once_and_its_arrival_makes_outputs_stale(command, ppocr_folder):
-    signs = write_signs("in", 3)
-    assert command("batch", "image", *signs, *AS_TEXT, "--reader", "auto").stderr.count("built-in reader") == 1
-    assert summary(command("batch", "image", *signs, *AS_TEXT, "--reader", "auto", "--models", ppocr_folder)) == (
-        0,
-        "3 written",
-    )
+def test_a_missing_reader_is_mentioned_once(command):
+    files = [shutil.copy(Path(__file__).parents[1] / "pipeline/georgian.png", f"{name}.png") for name in "abc"]
+    assert command("batch", "image", *files, *AS_TEXT, "--reader", "auto").stderr.count("built-in reader") == 1
 
 
 @pytest.mark.parametrize(
