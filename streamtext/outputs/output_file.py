@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import IO
 
-from streamtext.errors import OutputError, UsageError
+from streamtext.errors import OutputError
 from streamtext.outputs.kinds import LOG, Kind, is_live_log
 from streamtext.outputs.writing import RecordFile, copy_access, fresh_name, standard_output, writing
 
@@ -85,7 +85,7 @@ class OutputFile:
             other = fresh_name(path)
             log.info("%s is kept; this run writes %s", path, other)
         elif self._kind is LOG and is_live_log(path):
-            raise UsageError(f"will not write to {path}: it is the record of a live run; --overwrite replaces it")
+            raise OutputError(f"will not write to {path}: it is the record of a live run; --overwrite replaces it")
         else:
             real = path.resolve() if path.is_symlink() else path
             other = self._beside = fresh_name(real.with_name(f"{real.stem}.partial{path.suffix}"))

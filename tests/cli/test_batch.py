@@ -7,12 +7,13 @@ import signal
 import subprocess
 from pathlib import Path
 
+import cv2
 import psutil
 import pytest
 
 from tests.batches import by_stem, texts_in, write_signs
 from tests.boards import LAYOUT, RATE, TIP_OFF, draw
-from tests.clips import write_clip
+from tests.clips import blank, with_text, write_clip
 from tests.mediamtx import PASSWORD, free_port, wait_until
 
 # Stands in for a decoder's segmentation fault, and notes which process opens each picture.
@@ -126,7 +127,8 @@ def test_inputs_of_one_stem_keep_apart_and_keep_their_names(command):
 
 
 def test_a_missing_reader_is_mentioned_once(command):
-    files = [shutil.copy(Path(__file__).parents[1] / "pipeline/georgian.png", f"{name}.png") for name in "abc"]
+    for name in (files := ["a.png", "b.png", "c.png"]):
+        cv2.imwrite(name, cv2.GaussianBlur(with_text(blank(), "Qzx 4kvw Jq7"), (0, 0), 2.2))  # so that it is needed
     assert command("batch", "image", *files, *AS_TEXT, "--reader", "auto").stderr.count("built-in reader") == 1
 
 

@@ -59,7 +59,7 @@ def test_a_live_run_that_is_hung_up_on_and_restarted_keeps_its_record(start, com
     assert second["log.jsonl"].startswith(first.pop("log.jsonl")) and first.items() < second.items()
     assert {"v.mkv", "v.2.mkv", "crops/text-000001.png", "crops/text-000001-run2.png"} <= second.keys()
     refused = command("run", gate_clip, "--events", "log.jsonl")
-    assert refused.returncode == 2 and "record of a live run" in refused.stderr and files_here() == second
+    assert refused.returncode == 1 and "record of a live run" in refused.stderr and files_here() == second
 
 
 def test_live_subtitles_go_on_after_a_restart(start, mediamtx, film):
