@@ -19,7 +19,7 @@ SMALL = 150_000  # pixels; anything larger is halved at least once, which also a
 CELL = 8  # pixels of the working picture
 MEMORY = 5  # ticks within which a stroke must have been absent to be new; a fade may take twice as long
 FAINTEST_EDGE = 16  # grey levels
-SWITCHED, SWITCHED_IN_LANE = 6, 2  # mean strength of the new, steady edges in two neighbouring cells
+SWITCHED, SWITCHED_IN_LANE = 6, 4  # mean strength of the new, steady edges in two neighbouring cells
 
 
 class Onsets:
@@ -34,8 +34,8 @@ class Onsets:
         self._switched = cell_means(self._edges)
         self._row_peaks = deque([self._switched[:, :1]], 2 * MEMORY)
 
-    def update(self, frame: Frame, lanes: Iterable[Box], known: Iterable[Box]) -> list[Box]:
-        """Where something was switched on, outside the `known` lines. In the `lanes`, a single stroke is enough."""
+    def update(self, frame: Frame, lanes: Iterable[Box], known: Iterable[Box]) -> list[tuple[Box, int]]:
+        """Where something was switched on outside the `known` lines, and how strongly. In `lanes`, less will do."""
         before, self._edges = self._edges, rising_edges(frame.level(self._level))
         absent = reduce(cv2.min, self._nearby_edges)
         self._nearby_edges.append(cv2.dilate(before, None))  # widened, so that an edge which has only crept is not new
@@ -52,7 +52,8 @@ class Onsets:
                 least[box.scaled(1 / self.cell).slices] = strength
         news = ((switched >= least) & (switched // 2 >= usual)).view(np.uint8)
         outlines = cv2.findContours(news, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-        return [Box(x, y, x + w, y + h).scaled(self.cell) for x, y, w, h in map(cv2.boundingRect, outlines)]
+        boxes = (Box(x, y, x + width, y + height) for x, y, width, height in map(cv2.boundingRect, outlines))
+        return [(box.scaled(self.cell), int(switched[box.slices].sum())) for box in boxes]
 
     def extent(self, box: Box) -> Box | None:
         """Around the stronger of the strokes that were just switched on in `box`."""

@@ -15,6 +15,7 @@ from streamtext.recognition.evidence import sharpness
 from streamtext.tracking.appearance import Appearance
 
 ALIKE, FAINTEST = 0.7, 0.07  # similarity, and gain
+IN_PLACE = 0.9  # similarity from which a line is not looked for nearby
 LEEWAY = 7, 0.25  # how far a line may tremble: the greater of so many pixels and line heights
 JOLT = 1.2  # pixels
 FADE_STEP = 0.04  # gain
@@ -51,15 +52,15 @@ class Presence:
 
     def match(self, frame: Frame) -> Match:
         """One jolt is a change, as when a centred line gains a mark. More are a picture that trembles."""
-        pose, comparison = self._appearance.follow(frame, self._pose, (0, 0))
+        pose, comparison = self._appearance.compare(frame, self._pose)
+        if comparison.similarity < IN_PLACE:
+            pose, moved = self._appearance.follow(frame, self._pose, (0, 0))
         if pose is not self._pose:
             (x, y), (first_x, first_y) = self._appearance.quad(pose).box.centre, self.placement.box.centre
             offset = x - first_x, y - first_y
-            if comparison.similarity > ALIKE and math.hypot(*offset) <= self._leeway:
+            if moved.similarity > ALIKE and math.hypot(*offset) <= self._leeway:
                 self._jolts += math.dist(offset, self._offset) > JOLT
-                self._pose, self._offset = pose, offset
-            else:
-                comparison = self._appearance.compare(frame, self._pose).comparison
+                self._pose, self._offset, comparison = pose, offset, moved
         held = comparison.held and self._jolts != 1
         return Match(frame.time, held, comparison.similarity, comparison.gain, self._offset)
 
@@ -83,6 +84,10 @@ class Presence:
             beyond.append(self.match(frame))
         self._pose, self._offset, self._jolts = self._appearance.pose, (0, 0), self._jolts * (self._jolts > 1)
         return len(self.matches) - 1 + fade_length([self.matches[0], *beyond])
+
+    @property
+    def trembles(self) -> bool:
+        return self._jolts > len(self.matches) / 4
 
     @property
     def drifts(self) -> bool:

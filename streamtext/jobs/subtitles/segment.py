@@ -13,6 +13,7 @@ from streamtext.recognition.evidence import Evidence
 SECOND_LOOK = 0.25  # seconds after a line is found, by when it has faded in or grown
 SOONEST, LATEST = 0.07, 0.6  # seconds between two looks at a line that changes and still reads the same
 BRIGHTER = 1.25  # gain
+IDLE = 8
 RESTLESS = 0.3  # share of its frames
 SURE = 0.95  # confidence
 PICTURE_MARGINS = 1.2, 0.25  # line heights: enough to show a mark that was missed
@@ -71,8 +72,11 @@ class Segment:
         return self._changed_frames >= RESTLESS * self._frames
 
     def wants_look(self, now: float) -> bool:
+        """A line that was not switched on is most likely scenery, which onsets and sweeps may look after."""
         waited = now - self._looked_at
-        return self._looks <= 1 + self.grew and waited >= SECOND_LOOK if self.holds else waited >= self._patience
+        if self.holds:
+            return self.switched and self._looks <= 1 + self.grew and waited >= SECOND_LOOK
+        return waited >= self._patience * (1 if self.switched else IDLE)
 
     def looked_at(self, frame: Frame) -> None:
         """A search has left it as it is."""

@@ -1,0 +1,88 @@
+"""Which parts of a frame to search, and when."""
+
+import math
+from collections import deque
+from collections.abc import Iterator, Sequence
+
+from streamtext.frame import Frame
+from streamtext.geometry import Box
+from streamtext.jobs.subtitles.onsets import Onsets
+from streamtext.jobs.subtitles.placement import Placement
+from streamtext.jobs.subtitles.search import Candidate
+from streamtext.jobs.subtitles.segment import Segment
+
+TICK = 0.07  # least seconds between two searches: one every 0.08 to 0.1 s at common rates
+EAGER_SWEEP, LANE_SWEEP, IDLE_SWEEP = 0.4, 1.0, 5.0  # seconds between searches that no onset asked for
+IN_LANE, BEFORE_LANES, ELSEWHERE = 10, 25, 60  # strength of an onset that is worth a search
+USUAL_LANES = 3
+GUESS_SCORE = 0.9
+
+
+class SearchPlan:
+    """Onsets point out nearly every line. Sweeps find those that tremble, or fade in very slowly."""
+
+    def __init__(self, first: Frame, region: Box) -> None:
+        self._region = region
+        self._onsets = Onsets(first)
+        self._usual = deque[Placement]()
+        """Where subtitles have lately been."""
+        self._trembles = False
+        self._vacated: list[tuple[float, Placement]] = []
+        self._switched_on: list[Box] = []
+        self._began = self._lanes_swept_at = first.time
+        self._swept_at, self._ticked_at = first.time - EAGER_SWEEP / 2, -math.inf
+
+    def is_due(self, now: float) -> bool:
+        return not 0 <= now - self._ticked_at < TICK
+
+    def learn(self, subtitle: Segment) -> None:
+        place = subtitle.placement
+        self._usual = deque([*(usual for usual in self._usual if not usual.is_level_with(place)), place], USUAL_LANES)
+
+    def vacate(self, segment: Segment, now: float) -> None:
+        """A successor is not new where its edges fall on the old ones, so its place is searched in any case."""
+        self._vacated.append((now, segment.placement))
+        self._trembles = segment.presence.trembles
+
+    def expects(self, place: Placement) -> bool:
+        return any(usual.is_level_with(place) and usual.is_aligned_with(place) for usual in self._usual)
+
+    def areas(self, frame: Frame, in_view: Sequence[Segment], places: list[Placement], *, sweep: bool) -> list[Box]:
+        """Around the onsets, the `places`, and whatever else is due."""
+        now = self._ticked_at = frame.time
+        lanes = [self._across(usual) for usual in self._usual]
+        self._switched_on = [
+            box
+            for box, strength in self._onsets.update(frame, lanes, (s.placement.box for s in in_view if s.holds))
+            if strength >= (IN_LANE if any(map(box.overlap, lanes)) else ELSEWHERE if lanes else BEFORE_LANES)
+            and box.overlap(self._region)
+        ]
+        # The longer no subtitle has been seen, the less likely it is that there are any.
+        patience = IDLE_SWEEP if lanes else min(EAGER_SWEEP + (now - self._began) / 10, IDLE_SWEEP)
+        if sweep or now - self._swept_at > (LANE_SWEEP if self._trembles else patience):
+            self._swept_at = now
+            return [self._region]
+        places = places + [place for time, place in self._vacated if time < now]  # a line must be seen twice
+        self._vacated = [(time, place) for time, place in self._vacated if time >= now]
+        if now - self._lanes_swept_at > (EAGER_SWEEP if self._trembles else LANE_SWEEP):
+            self._lanes_swept_at = now
+            places += (usual for usual in self._usual if not any(usual.is_level_with(s.placement) for s in in_view))
+        around_onsets = [box.grown(0, 1.5 * self._onsets.cell) for box in self._switched_on]
+        return around_onsets + [self._across(place).grown(0, 0.6 * place.height) for place in places]
+
+    def guesses(self, taken: Sequence[Placement]) -> Iterator[Candidate]:
+        """A detector may miss a letter or two, but little else is switched on just where a subtitle would be."""
+        for usual in self._usual:
+            lane = self._across(usual)
+            inside = [box.clipped(lane) for box in self._switched_on if box.overlap(lane)]
+            if usual.vertical or not inside or any(usual.is_level_with(other) for other in taken):
+                continue
+            if box := self._onsets.extent(Box.around(inside).grown(usual.height, 0).clipped(lane)):
+                guess = usual._replace(start=box.x0 - usual.height / 8, end=box.x1 + usual.height / 8)
+                if guess.is_aligned_with(usual) and guess.length < 4 * guess.height:
+                    yield Candidate(guess, GUESS_SCORE)
+
+    def _across(self, place: Placement) -> Box:
+        """All of the region that is level with a line."""
+        box, (x0, y0, x1, y1) = place.box, self._region
+        return box._replace(y0=y0, y1=y1) if place.vertical else box._replace(x0=x0, x1=x1)
