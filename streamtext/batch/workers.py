@@ -3,7 +3,7 @@
 Each thread, here or in a Dask worker, has a pool of one process: a larger pool gives up all its calls when one dies.
 """
 
-import multiprocessing
+import multiprocessing.util
 import threading
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
@@ -45,6 +45,17 @@ def work(job: Job, file: str) -> Outcome:
     return outcome_of(job, file)
 
 
+def kill_workers() -> None:
+    with _lock:
+        _stopped.set()
+        for pool in _pools.values():
+            pool.kill()
+
+
+# A Dask worker that is closing waits for its children, before any `atexit` function could end them.
+multiprocessing.util.Finalize(None, kill_workers, exitpriority=100)
+
+
 @contextmanager
 def on_this_machine(count: int | None) -> Iterator[Submit]:
     """For calls of `do`, by default with a worker for each core that this process may use."""
@@ -52,10 +63,7 @@ def on_this_machine(count: int | None) -> Iterator[Submit]:
     try:
         yield executor.submit
     finally:
-        with _lock:
-            _stopped.set()
-            for pool in _pools.values():
-                pool.kill()
+        kill_workers()
         executor.shutdown(cancel_futures=True)
         while _pools:
             _pools.popitem()[1].shutdown()

@@ -2,6 +2,7 @@
 
 import io
 import logging
+import os
 import signal
 import sys
 
@@ -13,7 +14,9 @@ def prepare_streams() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
-    if sys.stdout and not sys.stdout.isatty():
+    if sys.stdout is None:  # it was closed, and only a command that has something to print need fail
+        sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), closefd=False)
+    if not sys.stdout.isatty():
         sys.stdout = io.TextIOWrapper(standard_output(), "utf-8", "backslashreplace", write_through=True)
 
 

@@ -14,7 +14,7 @@ from typing import Protocol, Self
 from streamtext.errors import OutputError, UsageError
 from streamtext.outputs.kinds import Kind
 from streamtext.outputs.output_file import OutputFile
-from streamtext.outputs.writing import writing
+from streamtext.outputs.writing import is_stream, writing
 from streamtext.sources import Source
 
 log = logging.getLogger(__name__)
@@ -56,7 +56,8 @@ class Destinations:
                 raise OutputError(f"cannot write {path}: there is no folder {path.parent}")
             if not os.access(path if path.exists() else path.parent, os.W_OK):
                 raise OutputError(f"cannot write {path}: permission denied")
-            if kind and not self.overwrite and path.is_file() and path.stat().st_size and not kind.recognises(path):
+            is_at_stake = not self.overwrite and not is_stream(path) and path.exists() and path.stat().st_size
+            if kind and is_at_stake and not kind.recognises(path):
                 raise UsageError(f"will not write to {path}: it is not {kind.name}; --overwrite replaces it")
 
     def reserve(self, path: Path, kind: Kind | None = None) -> None:

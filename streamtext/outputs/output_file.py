@@ -11,7 +11,7 @@ from typing import IO
 
 from streamtext.errors import OutputError
 from streamtext.outputs.kinds import LOG, Kind, is_live_log
-from streamtext.outputs.writing import RecordFile, copy_access, fresh_name, standard_output, writing
+from streamtext.outputs.writing import RecordFile, copy_access, fresh_name, is_stream, standard_output, writing
 
 log = logging.getLogger(__name__)
 
@@ -47,7 +47,7 @@ class OutputFile:
         """What the first write will come after."""
         file = self.open()
         with writing(file.name):
-            return Path(file.name).read_bytes() if self.path and self.path.is_file() else b""
+            return Path(file.name).read_bytes() if self.path and not is_stream(self.path) else b""
 
     def settle(self, *, complete: bool) -> str | None:
         """Closes the file. If an earlier one still stands in its place, says why."""
@@ -66,8 +66,8 @@ class OutputFile:
         return f"nothing was found, so {self.path} is left as it was" + "; --overwrite empties it" * complete
 
     def _open(self, path: Path) -> RecordFile:
-        if path.exists() and not path.is_file():  # a pipe or a device
-            return self._opened.enter_context(RecordFile(path, "w"))
+        if is_stream(path):
+            return self._opened.enter_context(RecordFile(path, "a"))
         live, is_new = self._is_live(), not path.exists()
         # Every write goes to the end, wherever another run or logrotate has left that.
         file = self._opened.enter_context(RecordFile(path, "a+"))

@@ -79,15 +79,13 @@ def rendered(cues: Sequence[Cue], format_: str, picture: Box, shift: float = 0.0
 def with_direction(written: str, row: str, format_: str) -> str:
     """`written`, which is how the file spells `row`, with the invisible marks that a right-to-left row needs.
 
-    Renderers of ASS lay every row out from the left, which puts an Arabic full stop at the wrong end. In the other
-    formats a player goes by the row's first letter, so only a row that starts with a Latin name needs a mark.
+    Some players lay every row out from the left unless it is marked. SubRip is also read by programs that compare its
+    text, so there only a row that mixes both directions is marked: in no other can the order of the words suffer.
     """
     leftward = [kind != "L" for kind in map(unicodedata.bidirectional, row) if kind in ("L", "R", "AL")]
-    if 2 * sum(leftward) <= len(leftward):
+    if 2 * sum(leftward) <= len(leftward) or (format_ == "srt" and all(leftward)):
         return written
-    if format_ == "ass":
-        return f"\N{RIGHT-TO-LEFT EMBEDDING}{written}\N{POP DIRECTIONAL FORMATTING}"
-    return written if leftward[0] else f"\N{RIGHT-TO-LEFT MARK}{written}"
+    return f"\N{RIGHT-TO-LEFT EMBEDDING}{written}\N{POP DIRECTIONAL FORMATTING}"
 
 
 def inert(text: str, format_: str) -> str:

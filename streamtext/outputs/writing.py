@@ -29,6 +29,11 @@ def make_folder(folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
 
 
+def is_stream(path: Path) -> bool:
+    """A pipe, a device, or a name such as /dev/stdout for what the shell has opened: written to, and never replaced."""
+    return path.as_posix().startswith(("/dev/std", "/dev/fd/")) or (path.exists() and not path.is_file())
+
+
 def fresh_name(path: Path) -> Path:
     """The first of v.mkv, v.2.mkv, v.3.mkv and so on that names nothing yet."""
     names = (path.with_stem(f"{path.stem}.{number}") if number > 1 else path for number in count(1))
@@ -50,7 +55,7 @@ def replace_atomically(path: Path, content: str | bytes, *, like: Path | None = 
     """
     data = content.encode() if isinstance(content, str) else content
     with writing(path):
-        if path.exists() and not path.is_file():  # a pipe or a device is written to, never replaced
+        if is_stream(path):
             path.write_bytes(data)
             return
         target = path.resolve()

@@ -5,6 +5,8 @@ import os
 import resource
 import shutil
 import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import cv2
@@ -159,6 +161,15 @@ def test_a_full_standard_output_is_one_line(command):
     assert (done.returncode, done.stderr) == (1, "streamtext: cannot write standard output: No space left on device\n")
 
 
+def test_standard_output_by_its_name_is_added_to_and_a_closed_one_is_a_failure(command, gate_clip):
+    Path("all.txt").write_text("earlier\n")
+    with Path("all.txt").open("a") as file:
+        assert command("run", gate_clip, "--events", "/dev/stdout", stdout=file).returncode == 0
+    assert lines_in("all.txt")[0] == "earlier" and lines_in("all.txt")[1:]
+    done = command("run", gate_clip, preexec_fn=lambda: os.close(1))
+    assert done.returncode == 1 and done.stderr.startswith("streamtext: cannot write standard output")
+
+
 def test_redirected_output_is_utf8_under_a_windows_code_page(command):
     cv2.imwrite("出口.png", cue("Exit"))
     done = command("image", "出口.png", "入口.png", env=os.environ | {"PYTHONIOENCODING": "cp1252"})
@@ -173,6 +184,14 @@ def test_on_windows_only_file_names_are_expanded(monkeypatch):
     words = ["?.mp4", "[ab].mp4", url := "rtsp://me:pa$$word@127.0.0.1/a", "--pattern", "[a-z]*"]
     given = streamtext.commands["run"].make_context("run", words).params
     assert (given["specs"], given["pattern"]) == (("a.mp4", "b.mp4", "[ab].mp4", url), "[a-z]*")
+
+
+def test_click_is_kept_from_expanding_arguments():
+    """Its own code for Windows, with nothing else of that system."""
+    program = "import click.core, os, types; click.core.os = types.SimpleNamespace(**vars(os) | {'name': 'nt'})"
+    cv2.imwrite("p.png", cue("exit"))
+    call = [sys.executable, "-c", f"{program}; from streamtext.cli import main; main()", "image", "p.png"]
+    assert subprocess.run([*call, "--pattern", "[a-z]*"], capture_output=True, text=True).stdout == "exit\n"
 
 
 def test_settings_open_with_or_without_a_version_but_not_with_a_later_one():

@@ -69,9 +69,11 @@ def test_the_files_of_a_worker_that_dies_go_to_the_other(start, cluster):
 
 def test_recordings_give_the_same_events_and_crops_as_here_and_a_bad_one_fails_alone(command, cluster):
     clip = write_clip("a b.mp4", captions(("Gate 12", 25), ("Gate 13", 25)))
-    here = command("run", clip, "--events", "-", "--crops", "here")
-    there = command("run", clip, "gone.mp4", "--events", "-", "--crops", "there", "--scheduler", cluster.address)
-    assert there.stdout == here.stdout != "" and there.returncode == 1
+    here = command("run", clip, "--find", "gate", "--events", "-", "--crops", "here")
+    there = command(
+        "run", clip, "gone.mp4", "--find", "gate", "--events", "-", "--crops", "there", "--scheduler", cluster.address
+    )
+    assert there.stdout == here.stdout and '"found"' in here.stdout and there.returncode == 1
     assert there.stderr.count("cannot open gone.mp4") == 1
     crops = [{crop.name: crop.read_bytes() for crop in Path(folder).iterdir()} for folder in ("here", "there/1")]
     assert crops[0] == crops[1] != {}

@@ -1,7 +1,12 @@
+import pytest
+
+from streamtext import OutputError
 from streamtext.jobs.scoreboard.board import Values
+from streamtext.jobs.scoreboard.layout import Layout
 from streamtext.jobs.scoreboard.publisher import Publisher, State
 from streamtext.outputs.destinations import Destinations
-from streamtext.outputs.scoreboard import FieldFiles
+from streamtext.outputs.scoreboard import FieldFiles, save_layout
+from tests.boards import LAYOUT
 from tests.mediamtx import wait_until
 
 
@@ -37,3 +42,14 @@ def test_a_file_is_replaced_whole_and_one_that_is_stuck_holds_up_no_other(tmp_pa
     wait_until((tmp_path / "away.txt").is_file)  # with no further change
     assert (tmp_path / "away.txt").read_text() == "1"
     files.close()
+
+
+def test_saving_a_layout_keeps_its_comments_and_its_mode_and_spares_a_broken_edit(tmp_path):
+    (path := tmp_path / "gym.toml").write_text("# North gym\n")
+    path.chmod(0o600)
+    save_layout(LAYOUT, path)
+    assert Layout.load(path) == LAYOUT and "# North gym" in path.read_text() and path.stat().st_mode & 0o777 == 0o600
+    path.write_text("[fields.half")
+    with pytest.raises(OutputError, match="no longer TOML"):
+        save_layout(LAYOUT, path)
+    assert path.read_text() == "[fields.half"
