@@ -13,9 +13,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from streamtext.fitted import weights
 from streamtext.recognition.beam import spellings
 from streamtext.recognition.clues import NUMBERED, Context, clues
-from streamtext.recognition.fitted import weights
 from streamtext.recognition.grammar import Grammar
 from streamtext.recognition.hypothesis import Hypothesis
 from streamtext.recognition.lattice import NEGLIGIBLE, Lattice
@@ -53,7 +53,7 @@ def fuse(hypotheses: Sequence[Hypothesis], grammar: Grammar) -> list[Choice]:
         if panel == "custom":  # nothing is known of it, so it is taken at its word
             confidences = features[:, 0]
         else:
-            scores = features @ weights(panel)
+            scores = features @ weights("reading.npz", panel)
             confidences = np.exp(scores - np.logaddexp.reduce(scores, initial=0))
         choices.append(Choice(texts[confidences.argmax()], float(confidences.max()), place))
     return choices

@@ -1,0 +1,36 @@
+"""Fits the perceptrons that streamtext/fitted.py runs."""
+
+import warnings
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neural_network import MLPClassifier
+
+from streamtext import fitted
+from streamtext.inference import WEIGHTS
+
+Arrays = dict[str, NDArray[np.float64]]
+
+
+def fit(name: str, clues: ArrayLike, truths: ArrayLike, *, units: int = 12, ridge: float = 3) -> Arrays:
+    """The two layers, with the scaling of the clues folded into the first. Classes come in sorted order."""
+    clues = np.asarray(clues, float)
+    mean, scale = clues.mean(0), np.maximum(clues.std(0), 0.1)  # a rare clue must not be blown up
+    model = MLPClassifier((units,), solver="lbfgs", alpha=ridge, max_iter=300, random_state=0)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        model.fit((clues - mean) / scale, truths)
+    (hidden, output), (hidden_bias, output_bias) = model.coefs_, model.intercepts_
+    return {
+        f"{name}.hidden": np.vstack([hidden / scale[:, None], hidden_bias - (mean / scale) @ hidden]),
+        f"{name}.output": np.vstack([output, output_bias]).squeeze(),
+    }
+
+
+def store(file: str, arrays: Arrays) -> None:
+    """Adds them to a file in streamtext/weights, where this process then finds them too."""
+    if (path := WEIGHTS / file).exists():
+        with np.load(path) as stored:
+            arrays = dict(stored) | arrays
+    np.savez(path, **arrays)
+    fitted.weights.cache_clear()
