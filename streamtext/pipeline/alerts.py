@@ -27,7 +27,7 @@ class Appearance:
     time: float
     sign: Block[Track]
     changed: float
-    """When the sign last gained or lost a line, or may have had one beyond the picture's edge."""
+    """When the sign last gained a line, or may have had one beyond the picture's edge."""
     reported: bool = False
 
 
@@ -36,7 +36,9 @@ class Alerts:
 
     def __init__(self, core: "Core", phrases: Sequence[Phrase], source: str) -> None:
         self._core, self._phrases, self._source = core, phrases, source
-        self._lines: dict[int, Track] = {}
+        self._in_view: set[int] = set()
+        self._signs: dict[int, Block[Track]] = {}
+        """For each line that has not ended, its sign as last seen. A line ends a while after it has left the view."""
         self._appearances: list[Appearance] = []
 
     def process(self, frame: Frame) -> Result:
@@ -48,10 +50,9 @@ class Alerts:
 
     def _with_alerts(self, events: tuple[Event, ...], tracks: tuple[Track, ...]) -> tuple[Event, ...]:
         found = self._end(events)
-        ended = {event.id for event in events if event.type == "ended"}
-        self._lines |= {line.id: line for line in (*events, *tracks) if line.id not in ended}
-        if events or self._waiting():
-            self._search()
+        before, self._in_view = self._in_view, {track.id for track in tracks}
+        if events or self._in_view != before or self._waiting():
+            self._search(tracks)
             found += [self._report(one) for one in self._waiting() if self._frame.time - one.changed >= SETTLING]
         # No event may follow the end of its id.
         ordered = list(events)
@@ -65,8 +66,10 @@ class Alerts:
         ended = {event.id: event for event in events if event.type == "ended"}
         if not ended:
             return []
-        self._lines |= ended
-        self._search()
+        for id_, event in ended.items():  # a last reading may be new, as is a ticker's whole text
+            lines = self._signs[id_].lines if id_ in self._signs else (event,)
+            if not any(line.id == id_ and line.text == event.text and line is not event for line in lines):
+                self._search([ended.get(line.id, line) for line in lines])
         grown = {
             old.id: new.id
             for new in events
@@ -77,20 +80,22 @@ class Alerts:
         for one in self._appearances:
             one.ids = {grown.get(id_, id_) for id_ in one.ids - gone}
         self._appearances = [one for one in self._appearances if one.ids]
-        self._lines = {id_: line for id_, line in self._lines.items() if id_ not in ended}
+        self._signs = {id_: sign for id_, sign in self._signs.items() if id_ not in ended}
         return found
 
-    def _search(self) -> None:
-        lines = (line if line.text else replace(line, text=UNREAD) for line in self._lines.values())
+    def _search(self, lines: Sequence[Track]) -> None:
+        signs = blocks_of(line if line.text else replace(line, text=UNREAD) for line in lines)
+        self._signs |= {line.id: sign for sign in signs for line in sign.lines}
         seen = [
             self._follow(phrase, sign, place)
-            for sign in blocks_of(lines)
+            for sign in signs
             for phrase in self._phrases
             for place in phrase.places_in(sign)
-            if all(self._lines[line.id].text for line in place)
+            if all(line.text != UNREAD for line in place)
         ]
         # One that was misread, and has been put right before it was reported, never was.
-        self._appearances = [one for one in self._appearances if one.reported or one in seen]
+        ids = {line.id for line in lines}
+        self._appearances = [one for one in self._appearances if one.reported or one in seen or not one.ids <= ids]
 
     def _follow(self, phrase: Phrase, sign: Block[Track], place: tuple[Track, ...]) -> Appearance:
         """The appearance that `place` belongs to. Those that come together on one sign are one."""
@@ -100,9 +105,11 @@ class Alerts:
         if one is None:
             time = now if first.moving else max(line.start for line in place)  # a ticker's words come long after it
             self._appearances.append(one := Appearance(phrase, ids, first, time, sign, now))
-        if ids_of(sign) != ids_of(one.sign) or self._may_be_cut_off(sign):
+        if ids_of(sign) - ids_of(one.sign) or self._may_be_cut_off(sign):
             one.changed = now
-        one.ids, one.first, one.sign = one.ids | ids, first, sign
+        one.ids, one.first = one.ids | ids, first
+        if not ids_of(sign) < ids_of(one.sign):  # a line that is hidden, or is the first to leave, still counts
+            one.sign = sign
         return one
 
     def _may_be_cut_off(self, sign: Block[Track]) -> bool:

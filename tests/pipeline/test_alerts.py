@@ -22,6 +22,8 @@ class Shown(NamedTuple):
     last: int = 30
     replaces: int | None = None
     climb: int = 0
+    lingers: int = 0
+    """Frames between leaving the view and ending."""
 
 
 class Script:
@@ -50,13 +52,13 @@ class Script:
 
     def process(self, frame):
         self.number = now = self.number + 1
-        events = self.each("ended", lambda line: line.last == now) + self.each(
+        events = self.each("ended", lambda line: line.last + line.lingers == now) + self.each(
             "appeared", lambda line: line.first == now
         )
         return Result(frame, self.each("appeared", lambda line: line.first <= now < line.last), events)
 
     def finish(self):
-        return self.each("ended", lambda line: line.last > self.number)
+        return self.each("ended", lambda line: line.last + line.lingers > self.number)
 
 
 def found(phrase, *lines):
@@ -73,8 +75,11 @@ def found(phrase, *lines):
 def test_a_sign_is_given_once_and_whole_however_its_lines_come_and_go(seed):
     chance = random.Random(seed)
     rows = chance.sample(["DO NOT", "KEEP", "LEFT", "EXCEPT BUSES", "AT NIGHT"], chance.randint(2, 4))
-    end = chance.choice([5, 20, 38])
-    lines = [Shown(text, 3 + at, chance.randint(0, 4), end + chance.randint(0, 9)) for at, text in enumerate(rows)]
+    end, lingers = chance.choice([5, 20, 38]), chance.choice([0, 10])
+    lines = [
+        Shown(text, 3 + at, chance.randint(0, 4), end + chance.randint(0, 9), lingers=lingers)
+        for at, text in enumerate(rows)
+    ]
     phrase = " ".join(rows[(at := chance.randrange(len(rows))) : at + 2]).lower()
     assert found(phrase, *lines) == [" ".join(rows)]
 
@@ -110,3 +115,7 @@ def test_a_sign_that_slides_into_the_picture_is_waited_for():
 def test_a_line_that_was_not_read_is_owned_up_to():
     assert found("enter", Shown(None, 2), Shown("ENTER", 3)) == ["[unread] ENTER"]
     assert found("unread", Shown(None, 2)) == []
+
+
+def test_a_sign_that_has_left_is_no_part_of_the_next():
+    assert found("enter", Shown("DO NOT", 2, 0, 10, lingers=10), Shown("ENTER", 3, 10)) == ["ENTER"]
