@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from streamtext.event import Event, Result, Track
 from streamtext.frame import Frame
 from streamtext.layout import Block, blocks_of
+from streamtext.layout.blocks import NEAR
 from streamtext.layout.phrase import Phrase
 
 if TYPE_CHECKING:
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 
 SETTLING = 0.5
 """Seconds for which a sign must have had the same lines. They are not all read in the same frame."""
+LONGEST_ENTRANCE = 3.0
+"""Seconds for which the rest of a sign is waited for, while that moves at the picture's edge."""
 UNREAD = "[unread]"
 
 
@@ -105,7 +108,7 @@ class Alerts:
         if one is None:
             time = now if first.moving else max(line.start for line in place)  # a ticker's words come long after it
             self._appearances.append(one := Appearance(phrase, ids, first, time, sign, now))
-        if ids_of(sign) - ids_of(one.sign) or self._may_be_cut_off(sign):
+        if ids_of(sign) - ids_of(one.sign) or (now - one.time < LONGEST_ENTRANCE and self._may_be_cut_off(sign)):
             one.changed = now
         one.ids, one.first = one.ids | ids, first
         if not ids_of(sign) < ids_of(one.sign):  # a line that is hidden, or is the first to leave, still counts
@@ -113,9 +116,9 @@ class Alerts:
         return one
 
     def _may_be_cut_off(self, sign: Block[Track]) -> bool:
-        """Whether it is moving past the top or the bottom of the picture."""
+        """Whether it moves, and has no room for a whole further row above or below it."""
         room = min(sign.box.y0, self._frame.box.y1 - sign.box.y1)
-        return any(line.moving and room < line.quad.height for line in sign.lines)
+        return any(line.moving and room < (NEAR + 1) * line.quad.height for line in sign.lines)
 
     def _waiting(self) -> list[Appearance]:
         return [one for one in self._appearances if not one.reported]
