@@ -1,54 +1,69 @@
-"""One self-contained page on which to check cues against the picture."""
+"""One self-contained page on which to check cues against the picture, correct them and save them."""
 
 import base64
+import hashlib
+import json
 from collections.abc import Sequence
 from html import escape
+from importlib.resources import files
+from pathlib import PurePath
+from string import Template
+from typing import Any
 
-from pysubs2.time import ms_to_str
-
+from streamtext.geometry import Box
 from streamtext.jobs.subtitles.cues import Cue
+from streamtext.jobs.subtitles.row import Row
+from streamtext.jobs.subtitles.segment import PICTURE_MARGINS
+from streamtext.outputs.subtitle_file import FORMATS, position_of, rendered
 
-DOUBTFUL = 0.8
-PAGE = """<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<title>Subtitles of {name}</title>
-<style>
-  :root {{ color-scheme: light dark; font: 16px/1.4 system-ui, sans-serif }}
-  body {{ max-width: 72rem; margin: 2rem auto; padding: 0 1rem }}
-  ol {{ list-style: none; padding: 0 }}
-  li {{ display: grid; grid-template-columns: repeat(auto-fit, minmax(20rem, 1fr)); gap: 1rem; align-items: center;
-        padding: .75rem; border-top: 1px solid #8884; border-left: 4px solid transparent }}
-  li.doubtful {{ border-left-color: #d55e00 }}
-  img {{ width: 100%; border-radius: 4px }}
-  p {{ margin: .25rem 0 }}
-  .text {{ font-size: 1.3rem; white-space: pre-line }}
-  .facts {{ opacity: .7; font-variant-numeric: tabular-nums }}
-</style>
-<h1>Subtitles of {name}</h1>
-<p>{count} cues. The {doubtful} doubtful ones come first.</p>
-<ol>
-{items}
-</ol>
-</html>
-"""
+DOUBTFUL = 0.8  # confidence
+SCRIPTS = "formats.js", "draft.js", "list.js", "main.js"
 
 
-def review_page(cues: Sequence[Cue], name: str) -> str:
-    numbered = sorted(enumerate(cues, 1), key=lambda pair: min(pair[1].confidence, DOUBTFUL))
-    doubtful = sum(cue.confidence < DOUBTFUL for cue in cues)
-    items = "\n".join(item(number, cue) for number, cue in numbered)
-    return PAGE.format(name=escape(name), count=len(cues), doubtful=doubtful, items=items)
+def review_page(cues: Sequence[Cue], left_out: Sequence[Cue], name: str, picture: Box) -> str:
+    def asset(file: str) -> str:
+        return (files("streamtext.outputs") / "editor" / file).read_text("utf-8")
 
-
-def item(number: int, cue: Cue) -> str:
-    picture = base64.b64encode(max(cue.rows, key=lambda row: row.start).picture).decode()
-    start, end = (ms_to_str(round(1000 * time), fractions=True) for time in (cue.start, cue.end))
-    return (
-        f'<li class="{"doubtful" if cue.confidence < DOUBTFUL else "sure"}">'
-        f'<img alt="The picture at cue {number}" src="data:image/jpeg;base64,{picture}">'
-        f'<div><p class="text" dir="auto">{escape(cue.text)}</p>'
-        f'<p class="facts">Cue {number} · {start} to {end} · {cue.confidence:.0%} sure</p></div></li>'
+    script = "\n".join(map(asset, SCRIPTS))
+    return Template(asset("page.html")).substitute(
+        name=escape(PurePath(name).name),
+        style=asset("style.css"),
+        script=script,
+        digest="sha256-" + base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        film=json.dumps(film_record(cues, left_out, name, picture)).replace("<", r"\u003c"),
     )
+
+
+def film_record(cues: Sequence[Cue], left_out: Sequence[Cue], name: str, picture: Box) -> dict[str, Any]:
+    rows = dict.fromkeys(row for cue in (*cues, *left_out) for row in cue.rows if row.picture)
+    numbers = {row: number for number, row in enumerate(rows)}
+    records = [
+        {
+            "start": round(1000 * cue.start),
+            "end": round(1000 * cue.end),
+            "text": cue.text,
+            "confidence": round(cue.confidence, 2),
+            "doubtful": bool(cue.confidence < DOUBTFUL),
+            "unread": cue.unread,
+            "taken": taken,
+            "position": position_of(cue),
+            "pictures": [numbers[row] for row in cue.rows if row.picture],
+        }
+        for cue, taken in sorted(
+            [*((c, True) for c in cues), *((c, False) for c in left_out)], key=lambda p: p[0].start
+        )
+    ]
+    return {
+        # The browser keeps edits under this, so they never land on another capture's cues.
+        "key": hashlib.sha256(json.dumps([name, records]).encode()).hexdigest(),
+        "stem": PurePath(name).stem,
+        "headers": {format_: rendered([], format_, picture) for format_ in FORMATS},
+        "cues": records,
+        "pictures": list(map(picture_of, rows)),
+    }
+
+
+def picture_of(row: Row) -> dict[str, Any]:
+    box = row.quad.padded(*PICTURE_MARGINS).box
+    jpeg = base64.b64encode(row.picture).decode()
+    return {"jpeg": jpeg, "ratio": round(box.width / box.height, 2), "column": row.placement.vertical}

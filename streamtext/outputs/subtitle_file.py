@@ -69,11 +69,16 @@ def rendered(cues: Sequence[Cue], format_: str, picture: Box, shift: float = 0.0
     for cue in cues:
         text = r"\N".join(with_direction(inert(row, format_), row, format_) for row in cue.text.split("\n"))
         if format_ == "ass":
-            size = 1.2 * max(row.box.height for row in cue.rows)
-            text = rf"{{\an2\pos({cue.box.centre[0]:.0f},{cue.box.y1:.0f})\fs{size:.0f}}}{text}"
+            text = position_of(cue) + text
         start, end = (round(1000 * (time + shift)) for time in (cue.start, cue.end))
         document.append(pysubs2.SSAEvent(start=start, end=end, text=text))
     return document.to_string(format_)
+
+
+def position_of(cue: Cue) -> str:
+    """The ASS tags that put a cue where it was, at its size."""
+    size = 1.2 * max(row.height for row in cue.rows)
+    return rf"{{\an2\pos({cue.box.centre[0]:.0f},{cue.box.y1:.0f})\fs{size:.0f}}}"
 
 
 def with_direction(written: str, row: str, format_: str) -> str:

@@ -17,6 +17,15 @@ log = logging.getLogger(__name__)
 NONE_FOUND = "no subtitles were found; if there are some, mark their area with --region"
 
 
+def remarks(capture: Capture) -> list[str]:
+    """What the file lacks."""
+    counts = {
+        "cues that were seen but could not be read, and stand as [unread]": capture.unread,
+        "other texts on screen, which were left out (--review shows them)": len(capture.left_out),
+    }
+    return [f"{what}: {count}" for what, count in counts.items() if count]
+
+
 class Transcript:
     """An output. `path` None is standard output, as SubRip. If live or `served`, cues go out as they settle."""
 
@@ -55,9 +64,12 @@ class Transcript:
         self._write(self.capture.take_cues(final=True))
         if not self.written and (self._destinations.complete or self._destinations.is_live()):
             log.warning(NONE_FOUND)
+        for remark in remarks(self.capture):
+            log.warning(remark)
         if self._review:
-            self._review.write(review_page(self._for_review, self._name).encode(errors="replace"))
-            self._review.has_content = bool(self.written)
+            page = review_page(self._for_review, self.capture.left_out, self._name, self.capture.picture)
+            self._review.write(page.encode(errors="replace"))
+            self._review.has_content = bool(self.written or self.capture.left_out)
 
     def _write(self, cues: list[Cue]) -> None:
         self._subtitles.add(cues, self.capture.picture)

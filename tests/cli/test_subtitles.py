@@ -11,7 +11,6 @@ from streamtext.jobs.subtitles.placement import Placement
 from streamtext.jobs.subtitles.row import Row
 from streamtext.outputs.destinations import Destinations
 from streamtext.outputs.kinds import SUBTITLES
-from streamtext.outputs.review import review_page
 from streamtext.outputs.subtitle_file import FORMATS, JOINER, SubtitleFile, rendered
 from streamtext.sources import open_source
 from tests.clips import blank, text_box, with_text, write_clip
@@ -87,11 +86,20 @@ def test_a_live_capture_shows_on_the_page_and_survives_a_kill(serve, page, film,
     assert cues(output.read_text("utf-8"))[0] == (TEXTS[0], 400, 1200)
 
 
-def test_the_review_page_shows_each_cue_beside_its_picture(command, page, film, tmp_path):
+def test_a_cue_is_corrected_on_the_review_page_and_saved_after_a_reload(command, page, film, tmp_path):
     command("subtitles", film, "--review", review := tmp_path / "review.html")
     page.goto(review.as_uri())
-    assert sorted(page.locator(".text").all_inner_texts()) == TEXTS
-    assert page.eval_on_selector_all("img", "images => images.map(image => image.naturalWidth > 150)") == [True] * 2
+    page.wait_for_function("[...document.images].filter(image => image.naturalWidth > 150).length == 2")
+    page.locator("li").first.focus()
+    page.keyboard.press("Enter")
+    page.keyboard.press("Control+a")
+    page.keyboard.type("Good morning, Zoë")
+    page.keyboard.press("Enter")
+    page.reload()
+    with page.expect_download() as saved:
+        page.keyboard.press("Control+s")
+    assert saved.value.suggested_filename == "film é.srt"
+    assert cues(saved.value.path().read_text("utf-8")) == [("Good morning, Zoë", 400, 1200), (TEXTS[1], 1400, 2400)]
 
 
 def cue_of(text, confidence=1.0):
@@ -122,8 +130,3 @@ def test_a_file_that_grew_over_restarts_is_the_file_written_at_once(tmp_path, fo
 def test_ass_has_the_position_and_plain_text_has_only_words():
     assert r"\pos(200,230)" in rendered([cue_of("Hi")], "ass", Box(0, 0, 640, 360))
     assert rendered([cue_of("<Hi>"), cue_of("there")], "txt", Box(0, 0, 640, 360)) == "<Hi>\n\nthere\n"
-
-
-def test_the_review_puts_doubts_first_and_escapes_them():
-    page = review_page([cue_of("sure"), cue_of("<script>", 0.3)], "film")
-    assert page.index("&lt;script&gt;") < page.index(">sure<")

@@ -48,6 +48,8 @@ class Capture:
         self._current: tuple[tuple[Track, ...], list[str]] = (), []
         self._left_out = deque[Cue](maxlen=MOST_LEFT_OUT)
         self.picture = Box(0, 0, 1, 1)
+        self.unread = 0
+        """How many of the cues given so far were not read in full."""
 
     @property
     def left_out(self) -> list[Cue]:
@@ -120,6 +122,7 @@ class Capture:
             if (row.start, row.text) not in done
             and not any(row.text == other.text and row.shared_time(other) > 0 for other in rolled)
         ]
+        self.unread += sum(cue.unread for cue in ready)
         return ready
 
     def _undecided(self) -> list[Row]:

@@ -9,6 +9,7 @@ from streamtext.geometry import Box, Quad, resized
 from streamtext.jobs.subtitles.placement import Placement
 from streamtext.jobs.subtitles.segment import Segment, weighed
 from streamtext.jobs.subtitles.style import Style
+from streamtext.recognition.evidence import sharpness
 from streamtext.recognition.text_probability import text_probability
 
 TOGETHER = 0.17  # seconds within which two things happen at once
@@ -52,12 +53,12 @@ class Row:
             place,
             run[0].start,
             run[-1].end,
-            Style.of(bearer.evidence.best_view.strip),
+            Style.of(evidence.best_view.strip),
             switched=run[0].switched or run[-1].switched,
             grew=first.length < place.length - place.height,
             moving=wandered or 2 * sum(segment.moving for segment in run) > len(run),
             probability=text_probability(reading, max(segment.score for segment in run)),
-            picture=jpeg_of(bearer) if with_picture else b"",
+            picture=jpeg_of(max([bearer, *whole], key=lambda s: sharpness(s.picture))) if with_picture else b"",
         )
 
     @classmethod

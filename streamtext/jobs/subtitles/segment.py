@@ -8,11 +8,11 @@ from streamtext.geometry import Image
 from streamtext.jobs.subtitles.placement import Placement
 from streamtext.jobs.subtitles.presence import Match, Presence, fade_length, is_cut, is_fading, is_obscured
 from streamtext.recognition.cascade import Cascade
-from streamtext.recognition.evidence import Evidence
+from streamtext.recognition.evidence import Evidence, sharpness
 
 SECOND_LOOK = 0.25  # seconds after a line is found, by when it has faded in or grown
 SOONEST, LATEST = 0.07, 0.6  # seconds between two looks at a line that changes and still reads the same
-BRIGHTER = 1.25  # gain
+FULL, BRIGHTER = 0.9, 1.25  # gain
 IDLE = 8
 RESTLESS = 0.3  # share of its frames
 SURE = 0.95  # confidence
@@ -80,9 +80,7 @@ class Segment:
 
     def looked_at(self, frame: Frame) -> None:
         """A search has left it as it is."""
-        if self.holds and self._looks == 1:
-            self.picture = picture_of(frame, self.placement)
-        elif not self.holds:
+        if not self.holds:
             self._patience = min(2 * self._patience, LATEST)
         self._looked_at, self._looks = frame.time, self._looks + 1
 
@@ -91,14 +89,15 @@ class Segment:
         self.looked_at(frame)
         self.moving |= self.presence.drifts
         self.presence, self.evidence, self.is_whole = presence, self.evidence.joined(evidence), is_whole
-        self.picture, self._clear, self._leaving = picture_of(frame, self.placement), frame, []
+        self._clear, self._leaving = frame, []
+        self._portray(frame)
 
     def follow(self, frame: Frame, before: Frame) -> None:
         match, matches = self.presence.match(frame), self.presence.matches
         if match.alike and not self._leaving:
             matches.append(match)
             self._frames, self._changed_frames = self._frames + 1, self._changed_frames + (not match.held)
-            self._clear = frame if match.held and match.gain > 1 / BRIGHTER else self._clear
+            self._clear = frame if match.held and match.gain > FULL else self._clear
             return
         if not self._leaving and self._clear:
             self.obscured = is_obscured(frame, self._clear, self.placement.box)
@@ -113,10 +112,14 @@ class Segment:
         if frame is None:
             return
         self.moving |= self.presence.drifts
+        self._portray(frame)
         if self.duration > SECOND_LOOK and not self.moving:
             if self.is_whole and (self.evidence.reading.confidence < SURE or self.grew):
                 self.evidence = self.evidence.joined(Evidence.of(cascade, cascade.look(frame, self.placement.quad)))
             self.evidence = weighed([self.evidence])
+
+    def _portray(self, frame: Frame) -> None:
+        self.picture = max(self.picture, picture_of(frame, self.placement), key=sharpness)
 
 
 def weighed(evidence: Sequence[Evidence]) -> Evidence:

@@ -1,0 +1,108 @@
+// The cues as corrected so far. A cue is never changed in place, so a step of undo is just an earlier list.
+
+/** An empty row would end a cue early in SubRip. */
+const tidied = (text) => text.normalize("NFC").split("\n").map((row) => row.trim()).filter(Boolean).join("\n");
+
+class Draft {
+  #past = [];
+  #future = [];
+
+  constructor(film) {
+    this.key = `streamtext-review-${film.key}`;
+    this.isKept = true;
+    this.cues = film.cues;
+    this.#withStorage(() => (this.cues = JSON.parse(localStorage.getItem(this.key)) ?? film.cues));
+  }
+
+  get taken() { return this.cues.filter((cue) => cue.taken); }
+  get canUndo() { return this.#past.length > 0; }
+  get canRedo() { return this.#future.length > 0; }
+
+  /** Each of these gives the cue that takes the place of the one given. */
+  change(cue, changes) {
+    return this.#exchange([cue], [{ ...cue, ...changes }]);
+  }
+
+  retype(cue, text) {
+    text = tidied(text);
+    return this.change(cue, text ? { text, doubtful: false, checked: true } : { taken: false });
+  }
+
+  merge(cue) {
+    const next = this.taken[this.taken.indexOf(cue) + 1];
+    if (!cue.taken || !next) return cue;
+    const merged = {
+      ...cue,
+      end: Math.max(cue.end, next.end),
+      text: cue.text === next.text ? cue.text : `${cue.text}\n${next.text}`,
+      pictures: [...new Set([...cue.pictures, ...next.pictures])],
+      confidence: Math.min(cue.confidence, next.confidence),
+      doubtful: cue.doubtful || next.doubtful,
+    };
+    return this.#exchange([cue, next], [merged]);
+  }
+
+  /** At the index `at` of `text`, else at the line break or the space nearest its middle. Time goes with length. */
+  split(cue, text = cue.text, at = undefined) {
+    const breaks = [...text.matchAll(text.includes("\n") ? /\n/g : text.includes(" ") ? / /g : /\P{M}/gu)];
+    const offCentre = (match) => Math.abs(match.index - text.length / 2);
+    at ??= breaks.sort((a, b) => offCentre(a) - offCentre(b))[0].index;
+    const [first, second] = [tidied(text.slice(0, at)), tidied(text.slice(at))];
+    if (!first || !second) return cue;
+    const middle = Math.round(cue.start + ((cue.end - cue.start) * first.length) / (first.length + second.length));
+    return this.#exchange([cue], [{ ...cue, text: first, end: middle }, { ...cue, text: second, start: middle }]);
+  }
+
+  /** Gives the number of cues that changed. */
+  replace(find, put, wholeWords) {
+    const literal = find.normalize("NFC").replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+    const letter = "[\\p{L}\\p{M}\\p{N}]";
+    const pattern = new RegExp(wholeWords ? `(?<!${letter})${literal}(?!${letter})` : literal, "gu");
+    const cues = this.cues.map((cue) => {
+      const text = tidied(cue.text.replace(pattern, () => put));
+      return text === cue.text || !cue.taken ? cue : { ...cue, ...(text ? { text } : { taken: false }) };
+    });
+    const count = cues.filter((cue, index) => cue !== this.cues[index]).length;
+    if (count) this.#commit(cues);
+    return count;
+  }
+
+  /** These two give a cue that the step changed. */
+  undo() { return this.#step(this.#past, this.#future); }
+  redo() { return this.#step(this.#future, this.#past); }
+
+  #step(from, to) {
+    if (!from.length) return undefined;
+    const before = new Set(this.cues);
+    to.push(this.cues);
+    this.#keep(from.pop());
+    return this.cues.find((cue) => !before.has(cue));
+  }
+
+  #exchange(old, fresh) {
+    const cues = this.cues.flatMap((cue) => (cue === old[0] ? fresh : old.includes(cue) ? [] : [cue]));
+    this.#commit(cues.sort((a, b) => a.start - b.start));
+    return fresh[0];
+  }
+
+  #commit(cues) {
+    this.#past.push(this.cues);
+    this.#future = [];
+    this.#keep(cues);
+  }
+
+  #keep(cues) {
+    this.cues = cues;
+    this.#withStorage(() => localStorage.setItem(this.key, JSON.stringify(cues)));
+  }
+
+  /** Storage may be full or forbidden, and then the page says that edits are not kept. */
+  #withStorage(use) {
+    try {
+      use();
+      this.isKept = true;
+    } catch {
+      this.isKept = false;
+    }
+  }
+}

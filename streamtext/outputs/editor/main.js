@@ -1,0 +1,163 @@
+// What the keys and the buttons do.
+
+const film = JSON.parse(document.getElementById("film").textContent);
+const draft = new Draft(film);
+const list = new CueList(document.getElementById("cues"), film.pictures);
+const [status, replacing, format] = ["status", "replacing", "format"].map((id) => document.getElementById(id));
+const button = (action) => document.querySelector(`nav [data-do="${action}"]`);
+const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+let showsLeftOut = !draft.taken.length;
+let current;
+
+const shown = () => (showsLeftOut ? draft.cues : draft.taken);
+const textOf = (cue) => list.itemOf(cue).querySelector("textarea");
+
+/** Makes `cue` the current one or, if it is hidden, the next in time. */
+function update(cue = current, note = "") {
+  const cues = shown();
+  current = cues.includes(cue) ? cue : (cues.find((other) => other.start >= (cue?.start ?? 0)) ?? cues.at(-1));
+  list.show(cues, current);
+  const { taken, isKept } = draft;
+  const counts = `${counted(taken.length, "cue")}, ${taken.filter((other) => other.doubtful).length} doubtful`;
+  const warning = isKept ? "" : "This browser is not keeping your edits: save before you leave.";
+  status.textContent = `${counts}, ${draft.cues.length - taken.length} left out. ${note} ${warning}`;
+  status.classList.toggle("failing", !isKept);
+  button("undo").disabled = !draft.canUndo;
+  button("redo").disabled = !draft.canRedo;
+  button("others").ariaPressed = showsLeftOut;
+}
+
+function go(cue, note) {
+  update(cue, note);
+  list.itemOf(current)?.focus({ preventScroll: true });
+  list.itemOf(current)?.scrollIntoView({ block: "nearest" });
+}
+
+/** The first such cue after the current one, going round. */
+function following(isWanted) {
+  const at = draft.cues.indexOf(current) + 1;
+  return [...draft.cues.slice(at), ...draft.cues.slice(0, at)].find(isWanted);
+}
+
+const ofFile = {
+  doubt() {
+    const next = following((cue) => cue.taken && cue.doubtful);
+    go(next, next ? "" : "No doubt is left.");
+  },
+  others() {
+    showsLeftOut = !showsLeftOut;
+    go(showsLeftOut ? following((cue) => !cue.taken) : current);
+  },
+  replace() {
+    replacing.hidden = false;
+    replacing.elements.find.select();
+    replacing.elements.find.focus();
+  },
+  undo: () => go(draft.undo()),
+  redo: () => go(draft.redo()),
+  save() {
+    const href = URL.createObjectURL(new Blob([rendered(draft.taken, format.value, film.headers)]));
+    Object.assign(document.createElement("a"), { href, download: `${film.stem}.${format.value}` }).click();
+  },
+};
+
+const ofCue = {
+  previous: (cue) => go(shown()[shown().indexOf(cue) - 1]),
+  next: (cue) => go(shown()[shown().indexOf(cue) + 1]),
+  edit: (cue) => textOf(cue).focus(),
+  accept: (cue) => go(draft.retype(cue, cue.text)),
+  remove: (cue) => cue.taken && go(draft.change(cue, { taken: false })),
+  take: (cue) => cue.taken || go(draft.change(cue, { taken: true })),
+  merge: (cue) => go(draft.merge(cue)),
+  split: (cue) => go(draft.split(cue)),
+};
+
+const KEYS = {
+  ArrowUp: "previous", ArrowDown: "next", k: "previous", j: "next", Enter: "edit", e: "edit", n: "doubt", a: "accept",
+  d: "remove", Delete: "remove", t: "take", m: "merge", s: "split", r: "replace", l: "others", u: "undo", y: "redo",
+};
+const CONTROL_KEYS = { s: "save", z: "undo", y: "redo" };
+
+function act(action) {
+  if (action in ofFile) ofFile[action]();
+  else if (current) ofCue[action](current);
+}
+
+/** Takes in what was typed into a cue's text or times, and gives the cue as it then is. */
+function finishTyping(field) {
+  const cue = list.cueAt(field);
+  if (!draft.cues.includes(cue)) return current;
+  if (!field.name) return field.value === cue.text ? cue : draft.retype(cue, field.value);
+  const times = { start: cue.start, end: cue.end, [field.name]: parsedClock(field.value) };
+  field.value = clock(cue[field.name], { hours: 1 });
+  return times.start < times.end && times[field.name] !== cue[field.name] ? draft.change(cue, times) : cue;
+}
+
+function keyWhileTyping(event, field, cue) {
+  if (event.key === "Escape") {
+    field.value = field.name ? clock(cue[field.name], { hours: 1 }) : cue.text;
+    go(cue);
+  } else if (event.key === "Enter" && !event.shiftKey) {
+    event.preventDefault();
+    if (field.name) go(finishTyping(field));
+    else if (event.ctrlKey || event.metaKey) go(draft.split(cue, field.value, field.selectionStart));
+    else go(draft.retype(cue, field.value));
+  }
+}
+
+addEventListener("keydown", (event) => {
+  if (event.isComposing || event.altKey) return;
+  // By its place, a key also works in a Russian or an Arabic layout.
+  const letter = /^[a-z]$/i.test(event.key) ? event.key : event.code.match(/^Key(.)$/)?.[1];
+  const key = letter?.toLowerCase() ?? event.key;
+  const field = event.target.closest("textarea, input, select");
+  const action = (event.ctrlKey || event.metaKey ? CONTROL_KEYS : KEYS)[key];
+  if (field && action !== "save") {
+    if (list.cueAt(field)) keyWhileTyping(event, field, list.cueAt(field));
+    else if (key === "Escape") closeReplacing();
+  } else if (action && !(key === "Enter" && event.target.closest("button"))) {
+    event.preventDefault();
+    if (field && list.cueAt(field)) go(finishTyping(field));
+    act(action === "undo" && event.shiftKey ? "redo" : action);
+  }
+});
+
+function closeReplacing(note) {
+  replacing.hidden = true;
+  go(current, note);
+}
+
+replacing.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const { find, put, whole } = replacing.elements;
+  closeReplacing(`Replaced in ${counted(draft.replace(find.value, put.value, whole.checked), "cue")}.`);
+});
+
+// A button leaves the focus where it is, or the cue that is being typed in would be rebuilt under the pointer.
+addEventListener("mousedown", (event) => event.target.closest("[data-do]") && event.preventDefault());
+addEventListener("click", (event) => {
+  const action = event.target.closest("[data-do]")?.dataset.do;
+  const field = document.activeElement.closest("li textarea, li input");
+  if (action === "split" && field?.selectionStart && field.selectionStart < field.value.length && !field.name) {
+    go(draft.split(current, field.value, field.selectionStart));
+  } else if (action) {
+    if (field) go(finishTyping(field));
+    act(action);
+  }
+});
+
+list.element.addEventListener("focusin", (event) => list.mark((current = list.cueAt(event.target))));
+list.element.addEventListener("change", (event) => {
+  const cue = list.cueAt(event.target);
+  if (!draft.cues.includes(cue)) return;
+  const typed = finishTyping(event.target);
+  setTimeout(() => update(current === cue ? typed : current)); // once the focus has arrived
+});
+addEventListener("beforeunload", (event) => {
+  const field = document.activeElement.closest("li textarea, li input");
+  if (field) finishTyping(field);
+  if (!draft.isKept && draft.canUndo) event.preventDefault();
+});
+
+go(draft.taken.find((cue) => cue.doubtful));
