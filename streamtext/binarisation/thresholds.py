@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from streamtext.geometry import Image, grey
 
 ISLANDS = 1.5  # what a share of the area counts for, against a share of the border
+SAUVOLA_K, SAUVOLA_R = 0.2, 127.5  # the weight of the deviation, and its range
 
 
 def border(plane: NDArray[np.generic]) -> NDArray[np.generic]:
@@ -41,9 +42,10 @@ def otsu(crop: Image) -> NDArray[np.bool_]:
 
 def sauvola(crop: Image) -> NDArray[np.bool_]:
     """With a window as high as the line. Sauvola's formula is for dark text, so light text is inverted first."""
-    from skimage.filters import threshold_sauvola  # brings SciPy, which nothing else waits for
-
     luma = grey(crop)
     if border(light_side(luma)).mean() < 0.5:
         luma = ~luma
-    return luma < threshold_sauvola(luma, window_size=len(luma) | 1)
+    window = (len(luma) | 1,) * 2
+    mean, mean_square = cv2.boxFilter(luma, cv2.CV_64F, window), cv2.sqrBoxFilter(luma, cv2.CV_64F, window)
+    deviation = np.sqrt(np.maximum(mean_square - mean**2, 0))
+    return luma < mean * (1 + SAUVOLA_K * (deviation / SAUVOLA_R - 1))

@@ -1,0 +1,42 @@
+"""What `uv sync` would install on machines other than this one."""
+
+import tomllib
+from pathlib import Path
+
+import pytest
+from packaging.markers import Marker
+from packaging.tags import compatible_tags, cpython_tags, mac_platforms
+from packaging.utils import parse_wheel_filename
+
+LOCKED = tomllib.loads((Path(__file__).parents[1] / "uv.lock").read_text())["package"]
+
+
+def installed(environment):
+    """The packages that streamtext and its extras need there."""
+    (project,) = (package for package in LOCKED if package["name"] == "streamtext")
+    waiting = project["dependencies"] + [need for extra in project["optional-dependencies"].values() for need in extra]
+    found = []
+    while waiting:
+        need = waiting.pop()
+        if "marker" not in need or Marker(need["marker"]).evaluate(environment):
+            (package,) = (
+                p for p in LOCKED if p["name"] == need["name"] and p["version"] == need.get("version", p["version"])
+            )
+            if package not in found:
+                found.append(package)
+                waiting += package.get("dependencies", [])
+    return found
+
+
+@pytest.mark.parametrize("minor", [11, 12, 13, 14])
+def test_every_locked_package_has_a_wheel_for_macos_14(minor):
+    python = {"python_version": f"3.{minor}", "python_full_version": f"3.{minor}.0"}
+    packages = installed({"sys_platform": "darwin", "platform_system": "Darwin", "platform_machine": "arm64", **python})
+    platforms = list(mac_platforms((14, 0), "arm64"))
+    tags = {*cpython_tags((3, minor), [f"cp3{minor}"], platforms), *compatible_tags((3, minor), None, platforms)}
+
+    def fits(wheel):
+        return tags & parse_wheel_filename(wheel["url"].rpartition("/")[2])[3]
+
+    assert "opencv-python-headless" in [package["name"] for package in packages]
+    assert [package["name"] for package in packages if not any(map(fits, package.get("wheels", [])))] == []
