@@ -34,6 +34,10 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     words: tuple[str, ...] | None = None
     offline: bool = False
     reconnect: bool = True
+    camera_size: tuple[Annotated[int, msgspec.Meta(ge=1)], Annotated[int, msgspec.Meta(ge=1)]] | None = None
+    camera_rate: Annotated[float, msgspec.Meta(gt=0, le=1000)] | None = None
+    ca_file: Path | None = None
+    verify: bool = True
 
     def __post_init__(self) -> None:
         for field in msgspec.structs.fields(self):
@@ -71,9 +75,7 @@ def settings_in(table: dict[str, Any], origin: str, folder: Path, *, beside: str
     """The settings in a table of a file in `folder`. The key `beside` may stand there too, and is left out."""
     refuse_unknown(table, (*Settings.__struct_fields__, beside), origin)
     values = {name: checked(name, value, origin, folder) for name, value in table.items() if name != beside}
-    if "models" in values:
-        values["models"] = folder / values["models"]
-    return values
+    return {name: folder / value if isinstance(value, Path) else value for name, value in values.items()}
 
 
 def refuse_unknown(keys: Iterable[str], known: Collection[str], origin: str = "") -> None:
@@ -93,6 +95,10 @@ def checked(name: str, value: Any, origin: str, folder: Path = Path()) -> Any:
         value = read_words(folder / Path(value).expanduser())
     elif isinstance(value, str) and name in ("region", "words", "language"):
         value = [part.strip() for part in value.split(",") if part.strip()]
+    elif isinstance(value, str) and name == "camera_size":
+        if not re.fullmatch(r"\d+[xX×]\d+", value):
+            raise UsageError(f"wrong value for {where}: expected WIDTHxHEIGHT, as in 1280x720")
+        value = re.split(r"\D", value)
     elif isinstance(value, str) and name in ("detector", "reader"):
         value = value.lower()
     try:

@@ -29,10 +29,15 @@ def wait_until(condition, seconds=60):
 
 
 class MediaMTX:
-    """Serves RTSP, RTMP and HLS. Reading the path `locked` takes USER and PASSWORD; paths `open...` take none."""
+    """Serves RTSP, RTMP and HLS. Reading the path `locked` takes USER and PASSWORD; paths `open...` take none.
 
-    def __init__(self):
-        self.ports = {scheme: free_port() for scheme in ("rtsp", "rtmp", "http")}
+    With a file that holds a `certificate` and its key, it also serves RTSPS and RTMPS, and its HLS is HTTPS.
+    """
+
+    def __init__(self, certificate=None):
+        self._certificate = certificate
+        schemes = ("rtsp", "rtmp", "rtsps", "rtmps", "https") if certificate else ("rtsp", "rtmp", "http")
+        self.ports = {scheme: free_port() for scheme in schemes}
 
     def url(self, path, scheme="rtsp", login=""):
         return f"{scheme}://{login}127.0.0.1:{self.ports[scheme]}/{path}"
@@ -43,7 +48,7 @@ class MediaMTX:
             "rtspAddress": f"127.0.0.1:{self.ports['rtsp']}",
             "rtspTransports": ["tcp"],
             "rtmpAddress": f"127.0.0.1:{self.ports['rtmp']}",
-            "hlsAddress": f"127.0.0.1:{self.ports['http']}",
+            "hlsAddress": f"127.0.0.1:{self.ports.get('http') or self.ports['https']}",
             "hlsVariant": "mpegts",
             "webrtc": False,
             "srt": False,
@@ -53,12 +58,19 @@ class MediaMTX:
             ],
             "paths": {"all_others": {}},
         }
+        if self._certificate:
+            settings |= {"rtspEncryption": "optional", "rtmpEncryption": "optional", "hlsEncryption": True}
+            settings |= {f"{scheme}Address": f"127.0.0.1:{self.ports[scheme]}" for scheme in ("rtsps", "rtmps")}
+            for server in ("rtsp", "rtmp", "hls"):
+                settings[f"{server}ServerCert"] = settings[f"{server}ServerKey"] = str(self._certificate)
         self._folder = tempfile.TemporaryDirectory()
         folder = Path(self._folder.name)
         (folder / "mediamtx.yml").write_text(json.dumps(settings))
         with (folder / "log").open("w") as log:
             self.process = subprocess.Popen(["mediamtx", "mediamtx.yml"], cwd=folder, stdout=log, stderr=log)
-        wait_until(lambda: self.process.poll() or (folder / "log").read_text().count("listener opened") == 3)
+        wait_until(
+            lambda: self.process.poll() or (folder / "log").read_text().count("listener opened") == len(self.ports)
+        )
         assert self.process.poll() is None, (folder / "log").read_text()
         return self
 

@@ -10,6 +10,7 @@ import click
 from streamtext.cli.batch import batch
 from streamtext.cli.binarise import binarise
 from streamtext.cli.demo import demo
+from streamtext.cli.devices import devices
 from streamtext.cli.evaluate import evaluate
 from streamtext.cli.image import image
 from streamtext.cli.run import run
@@ -19,6 +20,7 @@ from streamtext.cli.subtitles import subtitles
 from streamtext.cli.terminal import prepare_streams, printable
 from streamtext.cli.wildcards import expand_file_names
 from streamtext.errors import StreamtextError, UsageError
+from streamtext.redaction import RedactingStream
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -27,7 +29,7 @@ def streamtext() -> None:
     """Find, follow and read text in live video."""
 
 
-for command in (demo, run, subtitles, scoreboard, speak, image, binarise, batch, evaluate):
+for command in (demo, run, subtitles, scoreboard, speak, image, binarise, batch, evaluate, devices):
     streamtext.add_command(expand_file_names(command))
 
 
@@ -36,6 +38,9 @@ def main() -> None:
     for variable in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
         os.environ.setdefault(variable, "1")
     prepare_streams()
+    given = [*sys.argv[1:], *(value for name, value in os.environ.items() if name.startswith("STREAMTEXT_"))]
+    if sys.stderr:
+        sys.stderr = RedactingStream(sys.stderr, given)
     logging.basicConfig(format="streamtext: %(message)s", level=logging.ERROR)
     logging.getLogger("streamtext").setLevel(logging.INFO)
     try:

@@ -33,6 +33,10 @@ settings_options = together(
     click.option("--words", metavar="A,B,...|FILE", help="Report only these labels, or those on the lines of a file."),
     click.option("--offline/--online", default=None, help="Never contact the model hub."),
     click.option("--reconnect/--no-reconnect", default=None, help="Wait for a stream that is away; the default."),
+    click.option("--camera-size", metavar="WxH", help="One of the sizes that `streamtext devices` lists."),
+    click.option("--camera-rate", metavar="N", type=float, help="The camera's frames a second."),
+    click.option("--ca-file", metavar="FILE", help="Trust the certificates in this PEM file, and not the system's."),
+    click.option("--verify/--no-verify", default=None, help="Check a source's certificate; the default."),
     click.option("--config", metavar="FILE", help="A TOML file of the options from --detector on."),
 )
 mqtt_option = click.option(
@@ -59,5 +63,5 @@ def shared_options(command: Command) -> Command:
 def files_read() -> list[Path]:
     """Those that the shared and serving options name, which no output may replace."""
     given = click.get_current_context().params
-    names = config_file(given.get("config")), *map(given.get, ("words", "certificate", "key"))
+    names = config_file(given.get("config")), *map(given.get, ("words", "ca_file", "certificate", "key"))
     return [Path(name) for name in names if name and os.path.isfile(name)]  # noqa: PTH113 (words are too long a name)

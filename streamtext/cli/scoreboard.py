@@ -65,13 +65,13 @@ def scoreboard(
 
     if STANDARD_OUTPUT in (path, files):
         raise UsageError("only --events can be -")
-    serve, path = serve or path is None, path or DEFAULT_LAYOUT
+    serve, path = serve or path is None or spec == "browser", path or DEFAULT_LAYOUT
     layout = Layout({}) if serve and not path.exists() else Layout.load(path)
     if not (layout.fields or serve):
         raise UsageError(f"{path} has no fields; add --serve to draw them")
     printing = events == STANDARD_OUTPUT or not (events or serve or files or mqtt)
     events = None if printing else events
-    source = open_source(spec, draft=not serve)
+    source = open_source(spec, served=True, draft=not serve)
     inputs = source.files()
     destinations = Destinations([source], [*files_read(), *filter(Path.exists, [path])], overwrite=overwrite)
     if not path.exists():
@@ -88,7 +88,7 @@ def scoreboard(
             job.publisher.outputs.append(field_files := FieldFiles(files, destinations))
             stack.callback(field_files.close)
             field_files.check(layout.fields)
-        server = open_server(stack, serving) if serve else None
+        server = open_server(stack, serving, [source]) if serve else None
         if server:
             from streamtext.server.scoreboard import ScoreboardRoutes
 

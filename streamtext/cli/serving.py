@@ -34,7 +34,7 @@ serving_options = together(
         "--https/--http",
         default=None,
         envvar="STREAMTEXT_HTTPS",
-        help="Encrypt the page, with a certificate made here unless one is given. The default for a phone's camera.",
+        help="Encrypt the page, with a certificate made here unless one is given. The default off loopback.",
     ),
     click.option("--certificate", envvar="STREAMTEXT_CERTIFICATE", metavar="FILE", type=PATH, help="Your own, as PEM."),
     click.option("--key", envvar="STREAMTEXT_KEY", metavar="FILE", type=PATH, help="Its key, if in a file of its own."),

@@ -66,6 +66,7 @@ class Runner:
         self._real_time, self._may_fail, self._core = real_time, may_fail, core
         self._create_pipeline = partial(Pipeline, settings, source=source.name, **tuning)
         self._phrases = [Phrase(text) for text in dict.fromkeys([find] if isinstance(find, str) else find)]
+        source.settings = source.settings or settings
         self._feed = Feed(source, real_time, settings.reconnect)
         # Threads start on first use. Each runner has its own, so that no source waits for another.
         self._frame_thread = ThreadPoolExecutor(1, "streamtext-frames")

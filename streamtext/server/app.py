@@ -64,6 +64,8 @@ class Server:
                 web.get("/metrics", health.metrics),
                 web.get("/ice-servers", traversal.for_the_page),
                 web.post("/whep", self._join),
+                web.options("/whep", self.whep.describe),
+                web.options(r"/views/{view:\d{1,9}}/whep", self.whep.describe),
                 web.post(r"/views/{view:\d{1,9}}/whep", self._join),
                 web.delete("/whep/sessions/{name}", self.whep.leave),
                 web.get(r"/views/{view:\d{1,9}}/picture.jpg", self._picture),
@@ -72,7 +74,11 @@ class Server:
         )
         if self.whip:
             self.app.add_routes(
-                [web.post("/whip", self.whip.join), web.delete("/whip/sessions/{name}", self.whip.leave)]
+                [
+                    web.post("/whip", self.whip.join),
+                    web.options("/whip", self.whip.describe),
+                    web.delete("/whip/sessions/{name}", self.whip.leave),
+                ]
             )
             self.messages.publish({"type": "camera-wanted"}, keep="")
         self.app.on_shutdown.append(self._say_goodbye)

@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 
 class Endpoint:
-    """Takes its port when made. Off loopback it has a token, and is encrypted by default if it `takes_camera`."""
+    """Takes its port when made. Off loopback it has a token, and is encrypted unless `https` is False."""
 
     def __init__(
         self,
@@ -38,7 +38,7 @@ class Endpoint:
         self.socket = listening_socket(host, port)
         bound, self.port = self.socket.getsockname()[:2]
         self._address, self._is_local, self._takes_camera = reachable_address(bound), is_loopback(bound), takes_camera
-        if not self.tls and (takes_camera and not self._is_local if https is None else https):
+        if not self.tls and (not self._is_local if https is None else https):
             self.tls = context_for(own_certificate(self._address))
         self._made_up_token = token is None and not self._is_local
         self.token = secrets.token_urlsafe(16) if self._made_up_token else token

@@ -20,6 +20,7 @@ from aiortc import (
 
 CANDIDATES = re.compile(r"^a=(candidate:|end-of-candidates).*\n?", re.MULTILINE)
 PUBLIC_CANDIDATE = re.compile(r"a=candidate:\S+ 1 udp \d+ [\da-f.:]+ \d+ typ (srflx|relay)\b", re.IGNORECASE)
+PROFILE = re.compile(r"^(a=fmtp:(\d+) .*profile-level-id=)([\da-f]{6})", re.IGNORECASE | re.MULTILINE)
 
 
 def new_peer(servers: Iterable[RTCIceServer] = ()) -> RTCPeerConnection:
@@ -44,14 +45,17 @@ async def answer_viewer(peer: RTCPeerConnection, offer: str, track: MediaStreamT
 
 async def answer_sender(peer: RTCPeerConnection, offer: str, address: str) -> tuple[str, MediaStreamTrack]:
     """The SDP that receives video at the local `address`, and the track of its decoded pictures."""
-    await peer.setRemoteDescription(RTCSessionDescription(offer, "offer"))
+    # aiortc agrees only to H.264's Baseline profile, although it decodes them all.
+    profiles = {payload: profile for _, payload, profile in PROFILE.findall(offer)}
+    await peer.setRemoteDescription(RTCSessionDescription(PROFILE.sub(r"\g<1>42e01f", offer), "offer"))
     tracks = [transceiver.receiver.track for transceiver in peer.getTransceivers()]
     if not (video := next((track for track in tracks if track and track.kind == "video"), None)):
         raise ValueError("it sends no video")
     for transceiver in peer.getTransceivers():
         if transceiver.receiver.track is not video:  # aiortc would decode it into a queue that nobody empties
             transceiver.direction = "inactive"
-    return await answer(peer, address), video
+    sdp = await answer(peer, address)
+    return PROFILE.sub(lambda line: f"{line[1]}{profiles.get(line[2], line[3])}", sdp), video
 
 
 async def answer(peer: RTCPeerConnection, address: str) -> str:

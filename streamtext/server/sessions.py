@@ -47,6 +47,11 @@ class Sessions:
         self._servers = servers
 
     @staticmethod
+    async def describe(_: web.Request) -> web.Response:
+        """The answer to OPTIONS, which some clients ask before they offer (RFC 9725, section 4.2)."""
+        return web.Response(headers={"Allow": "OPTIONS, POST", "Accept-Post": "application/sdp"})
+
+    @staticmethod
     async def offer_in(request: web.Request) -> str:
         if request.content_type != "application/sdp":
             raise web.HTTPUnsupportedMediaType(text="Expected an offer of type application/sdp.")

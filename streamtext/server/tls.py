@@ -1,4 +1,4 @@
-"""HTTPS, without which a browser lends its camera to no page but localhost's."""
+"""HTTPS, which hides the token from the network, and without which a browser lends its camera only to localhost."""
 
 import ipaddress
 import logging

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from streamtext.errors import UsageError
+from streamtext.settings import Settings
 from streamtext.sources.source import Source
 
 __all__ = ["Source", "open_source"]
@@ -16,12 +17,14 @@ def open_source(
     end: float | None = None,
     served: bool = False,
     draft: bool = False,
+    settings: Settings | None = None,
 ) -> Source:
     """The source that `spec` names, which opens when its `with` block is entered.
 
     Only the frames shown between `start` and `end` seconds are given, with the times they have in the whole.
     A caller that will hand `browser` to a server says so with `served`. One that shows the frames to nobody may
-    take them as a `draft`, which decodes faster and leaves some of them a little blockier.
+    take them as a `draft`, which decodes faster and leaves some of them a little blockier. Of the `settings`, it
+    heeds those for a camera's mode and for certificates.
     """
     from streamtext.sources.bag import Bag, is_bag
     from streamtext.sources.folder import PictureFolder, holds_stills
@@ -33,7 +36,7 @@ def open_source(
         raise UsageError("the name of the source is empty")
     if spec == "browser":
         if not served:
-            raise UsageError("the browser source works only with `streamtext run` and `streamtext speak`")
+            raise UsageError("the browser source works only with `streamtext run`, `speak` and `scoreboard`")
 
         from streamtext.sources.browser import BrowserCamera
 
@@ -45,4 +48,4 @@ def open_source(
 
     from streamtext.sources.video import Video
 
-    return Video(spec, start, end, draft=draft)
+    return Video(spec, start, end, draft=draft, settings=settings)

@@ -1,11 +1,11 @@
 """Turns the name of a source into what FFmpeg needs to open it."""
 
 import os
+import re
 import sys
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
-
-import av
 
 from streamtext.errors import SourceError, UsageError
 from streamtext.redaction import without_secrets
@@ -43,15 +43,27 @@ class Address:
         """Only opening such an address shows whether it is live."""
         return self.url.startswith(("http://", "https://"))
 
+    @property
+    def path(self) -> str:
+        """In lower case, without the query."""
+        return re.split("[?#]", self.url.rpartition("@")[2])[0].lower()
+
+    @property
+    def is_playlist(self) -> bool:
+        return self.is_web and self.path.endswith(".m3u8")
+
+    @property
+    def file(self) -> Path | None:
+        return Path(self.url.removeprefix("file:")) if self.kind == "file" else None
+
 
 def address_of(spec: str, platform: str = sys.platform) -> Address:
     if spec == "screen":
         return screen(platform)
     if spec.startswith("camera:"):
-        number = spec.removeprefix("camera:")
-        if not number.isdecimal():
-            raise UsageError(f"expected a camera's number, as in camera:0, got {spec}")
-        return camera(int(number), platform)
+        if not (name := spec.removeprefix("camera:").strip()):
+            raise UsageError("expected a camera's number or name, as in camera:0; `streamtext devices` lists them")
+        return Address("camera", name)  # looked up anew for each connection
     scheme, is_url, rest = spec.partition("://")
     if not is_url:
         # The prefix keeps a name with a colon from being taken for a protocol.
@@ -59,21 +71,7 @@ def address_of(spec: str, platform: str = sys.platform) -> Address:
     if (scheme := scheme.lower()) not in PROTOCOLS:
         raise UsageError(f"cannot open {without_secrets(spec)}: a URL must be one of {', '.join(PROTOCOLS)}")
     options = {"protocol_whitelist": PROTOCOLS[scheme], **STREAM_OPTIONS}
-    if scheme.startswith("http"):
-        options["tls_verify"] = "1"
     return Address("stream", f"{scheme}://{rest}", options=options)
-
-
-def camera(number: int, platform: str) -> Address:
-    if platform == "darwin":
-        # AVFoundation's default, 29.97, is a rate that most cameras refuse.
-        return Address("camera", f"{number}:none", "avfoundation", {"framerate": "30"})
-    if platform == "win32":
-        cameras = [device for device in av.enumerate_input_devices("dshow") if "video" in device.media_types]
-        if number >= len(cameras):
-            raise SourceError(f"cannot open camera:{number}: there is no such camera")
-        return Address("camera", f"video={cameras[number].name}", "dshow", {"rtbufsize": "64M"})
-    return Address("camera", f"/dev/video{number}", "v4l2")
 
 
 def screen(platform: str) -> Address:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Self
 
 from streamtext.errors import SourceError, UsageError
 from streamtext.frame import Frame
+from streamtext.redaction import without_secrets
 from streamtext.sources.ros_images import DECODERS
 from streamtext.sources.source import Source
 
@@ -33,7 +34,7 @@ class Bag(Source):
     """Times are those of recording, from the bag's first message, as `ros2 bag play` counts them."""
 
     def __init__(self, spec: str, start: float, end: float) -> None:
-        self.name = spec
+        self.name = without_secrets(spec)
         path, self._topic = split_topic(spec)
         self._path, self._start, self._end = Path(path), start, end
 

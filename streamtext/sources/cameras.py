@@ -2,13 +2,15 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import msgspec
 
 from streamtext.errors import UsageError
+from streamtext.redaction import without_secrets
 from streamtext.settings import WINDOWS_PATHS, Settings, config_file, read_toml, settings_in
 from streamtext.sources import Source, open_source
 
@@ -18,25 +20,34 @@ NOT_A_PATH = re.compile(r"screen|browser|camera:.*|.*://.*", re.DOTALL)
 
 @dataclass(frozen=True)
 class Camera:
-    """A source given on the command line has no `name`, and goes by its address."""
+    """A source given on the command line has no `name`, and goes by its address.
+
+    Where two addresses differ only in what is hidden, each has its place among the sources as a `suffix`.
+    """
 
     spec: str = field(repr=False)
     settings: Settings
     name: str | None = None
+    suffix: str = ""
 
     def source(self, *, start: float = 0.0, served: bool = False) -> Source:
-        source = open_source(self.spec, start=start, served=served)
-        source.name = self.name or source.name
+        source = open_source(self.spec, start=start, served=served, settings=self.settings)
+        source.name = self.name or source.name + self.suffix
         return source
 
     def portable(self) -> "Camera":
         """The same camera, under the same name, for a process that has another working folder."""
-        settings = msgspec.structs.replace(self.settings, models=(models := self.settings.models) and models.absolute())
+        values = msgspec.structs.asdict(self.settings)
+        paths = {name: value.absolute() for name, value in values.items() if isinstance(value, Path)}
+        settings = msgspec.structs.replace(self.settings, **paths)
         return Camera(seen_from(Path.cwd(), self.spec), settings, self.source().name)
 
 
 def seen_from(folder: Path, spec: str) -> str:
-    return spec if NOT_A_PATH.fullmatch(spec) else str(folder / os.path.expanduser(spec))  # noqa: PTH111 (~a.mp4)
+    """An address whose scheme was forgotten stays as it is, since as part of a path it would pass for safe."""
+    path = str(folder / os.path.expanduser(spec))  # noqa: PTH111 (~a.mp4)
+    is_address = without_secrets(spec) != spec and not os.path.lexists(path)
+    return spec if is_address or NOT_A_PATH.fullmatch(spec) else path
 
 
 def choose_cameras(specs: Sequence[str], config: str | None, shared: Settings) -> list[Camera]:
@@ -45,7 +56,12 @@ def choose_cameras(specs: Sequence[str], config: str | None, shared: Settings) -
     listed = cameras_in(path, shared) if path else {}
     if not (specs or listed):
         raise UsageError("name a SOURCE, or give --config a file with a [cameras.NAME] table for each camera")
-    return [listed.get(spec) or Camera(spec, shared) for spec in specs or listed]
+    cameras = [listed.get(spec) or Camera(spec, shared) for spec in specs or listed]
+    shown = Counter(map(without_secrets, set(specs)))
+    return [
+        replace(camera, suffix=f" #{place}") if shown[without_secrets(camera.spec)] > 1 else camera
+        for place, camera in enumerate(cameras, 1)
+    ]
 
 
 def cameras_in(path: Path, shared: Settings) -> dict[str, Camera]:

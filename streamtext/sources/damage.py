@@ -30,16 +30,20 @@ class Damage:
         self._largest = self._lost_ticks = 0
         self._shown_until: float | None = None
         self._smeared = False
-        self._pictures = self._faults_until = self._zeros_until = 0
+        self._pictures = self._faults_until = self._hole_until = 0
 
     @property
-    def near_zeros(self) -> bool:
-        return self._pictures < self._zeros_until
+    def near_hole(self) -> bool:
+        return self._pictures < self._hole_until
 
     def fault(self) -> None:
         """Notes data that FFmpeg objects to. Before the first picture that is only a start between keyframes."""
         if self._pictures:
             self._faults_until = self._pictures + DECODER_DELAY
+
+    def hole(self) -> None:
+        """Notes data that is zeros, or is known to be missing."""
+        self._hole_until = self._pictures + DECODER_DELAY
 
     def packet(self, packet: "av.Packet[Any]") -> None:
         if packet.pos is not None:
@@ -52,7 +56,7 @@ class Damage:
         if packet.is_corrupt:
             self.fault()
         if self._stream.name != "rawvideo" and SECTOR[: max(packet.size, 8)] in (data := bytes(packet)):
-            self._zeros()
+            self.hole()
             # A bare stream has no times to leave a gap in. Zeros that pad it end in a start code, 0x01.
             if self._format in ("h264", "hevc") and data.partition(SECTOR)[2].lstrip(b"\0")[:1] > b"\x01":
                 self._smeared = True
@@ -64,7 +68,7 @@ class Damage:
         if picture.is_corrupt:
             self.fault()
         since = self._shown_until or 0.0
-        if self._is_loss(start - since) or (picture.is_corrupt and self.near_zeros) or self._smeared:
+        if self._is_loss(start - since) or (picture.is_corrupt and self.near_hole) or self._smeared:
             self._add(since, start)
             self._smeared = picture.is_corrupt or not picture.key_frame
         self._shown_until, self._pictures = end, self._pictures + 1
@@ -75,7 +79,7 @@ class Damage:
         A file that is `cut_short` and otherwise whole gets no span: it has broken off.
         """
         unread = self._path and self._read_to and self._path.stat().st_size - self._read_to >= len(SECTOR)
-        if (unread or self.near_zeros) and self._ends_in_zeros():
+        if (unread or self.near_hole) and self._ends_in_zeros():
             is_lost = missing > self._period or end == float("inf")
         else:
             is_lost = bool(self.spans) if cut_short else self._is_loss(missing - self._period)
@@ -94,21 +98,18 @@ class Damage:
 
     def _is_loss(self, seconds: float) -> bool:
         near_fault = self._pictures < self._faults_until
-        return (self.near_zeros and seconds > self._period / 2) or (near_fault and seconds > GLITCH)
+        return (self.near_hole and seconds > self._period / 2) or (near_fault and seconds > GLITCH)
 
     def _add(self, since: float, until: float) -> None:
         if self.spans and since - self.spans[-1][1] < GLITCH + self._period:
             since = self.spans.pop()[0]
         self.spans.append((since, until))
 
-    def _zeros(self) -> None:
-        self._zeros_until = self._pictures + DECODER_DELAY
-
     def _skipped(self, start: int, end: int) -> None:
         if self._stream.frames:  # a table lists every frame, so what lies between them is padding
             return
         if self._holds_zeros(start, end):
-            self._zeros()
+            self.hole()
         elif self._format in ("matroska,webm", "mpegts") and end - start > 2 * self._largest:
             self.fault()
 
@@ -120,7 +121,7 @@ class Damage:
         place = bisect(index, packet.pos, key=lambda entry: entry.pos)
         if place and (lost := index[place - 1].timestamp - packet.dts) > self._lost_ticks:
             self._lost_ticks = lost
-            self._zeros()
+            self.hole()
         packet.dts += self._lost_ticks
         packet.pts = None if packet.pts is None else packet.pts + self._lost_ticks
 

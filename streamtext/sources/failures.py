@@ -1,8 +1,6 @@
 """Puts FFmpeg's errors into words, and tells those that may pass from those that the user must mend."""
 
 import errno
-from pathlib import Path
-from urllib.parse import urlsplit
 
 import av
 
@@ -10,6 +8,11 @@ from streamtext.errors import SourceError
 from streamtext.sources.address import Address
 
 RECORDINGS = (".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi")
+# These say "I/O error" for whatever keeps them from a camera that they have listed.
+REFUSALS = {
+    "dshow": "another program is using the camera, or Windows' privacy settings forbid it",
+    "avfoundation": "macOS refuses it; allow this terminal under Privacy & Security, Camera",
+}
 
 
 class OutageError(SourceError):
@@ -29,10 +32,12 @@ def cause_of(error: av.FFmpegError, address: Address) -> str:
         return "another program is using the camera"
     if kind == "camera" and error.errno in (errno.ENOENT, errno.ENODEV):
         return "there is no such camera"
+    if kind == "camera" and error.errno == errno.EIO and address.format in REFUSALS:
+        return REFUSALS[address.format]
     if kind == "screen" and error.errno == errno.EIO:
         return "the display cannot be reached, or does not allow capture"
-    if kind == "file" and isinstance(error, av.InvalidDataError | av.EOFError | av.ArgumentError):
-        is_empty = not Path(address.url.removeprefix("file:")).stat().st_size
+    if address.file and isinstance(error, av.InvalidDataError | av.EOFError | av.ArgumentError):
+        is_empty = not address.file.stat().st_size
         return "the file is empty" if is_empty else "it is not a video, or is damaged or cut short"
     return str(error.strerror)
 
@@ -45,7 +50,5 @@ def may_pass(error: av.FFmpegError, address: Address, timed_out: bool) -> bool:
     if not address.is_web:
         return True
     # A website may hold a recording just as well, and nobody wants to wait for ever for one of those.
-    path = urlsplit("//host/" + address.url.partition("://")[2]).path.lower()
-    if isinstance(error, av.HTTPClientError | av.InvalidDataError) and not timed_out:
-        return path.endswith(".m3u8")
-    return not path.endswith(RECORDINGS)
+    is_no_video = isinstance(error, av.HTTPClientError | av.InvalidDataError) and not timed_out
+    return not (is_no_video or address.path.endswith(RECORDINGS))

@@ -8,6 +8,7 @@ from typing import Self
 
 from streamtext.errors import SourceError
 from streamtext.frame import Frame
+from streamtext.redaction import without_secrets
 from streamtext.sources.source import Source
 
 STILLS = (".jpg", ".jpeg", ".png", ".bmp", ".pbm", ".pgm", ".ppm", ".webp", ".tif", ".tiff", ".jp2", ".avif")
@@ -30,7 +31,7 @@ class PictureFolder(Source):
     rate = 1.0
 
     def __init__(self, path: Path, start: float, end: float) -> None:
-        self.name = str(path)
+        self.name = without_secrets(str(path))
         self._path, self._start, self._end = path, start, end
 
     def files(self) -> list[Path]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from streamtext.frame import Frame
+from streamtext.settings import Settings
 
 MOST_PIXELS = 8192 * 4320
 """Of a video's picture. A few bytes can claim a size that would fill the memory."""
@@ -27,6 +28,8 @@ class Source(ABC):
     outage: str | None = None
     """Why a live source is away, while it is being waited for."""
     outages: int = 0
+    settings: Settings | None = None
+    """For a camera's mode, and whom to trust. A `Runner` gives its own to a source that has none."""
 
     @property
     def skipped(self) -> int:

@@ -10,6 +10,7 @@ import PIL.ImageOps
 
 from streamtext.errors import SourceError
 from streamtext.geometry import Image
+from streamtext.redaction import without_secrets
 
 # Named, because some of Pillow's other formats start external programs.
 FORMATS = ("JPEG", "PNG", "BMP", "GIF", "PPM", "WEBP", "TIFF", "JPEG2000", "AVIF")
@@ -31,7 +32,7 @@ def load_picture(path: str | os.PathLike[str]) -> Image:
         cause = "it has too many pixels"
     except (ValueError, SyntaxError, EOFError) as error:  # how Pillow's parsers report nonsense
         cause = f"it is damaged ({error})"
-    raise SourceError(f"cannot read {os.fspath(path)}: {cause}")
+    raise SourceError(f"cannot read {without_secrets(os.fspath(path))}: {cause}")
 
 
 def as_bgr(picture: PIL.Image.Image) -> Image:

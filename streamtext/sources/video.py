@@ -1,6 +1,5 @@
 """Everything that FFmpeg decodes: files, streams, cameras and the screen."""
 
-import os
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -16,21 +15,19 @@ import av.format
 from streamtext.errors import SourceError
 from streamtext.frame import Frame
 from streamtext.redaction import without_secrets
+from streamtext.settings import Settings
 from streamtext.sources.address import address_of
 from streamtext.sources.backlog import Backlog
 from streamtext.sources.clock import LONGEST_GAP, Clock
+from streamtext.sources.connection import DECODING, Connection
 from streamtext.sources.damage import Damage
 from streamtext.sources.demuxing import live_packets, recorded_packets
-from streamtext.sources.failures import OutageError, cause_of, may_pass
-from streamtext.sources.fragments import PatchedFile, bridges
+from streamtext.sources.failures import OutageError
 from streamtext.sources.playback import paced
 from streamtext.sources.selection import main_stream
-from streamtext.sources.source import MOST_PIXELS, Source
+from streamtext.sources.source import Source
 from streamtext.sources.upright import Timed, Upright, deinterlaced, layout
-from streamtext.sources.watchdog import Watchdog
 
-TIMEOUT, SHORT_TIMEOUT = 10.0, 2.0
-DECODING = {"max_pixels": str(2 * MOST_PIXELS)}  # for sizes that no header announced; FFmpeg counts its padding
 # The pictures that a draft leaves blocky: those that no other is predicted from, so nothing drifts. H.264 can spare all
 # its B pictures, since the P pictures between them hold the drift. Later codecs may have nothing but B pictures.
 DRAFT, DRAFT_BY_CODEC = "noref", {"h264": "bidir"}
@@ -45,11 +42,13 @@ class Video(Source):
     threads = 0
     """For decoding large pictures; 0 is as many as there are cores."""
     impatient = False
-    """Whether a short silence ends the next connection. Not on a website, whose playlists deliver in bursts."""
+    """Whether a short silence ends the next connection."""
 
-    def __init__(self, spec: str, start: float, end: float, *, draft: bool = False) -> None:
-        self.name = without_secrets(spec)
-        self._spec, self._start, self._end, self._draft = spec, start, end, draft
+    def __init__(
+        self, spec: str, start: float, end: float, *, draft: bool = False, settings: Settings | None = None
+    ) -> None:
+        self.name, self.settings = without_secrets(spec), settings
+        self._start, self._end, self._draft = start, end, draft
         self._address = address = address_of(spec)
         self._backlog = Backlog()
         self._clock: Clock | None = None
@@ -63,33 +62,20 @@ class Video(Source):
         return self._backlog.skipped
 
     def files(self) -> list[Path]:
-        return [Path(self._spec)] if self._address.kind == "file" else []
+        return [self._address.file] if self._address.file else []
 
     def __enter__(self) -> Self:
         address, is_file = self._address, self._address.kind == "file"
-        self._watchdog = Watchdog(None if is_file else TIMEOUT)
-        reading = SHORT_TIMEOUT if self.impatient and not address.is_web else TIMEOUT
-        self._path = next(filter(os.path.isfile, self.files()), None)  # not a pipe, which can be read only once
-        try:
-            self._container = av.open(
-                self._bridged() or address.url,
-                "r",
-                format=address.format,
-                options=DECODING,
-                container_options=address.options,
-                metadata_errors="replace",
-                timeout=None if is_file else (TIMEOUT, reading),
-            )
-        except av.FFmpegError as error:
-            kind = OutageError if may_pass(error, address, bool(self._watchdog.silence())) else SourceError
-            raise kind(f"cannot open {self.name}: {self._cause(error)}") from None
+        self._connection = Connection(self.name, address, self.settings or Settings(), impatient=self.impatient)
+        self._container, self._watchdog = self._connection.container, self._connection.watchdog
         try:
             self._stream = main_stream(self._container, self.name, self.live)
         except SourceError:
             self._container.close()
+            if cause := self._distrust():
+                raise SourceError(f"cannot open {self.name}: {cause}") from None
             raise
         self._container.flags &= ~GUESSED_TIMESTAMPS
-        self._watchdog.timeout = None if is_file else reading
         length = self._container.duration
         self._is_playlist = self._container.format.name == "hls"
         is_download = address.is_web and bool(length or (self._container.size and not self._is_playlist))
@@ -128,7 +114,7 @@ class Video(Source):
                         upright = Upright(picture, authority.sample_aspect_ratio)
                     yield (frame := upright.frame(picture, moment, time.time() if self.live else None))
         except av.FFmpegError as error:
-            raise self._broke_off(frame.time if frame else 0, self._cause(error)) from None
+            raise self._broke_off(frame.time if frame else 0, self._connection.cause(error)) from None
         if frame is None and not (self.live and self.reached_end):
             cause = f"it ends before {self._start:g} s" if self._start else "it holds no picture that can be decoded"
             raise (OutageError if self.live else SourceError)(f"cannot read {self.name}: {cause}")
@@ -142,7 +128,7 @@ class Video(Source):
         if first is not None and target > 0:
             with suppress(av.FFmpegError):  # what cannot seek is decoded from its start
                 self._container.seek(first + round(target * av.time_base))
-        damage = None if self.live else Damage(self._stream, self.rate, self._path)
+        damage = None if self.live else Damage(self._stream, self.rate, self._connection.path)
         packets, previous = self._packets(damage), -1.0
         self._watchdog.expect_picture()
         for packet in self._backlog.thinned(packets, self.rate) if self.live and not self._is_playlist else packets:
@@ -153,7 +139,7 @@ class Video(Source):
                     damage.fault()
                 continue
             for picture in pictures:
-                holed = bool(damage and damage.near_zeros)
+                holed = bool(damage and damage.near_hole)
                 moment = clock.time(picture, trusted=holed)
                 if holed and moment <= previous:  # from before the hole, and held back by the decoder
                     continue
@@ -169,6 +155,8 @@ class Video(Source):
     def _packets(self, damage: Damage | None) -> Iterator["av.Packet[Any]"]:
         """The video's packets, then the empty one that drains the decoder, and only then any error."""
         container, reached, video_reached, torn = self._container, 0.0, 0.0, False
+        if (playlist := self._connection.playlist) and damage:
+            playlist.on_failure = damage.hole
         try:
             self._watchdog.expect_packet()
             for packet in recorded_packets(container, damage.fault) if damage else live_packets(container, self._stall):
@@ -182,9 +170,9 @@ class Video(Source):
                     video_reached = video_reached if packet.is_discard else max(video_reached, ends)
                     yield packet
                 self._watchdog.expect_packet()
-            cause = self._stall()
+            cause = self._stall() or (playlist.cause() if playlist else None)
         except av.FFmpegError as error:
-            cause = self._cause(error)
+            cause = self._connection.cause(error)
         drain: av.Packet[Any] = av.Packet()
         drain.time_base = cast(Fraction, self._stream.time_base)
         yield drain
@@ -203,12 +191,6 @@ class Video(Source):
         if cause:
             raise self._broke_off(reached, cause)
 
-    def _bridged(self) -> PatchedFile | None:
-        with suppress(OSError):  # which FFmpeg will meet too
-            if self._path and (patches := bridges(self._path)):
-                return PatchedFile(self._path, patches)
-        return None
-
     def _is_fragmented(self) -> bool:
         return "mp4" in self._container.format.name and not any(video.frames for video in self._container.streams.video)
 
@@ -221,7 +203,8 @@ class Video(Source):
         return (OutageError if self.live else SourceError)(f"{self.name} broke off{where}: {cause}")
 
     def _stall(self) -> str | None:
-        return self._watchdog.silence() or (self._watchdog.blindness() if self.live else None)
+        return self._distrust() or self._watchdog.silence() or (self._watchdog.blindness() if self.live else None)
 
-    def _cause(self, error: av.FFmpegError) -> str:
-        return self._watchdog.silence() or cause_of(error, self._address)
+    def _distrust(self) -> str | None:
+        playlist = self._connection.playlist
+        return playlist.cause() if playlist and playlist.is_distrusted else None

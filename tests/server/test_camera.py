@@ -80,6 +80,15 @@ async def test_a_new_camera_takes_over_and_the_last_one_leaving_ends_its_texts()
         await running
 
 
+@pytest.mark.parametrize(("https", "scheme"), [(None, "https"), (False, "http")])
+async def test_off_loopback_the_token_is_encrypted_unless_http_is_asked_for(monkeypatch, state_folder, https, scheme):
+    monkeypatch.setattr(endpoint, "is_loopback", lambda _: False)  # so that the test itself stays on loopback
+    async with Server(https=https) as server, aiohttp.ClientSession() as http:
+        trust = ssl.create_default_context(cafile=next(state_folder.glob("*.pem"), None))
+        assert server.url.startswith(f"{scheme}://")
+        assert (await http.get(f"{server.url}health?token={server.token}", ssl=trust)).ok
+
+
 async def test_a_phones_camera_gets_https_a_token_and_a_qr_code_of_the_link(monkeypatch, state_folder):
     monkeypatch.setattr(endpoint, "is_loopback", lambda _: False)  # so that the test itself stays on loopback
     monkeypatch.setattr(sys, "stderr", terminal := io.StringIO())

@@ -16,7 +16,7 @@ import pytest
 import streamtext
 from streamtext import Settings, SourceError
 from streamtext.pipeline.runner import Runner
-from streamtext.sources import backlog, open_source, reconnection, video
+from streamtext.sources import backlog, connection, devices, open_source, reconnection, video
 from streamtext.sources.address import Address
 from streamtext.sources.clock import Clock
 from streamtext.sources.reconnection import Reconnection
@@ -150,7 +150,7 @@ def test_a_server_that_says_nothing_holds_up_neither_the_start_nor_the_stop(monk
 
 def test_a_camera_must_be_there_at_the_start_but_may_be_unplugged_later(gate_clip, tmp_path, monkeypatch):
     device = tmp_path / "video0"  # a file stands in for the device, and its end for the pulling of the plug
-    monkeypatch.setattr(video, "address_of", lambda _: Address("camera", str(device)))
+    monkeypatch.setattr(devices, "camera_addresses", lambda *_: [Address("camera", str(device))])
     with pytest.raises(SourceError, match="no such camera"):
         next(streamtext.events("camera:0"))
     device.symlink_to(gate_clip)
@@ -163,7 +163,7 @@ def test_a_camera_must_be_there_at_the_start_but_may_be_unplugged_later(gate_cli
 
 
 def test_a_stream_with_long_gaps_between_its_frames_is_given_longer(mediamtx, tmp_path, monkeypatch):
-    monkeypatch.setattr(video, "SHORT_TIMEOUT", 0.2)
+    monkeypatch.setattr(connection, "SHORT_TIMEOUT", 0.2)
     slow = write_clip(tmp_path / "slow.mp4", captions(("Exit", 1)), Fraction(5, 4))
     with mediamtx.publishing(slow) as url:
         arrivals = list(islice(Reconnection(source := open_source(url), threading.Event(), False), 6))
