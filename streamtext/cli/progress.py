@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -19,13 +19,18 @@ T = TypeVar("T")
 
 @contextmanager
 def progress_bar(source: Source) -> Iterator[Output]:
-    """An output that shows on standard error how far `source` has been read, how fast, and the time left."""
+    with time_bar(source) as advance:
+        yield lambda result: advance(result.frame.time)
+
+
+@contextmanager
+def time_bar(source: Source) -> Iterator[Callable[[float], None]]:
+    """Told the time reached, it shows on standard error how far `source` has been read, how fast, and the time left."""
     began, name = time.monotonic(), printable(source.name)
     name = name if len(name) <= 30 else "…" + name[-29:]
     shape = "{l_bar}{bar}| {remaining} left{postfix}" if source.duration else "{desc}: {n:.0f} s read{postfix}"
 
-    def advance(result: Result) -> None:
-        moment = result.frame.time
+    def advance(moment: float) -> None:
         bar.set_postfix_str(f"{moment / max(time.monotonic() - began, 1e-3):.1f}× real time", refresh=False)
         bar.update(min(moment, source.duration or moment) - bar.n)
 

@@ -1,14 +1,20 @@
 """`streamtext subtitles`."""
 
+import sys
+import threading
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from streamtext.cli.options import PATH, STANDARD_OUTPUT, files_read, overwrite_option, shared_options
 from streamtext.cli.serving import open_server, serving_options
+from streamtext.errors import StreamtextError
 from streamtext.settings import Settings
+
+if TYPE_CHECKING:
+    from streamtext.jobs.subtitles.stream import CueStream
 
 
 def seconds(text: str) -> float:
@@ -60,6 +66,10 @@ def subtitles(
     transcript = Transcript(stream.capture, source.name, destinations, path, review, served=serve)
 
     with destinations, ExitStack() as stack:
+        if stream.parts:
+            read_on_every_core(stream)
+            destinations.finish()
+            return
         server = open_server(stack, serving) if serve else None
         runner = stack.enter_context(stream.runner)
         outputs: list[Output] = [transcript]
@@ -68,3 +78,16 @@ def subtitles(
 
             outputs.append(Captions(transcript, server.messages))
         asyncio.run(drive({runner: outputs}, server, finish=destinations.finish))
+
+
+def read_on_every_core(stream: "CueStream") -> None:
+    from streamtext.cli.progress import time_bar
+    from streamtext.cli.session import on_signal
+    from streamtext.processes import usable_cores
+
+    source, stopped = stream.runner.source, threading.Event()
+    with source, on_signal(stopped.set), ExitStack() as stack:
+        progress = stack.enter_context(time_bar(source)) if sys.stderr.isatty() else None
+        stream.read_parts(usable_cores(), progress, stopped)
+    if stopped.is_set():
+        raise StreamtextError(f"stopped before the end of {source.name}; what was read is kept")

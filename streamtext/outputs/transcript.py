@@ -59,7 +59,7 @@ class Transcript:
             self._write(self.newest)
 
     def _close(self) -> None:
-        if self._frame is None:
+        if self._frame is None and not (self.capture.collector.rows or self._destinations.complete):
             return
         self._write(self.capture.take_cues(final=True))
         if not self.written and (self._destinations.complete or self._destinations.is_live()):

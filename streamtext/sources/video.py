@@ -61,6 +61,11 @@ class Video(Source):
     def skipped(self) -> int:
         return self._backlog.skipped
 
+    @property
+    def span(self) -> tuple[float, float]:
+        """The seconds between which frames are given."""
+        return self._start, self._end
+
     def files(self) -> list[Path]:
         return [self._address.file] if self._address.file else []
 

@@ -2,10 +2,9 @@
 
 import random
 
-from streamtext.jobs.subtitles.capture import Capture
+from streamtext.jobs.subtitles.collector import Collector
 from streamtext.jobs.subtitles.placement import Placement
 from streamtext.jobs.subtitles.row import Row
-from streamtext.settings import Settings
 
 
 def row(text, start, end, top, centre=640, height=32, **others):
@@ -15,9 +14,9 @@ def row(text, start, end, top, centre=640, height=32, **others):
 
 def captured(lines):
     """`lines` are rows, or `(text, start, end, top)` for centred ones."""
-    capture = Capture(Settings(reader="builtin"))
-    capture.add_rows(line if isinstance(line, Row) else row(*line) for line in lines)
-    return [(cue.text, cue.start, cue.end) for cue in capture.take_cues(final=True)]
+    collector = Collector()
+    collector.add(line if isinstance(line, Row) else row(*line) for line in lines)
+    return [(cue.text, cue.start, cue.end) for cue in collector.take_cues()]
 
 
 def test_a_film_of_several_hours_loses_no_cue():
@@ -27,6 +26,24 @@ def test_a_film_of_several_hours_loses_no_cue():
         lines.append((text, time, time := time + chance.uniform(1.1, 6), 650))
         time += chance.choice([0, 0.1, 2, 9])
     assert captured(lines) == [line[:3] for line in lines]
+
+
+def test_a_doubtful_name_is_spelt_as_elsewhere_in_the_film_unless_the_pixels_object():
+    def last_of(log_ratio):
+        doubt = row("Ask Torn", 9, 10, 650, rivals=(("Ask Tom", log_ratio), ("Ask Tern", -0.1)))
+        return captured([("Tom is here", 1, 2, 650), ("Where, Tom?", 3, 4, 650), doubt])[-1][0]
+
+    assert (last_of(-1), last_of(-6)) == ("Ask Tom", "Ask Torn")
+
+
+def test_a_name_caption_that_stays_while_cues_change_is_left_out():
+    lines = [(text, 2 * n, 2 * n + 2, 650) for n, text in enumerate(["Good day", "Who are you?", "A friend"])]
+    assert captured([*lines, row("JANE DOE", 1, 5, 500, centre=200)]) == [line[:3] for line in lines]
+    assert len(captured([*lines, row("Over here!", 7, 8, 300, centre=200)])) == 4
+
+
+def test_a_cue_that_cannot_be_read_keeps_its_times():
+    assert captured([("Hello", 1, 2, 650), (None, 2, 3, 650)]) == [("Hello", 1, 2), ("[unread]", 2, 3)]
 
 
 def test_two_languages_keep_their_order_whichever_is_found_first():

@@ -1,8 +1,6 @@
 """The subtitle job's core: frames in, and cues out."""
 
 import math
-from collections import deque
-from collections.abc import Iterable
 from itertools import count
 from typing import Literal
 
@@ -10,18 +8,16 @@ from streamtext.detection import create_detector
 from streamtext.event import Event, Result, Track
 from streamtext.frame import Frame
 from streamtext.geometry import Box
-from streamtext.jobs.subtitles.cues import Cue, cues_of, in_reading_order, with_rolls_joined
+from streamtext.jobs.subtitles.collector import Collector
+from streamtext.jobs.subtitles.cues import Cue, in_reading_order
 from streamtext.jobs.subtitles.follower import Follower
 from streamtext.jobs.subtitles.lane import LAG
 from streamtext.jobs.subtitles.row import Row
 from streamtext.jobs.subtitles.segment import Segment
-from streamtext.jobs.subtitles.selection import LONGEST, SHORTEST, Selection, is_still_text
+from streamtext.jobs.subtitles.selection import SHORTEST
 from streamtext.pipeline.readers import create_cascade
 from streamtext.pipeline.search import region_of
-from streamtext.recognition.text_probability import LIKELY
 from streamtext.settings import Settings
-
-MOST_LEFT_OUT = 1000
 
 
 class Capture:
@@ -37,16 +33,13 @@ class Capture:
         self._settings, self._source, self._keep_pictures = settings, source, keep_pictures
         self._detector = create_detector(settings.detector)
         self._cascade = create_cascade(settings, wait=not live)
-        self._selection = Selection(anywhere=bool(settings.region))
+        self.collector = Collector(anywhere=bool(settings.region), live=live)
         self._follower: Follower | None = None
         self._last: Frame | None = None
         self._interval = 1 / 30
-        self._rows: list[Row] = []
-        self._has_new_rows = False
         self._tracks: dict[Segment, Track] = {}
         self._ids = count(1)
         self._current: tuple[tuple[Track, ...], list[str]] = (), []
-        self._left_out = deque[Cue](maxlen=MOST_LEFT_OUT)
         self.picture = Box(0, 0, 1, 1)
         self.unread = 0
         """How many of the cues given so far were not read in full."""
@@ -54,7 +47,7 @@ class Capture:
     @property
     def left_out(self) -> list[Cue]:
         """Text that stood still but was not taken for subtitles, as far as `take_cues` has come."""
-        return list(self._left_out)
+        return list(self.collector.left_out)
 
     def process(self, frame: Frame) -> Result:
         last, events = self._last, tuple[Event, ...]()
@@ -69,7 +62,7 @@ class Capture:
             self._follower = Follower(frame, region, self._detector, self._cascade, stride)
         self._last, self.picture = frame, frame.box
         self._follower.process(frame)
-        self.add_rows(self._follower.take_rows(frame.time, with_pictures=self._keep_pictures))
+        self.collector.add(self._follower.take_rows(frame.time, with_pictures=self._keep_pictures))
         events += self._events(self._follower.segments)
         return Result(frame, tuple(self._tracks.values()), events)
 
@@ -78,52 +71,26 @@ class Capture:
         if self._follower and self._last:
             for segment in self._follower.segments:
                 segment.end = self._last.time + self._interval
-            self.add_rows(self._follower.take_rows(math.inf, with_pictures=self._keep_pictures))
+            self.collector.add(self._follower.take_rows(math.inf, with_pictures=self._keep_pictures))
         self._follower = self._last = None
         return self._events([])
-
-    def add_rows(self, rows: Iterable[Row]) -> None:
-        for row in rows:
-            self._selection.learn(row)
-            self._rows.append(row)
-            self._has_new_rows = True
 
     def current(self) -> list[str]:
         """The rows now in view that look like subtitles."""
         if (tracks := tuple(self._tracks.values())) != self._current[0]:
-            rows = self._selection.subtitles_among(sorted(self._undecided(), key=lambda row: row.start))
+            rows = self.collector.selection.subtitles_among(sorted(self._undecided(), key=lambda row: row.start))
             now = self._last.time if self._last else math.inf
             self._current = tracks, [row.text for row in in_reading_order(rows) if row.text and row.end > now]
         return self._current[1]
 
     def take_cues(self, *, final: bool) -> list[Cue]:
         """The cues that can no longer change, each given once."""
-        if not (final or self._has_new_rows):
-            return []
-        self._has_new_rows = False
-        undecided = self._undecided()
-        rows = with_rolls_joined([*self._rows, *undecided])
-        now = math.inf if final or self._last is None else self._last.time
-        waiting = [row for row in rows if row in undecided or row.end > now - LAG]
-        cues = cues_of(self._selection.subtitles_among(rows))
-        for cue in reversed(cues):  # a row may be part of two cues
-            if any(row in waiting for row in cue.rows):
-                waiting += cue.rows
-        ready = [cue for cue in cues if not any(row in waiting for row in cue.rows)]
-        given = {row for cue in ready for row in cue.rows}
-        # A row that was refused is kept a while: its series may yet prove to be the subtitles.
-        refused = [row for row in rows if row not in given and row not in waiting and row.end < now - LONGEST]
-        self._left_out += cues_of([row for row in refused if is_still_text(row) and row.probability > LIKELY])
-        done = {(row.start, row.text) for row in (*given, *refused)}
-        rolled = [row for row in given if row.rolled]
-        self._rows = [
-            row
-            for row in self._rows
-            if (row.start, row.text) not in done
-            and not any(row.text == other.text and row.shared_time(other) > 0 for other in rolled)
-        ]
-        self.unread += sum(cue.unread for cue in ready)
-        return ready
+        if final or self._last is None:
+            cues = self.collector.take_cues()
+        else:
+            cues = self.collector.take_cues(self._undecided(), self._last.time) if self.collector.has_news else []
+        self.unread += sum(cue.unread for cue in cues)
+        return cues
 
     def _undecided(self) -> list[Row]:
         if not (self._follower and self._last):

@@ -1,6 +1,6 @@
 """Gathers rows that are shown together into cues."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -79,7 +79,7 @@ def in_reading_order(rows: Sequence[Row]) -> tuple[Row, ...]:
     return tuple(row for block in blocks_of(rows) for row in block.lines) if len(rows) > 1 else tuple(rows)
 
 
-def with_rolls_joined(rows: Sequence[Row]) -> list[Row]:
+def with_rolls_joined(rows: Iterable[Row]) -> list[Row]:
     """A roll-up caption moves up a line at a time, and is one row all the way."""
     joined: list[Row] = []
     for row in sorted(rows, key=lambda row: row.start):

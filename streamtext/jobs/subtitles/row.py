@@ -1,5 +1,6 @@
 """One line of an overlay, with its final text and times."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -9,7 +10,10 @@ from streamtext.geometry import Box, Quad, resized
 from streamtext.jobs.subtitles.placement import Placement
 from streamtext.jobs.subtitles.segment import Segment, weighed
 from streamtext.jobs.subtitles.style import Style
-from streamtext.recognition.evidence import sharpness
+from streamtext.recognition.beam import spellings
+from streamtext.recognition.cascade import SURE
+from streamtext.recognition.evidence import Evidence, sharpness
+from streamtext.recognition.scripts import reordered
 from streamtext.recognition.text_probability import text_probability
 
 TOGETHER = 0.17  # seconds within which two things happen at once
@@ -35,6 +39,8 @@ class Row:
     moving: bool = False
     probability: float = 1.0
     """That it is text at all."""
+    rivals: tuple[tuple[str, float], ...] = field(default=(), repr=False)
+    """Other readings, each with its log likelihood less that of `text`."""
     picture: bytes = field(default=b"", repr=False)
     """A JPEG."""
 
@@ -58,6 +64,7 @@ class Row:
             grew=first.length < place.length - place.height,
             moving=wandered or 2 * sum(segment.moving for segment in run) > len(run),
             probability=text_probability(reading, max(segment.score for segment in run)),
+            rivals=rivals_in(evidence),
             picture=jpeg_of(max([bearer, *whole], key=lambda s: sharpness(s.picture))) if with_picture else b"",
         )
 
@@ -103,6 +110,16 @@ class Row:
 
 def has_letters(text: str | None) -> bool:
     return any(map(str.isalpha, text or ""))
+
+
+def rivals_in(evidence: Evidence) -> tuple[tuple[str, float], ...]:
+    text = evidence.reading.text
+    if not text or evidence.reading.confidence > SURE:
+        return ()
+    # The last hypothesis is that of the best reader that was asked.
+    others = (unicodedata.normalize("NFC", reordered(other)) for other in spellings(evidence.hypotheses[-1].lattice))
+    own = evidence.log_likelihood(text)
+    return tuple((other, evidence.log_likelihood(other) - own) for other in others if other != text)
 
 
 def jpeg_of(segment: Segment) -> bytes:

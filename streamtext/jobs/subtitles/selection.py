@@ -6,7 +6,7 @@ from the scene. A line elsewhere is one of them if it looks like them and keeps 
 
 import re
 from bisect import bisect_left
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -99,7 +99,7 @@ class Selection:
             return [other for other in near if other is not row and row.shared_time(other) > 0]
 
         crossing = {r for r in rows if any(strength[o] >= max(2 * strength[r], 1) and crosses(r, o) for o in around(r))}
-        intruders = [series[row] for row in crossing]
+        intruders = Counter(series[row] for row in crossing)
 
         def is_taken(row: Row) -> bool:
             own = series[row]
@@ -107,7 +107,7 @@ class Selection:
                 return row.probability > LIKELY / 2 or (
                     row.switched and row.confidence > UNSURE and own.looks_like(row)
                 )
-            if row in crossing or (own and intruders.count(own) > own.texts / 4):
+            if row in crossing or (own and intruders[own] > own.texts / 4):
                 return False
             alike = any(found.looks_like(row) for found in leading)
             return row.probability > LIKELY and (
@@ -130,9 +130,14 @@ def is_still_text(row: Row) -> bool:
     return row.duration >= SHORTEST and not row.moving and row.text != ""
 
 
+def is_ticking(row: Row) -> bool:
+    return bool(CLOCK.fullmatch(row.text or "")) and row.duration < 1.1
+
+
 def could_be_spoken(row: Row) -> bool:
-    ticking = CLOCK.fullmatch(row.text or "") and row.duration < 1.1
-    return is_still_text(row) and row.duration <= LONGEST and not ticking and not ADDRESS.fullmatch(row.text or "")
+    return (
+        is_still_text(row) and row.duration <= LONGEST and not is_ticking(row) and not ADDRESS.fullmatch(row.text or "")
+    )
 
 
 def crosses(row: Row, other: Row) -> bool:

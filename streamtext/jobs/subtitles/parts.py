@@ -1,0 +1,131 @@
+"""Reads a long recording in parts, on as many cores as there are.
+
+The parts depend on the recording alone, so any number of cores gives the same cues. Each runs a little into the next,
+and the rows that both saw are joined.
+"""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, wait
+from dataclasses import replace
+from itertools import pairwise
+from logging.handlers import BufferingHandler
+from pathlib import Path
+from typing import NamedTuple
+
+from streamtext.errors import SourceError, StreamtextError
+from streamtext.geometry import Box
+from streamtext.jobs.subtitles.capture import Capture
+from streamtext.jobs.subtitles.row import TOGETHER, Row
+from streamtext.processes import ProcessPool
+from streamtext.settings import Settings
+from streamtext.sources import Source
+from streamtext.sources.keyframes import cutting_points
+from streamtext.sources.video import Video
+
+OVERLAP = 2.0  # seconds
+POLLING = 0.2  # seconds
+
+
+class Part(NamedTuple):
+    path: Path
+    start: float
+    end: float
+
+
+class Findings(NamedTuple):
+    rows: list[Row]
+    picture: Box | None
+    damage: str | None
+    warnings: tuple[str, ...] = ()
+
+
+def parts_of(source: Source) -> list[Part]:
+    """None unless it is a long recording in a plain file."""
+    if not isinstance(source, Video) or not (paths := [path for path in source.files() if path.is_file()]):
+        return []
+    start, end = source.span
+    if not (points := cutting_points(paths[0], start, end)):
+        return []
+    return [Part(paths[0], a, min(b + OVERLAP, end)) for a, b in zip([start, *points], [*points, end], strict=True)]
+
+
+def read_part(part: Part, settings: Settings, keep_pictures: bool, go_on: Callable[[float], bool]) -> Findings:
+    """`go_on` is told the time of each frame."""
+    capture, picture, damage = Capture(settings, keep_pictures=keep_pictures), None, None
+    try:
+        with Video(str(part.path), part.start, part.end, draft=True) as video:
+            for frame in video:
+                picture = capture.process(frame).frame.box
+                if not go_on(frame.time):
+                    break
+    except SourceError as error:
+        damage = str(error)
+    capture.finish()
+    return Findings(capture.collector.rows, picture, damage)
+
+
+def read_part_in_worker(part: Part, settings: Settings, keep_pictures: bool) -> Findings:
+    Video.threads = 1  # the other cores have workers of their own
+    logging.getLogger("streamtext").handlers = [said := BufferingHandler(capacity=1000)]
+    findings = read_part(part, settings, keep_pictures, lambda _: True)
+    return findings._replace(warnings=tuple(record.getMessage() for record in said.buffer))
+
+
+def findings_in(
+    parts: Sequence[Part],
+    settings: Settings,
+    *,
+    keep_pictures: bool,
+    cores: int,
+    progress: Callable[[float], object],
+    stopped: threading.Event,
+) -> Iterator[Findings]:
+    """In order, until `stopped`. `progress` is told the time that reading on one core would have reached."""
+
+    def go_on(time: float) -> bool:
+        progress(time)
+        return not stopped.is_set()
+
+    if cores == 1:
+        yield from (read_part(part, settings, keep_pictures, go_on) for part in parts if not stopped.is_set())
+        return
+    with ProcessPool(min(cores, len(parts))) as pool:
+        try:
+            futures = [pool.submit(read_part_in_worker, part, settings, keep_pictures) for part in parts]
+            lengths = dict(zip(futures, (later.start - part.start for part, later in pairwise(parts)), strict=False))
+            for future in futures:
+                while wait([future], POLLING).not_done:
+                    if not go_on(parts[0].start + sum(length for other, length in lengths.items() if other.done())):
+                        return
+                yield future.result()
+        except BrokenExecutor:
+            raise StreamtextError("a worker process was killed, perhaps for want of memory") from None
+        finally:
+            pool.kill()
+
+
+def stitched(earlier: list[Row], later: list[Row], start: float) -> list[Row]:
+    """The rows of the parts so far, with those of the part that begins at `start`. The seam is amid the overlap."""
+    seam = start + OVERLAP / 2
+    rows = [row for row in earlier if row.start < seam]
+    at_seam = [index for index, row in enumerate(rows) if row.end > start]
+    for row in (row for row in later if row.end > seam):
+        for index in at_seam if row.start < start + OVERLAP else ():
+            if rows[index].placement.covers(row.placement) and rows[index].shared_time(row) > TOGETHER:
+                rows[index] = joined(rows[index], row, start + OVERLAP)
+                break
+        else:
+            rows.append(row)
+    return rows
+
+
+def joined(first: Row, second: Row, cut_off: float) -> Row:
+    """Two sights of one row, of which the `first` could not last beyond `cut_off`."""
+    if first.end < cut_off - TOGETHER:
+        return first
+    has_grown = second.grew and second.placement.reach_beyond(first.placement) > 0
+    better = second if has_grown or second.confidence > first.confidence else first
+    switched, grew = first.switched or second.switched, first.grew or second.grew
+    return replace(better, start=first.start, end=second.end, switched=switched, grew=grew)
