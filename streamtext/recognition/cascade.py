@@ -1,6 +1,7 @@
 """The quick reader first; the wide one for other scripts and for doubt; PP-OCR for what stays doubtful."""
 
 import logging
+import math
 from collections.abc import Callable, Sequence
 from copy import copy
 from functools import lru_cache, partial
@@ -9,15 +10,16 @@ from streamtext.event import Unread
 from streamtext.frame import Frame
 from streamtext.geometry import Image, Quad, straightened
 from streamtext.recognition.displays import shows_display
-from streamtext.recognition.framing import fitted
+from streamtext.recognition.extent import trimmed, with_room
 from streamtext.recognition.fusion import Choice, fuse
 from streamtext.recognition.grammar import Grammar
 from streamtext.recognition.hypothesis import Hypothesis
 from streamtext.recognition.lattice import OTHER_SCRIPT, Lattice
 from streamtext.recognition.proofreading import proofread
-from streamtext.recognition.readers import Reader
-from streamtext.recognition.reading import Reading, confidence_of, is_unread, text_of
-from streamtext.recognition.scripts import HAN, KANA, LATIN, Shares, scripts_in, shares_of
+from streamtext.recognition.readers import PpocrReader, Reader
+from streamtext.recognition.reading import Reading, confidence_of, confidences_of, is_unread, text_of
+from streamtext.recognition.scripts import LATIN, Shares, shares_of
+from streamtext.recognition.text_probability import reading_clues
 from streamtext.recognition.view import MARGINS, View
 
 SURE = 0.92  # confidence in a word, above which another reader almost never changes it
@@ -26,6 +28,11 @@ MEMORY = 60  # characters
 LEGIBLE_HEIGHT = 8  # pixels
 
 logger = logging.getLogger(__name__)
+
+
+def is_latin(lattice: Lattice) -> bool:
+    """Whether the quick reader, whose lattice this is, saw no other script."""
+    return lattice.peak(OTHER_SCRIPT) < OTHER and OTHER_SCRIPT not in lattice.best()
 
 
 class Cascade:
@@ -58,21 +65,23 @@ class Cascade:
         return other
 
     def look(self, frame: Frame, quad: Quad) -> View:
-        """Cut the line out and read it quickly. One that runs up or down the picture is tried both ways."""
-        ways = (
-            (quad, Quad(*quad[2:], *quad[:2]))
-            if quad.box.height > quad.box.width and quad.rise and self.quick
-            else (quad,)
-        )
-        views = [self.look_at_strip(straightened(*frame.bgr_around(way.padded(*MARGINS))), way) for way in ways]
-        return fitted(max(views, key=self._letters_read) if len(views) > 1 else views[0])
+        """Cut the line out, read it quickly and find its ends. One that runs up or down is tried both ways."""
+        if not self.quick or self._displays or self.quick.kind == "custom":  # then no lattice tells where the ends are
+            return self.look_at_strip(straightened(*frame.bgr_around(quad.padded(*MARGINS))), quad)
+        view = self._look_with_room(self.quick, frame, quad)
+        if quad.rise > quad.length * math.sqrt(0.5):
+            turned = self._look_with_room(self.quick, frame, Quad(*quad[2:], *quad[:2]))
+            return max(view, turned, key=self._letters_read)
+        return view
 
     def look_at_strip(self, strip: Image, quad: Quad) -> View:
+        """For a strip whose ends are known."""
         if self.quick is None:
             return View(quad, strip, ())
-        hypotheses = [self._first_hypothesis(self.quick, strip)]
+        before = self._before
+        hypotheses = [self._hypothesis(*self.first_reading(self.quick, strip, before), before)]
         if self._displays and shows_display(lattice := self._displays.read(strip)):
-            hypotheses.append(self._hypothesis(self._displays, lattice, self._before))
+            hypotheses.append(self._hypothesis(self._displays, lattice, before))
         return View(quad, strip, tuple(hypotheses))
 
     def first_impression(self, view: View) -> Reading:
@@ -87,7 +96,7 @@ class Cascade:
         if self._wide and first.reader is not self._wide:
             heard = self._proofread(self._wide, view, heard)
         doubts = "".join(choice.text or "?" for choice in self._fuse(heard) if choice.confidence < SURE)
-        if doubts and OTHER_SCRIPT not in doubts and scripts_in(doubts) <= {LATIN, HAN, KANA}:
+        if doubts and PpocrReader.knows(doubts):
             heard = self._proofread(accurate, view, heard) if (accurate := self._accurate()) else heard
         return heard[len(view.hypotheses) :]
 
@@ -97,9 +106,12 @@ class Cascade:
             return Reading(None, 0.0)
         choices = self._fuse(tuple(hypotheses))
         text, confidence = self.grammar.as_listed(text_of(choices)), confidence_of(choices)
-        if text and height < LEGIBLE_HEIGHT and (confidence < OTHER or is_unread(text)):
-            return Reading(None, 0.0, "small")
-        return Reading(None, 0.0, "script") if is_unread(text) else Reading(text, confidence)
+        clues = reading_clues(choices, hypotheses, height)
+        if text and height < LEGIBLE_HEIGHT and (clues[0] < OTHER or is_unread(text)):
+            return Reading(None, 0.0, "small", clues)
+        if is_unread(text):
+            return Reading(None, 0.0, "script", clues)
+        return Reading(text, confidence, None, clues, confidences_of(choices, text))
 
     def read(self, view: View) -> Reading:
         """The final answer for a line that is seen only once."""
@@ -120,16 +132,21 @@ class Cascade:
         else:
             logger.warning("some text seems to be in a script that no reader knows")
 
-    def _first_hypothesis(self, quick: Reader, strip: Image) -> Hypothesis:
-        before = self._before
-        if not self._wide:
-            return self._hypothesis(quick, quick.read(strip), before)
-        expects_latin = LATIN in self.grammar.scripts or not self.grammar.scripts
-        if expects_latin and (not before or before.get(LATIN, 0) > OTHER):
-            lattice = quick.read(strip)
-            if lattice.peak(OTHER_SCRIPT) < OTHER and OTHER_SCRIPT not in lattice.best():
-                return self._hypothesis(quick, lattice, before)
-        return self._hypothesis(self._wide, self._wide.read(strip), before)
+    def first_reading(self, quick: Reader, strip: Image, before: Shares) -> tuple[Reader, Lattice]:
+        """The quick reader's, unless it sees another script or one is to be expected."""
+        if self._wide is None:
+            return quick, quick.read(strip)
+        named = self.grammar.scripts or {LATIN}
+        if LATIN in named and before.get(LATIN, not before) > OTHER and is_latin(lattice := quick.read(strip)):
+            return quick, lattice
+        return self._wide, self._wide.read(strip)
+
+    def _look_with_room(self, quick: Reader, frame: Frame, quad: Quad) -> View:
+        before, roomy = self._before, with_room(quad, frame.box)
+        strip = straightened(*frame.bgr_around(roomy))
+        reader, lattice = self.first_reading(quick, strip, before)
+        quad, strip, lattice = trimmed(quad, roomy, strip, lattice)
+        return View(quad, strip, (self._hypothesis(reader, lattice, before),))
 
     def _proofread(self, reader: Reader, view: View, heard: tuple[Hypothesis, ...]) -> tuple[Hypothesis, ...]:
         """`heard`, and `reader` too if some word is in doubt."""

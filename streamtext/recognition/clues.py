@@ -22,8 +22,8 @@ SHAPES = [
         r"\d[OoIl]|[OoIl]\d",  # a letter that passes for a digit, beside one
         r"[^\W\d][01][^\W\d]",  # and such a digit between letters
         r"\b[Ol]\b",
-        r"[^\W\d][^\w\s'-][^\W\d]",
-        r"[^\w\s.,'!?:\ufffd-]",
+        r"[^\W\d][!-&(-,./:-@][^\W\d]",
+        r"[\"#-&(-+/;->@\[-`{-~\xa1-\xbf•™]",
         r"[.,]",
         r" ",
         r" [.,:;!?]",

@@ -48,10 +48,6 @@ class Evidence:
         return cls(cascade, ((sharpness(view.strip), view),))
 
     def joined(self, other: "Evidence") -> "Evidence":
-        mine, theirs = (evidence.reading.text or "" for evidence in (self, other))
-        cut_short = other.looks and len(mine) < len(theirs) and mine in theirs
-        if cut_short and other.reading.confidence > max(self.reading.confidence, UNSURE):
-            return Evidence(self._cascade, other._views, other._passes, self.looks + other.looks)
         views, passes = self._views + other._views, self._passes + other._passes
         return Evidence(self._cascade, views, passes[-KEPT:], self.looks + other.looks)
 

@@ -19,7 +19,7 @@ from streamtext.recognition.clues import NUMBERED, Context, clues
 from streamtext.recognition.grammar import Grammar
 from streamtext.recognition.hypothesis import Hypothesis
 from streamtext.recognition.lattice import NEGLIGIBLE, Lattice
-from streamtext.recognition.scripts import LATIN, TWINS, is_mixed, script_of, scripts_in, shares_of
+from streamtext.recognition.scripts import LATIN, TWINS, is_accented, is_mixed, script_of, scripts_in, shares_of
 
 SURE_SPACE = 0.9  # probability
 NO_DOUBT = 0.99  # probability from which a reader proposes only its best spelling
@@ -74,8 +74,10 @@ def ballots(hypotheses: Sequence[Hypothesis], grammar: Grammar) -> Iterator[Ball
         )
         if texts := proposals(pieces, context, grammar):
             votes = votes_on(texts, ordered, pieces)
-            is_foreign = bool(scripts_in(drafts[index]) - {LATIN})  # there the readers' merits differ
-            features = np.hstack([votes, votes * is_foreign, [clues(text, context) for text in texts]])
+            # The readers' merits differ on plain Latin letters, on accents and on other scripts.
+            is_foreign = bool(scripts_in(drafts[index]) - {LATIN})
+            has_accents = any(map(is_accented, drafts[index]))
+            features = np.hstack([votes, votes * is_foreign, votes * has_accents, [clues(t, context) for t in texts]])
             kept = [at for at, text in enumerate(texts) if not is_mixed(text)] or list(range(len(texts)))
             place = float(pieces[0].places[0]) if index > 1 else 0
             yield Ballot([texts[at] for at in kept], features[kept], place)
@@ -109,7 +111,7 @@ def proposals(pieces: list[Lattice], context: Context, grammar: Grammar) -> list
             texts += [text for form in (piece, *forms) for text in grammar.texts(grammar.restrict(form))]
             continue
         texts += [piece.best(), *(grammar.restrict(form).best() for form in forms)]
-        if piece.probabilities.max(1).prod() < NO_DOUBT:
+        if math.exp(piece.log_likelihood(piece.best())) < NO_DOUBT:
             texts += spellings(piece)
     return list(dict.fromkeys(texts))
 
@@ -121,9 +123,10 @@ def in_script(lattice: Lattice, script: str) -> Lattice:
 
 
 def votes_on(texts: list[str], hypotheses: list[Hypothesis], pieces: list[Lattice]) -> NDArray[np.float64]:
-    """`(texts, 4 * readers)`: what each reader makes of each text, as a weighted mean over its views.
+    """`(texts, 5 * readers)`: what each reader makes of each text, as a weighted mean over its views.
 
-    That is its probability p, ln p, -ln(1 - p), and ln of the sum of p over the texts that look the same.
+    That is its probability p, ln p, -ln(1 - p), ln of the sum of p over the texts that look the same, and whether the
+    reader lacks some of its characters.
     """
     skeletons = np.array([text.translate(SKELETON).lower() for text in texts])
     alike = skeletons[:, None] == skeletons
@@ -132,9 +135,8 @@ def votes_on(texts: list[str], hypotheses: list[Hypothesis], pieces: list[Lattic
         sayable = [hypothesis.as_it_can_say(text, piece.best()) for text in texts]
         p = np.exp(piece.log_likelihoods(sayable))
         pooled = np.minimum(alike @ p, 1)
-        vote = np.array(
-            [p, np.log(p + NEGLIGIBLE), -np.log(1 - p + math.sqrt(NEGLIGIBLE)), np.log(pooled + NEGLIGIBLE)]
-        )
+        logs = np.log([p + NEGLIGIBLE, 1 / (1 - p + math.sqrt(NEGLIGIBLE)), pooled + NEGLIGIBLE])
+        vote = np.vstack([p, logs, [not hypothesis.can_say(text) for text in texts]])
         votes.setdefault(hypothesis.reader.kind, []).append((hypothesis.weight, vote))
     means = [sum(w * vote for w, vote in views) / sum(w for w, _ in views) for _, views in sorted(votes.items())]
     return np.vstack(means).T

@@ -1,7 +1,7 @@
 """The networks that turn a strip into a lattice, and the user's own reader."""
 
 import math
-import unicodedata
+import re
 from collections.abc import Sequence
 from functools import cache, cached_property
 from typing import Literal, Protocol, TypeAlias
@@ -13,10 +13,11 @@ from streamtext.binarisation.learnt import tone_of
 from streamtext.errors import ModelError, UsageError
 from streamtext.geometry import Image, resized
 from streamtext.inference import WEIGHTS, Network, shared_network
-from streamtext.recognition.lattice import BLANK, Lattice
-from streamtext.recognition.scripts import reordered
+from streamtext.recognition.lattice import BLANK, OTHER_SCRIPT, Lattice
+from streamtext.recognition.scripts import HALF_SPACE, HAN, KANA, LATIN, reordered, scripts_in
 
 LONGEST = 160  # in heights; a longer strip is squeezed, which bounds time and memory
+BEYOND_PPOCR = re.compile(f"[Ạ-ỹ{OTHER_SCRIPT}]")  # the tones of Vietnamese
 
 Kind: TypeAlias = Literal["quick", "wide", "ppocr", "displays", "custom"]
 
@@ -94,6 +95,11 @@ class PpocrReader:
         self._characters = [BLANK, *characters, " "]
         self.alphabet = frozenset(self._characters) - self.UNRELIABLE
 
+    @staticmethod
+    def knows(text: str) -> bool:
+        """Whether it is worth asking about such a text. It lists Greek letters too, and reads them poorly."""
+        return scripts_in(text) <= {LATIN, HAN, KANA} and not BEYOND_PPOCR.search(text)
+
     def read(self, strip: Image) -> Lattice:
         batch = cv2.dnn.blobFromImage(at_height(in_colour(strip), 48, 8), 1 / 127.5, mean=(127.5,) * 3)
         probabilities = self._network(batch)[0]
@@ -119,7 +125,7 @@ class AdaptedReader:
             case Lattice() as lattice:
                 return lattice
             case (str(text), float() | int() | np.floating() as confidence) if 0 <= confidence <= 1:
-                plain = "".join(filter(str.isprintable, " ".join(unicodedata.normalize("NFC", text).split())))
+                plain = "".join(c for c in " ".join(text.split()) if c.isprintable() or c == HALF_SPACE)
                 return Lattice.of_text(reordered(plain), max(float(confidence), np.finfo(np.float32).eps.item()))
             case answer:
                 raise UsageError(

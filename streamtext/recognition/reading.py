@@ -8,7 +8,7 @@ from typing import NamedTuple
 from streamtext.event import Unread
 from streamtext.recognition.fusion import Choice
 from streamtext.recognition.lattice import OTHER_SCRIPT
-from streamtext.recognition.scripts import reordered
+from streamtext.recognition.scripts import places_on_the_page, reordered
 
 
 class Reading(NamedTuple):
@@ -19,6 +19,8 @@ class Reading(NamedTuple):
     unread: Unread | None = None
     clues: tuple[float, ...] = ()
     """What the readers found that bears on whether this is text at all; none if there was no reader."""
+    confidences: tuple[float, ...] = ()
+    """In each word of `text`."""
 
 
 def text_of(choices: Sequence[Choice]) -> str:
@@ -28,6 +30,12 @@ def text_of(choices: Sequence[Choice]) -> str:
 def confidence_of(choices: Sequence[Choice]) -> float:
     """The probability that every word is right."""
     return math.prod(choice.confidence for choice in choices) if choices else 0.0
+
+
+def confidences_of(choices: Sequence[Choice], text: str) -> tuple[float, ...]:
+    """For each word of `text`, which is theirs in the order of reading."""
+    placed = [(word, choice.confidence) for choice in choices for word in choice.text.split()]
+    return tuple(placed[at][1] for at in places_on_the_page(text.split(), [word for word, _ in placed]))
 
 
 def is_unread(text: str) -> bool:

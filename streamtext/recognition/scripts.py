@@ -28,6 +28,7 @@ TWINS = {
 }
 """For each of those scripts, its own form of each homoglyph."""
 
+HALF_SPACE = "\u200c"
 RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff]")
 LETTER_RUN = re.compile(r"[^\W\d_]+")
 
@@ -73,10 +74,25 @@ def reordered(text: str) -> str:
         return text
     from bidi.algorithm import get_display  # unlike `bidi.get_display`, it mirrors brackets
 
-    return get_display(text, base_dir="R" if runs_leftwards(text) else "L")
+    # The algorithm drops the Persian half-space, so a letter that no reader has stands in for it meanwhile.
+    turned = get_display(text.replace(HALF_SPACE, "\u06ff"), base_dir="R" if runs_leftwards(text) else "L")
+    return turned.replace("\u06ff", HALF_SPACE)
 
 
 def runs_leftwards(text: str) -> bool:
     words = LETTER_RUN.findall(text)
     leftwards = sum(bool(RIGHT_TO_LEFT.match(word)) for word in words)
     return leftwards >= max(len(words) - leftwards, 1)
+
+
+def places_on_the_page(words: list[str], placed: list[str]) -> list[int]:
+    """For each word in the order of reading, its index among the same words as `placed` from left to right."""
+    if words == placed:
+        return list(range(len(words)))
+    free = list(range(len(placed)))[:: -1 if runs_leftwards(" ".join(words)) else 1]
+    places = []
+    for word in words:
+        letters = sorted(filter(str.isalnum, word))
+        places.append(next((at for at in free if sorted(filter(str.isalnum, placed[at])) == letters), free[0]))
+        free = [at for at in free if at != places[-1]] or free
+    return places

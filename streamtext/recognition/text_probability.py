@@ -1,47 +1,72 @@
-"""How likely a detection and its reading, together, are to be text."""
+"""How likely a detection and its reading, together, are to be text that is worth reporting."""
 
 import math
+from collections.abc import Sequence
 
-from streamtext.recognition.cascade import SURE
+from streamtext.fitted import Perceptron
+from streamtext.recognition.fusion import Choice
+from streamtext.recognition.hypothesis import Hypothesis
+from streamtext.recognition.lattice import NEGLIGIBLE, OTHER_SCRIPT
 from streamtext.recognition.lexicon import commonness
-from streamtext.recognition.reading import Reading
+from streamtext.recognition.reading import Reading, text_of
+from streamtext.recognition.scripts import HAN, LATIN, script_of
 
-HOPELESS, LIKELY, OBVIOUS = 0.2, 0.7, 0.95  # to follow a line; to report it; to report it in video at first sight
-PROMISING = 0.8  # a detector's score from which a line is worth a better reader's time
-GUESSWORK = 0.3  # legibility under which the letters are made up
-WORDY = 2.0  # mean favour of the words in a line
-WEIGHTS = -4.32, 2.61, 2.96, -1.59, -0.78, -5.01
-"""A logistic regression on `clues`, fitted by models/locator/calibrate.py."""
+IS_TEXT = Perceptron("reading.npz", "text")
+HOPELESS, LIKELY = 0.05, 0.5  # to give a line a second look or a second reader; to report it
+PROMISING, OBVIOUS = 0.8, 0.97
 
 
-def legibility(reading: Reading) -> float:
-    """The confidence in any six letters. A long line is rarely sure in all of them, and no less a line for that."""
-    return reading.confidence ** min(6 / len(reading.text), 1) if reading.text else 0
+def reading_clues(choices: Sequence[Choice], hypotheses: Sequence[Hypothesis], height: float) -> tuple[float, ...]:
+    """What the readers found, for `Reading.clues`."""
+    text = text_of(choices)
+    letters = [character for character in text if character.isalnum() or script_of(character)]
+    scripts, count = list(map(script_of, letters)), max(len(letters), 1)
+    size = max(sum(len(choice.text) for choice in choices), 1)
+    kinds = {hypothesis.reader.kind for hypothesis in hypotheses}
+    doubts = [
+        -math.log(hypothesis.lattice.probabilities.max(1).prod(dtype=float) + NEGLIGIBLE) for hypothesis in hypotheses
+    ]
+    return (
+        sum(choice.confidence * len(choice.text) for choice in choices) / size,
+        math.log1p(sum(choice.confidence * len(choice.text) for choice in choices)),
+        math.exp(-min(doubts) / size),
+        math.exp(-max(doubts) / size),
+        sum(hypothesis.text == text for hypothesis in hypotheses) / len(hypotheses),
+        len(kinds) > 1,
+        not letters,
+        1 / count,
+        math.log1p(len(set(letters))),
+        len(letters) / size,
+        sum(map(str.isdigit, letters)) / count,
+        sum(letter in "Iil" for letter in letters) / count,
+        scripts.count(HAN) / count,
+        sum(script not in ("", LATIN) for script in scripts) / count,
+        OTHER_SCRIPT in text,
+        *commonness(text),
+        math.log1p(height),
+    )
 
 
 def clues(reading: Reading, score: float) -> tuple[float, ...]:
-    letters = [character for character in reading.text or "" if character.isalnum()]
-    score = min(max(score, 0.01), 0.99)
-    # Any blot reads as some one or two characters, and a row of windows as one character over and over.
-    shapes = len(letters) == 1, len(letters) == 2, len(letters) > 2 and len(set(letters)) == 1
-    return 1, math.log(score / (1 - score)), math.sqrt(legibility(reading)), *shapes
+    return score, reading.unread == "small", *reading.clues
 
 
 def text_probability(reading: Reading, score: float) -> float:
-    """From 0 to 1. `score` is the detector's."""
-    if reading.text is None and reading.unread is None:  # there is no reader, so the detector has the last word
-        return 1.0
-    if reading.text is not None and (not any(map(str.isalnum, reading.text)) or legibility(reading) < GUESSWORK):
-        return 0.0
-    return 1 / (1 + math.exp(-sum(w * clue for w, clue in zip(WEIGHTS, clues(reading, score), strict=True))))
-
-
-def is_obvious(reading: Reading, score: float) -> bool:
-    """Whether one look is enough. No texture reads, beyond doubt, as common words."""
-    text, odds = reading.text or "", text_probability(reading, score)
-    return odds >= OBVIOUS or (odds >= LIKELY and reading.confidence > SURE and commonness(text)[1] > WORDY)
+    """From 0 to 1. `score` is the detector's, which has the last word if there is no reader."""
+    if reading.text == "" or not reading.clues:
+        return float(reading.text != "")
+    return (1 + math.tanh(float(IS_TEXT(clues(reading, score))) / 2)) / 2
 
 
 def is_hopeless(reading: Reading, score: float) -> bool:
     """Whether a second look or a second reader would be wasted."""
-    return score < PROMISING and text_probability(reading, score) < HOPELESS
+    return text_probability(reading, score) < HOPELESS
+
+
+def legibility(reading: Reading) -> float:
+    """The confidence in a word of the line. A long line is rarely sure in all of them, and no less a line for that."""
+    return reading.confidence ** (1 / len(reading.text.split())) if reading.text else 0
+
+
+def is_obvious(reading: Reading, score: float) -> bool:
+    return text_probability(reading, score) >= OBVIOUS

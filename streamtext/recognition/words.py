@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from streamtext.geometry import Box
-from streamtext.recognition.framing import inked_span
+from streamtext.recognition.scripts import places_on_the_page, reordered
 from streamtext.recognition.view import View
 
 SNAP = 0.5  # line heights within which a gap that the detector saw outranks the reader's estimate
@@ -16,25 +16,26 @@ HALF_GAP = 0.1  # line heights
 
 
 def word_boxes(view: View, words: list[str], detected: Sequence[Box]) -> list[Box]:
-    """The reader tells between which letters a word ends, and the detector, where it saw a gap there, just where."""
-    quad = view.quad
+    """A box for each of `words`, which are in the order of reading.
+
+    The reader tells between which letters a word ends, and the detector, where it saw a gap there, just where.
+    """
+    quad, placed = view.quad, reordered(" ".join(words)).split()
     spans = sorted(quad.span(box.quad) for box in detected)
     seen = [(left[1], right[0]) for left, right in pairwise(spans)]
-    places = letter_places(view, "".join(words))
-    first, last = inked_span(places[0], places[-1], quad)
-    edges = [first]
-    for count in accumulate(map(len, words[:-1])):
+    places, edges = letter_places(view, "".join(placed)), [0.0]
+    for count in accumulate(map(len, placed[:-1])):
         middle = float(places[count - 1 : count + 1].mean())
         near = [gap for gap in seen if abs(sum(gap) / 2 - middle) < SNAP * quad.height]
         guess = middle - HALF_GAP * quad.height, middle + HALF_GAP * quad.height
         edges += min(near, key=lambda gap: abs(sum(gap) / 2 - middle), default=guess)
-    edges.append(last)
-    shares = np.maximum.accumulate(np.clip(edges, 0, quad.length)).reshape(-1, 2) / quad.length
-    return [quad.part(start, end).box for start, end in shares.tolist()]
+    shares = np.maximum.accumulate(np.clip([*edges, quad.length], 0, quad.length)).reshape(-1, 2) / quad.length
+    boxes = [quad.part(start, end).box for start, end in shares.tolist()]
+    return [boxes[place] for place in places_on_the_page(words, placed)]
 
 
 def letter_places(view: View, letters: str) -> NDArray[np.float64]:
-    """In pixels along the line. Letters that the quick reader read otherwise are spread between those it did not."""
+    """In pixels along the line. Letters that the first reader read otherwise are spread between those it did not."""
     assert view.hypothesis
     draft, shares = view.hypothesis.lattice.letters()
     width, length = view.strip.shape[1], view.quad.length

@@ -171,7 +171,7 @@ class Subject:
         return event
 
     def _fields(self, picture: Box) -> dict[str, Any]:
-        text, confidence, unread, _ = self.published
+        text, confidence, unread, *_ = self.published
         corners = ((min(max(x, 0), picture.x1), min(max(y, 0), picture.y1)) for x, y in self.trail.last_seen)
         return {
             "id": self.id,

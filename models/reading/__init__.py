@@ -1,0 +1,1 @@
+"""Fits how the readers are combined, where lines end, and what is text."""
