@@ -101,7 +101,8 @@ def test_a_scoreboard_goes_stale_and_is_read_again_at_a_new_size(start, tmp_path
 
 
 @pytest.mark.parametrize(
-    ("number", "arguments"), [(signal.SIGINT, ["subtitles", "-o"]), (signal.SIGTERM, ["run", "--events"])]
+    ("number", "arguments"),
+    [(signal.SIGINT, ["subtitles", "-o"]), (signal.SIGTERM, ["run", "--overwrite", "--events"])],
 )
 def test_a_signal_ends_the_wait_for_a_stream_and_spares_earlier_output(start, tmp_path, number, arguments):
     (earlier := tmp_path / "earlier.txt").write_text("earlier")
@@ -139,5 +140,5 @@ def test_a_frozen_broker_holds_up_neither_the_reading_nor_the_exit(serve, mediam
         texts = health(url)["texts"]
         wait_until(lambda: health(url)["texts"] > texts + 1)
         process.terminate()
-        assert process.wait() == 0
+        assert process.wait() == 1 and "events were not delivered" in process.stderr.read()
         broker.process.send_signal(signal.SIGCONT)
