@@ -31,11 +31,17 @@ def settings_from(settings: Settings | None = None, **options: Any) -> Settings:
     return Settings(**asdict(settings) | options) if options else settings
 
 
+def own_stages(options: dict[str, Any]) -> dict[str, Any]:
+    """Takes a `detector` and a `reader` out of `options`, where they are objects and not names."""
+    stages = [stage for stage in ("detector", "reader") if not isinstance(options.get(stage), str | None)]
+    return {stage: options.pop(stage) for stage in stages}
+
+
 def read_image(picture: str | os.PathLike[str] | Image, *, line: bool = False, **options: Any) -> list[Line]:
     """The lines of text in a picture file, or in a BGR or grey array. With `line`, the picture is one line."""
-    settings = settings_from(**options)
+    own = own_stages(options)
+    reader = PictureReader(settings_from(**options), **own)
     frame = Frame.from_array(load_picture(picture) if isinstance(picture, str | os.PathLike) else picture)
-    reader = PictureReader(settings)
     return reader.read_line(frame) if line else reader.read(frame)
 
 

@@ -1,6 +1,7 @@
 """What streamtext reports: lines of a picture, tracks of a video, and the events in a track's life."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from streamtext.frame import Frame
@@ -16,6 +17,10 @@ Unread = Literal["script", "small"]
 class Word:
     box: Box
     text: str | None
+    confidence: float = 0.0
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"box": [round(side) for side in self.box], "text": self.text, "confidence": round(self.confidence, 3)}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -49,8 +54,12 @@ class Line(Text):
     words: tuple[Word, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
-        words = [{"box": [round(side) for side in word.box], "text": word.text} for word in self.words]
-        return {**Text.to_dict(self), "words": words}
+        return {**Text.to_dict(self), "words": [word.to_dict() for word in self.words]}
+
+    def mapped(self, move: Callable[[Quad], Quad]) -> "Line":
+        """The same line in other coordinates."""
+        words = tuple(replace(word, box=move(word.box.quad).box) for word in self.words)
+        return replace(self, quad=move(self.quad), words=words)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

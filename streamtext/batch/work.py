@@ -15,7 +15,7 @@ from streamtext import api
 from streamtext.batch.task import Job, Outcome
 from streamtext.errors import ModelError, SourceError, StreamtextError
 from streamtext.outputs.event_log import json_lines
-from streamtext.outputs.pictures import picture_record
+from streamtext.outputs.pictures import picture_record, picture_rows
 from streamtext.outputs.subtitle_file import rendered
 from streamtext.outputs.transcript import NONE_FOUND
 from streamtext.pipeline import readers
@@ -78,7 +78,7 @@ def image(job: Job, file: str) -> Outcome:
     lines = api.read_image(file, line=job.line, settings=job.settings)
     if job.format == "json":
         return Outcome(f"{json.dumps(picture_record(file, lines))}\n".encode(), bool(lines))
-    text = "".join(f"{line.text}\n" for line in lines if line.text)
+    text = "".join(f"{row}\n" for row in picture_rows(lines))
     return Outcome(text.encode(), bool(text))
 
 

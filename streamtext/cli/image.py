@@ -1,17 +1,23 @@
 """`streamtext image`."""
 
 import json
+import logging
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from streamtext.cli.options import shared_options
-from streamtext.cli.terminal import printable
+from streamtext.cli.terminal import printable, say_once
 from streamtext.settings import Settings
 
 if TYPE_CHECKING:
-    from streamtext.geometry import Image
+    from streamtext.event import Word
+
+DOUBTFUL = 0.75  # confidence
+
+log = logging.getLogger(__name__)
 
 
 @click.command()
@@ -22,27 +28,26 @@ if TYPE_CHECKING:
 @shared_options
 def image(files: tuple[str, ...], as_json: bool, line: bool, explain: Path | None, settings: Settings) -> None:
     """Read the text in pictures."""
-    from streamtext.cli.pictures import each_picture
-    from streamtext.frame import Frame
-    from streamtext.outputs.pictures import picture_record
-    from streamtext.pipeline.stills import PictureReader
+    from streamtext.cli.picture_task import PictureTask, outcomes
+    from streamtext.outputs.pictures import picture_record, picture_rows
 
-    reader = PictureReader(settings)
-    for file, picture in each_picture(files):
-        frame = Frame.from_array(picture)
-        lines = reader.read_line(frame) if line else reader.read(frame)
-        if as_json:
+    say_once(__name__)
+    failed = False
+    for file, (lines, messages) in zip(files, outcomes(PictureTask(settings, line, explain), files), strict=True):
+        for message in messages:
+            log.warning(printable(message))
+        if lines is None:  # one bad file must not cost the user the rest
+            failed = True
+        elif as_json:
             click.echo(json.dumps(picture_record(file, lines)))
-        for text in () if as_json else filter(None, (found.text for found in lines)):
-            click.echo(printable(f"{file}: {text}" if len(files) > 1 else text))
-        if explain:
-            save_stages(reader.detector.explain(frame), explain, Path(file).name)
+        else:
+            for row in picture_rows(lines, shown):
+                click.echo(f"{printable(file)}: {row}" if len(files) > 1 else row)
+    if failed:
+        raise SystemExit(1)
 
 
-def save_stages(stages: "dict[str, Image]", folder: Path, name: str) -> None:
-    from streamtext.outputs.crops import png
-    from streamtext.outputs.writing import make_folder, replace_atomically
-
-    make_folder(folder)
-    for number, (stage, picture) in enumerate(stages.items(), 1):
-        replace_atomically(folder / f"{name}-{number:02}-{stage}.png", png(picture))
+def shown(word: "Word") -> str:
+    """A person is told of doubt, with a mark that a screen reader says too. A program gets only the text."""
+    text = printable(word.text or "")
+    return f"{click.style(text, underline=True)}(?)" if word.confidence < DOUBTFUL and sys.stdout.isatty() else text

@@ -1,13 +1,15 @@
 """What a clear strip between lines means: columns to read one after the other, or a table to read by row."""
 
 from collections.abc import Sequence
+from statistics import mean, median
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 GUTTER, APART = 0.8, 2.0  # line heights: the narrowest gap between columns of prose, and between two signs
-PROSE = 9  # line heights: the length of a line of running text, which few cells of a table reach
+PROSE, PROSE_WORDS = 9, 3.5  # a line of running text has more line heights or more words; few cells of a table do
+OVERSHOOT = 0.3  # line heights by which the quad of such a line may reach into a gutter
 LEANS = np.array(sorted(np.linspace(-0.3, 0.3, 25), key=abs))  # of a gutter, on a page seen from an angle
 MOST = 0.7
 TABLE_ROWS = 3  # fewer rows of words are signs that hang side by side
@@ -24,7 +26,8 @@ class Column(NamedTuple):
     @property
     def is_prose(self) -> bool:
         lengths = (self.boxes[:, 2] - self.boxes[:, 0]) / self.heights
-        return len(lengths) > 1 and float(np.median(lengths)) > PROSE and not self.is_figures
+        words = [len(text.split()) for text in self.texts]
+        return len(lengths) > 1 and (median(lengths) > PROSE or mean(words) > PROSE_WORDS) and not self.is_figures
 
     @property
     def is_figures(self) -> bool:
@@ -50,8 +53,10 @@ def gaps(starts: NDArray[np.float64], ends: NDArray[np.float64]) -> tuple[NDArra
 def gutters(boxes: NDArray[np.float64]) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
     """`gaps` across the page in line heights, at the least lean that opens a gutter."""
     shifts = np.outer(LEANS, boxes[:, 1] + boxes[:, 3]) / 2
-    orders, widths = gaps(boxes[:, 0] + shifts, boxes[:, 2] + shifts)
-    widths /= np.median(boxes[:, 3] - boxes[:, 1])
+    height = np.median(boxes[:, 3] - boxes[:, 1])
+    insets = OVERSHOOT * height * (boxes[:, 2] - boxes[:, 0] > PROSE * height)
+    orders, widths = gaps(boxes[:, 0] + insets + shifts, boxes[:, 2] - insets + shifts)
+    widths /= height
     best = np.argmax((widths > GUTTER).any(1))
     return orders[best], widths[best]
 

@@ -16,6 +16,8 @@ from numpy.typing import NDArray
 from streamtext.geometry import Quad
 
 SAME_WAY = np.cos(np.pi / 4)
+GRID = 6  # lines; fewer fall into rows by chance
+SKEWS = np.array(sorted(np.linspace(-1, 1, 31), key=abs))
 DIRECTIONS = {"L": 1, "R": -1, "AL": -1}  # of Unicode's strong bidirectional classes
 
 
@@ -46,11 +48,11 @@ class Region:
         return Region(self.indices[part], self.centres[part], self.along[part], self.heights[part], self.letters[part])
 
     def direction(self) -> complex:
-        """The unit vector of the median line, by length: short lines say little about their slope."""
+        """The unit vector of the median line. Short lines count for little, since their slope is unsure."""
         mean = self.along.sum() or self.along[0]
         order = np.argsort(np.angle(self.along / mean))
-        lengths = np.cumsum(abs(self.along[order]))
-        median = self.along[order[np.searchsorted(lengths, lengths[-1] / 2)]]
+        weights = np.cumsum(abs(self.along[order]) ** 2)
+        median = self.along[order[np.searchsorted(weights, weights[-1] / 2)]]
         return complex(median / abs(median))
 
     def levelled(self, *, from_right: bool) -> NDArray[np.float64]:
@@ -60,8 +62,21 @@ class Region:
         # Seen from the side, the lines of a page fan out: their slope changes evenly down it.
         weights = lengths**2
         fan = (weights * y) @ np.angle(along) / (weights @ (y**2 + self.heights**2))
-        x, y = -x if from_right else x, y * np.exp(-np.clip(fan * x, -1, 1))
+        y = y * np.exp(-np.clip(fan * x, -1, 1))
+        if len(self) >= GRID:
+            y = y - x * skew(x, y, height := float(np.median(self.heights)), height / lengths.max() / 2)
+        x = -x if from_right else x
         return np.column_stack([x - lengths / 2, y - self.heights / 2, x + lengths / 2, y + self.heights / 2])
+
+
+def skew(x: NDArray[np.float64], y: NDArray[np.float64], height: float, most: float) -> float:
+    """The slope, up to `most`, at which the points fall best into rows: the sharpest projection profile.
+
+    The cells of a table are too short to show their slope as exactly as its width needs.
+    """
+    slopes = most * SKEWS
+    rows = np.sort(y - slopes[:, None] * x)
+    return float(slopes[np.argmax(np.exp(-((4 * np.diff(rows) / height) ** 2)).sum(1))])
 
 
 def regions_of(lines: Sequence[Written]) -> Iterator[Region]:

@@ -1,9 +1,9 @@
 """The published forms of what was read in a still picture."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from streamtext.event import Line
+from streamtext.event import Line, Word
 from streamtext.layout import blocks_of
 
 FORMAT_VERSION = 1
@@ -17,3 +17,10 @@ def picture_record(file: str, lines: Sequence[Line]) -> dict[str, Any]:
         for block in blocks_of(lines)
     ]
     return {"version": FORMAT_VERSION, "file": file, "lines": [line.to_dict() for line in lines], "blocks": blocks}
+
+
+def picture_rows(lines: Sequence[Line], shown: Callable[[Word], str] = lambda word: word.text or "") -> list[str]:
+    """As plain text. The cells of a table's row share a line."""
+    rows = (row for block in blocks_of(lines) for row in block.rows)
+    texts = (" ".join(shown(word) for line in row for word in line.words if word.text) for row in rows)
+    return [text for text in texts if text]

@@ -1,48 +1,116 @@
 """Reads single pictures."""
 
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import NamedTuple
+
 from streamtext.detection import Detection, QuadFinder, create_detector
 from streamtext.event import Line, Word
 from streamtext.frame import Frame
 from streamtext.layout import blocks_of
 from streamtext.pipeline.readers import create_cascade
-from streamtext.pipeline.search import detect_in, region_of
+from streamtext.pipeline.search import region_of
+from streamtext.pipeline.turning import DOWNWARDS, Righted, Turn, other_ways, prevailing
 from streamtext.recognition.cascade import Cascade
+from streamtext.recognition.readers import CustomReader
 from streamtext.recognition.reading import Reading
-from streamtext.recognition.text_probability import LIKELY, is_hopeless, text_probability
+from streamtext.recognition.scripts import HAN, KANA, scripts_in
+from streamtext.recognition.text_probability import LIKELY, is_hopeless, legibility, text_probability
 from streamtext.recognition.view import View
 from streamtext.recognition.words import word_boxes
 from streamtext.settings import Settings
 
+WITNESSES = 8  # the longest lines, which tell which way up a picture is
+SURELY_TEXT, ILLEGIBLE = 0.9, 0.5  # a line with a higher score and a lower legibility may be the wrong way up
+CLEAR_LETTERS = 3  # by how many another way up must read better. Digits say nothing: 69 is 69 either way
+
+
+class Glance(NamedTuple):
+    """A line that has been read quickly."""
+
+    detection: Detection
+    view: View
+    reading: Reading
+
+    @property
+    def letters(self) -> float:
+        """About how many were read right."""
+        return legibility(self.reading) * sum(map(str.isalpha, self.reading.text or ""))
+
+    @property
+    def turn(self) -> Turn:
+        """Chinese and Japanese that run downwards are columns, which stand upright."""
+        turn = Turn.of(self.view.quad)
+        return Turn() if turn == DOWNWARDS and scripts_in(self.reading.text or "") & {HAN, KANA} else turn
+
 
 class PictureReader:
-    def __init__(self, settings: Settings, detector: QuadFinder | None = None) -> None:
-        self._settings = settings
+    """A user's own `detector` is shown each picture only as it stands."""
+
+    def __init__(
+        self, settings: Settings, detector: QuadFinder | None = None, reader: CustomReader | None = None
+    ) -> None:
+        self._settings, self._may_turn = settings, detector is None
         self.detector = create_detector(settings.detector if detector is None else detector, still=True)
-        self._cascade: Cascade = create_cascade(settings)
+        self._cascade = create_cascade(settings, reader=reader)
 
     def read(self, frame: Frame) -> list[Line]:
         """The lines of a picture, in reading order."""
-        lines = []
-        for detection in detect_in(self.detector, frame, region_of(frame, self._settings)):
-            view = self._cascade.look(frame, detection.quad)
-            if is_hopeless(self._cascade.first_impression(view), detection.score):
-                continue
-            if text_probability(reading := self._cascade.read(view), detection.score) >= LIKELY:
-                lines.append(self._line(detection, view, reading))
+        region, cascade = region_of(frame, self._settings), self._cascade.fresh()
+        part = frame.cropped(region)
+        glances = self._glances(part, cascade)
+        witnesses = list(islice(glances, WITNESSES))
+        turn = prevailing([each.turn for each in witnesses], [each.letters for each in witnesses])
+        if turn != Turn() and self._may_turn:
+            righted = Righted(part, turn)
+            lines = [line.mapped(righted.restored) for line in lines_of(self._glances(righted.frame, cascade), cascade)]
+        else:
+            lines = list(lines_of(chain(witnesses, glances), cascade))
+        if region != frame.box:
+            lines = [line.mapped(lambda quad: quad.moved(region.x0, region.y0)) for line in lines]
         return [line for block in blocks_of(lines) for line in block.lines]
 
     def read_line(self, frame: Frame) -> list[Line]:
         """For a picture that is one line of text; empty if it holds none."""
-        box = region_of(frame, self._settings)
-        reading = self._cascade.read(view := self._cascade.look_at_strip(frame.bgr[box.slices], box.quad))
-        return [] if reading.text == "" else [self._line(Detection(box.quad, 1.0), view, reading)]
+        box, cascade = region_of(frame, self._settings), self._cascade
+        reading = cascade.read(view := cascade.look_at_strip(frame.bgr[box.slices], box.quad))
+        return [] if reading.text == "" else [line_of(Glance(Detection(box.quad, 1.0), view, reading), cascade)]
 
-    def _line(self, detection: Detection, view: View, reading: Reading) -> Line:
-        self._cascade.explain_unread(reading.unread)
-        if reading.text is None:
-            words = [Word(box, None) for box in detection.words]
-        else:
-            texts = reading.text.split()
-            words = [Word(box, text) for box, text in zip(word_boxes(view, texts, detection.words), texts, strict=True)]
-        confidence = reading.confidence if self._cascade.quick else detection.score
-        return Line(quad=view.quad, text=reading.text, confidence=confidence, unread=reading.unread, words=tuple(words))
+    def _glances(self, frame: Frame, cascade: Cascade) -> Iterator[Glance]:
+        """The longest lines first: they also settle the script for the short ones."""
+        for found in sorted(
+            self.detector.detect(frame), key=lambda found: -found.score * found.quad.length / found.quad.height
+        ):
+            yield glance_at(frame, found, cascade)
+
+
+def glance_at(frame: Frame, detection: Detection, cascade: Cascade) -> Glance:
+    views = (cascade.look(frame, quad) for quad in (detection.quad, *other_ways(detection.quad)))
+    glances = (Glance(detection, view, cascade.first_impression(view)) for view in views)
+    given = next(glances)
+    if cascade.quick and detection.score > SURELY_TEXT and legibility(given.reading) < ILLEGIBLE:
+        other = max(glances, key=lambda glance: glance.letters)
+        if other.letters > given.letters + CLEAR_LETTERS and legibility(other.reading) > ILLEGIBLE:
+            return other
+    return given
+
+
+def lines_of(glances: Iterable[Glance], cascade: Cascade) -> Iterator[Line]:
+    for detection, view, impression in glances:
+        if is_hopeless(impression, detection.score):
+            continue
+        if text_probability(reading := cascade.read(view), detection.score) >= LIKELY:
+            cascade.remember(reading.text)
+            yield line_of(Glance(detection, view, reading), cascade)
+
+
+def line_of(glance: Glance, cascade: Cascade) -> Line:
+    detection, view, reading = glance
+    cascade.explain_unread(reading.unread)
+    confidence = reading.confidence if cascade.quick else detection.score
+    if reading.text is None:
+        words = [Word(box, None, confidence) for box in detection.words]
+    else:
+        texts = reading.text.split()
+        words = list(map(Word, word_boxes(view, texts, detection.words), texts, reading.confidences))
+    return Line(quad=view.quad, text=reading.text, confidence=confidence, unread=reading.unread, words=tuple(words))

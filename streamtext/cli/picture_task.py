@@ -1,0 +1,94 @@
+"""The work of `streamtext image` on each file, in this process or on every core."""
+
+import logging
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from logging.handlers import BufferingHandler
+from pathlib import Path
+from typing import NamedTuple
+
+from streamtext.errors import SourceError, StreamtextError
+from streamtext.event import Line
+from streamtext.frame import Frame
+from streamtext.geometry import Image
+from streamtext.outputs.crops import png
+from streamtext.outputs.writing import make_folder, replace_atomically
+from streamtext.pipeline.stills import PictureReader
+from streamtext.processes import ProcessPool, usable_cores
+from streamtext.settings import Settings
+from streamtext.sources.stills import load_picture
+
+WORTH_A_POOL = 3.0  # seconds of work left; each worker spends a quarter of one on starting
+TRIAL = 0.5  # seconds of work from which the rest is estimated
+
+reader_for = cache(PictureReader)
+
+
+class PictureOutcome(NamedTuple):
+    lines: list[Line] | None
+    """None if the file could not be opened."""
+    messages: list[str]
+
+
+@dataclass(frozen=True)
+class PictureTask:
+    settings: Settings
+    is_line: bool
+    explain: Path | None
+
+    def __call__(self, file: str) -> PictureOutcome:
+        reader = reader_for(self.settings)
+        try:
+            frame = Frame.from_array(load_picture(file))
+        except SourceError as error:
+            return PictureOutcome(None, [str(error)])
+        with held_log() as records:
+            lines = reader.read_line(frame) if self.is_line else reader.read(frame)
+        if self.explain:
+            save_stages(reader.detector.explain(frame), self.explain, Path(file).name)
+        return PictureOutcome(lines, [record.getMessage() for record in records])
+
+
+def outcomes(task: PictureTask, files: Sequence[str]) -> Iterator[PictureOutcome]:
+    """In the order of `files`. Pipes are read here, since a worker does not inherit them."""
+    reader_for(task.settings)
+    start, may_share = time.process_time(), usable_cores() > 1 and not any(Path(file).is_fifo() for file in files)
+    for done, file in enumerate(files):
+        spent, left = time.process_time() - start, len(files) - done
+        if may_share and left > 1 and spent > TRIAL and spent * left > WORTH_A_POOL * done:
+            yield from shared_out(task, files[done:])
+            return
+        yield task(file)
+
+
+def shared_out(task: PictureTask, files: Sequence[str]) -> Iterator[PictureOutcome]:
+    with ProcessPool(min(usable_cores(), len(files))) as pool:
+        try:
+            yield from pool.map(task, files)
+        except BrokenProcessPool:
+            raise StreamtextError("a worker process died, perhaps for lack of memory") from None
+        finally:
+            pool.kill()
+
+
+@contextmanager
+def held_log() -> Iterator[list[logging.LogRecord]]:
+    """Keeps what is logged, for the parent process to say."""
+    logger = logging.getLogger("streamtext")
+    logger.addHandler(held := BufferingHandler(capacity=1000))
+    logger.propagate = False
+    try:
+        yield held.buffer
+    finally:
+        logger.removeHandler(held)
+        logger.propagate = True
+
+
+def save_stages(stages: dict[str, Image], folder: Path, name: str) -> None:
+    make_folder(folder)
+    for number, (stage, picture) in enumerate(stages.items(), 1):
+        replace_atomically(folder / f"{name}-{number:02}-{stage}.png", png(picture))

@@ -1,0 +1,67 @@
+"""Pictures that are sideways, upside down or mirrored. The readers tell which way is up; the locator cannot."""
+
+import cmath
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from streamtext.frame import Frame
+from streamtext.geometry import Image, Quad
+
+STEP = math.pi / 4  # the locator minds no tilt of up to half of this
+
+
+class Turn(NamedTuple):
+    """How text lies in a picture: flipped from left to right if `mirrored`, then turned clockwise by some `steps`."""
+
+    steps: int = 0
+    mirrored: bool = False
+
+    @classmethod
+    def of(cls, quad: Quad) -> "Turn":
+        origin, right, _, bottom = (complex(*corner) for corner in quad)
+        mirrored = ((bottom - origin) * (right - origin).conjugate()).imag < 0
+        angle = cmath.phase(origin - right if mirrored else right - origin)
+        return cls(round(angle / STEP) % round(math.tau / STEP), mirrored)
+
+    def is_like(self, other: "Turn") -> bool:
+        return self.mirrored == other.mirrored and math.cos((self.steps - other.steps) * STEP) > math.cos(1.5 * STEP)
+
+
+DOWNWARDS = Turn.of(Quad((1, 0), (1, 1), (0, 1), (0, 0)))
+
+
+def prevailing(turns: Sequence[Turn], weights: Sequence[float]) -> Turn:
+    """The way that most of the weight lies, if it is twice what lies quite otherwise; else upright."""
+    votes = list(zip(turns, weights, strict=True))
+    best = max((turn for turn, _ in votes), key=lambda way: sum(w for turn, w in votes if turn == way), default=Turn())
+    return best if sum(weight * (1 if turn.is_like(best) else -2) for turn, weight in votes) > 0 else Turn()
+
+
+def other_ways(quad: Quad) -> tuple[Quad, Quad, Quad]:
+    """The same place, read upside down, in a mirror, and both."""
+    a, b, c, d = quad
+    return Quad(c, d, a, b), Quad(b, a, d, c), Quad(d, c, b, a)
+
+
+class Righted:
+    """A `frame` with the turn undone, and the way back."""
+
+    def __init__(self, frame: Frame, turn: Turn) -> None:
+        cos, sin = math.cos(turn.steps * STEP), math.sin(turn.steps * STEP)
+        self._axes = np.array([[cos, sin], [-sin, cos]]).round(9) * [[-1 if turn.mirrored else 1], [1]]
+        corners = np.array(frame.box.quad) @ self._axes.T
+        self._origin, self._size = corners.min(0) @ self._axes, np.ptp(corners, axis=0).round().astype(int).tolist()
+        self.frame = Frame(self._warped(frame.luma), frame.time, lambda: self._warped(frame.bgr))
+
+    def restored(self, quad: Quad) -> Quad:
+        """Where a quad of the righted frame lies in the original."""
+        return Quad.of(np.array(quad) @ self._axes + self._origin)
+
+    def _warped(self, picture: Image) -> Image:
+        back = np.column_stack([*self._axes, self._origin + (self._axes.sum(0) - 1) / 2])  # between pixel centres
+        flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+        return cv2.warpAffine(picture, back, self._size, flags=flags, borderValue=cv2.mean(picture))

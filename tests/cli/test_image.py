@@ -1,0 +1,50 @@
+import json
+import os
+import pty
+
+import cv2
+import pytest
+
+from streamtext import Settings
+from streamtext.cli import picture_task
+from streamtext.cli.picture_task import PictureTask, outcomes
+from tests.batches import write_signs
+from tests.clips import blank, with_text
+
+pytestmark = pytest.mark.usefixtures("in_an_empty_folder", "builtin_reader")
+
+
+def test_a_table_is_printed_by_row_and_is_a_block_apart_from_the_sign_below(command):
+    picture = with_text(blank(480, 420), "Closed on Sunday", (30, 340))
+    for row, cells in enumerate([("Tea", "2.50"), ("Coffee", "3.25"), ("Cake", "4.75")]):
+        for column, text in enumerate(cells):
+            picture = with_text(picture, text, (30 + 280 * column, 30 + 48 * row))
+    cv2.imwrite("menu.png", picture)
+    assert command("image", "menu.png").stdout == "Tea 2.50\nCoffee 3.25\nCake 4.75\nClosed on Sunday\n"
+    record = json.loads(command("image", "menu.png", "--json").stdout)
+    table, sign = record["blocks"]
+    assert table["lines"] == list(range(6))
+    assert sign == {"box": record["lines"][6]["box"], "text": "Closed on Sunday", "lines": [6]}
+
+
+def test_doubt_is_marked_on_a_terminal_and_not_in_a_pipe(command):
+    picture = with_text(blank(460, 64), "Please               Xq7vZk", (10, 10))
+    picture[:, 220:] = cv2.GaussianBlur(picture[:, 220:], (0, 0), 3.2)
+    cv2.imwrite("code.png", picture)
+    screen, terminal = pty.openpty()
+    command("image", "--line", "code.png", stdout=terminal)
+    shown = os.read(screen, 1000).decode()
+    os.close(screen), os.close(terminal)
+    assert shown.startswith("Please \x1b[4m") and shown.rstrip().endswith("(?)")
+    assert "(?)" not in command("image", "--line", "code.png").stdout
+
+
+def test_files_shared_among_workers_keep_their_order_and_their_errors(monkeypatch):
+    signs = write_signs(".", 6)
+    files = [*map(str, signs), "missing.png"]
+    monkeypatch.setattr(picture_task, "TRIAL", -1)
+    monkeypatch.setattr(picture_task, "usable_cores", lambda: 2)
+    monkeypatch.setattr(picture_task, "load_picture", None)  # so this process cannot be the one that reads them
+    *read, missing = outcomes(PictureTask(Settings(reader="builtin"), False, None), files)
+    assert [outcome.lines[0].text for outcome in read] == list(signs.values())
+    assert missing == (None, ["cannot read missing.png: No such file or directory"])
