@@ -40,9 +40,16 @@ class Capture:
         self._tracks: dict[Segment, Track] = {}
         self._ids = count(1)
         self._current: tuple[tuple[Track, ...], list[str]] = (), []
-        self.picture = Box(0, 0, 1, 1)
         self.unread = 0
         """How many of the cues given so far were not read in full."""
+
+    @property
+    def picture(self) -> Box:
+        return self.collector.selection.picture
+
+    @picture.setter
+    def picture(self, box: Box) -> None:
+        self.collector.selection.picture = box
 
     @property
     def left_out(self) -> list[Cue]:

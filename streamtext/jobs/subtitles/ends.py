@@ -6,11 +6,12 @@ from numpy.typing import NDArray
 
 from streamtext.binarisation import quick_mask
 from streamtext.frame import Frame
-from streamtext.geometry import straightened
+from streamtext.geometry import quantile, straightened
 from streamtext.jobs.subtitles.placement import Placement
 
 LEAST_TRIMMED = 0.7  # line heights; less may be a mark of the line's own
 STILL = 0.45  # share of an edge's energy that must have been there before
+UNCHANGED = 0.3  # of the change under the line's strokes
 LONG = 12  # line heights; in a shorter line, odd letters are usually design
 OTHER_COLOUR = 45  # distance in the plane of Cr and Cb
 OTHER_LEVEL = 0.14  # line heights
@@ -25,6 +26,15 @@ def still_part(place: Placement, frame: Frame, before: Frame, offset: tuple[floa
     )
     kept = np.minimum(now * then, now * now)
     first, last = best_stretch((kept - STILL * now * now).sum(0))
+    return without_ends(place, first, place.length - last, LEAST_TRIMMED * place.height)
+
+
+def switched_part(place: Placement, frame: Frame, before: Frame, kept: list[Placement]) -> Placement:
+    """Without an end that was there `before` the line came. What lies in the `kept` places may have been text then."""
+    peaks = cv2.absdiff(*(straightened(each.luma, place.quad) for each in (frame, before))).max(0)
+    changed = np.flatnonzero(peaks >= UNCHANGED * quantile(peaks, 0.75))
+    first = min([changed[0], *(other.start - place.start for other in kept)])
+    last = max([changed[-1] + 1, *(other.end - place.start for other in kept)])
     return without_ends(place, first, place.length - last, LEAST_TRIMMED * place.height)
 
 

@@ -64,7 +64,7 @@ class Follower:
         wanting = [segment for segment in in_view if segment.wants_look(frame.time)]
         areas = self._plan.areas(frame, in_view, [segment.placement for segment in wanting], sweep=sweep)
         for candidate in candidates_in(frame, areas, self._region, self._detector):
-            self._take_in(frame, candidate)
+            self._take_in(frame, self._plan.widened(candidate))
         for candidate in self._plan.guesses([segment.placement for segment in self.segments]):
             self._take_in(frame, candidate)
         for segment in wanting:
@@ -97,7 +97,9 @@ class Follower:
             return
         lane = min(close, key=lambda lane: lane.last.placement.gap_to(segment.placement))
         old = lane.last
-        segment.resembles_last = any(match.alike and match.time >= segment.start for match in old.presence.matches)
+        after = [match for match in old.presence.matches if match.time >= segment.start]
+        segment.resembles_last = bool(after)
+        segment.stays_put = bool(after) and (old.presence.trembles or after[0].offset == (0, 0))
         segment.grew = segment.placement.reach_beyond(old.placement) > 0 and old.duration < SLOWEST_WORD
         if old.duration <= 0:
             segment.switched, segment.resembles_last = segment.switched or old.switched, old.resembles_last

@@ -4,21 +4,20 @@ import math
 from collections.abc import Sequence
 
 from streamtext.frame import Frame
-from streamtext.geometry import straightened
-from streamtext.jobs.subtitles.ends import own_part, still_part
+from streamtext.jobs.subtitles.ends import own_part, still_part, switched_part
 from streamtext.jobs.subtitles.lane import Lane
 from streamtext.jobs.subtitles.placement import Placement
 from streamtext.jobs.subtitles.presence import Presence, is_cut
 from streamtext.jobs.subtitles.search import Candidate
-from streamtext.jobs.subtitles.segment import Segment
+from streamtext.jobs.subtitles.segment import Segment, view_of
 from streamtext.recognition.cascade import Cascade
 from streamtext.recognition.evidence import UNSURE, Evidence
 from streamtext.recognition.text_probability import is_hopeless
-from streamtext.recognition.view import MARGINS, View
+from streamtext.recognition.view import View
 
 SAME_END, SAME_GROWING_END = 0.3, 0.05  # line heights
 FAINTER = 0.7  # ratio of sharpness
-LONGEST_FADE = 1.0  # seconds
+LONGEST_FADE, CLEARANCE = 1.0, 0.15  # seconds
 STEADY_FOR = 6  # frames over which the ends of a line must have stood still
 HEAD = 0.7  # line heights: the first letter or two
 
@@ -33,6 +32,9 @@ def segment_for(
     frame, place, olds = frames[0], candidate.placement, [lane.last for lane in lanes]
     if is_known(place, olds):
         return None
+    for old in olds:  # a detector may find only a part of a line that it once found whole
+        if old.remains and old.placement.has_size_of(place) and old.placement.reach_beyond(place) > 1:
+            place = place._replace(start=min(place.start, old.placement.start), end=max(place.end, old.placement.end))
     presence = Presence(frame, place)
     # A line that was caught as it faded in is mostly background, and no guide to when it began.
     ghosts = [old for old in olds if frame.time - old.start < LONGEST_FADE and is_ghost(old, presence)]
@@ -40,34 +42,48 @@ def segment_for(
     shown = traced(presence, frames, rivals)
     if presence.drifts or not (shown or any(old.is_open for old in olds)):
         return None
-    earlier = presence.matches[max(len(presence.matches) - 1 - STEADY_FOR, 0)]
-    before = next(before for before in frames if before.time == earlier.time)
-    trimmed = own_part(still_part(place, frame, before, earlier.offset), frame)
-    if is_known(trimmed, olds):
-        return None
-    evidence = Evidence.of(cascade, view := view_of(frame, trimmed, cascade, whole=trimmed == place))
+    view, is_whole = first_view(presence, frames, frames[shown].time, rivals, cascade)
+    evidence, fitted = Evidence.of(cascade, view), Placement.of(view.quad)
     reading = evidence.reading
-    is_junk = is_hopeless(reading, candidate.score) and not (expected and reading.confidence > UNSURE)
+    is_junk = is_hopeless(reading, candidate.score) and not (expected and reading.confidence > UNSURE / 2)
     if reading.text == "" or is_junk or any(old.holds and old.text == reading.text for old in olds):
         return None
     for old in rivals:  # nor is one that fades out any guide to when it ends
         lingers = old.is_open or (reading.confidence < UNSURE and frame.time - old.end < LONGEST_FADE / 2)
         if lingers and presence.sharpness < FAINTER * old.presence.sharpness:
             return None
-    fitted = Placement.of(view.quad)
-    if trimmed != place or abs(fitted.length - place.length) > SAME_END * place.height:
+    if abs(fitted.length - place.length) > SAME_END * place.height:
         shown = traced(presence := Presence(frame, fitted), frames, rivals)
+    presence.placement = fitted
     for old in rivals:
-        if old.is_open and old.text == reading.text and (old.text or old.presence.matches[-1].alike):
-            old.renew(frame, presence, evidence, is_whole=trimmed == place)
+        if old.is_open and old.text == reading.text and (old.text or old.remains):
+            old.renew(frame, presence, evidence, is_whole=is_whole)
             return None
-    shown += typed_before(frames, shown, presence.placement, rivals)
+    shown += typed_before(frames, shown, fitted, rivals)
     segment = Segment(frame, presence, evidence, candidate.score, frames[shown])
     segment.switched = shown + 1 < len(frames) and not is_cut(frames[shown + 1], frames[shown])
-    segment.is_whole = trimmed == place
+    segment.is_whole = is_whole
+    if shown + 1 == len(frames):  # it may have been there for as long as the part of it that was known
+        segment.start = min([segment.start, *(old.start for old in rivals if old.holds)])
     for ghost in ghosts:
         ghost.start = ghost.end = min(segment.start, ghost.end)
     return segment
+
+
+def first_view(
+    presence: Presence, frames: Sequence[Frame], start: float, rivals: list[Segment], cascade: Cascade
+) -> tuple[View, bool]:
+    """Of the line without what merely adjoins it; and whether nothing did."""
+    frame = frames[0]
+    view = cascade.look(frame, presence.placement.quad)
+    whole, earlier = Placement.of(view.quad), presence.matches[max(len(presence.matches) - 1 - STEADY_FOR, 0)]
+    place = still_part(whole, frame, next(f for f in frames if f.time == earlier.time), earlier.offset)
+    start = min([start, *(rival.start for rival in rivals if rival.remains)])
+    # Far enough back to be clear of a fade's last steps, or of the first letters of a line that is typed out.
+    if before := next((f for f in frames if f.time < start - CLEARANCE), None):
+        place = switched_part(place, frame, before, [rival.placement for rival in rivals if rival.end > before.time])
+    place = own_part(place, frame)
+    return (view, True) if place == whole else (view_of(frame, place, cascade), False)
 
 
 def is_known(place: Placement, olds: list[Segment]) -> bool:
@@ -78,22 +94,14 @@ def is_known(place: Placement, olds: list[Segment]) -> bool:
 
 
 def is_ghost(old: Segment, presence: Presence) -> bool:
-    remains = old.is_open and old.presence.matches[-1].alike
     return old.presence.sharpness < FAINTER * presence.sharpness and (
-        remains or old.evidence.reading.confidence < UNSURE / 2
+        old.remains or old.evidence.reading.confidence < UNSURE / 2
     )
 
 
 def traced(presence: Presence, frames: Sequence[Frame], rivals: list[Segment]) -> int:
     floor = max((rival.start for rival in rivals), default=-math.inf)
     return presence.trace_back([frame for frame in frames[1:] if frame.time >= floor], [r.presence for r in rivals])
-
-
-def view_of(frame: Frame, place: Placement, cascade: Cascade, *, whole: bool) -> View:
-    """The cascade chooses the ends of a `whole` line. One that was parted from other lettering is read as it is."""
-    if whole:
-        return cascade.look(frame, place.quad)
-    return cascade.look_at_strip(straightened(*frame.bgr_around(place.quad.padded(*MARGINS))), place.quad)
 
 
 def typed_before(frames: Sequence[Frame], shown: int, place: Placement, rivals: list[Segment]) -> int:

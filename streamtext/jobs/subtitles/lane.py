@@ -13,6 +13,7 @@ from streamtext.jobs.subtitles.segment import Segment
 LAG = 1.3  # seconds after which no later frame changes a decision
 OUTRIGHT, SUBTLE, CEASELESS = 1.0, 3.0, 13.0  # cost of a new row, by how the strokes changed. Costs are in nats
 ILLEGIBLE, CERTAIN = 3.0, 12.0  # the most that a segment can hold against a text, at no confidence and at full
+MISSED_MARK = 2.0  # the most that it holds against what it may have missed at its ends
 READABLE, TOO_BRIEF = 0.45, 10.0  # seconds, and the cost of a row of no duration
 SLOWEST_WORD = 1.0  # seconds for which a line that grows may pause
 MOST_SEGMENTS = 48
@@ -85,8 +86,8 @@ def emission(segments: Sequence[Segment], at: int, state: int) -> float:
     """The cost of taking one segment to show the text of another, or the beginning of a later one's."""
     segment, own, text = segments[at], segments[at].text, segments[state].text
     weight = min(segment.duration / READABLE, 1) ** 0.5
+    between = segments[min(at, state) + 1 : max(at, state) + 1]
     if not (own and text):
-        between = segments[min(at, state) + 1 : max(at, state) + 1]
         return weight * (0.0 if all(s.resembles_last for s in between) and not own else CERTAIN * (at != state))
     if own == text:
         return 0.0
@@ -94,7 +95,14 @@ def emission(segments: Sequence[Segment], at: int, state: int) -> float:
     if at < state and len(own) < len(text) and segment.duration < SLOWEST_WORD and grows(segments[at : state + 1]):
         shown += (text[:length] for length in range(max(len(own) - 1, 1), min(len(own) + 2, len(text))))
     cost = segment.evidence.log_likelihood(own) - max(map(segment.evidence.log_likelihood, shown))
+    if is_cut_short(own, text) and all(s.stays_put for s in between):
+        cost = min(cost, MISSED_MARK)
     return weight * min(max(cost, 0), ILLEGIBLE + (CERTAIN - ILLEGIBLE) * segment.evidence.reading.confidence)
+
+
+def is_cut_short(part: str, text: str) -> bool:
+    """Whether `part` is `text` without its beginning or its last marks. More words at its end may be a new cue."""
+    return part in text and not any(map(str.isalnum, text.rpartition(part)[2]))
 
 
 def grows(segments: Sequence[Segment]) -> bool:

@@ -15,6 +15,7 @@ TICK = 0.07  # least seconds between two searches: one every 0.08 to 0.1 s at co
 EAGER_SWEEP, LANE_SWEEP, IDLE_SWEEP = 0.4, 1.0, 5.0  # seconds between searches that no onset asked for
 IN_LANE, BEFORE_LANES, ELSEWHERE = 10, 25, 60  # strength of an onset that is worth a search
 USUAL_LANES = 3
+FARTHEST_MISSED = 4  # line heights
 GUESS_SCORE = 0.9
 
 
@@ -69,6 +70,20 @@ class SearchPlan:
             places += (usual for usual in self._usual if not any(usual.is_level_with(s.placement) for s in in_view))
         around_onsets = [box.grown(0, 1.5 * self._onsets.cell) for box in self._switched_on]
         return around_onsets + [self._across(place).grown(0, 0.6 * place.height) for place in places]
+
+    def widened(self, candidate: Candidate) -> Candidate:
+        """A detector may lose a letter or two beyond a thin one, but they were switched on with the rest."""
+        place = candidate.placement
+        reach = place.box.grown(FARTHEST_MISSED * place.height, -place.height / 8)
+        if (
+            not place.vertical
+            and any(map(place.box.overlap, self._switched_on))
+            and (box := self._onsets.extent(reach))
+        ):
+            start = box.x0 if reach.x0 + place.height < box.x0 < place.start - place.height / 2 else place.start
+            end = box.x1 if place.end + place.height / 2 < box.x1 < reach.x1 - place.height else place.end
+            return candidate._replace(placement=place._replace(start=start, end=end))
+        return candidate
 
     def guesses(self, taken: Sequence[Placement]) -> Iterator[Candidate]:
         """A detector may miss a letter or two, but little else is switched on just where a subtitle would be."""

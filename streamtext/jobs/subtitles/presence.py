@@ -56,7 +56,7 @@ class Presence:
         if comparison.similarity < IN_PLACE:
             pose, moved = self._appearance.follow(frame, self._pose, (0, 0))
         if pose is not self._pose:
-            (x, y), (first_x, first_y) = self._appearance.quad(pose).box.centre, self.placement.box.centre
+            (x, y), (first_x, first_y) = (self._appearance.quad(p).box.centre for p in (pose, self._appearance.pose))
             offset = x - first_x, y - first_y
             if moved.similarity > ALIKE and math.hypot(*offset) <= self._leeway:
                 self._jolts += math.dist(offset, self._offset) > JOLT
@@ -92,9 +92,10 @@ class Presence:
     @property
     def drifts(self) -> bool:
         """Whether it has gone on moving one way, which a line that trembles or slides into place has not."""
-        offsets = np.array([match.offset for match in self.matches if match.alike])
+        offsets = np.array([match.offset for match in self.matches])
         third = max(len(offsets) // 3, 1)
-        return math.dist(np.median(offsets[:third], 0), np.median(offsets[-third:], 0)) > self._leeway / 2
+        net = math.dist(np.median(offsets[:third], 0), np.median(offsets[-third:], 0))
+        return net > max(self._leeway, np.linalg.norm(np.diff(offsets, axis=0), axis=1).sum()) / 2
 
 
 def is_fading(matches: Sequence[Match]) -> bool:

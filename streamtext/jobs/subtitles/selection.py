@@ -12,12 +12,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from streamtext.geometry import Box
 from streamtext.jobs.subtitles.placement import Placement
 from streamtext.jobs.subtitles.row import TOGETHER, Row, has_letters
 from streamtext.recognition.evidence import UNSURE
 from streamtext.recognition.text_probability import LIKELY
 
-SHORTEST, LONGEST = 0.15, 60.0  # seconds
+SHORTEST, LONGEST_ALONE, LONGEST = 0.15, 12.0, 60.0  # seconds
 ESTABLISHED = 3  # different texts
 SIZES_IN_SERIES = 1.8  # ratio of heights; in Hebrew or Arabic, one line may have no tall letter and the next many
 MOST_SERIES, RECENT = 64, 8
@@ -67,6 +68,7 @@ class Selection:
     """With `anywhere`, the user has marked the area, and every still line in it is taken."""
 
     anywhere: bool = False
+    picture: Box = field(default_factory=lambda: Box(0, 0, 1, 1))
     _series: list[Series] = field(default_factory=list)
 
     def learn(self, row: Row) -> None:
@@ -104,15 +106,15 @@ class Selection:
         def is_taken(row: Row) -> bool:
             own = series[row]
             if own in leading:
-                return row.probability > LIKELY / 2 or (
-                    row.switched and row.confidence > UNSURE and own.looks_like(row)
-                )
+                legible = row.confidence > (UNSURE / 2 if own.looks_like(row) else UNSURE)
+                return row.probability > LIKELY / 2 or (row.switched and legible)
             if row in crossing or (own and intruders[own] > own.texts / 4):
                 return False
-            alike = any(found.looks_like(row) for found in leading)
-            return row.probability > LIKELY and (
-                strength[row] >= ESTABLISHED or (row.switched and (alike or not leading))
-            )
+            if row.probability < LIKELY or strength[row] >= ESTABLISHED:
+                return row.probability >= LIKELY
+            if leading:
+                return row.switched and any(found.looks_like(row) for found in leading)
+            return row.switched or self._has_usual_place(row)
 
         taken = set(filter(is_taken, rows))
         return [
@@ -121,6 +123,11 @@ class Selection:
             if (row in taken or any(other in taken and is_companion(row, other) for other in around(row)))
             and not any(is_ruby(row, other) for other in around(row))
         ]
+
+    def _has_usual_place(self, row: Row) -> bool:
+        """All there is to go by if a clip lies wholly within one cue."""
+        (x, y), picture = row.box.centre, self.picture
+        return abs(x - picture.centre[0]) < row.height and y > 2 / 3 * picture.height and row.duration < LONGEST_ALONE
 
     def _series_of(self, row: Row) -> Series | None:
         return next((series for series in self._series if series.takes(row)), None)

@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import replace
 
 from streamtext.jobs.subtitles.row import Row
+from streamtext.recognition.evidence import UNSURE
 from streamtext.recognition.scripts import TWINS, script_of
 
 UNIT = re.compile(r"(?=([\u0e00-\u0e7f]{4}|[\u3040-\u9fff]{2}))|([^\W\d_\u0e00-\u0e7f\u3040-\u9fff]{3,})")
@@ -23,7 +24,7 @@ class Vocabulary:
     def learn(self, row: Row) -> None:
         if row.switched and row.text:
             self._units.update(dict.fromkeys(units_of(row.text), row.confidence))
-            self._scripts.update(filter(None, map(script_of, row.text)))
+            self._scripts.update(filter(None, map(script_of, row.text * (row.confidence > UNSURE))))
         if len(self._units) > MOST_UNITS:
             self._units = Counter(dict(self._units.most_common(MOST_UNITS // 2)))
 
