@@ -28,15 +28,16 @@ def test_a_table_is_printed_by_row_and_is_a_block_apart_from_the_sign_below(comm
 
 
 def test_doubt_is_marked_on_a_terminal_and_not_in_a_pipe(command):
-    picture = with_text(blank(460, 64), "Please               Xq7vZk", (10, 10))
-    picture[:, 220:] = cv2.GaussianBlur(picture[:, 220:], (0, 0), 3.2)
-    cv2.imwrite("code.png", picture)
+    files = [f"{blur}.png" for blur in (1, 3, 4, 5)]
+    for file in files:
+        cv2.imwrite(file, cv2.GaussianBlur(with_text(blank(200, 52), "Departures", (10, 6)), (0, 0), int(file[0])))
     screen, terminal = pty.openpty()
-    command("image", "--line", "code.png", stdout=terminal)
-    shown = os.read(screen, 1000).decode()
+    command("image", "--line", *files, stdout=terminal)
+    clear, *_, blurred = os.read(screen, 1000).decode().splitlines()
     os.close(screen), os.close(terminal)
-    assert shown.startswith("Please \x1b[4m") and shown.rstrip().endswith("(?)")
-    assert "(?)" not in command("image", "--line", "code.png").stdout
+    assert clear == "1.png: Departures"
+    assert "\x1b[4m" in blurred and "(?)" in blurred
+    assert "(?)" not in command("image", "--line", *files).stdout
 
 
 def test_files_shared_among_workers_keep_their_order_and_their_errors(monkeypatch):
