@@ -8,6 +8,8 @@ import sys
 
 from streamtext.outputs.writing import standard_output
 
+PART_OF_SPELLING = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}\N{NO-BREAK SPACE}\N{IDEOGRAPHIC SPACE}"
+
 
 def prepare_streams() -> None:
     """What is redirected is UTF-8, whatever Windows' code page, and a failure to write it is an `OutputError`."""
@@ -29,7 +31,7 @@ def stop_signals() -> list[signal.Signals]:
 
 def printable(text: str) -> str:
     """`text` on one line, with control characters spelled out."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    return "".join(c if c.isprintable() or c in PART_OF_SPELLING else c.encode("unicode_escape").decode() for c in text)
 
 
 def say_once(module: str) -> None:
