@@ -18,6 +18,7 @@ from aiortc import (
     RTCSessionDescription,
 )
 
+DTLS_1_2 = 0xFEFD
 CANDIDATES = re.compile(r"^a=(candidate:|end-of-candidates).*\n?", re.MULTILINE)
 PUBLIC_CANDIDATE = re.compile(r"a=candidate:\S+ 1 udp \d+ [\da-f.:]+ \d+ typ (srflx|relay)\b", re.IGNORECASE)
 PROFILE = re.compile(r"^(a=fmtp:(\d+) .*profile-level-id=)([\da-f]{6})", re.IGNORECASE | re.MULTILINE)
@@ -54,6 +55,8 @@ async def answer_sender(peer: RTCPeerConnection, offer: str, address: str) -> tu
     for transceiver in peer.getTransceivers():
         if transceiver.receiver.track is not video:  # aiortc would decode it into a queue that nobody empties
             transceiver.direction = "inactive"
+    if "a=setup:passive" in offer:  # as FFmpeg's is
+        keep_to_dtls_1_2(peer._RTCPeerConnection__certificates[0])  # type: ignore[attr-defined]
     sdp = await answer(peer, address)
     return PROFILE.sub(lambda line: f"{line[1]}{profiles.get(line[2], line[3])}", sdp), video
 
@@ -64,6 +67,18 @@ async def answer(peer: RTCPeerConnection, address: str) -> str:
         listen_only_on(transport.transport._connection, address)
     await peer.setLocalDescription(await peer.createAnswer())
     return peer.localDescription.sdp
+
+
+def keep_to_dtls_1_2(certificate: Any) -> None:
+    """DTLS 1.3's greeting takes two packets. FFmpeg loses the first, and then 3 of the 5 s that it allows."""
+    create = certificate._create_ssl_context
+
+    def context(**arguments: Any) -> Any:
+        made = create(**arguments)
+        made.set_max_proto_version(DTLS_1_2)
+        return made
+
+    certificate._create_ssl_context = context
 
 
 def listen_only_on(connection: Any, address: str) -> None:

@@ -80,6 +80,35 @@ async def test_a_new_camera_takes_over_and_the_last_one_leaving_ends_its_texts()
         await running
 
 
+FFMPEG = """
+import sys, time, av
+from tests.clips import blank, with_text
+with av.open(sys.argv[1], "w", "whip", {"cert_file": sys.argv[2], "key_file": sys.argv[2]}) as whip:
+    video = whip.add_stream("libx264", 25, {"profile": "high", "bf": "0", "g": "10", "tune": "zerolatency"})
+    video.width, video.height = 320, 180
+    for _ in range(500):
+        whip.mux(video.encode(av.VideoFrame.from_ndarray(with_text(blank(), "Bakery"), "bgr24")))
+        time.sleep(0.04)
+"""
+
+
+async def test_ffmpeg_can_send_h264_of_the_high_profile(pytestconfig, tmp_path):
+    (own := tmp_path / "ffmpeg.pem").write_bytes(tls.self_signed("127.0.0.1"))
+    source = open_source("browser", served=True)
+    async with Runner(source, Settings(reader="builtin")) as runner, Server(sources=[source]) as server:
+        async with aiohttp.ClientSession(server.url) as http:
+            for route in ("/whip", "/whep"):
+                assert (await http.options(route, raise_for_status=True)).headers["Accept-Post"] == "application/sdp"
+        call = sys.executable, "-c", FFMPEG, f"{server.url}whip", own
+        ffmpeg = await asyncio.create_subprocess_exec(*call, cwd=pytestconfig.rootpath)
+        async for result in runner:
+            assert ffmpeg.returncode is None
+            if any(track.text == "Bakery" for track in result.tracks):
+                break
+        ffmpeg.kill()
+        await ffmpeg.wait()
+
+
 @pytest.mark.parametrize(("https", "scheme"), [(None, "https"), (False, "http")])
 async def test_off_loopback_the_token_is_encrypted_unless_http_is_asked_for(monkeypatch, state_folder, https, scheme):
     monkeypatch.setattr(endpoint, "is_loopback", lambda _: False)  # so that the test itself stays on loopback
