@@ -47,7 +47,7 @@ async def drive(
         except Exception as error:
             if not isinstance(error, SourceError | UsageError):  # such as a region outside this source's picture
                 stop()
-            elif not all(other.ended for other in outputs):
+            elif not all(other.ended for other in outputs) or (server and len(outputs) > 1):
                 log.error(about(runner.source.name, error))
                 return StreamtextError("not every source was read to its end")
             return error
@@ -70,18 +70,20 @@ async def drive(
                 runner: into if runner.source.live else [*into, stack.enter_context(progress_bar(runner.source))]
                 for runner, into in outputs.items()
             }
-        failures = [failure for failure in await asyncio.gather(*map(run, outputs, outputs.values())) if failure]
+        outcomes = dict(zip(outputs, await asyncio.gather(*map(run, outputs, outputs.values())), strict=True))
+        failures = list(filter(None, outcomes.values()))
         for runner in outputs:
             if runner.dropped:
                 total = runner.frames + runner.dropped
                 log.warning(printable(f"{runner.source.name}: dropped {runner.dropped} of {total} frames to keep up"))
-        if failures:
-            raise min(failures, key=lambda failure: type(failure) is StreamtextError)  # a cause before its effects
-        if not interrupted.is_set():
+        if not (failures or interrupted.is_set()):
             finish()
-        if server and not interrupted.is_set() and not any(runner.source.live for runner in outputs):
+        whole = [runner.source for runner, failure in outcomes.items() if not failure]
+        if server and whole and not interrupted.is_set() and not any(source.live for source in whole):
             log.info("the video has ended; the page stays up until Ctrl-C")
             await interrupted.wait()
+        if failures:
+            raise min(failures, key=lambda failure: type(failure) is StreamtextError)  # a cause before its effects
 
 
 async def sweep() -> None:

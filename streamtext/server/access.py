@@ -1,12 +1,19 @@
 """Who may watch: on loopback, this machine's own pages and programs; elsewhere, whoever holds the token."""
 
 import hmac
+import html
 import ipaddress
+from pathlib import Path
+from string import Template
 
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
 PAGES = ("/", "/overlay")
+TOKEN_PAGE = Path(__file__).with_name("page") / "token.html"
+TOKEN_PAGE_POLICY = (
+    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'self'; frame-ancestors 'none'"
+)
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' blob:; base-uri 'none'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -40,16 +47,32 @@ def guard(token: str | None, cookie: str) -> Middleware:
             return await handler(request)
 
         bearer = request.headers.get("Authorization", "").removeprefix("Bearer ")
-        if not any(map(is_token, (bearer, request.query.get("token", ""), request.cookies.get(cookie, "")))):
-            text = "Open the link that streamtext printed: it carries the access token."
-            raise web.HTTPUnauthorized(text=text, headers={"WWW-Authenticate": "Bearer"})
+        typed = request.query.get("token", "").rpartition("token=")[2].strip()  # which may be the whole link
+        if not any(map(is_token, (bearer, typed, request.cookies.get(cookie, "")))):
+            raise refusal(request, stale=cookie in request.cookies)
         if request.path in PAGES and "token" in request.query:
             redirect = web.HTTPSeeOther(request.rel_url.without_query_params("token"))  # out of the address bar
-            redirect.set_cookie(cookie, token, httponly=True, samesite="Lax")
+            redirect.set_cookie(cookie, token, httponly=True, samesite="Lax", secure=request.secure)
             raise redirect
         return await handler(request)
 
     return check
+
+
+def refusal(request: web.Request, *, stale: bool) -> web.HTTPUnauthorized:
+    """A page asks for the token, and then leads on to where the user was going."""
+    headers = {"WWW-Authenticate": "Bearer"}
+    if request.path not in PAGES:
+        return web.HTTPUnauthorized(text="Give the access token as ?token= or as a bearer token.", headers=headers)
+    kept = (
+        f'<input type="hidden" name="{html.escape(name)}" value="{html.escape(value)}" />'
+        for name, value in request.query.items()
+        if name != "token"
+    )
+    complaint = "That is not the token." if "token" in request.query else "The token has changed." * stale
+    page = Template(TOKEN_PAGE.read_text("utf-8")).substitute(kept="".join(kept), complaint=complaint)
+    headers["Content-Security-Policy"] = TOKEN_PAGE_POLICY
+    return web.HTTPUnauthorized(text=page, content_type="text/html", headers=headers)
 
 
 def host_of(request: web.Request) -> str | None:

@@ -1,6 +1,7 @@
 """The HTTP server and its routes."""
 
 import logging
+import secrets
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Self
@@ -46,6 +47,8 @@ class Server:
         self.messages, self.events = Messages(), Messages()
         self.whep, self.whip = Whep(traversal.servers), Whip(cameras[0], traversal.servers) if cameras else None
         self.views: list[View] = []
+        self._run = secrets.token_hex(4)
+        """Tells a page that stays open this run's texts from the last one's, whose ids were the same."""
         self.deliveries: list[Delivery] = []
         health = Health(self.views, self.deliveries)
         self.front_page = PAGE / "index.html"
@@ -85,7 +88,7 @@ class Server:
 
     def show(self, runner: Runner) -> View:
         """The output that puts `runner` on the page. Call it on the event loop."""
-        self.views.append(View(len(self.views) + 1, runner, self.messages, self.events))
+        self.views.append(View(len(self.views) + 1, self._run, runner, self.messages, self.events))
         return self.views[-1]
 
     async def __aenter__(self) -> Self:

@@ -49,9 +49,8 @@ class Endpoint:
         return f"{'https' if self.tls else 'http'}://{host}:{self.port}/"
 
     def announce(self) -> None:
-        # A token that the user chose is theirs to keep out of logs.
-        token = f"?token={self.token if self._made_up_token else '<your token>'}" if self.token else ""
-        log.info("watch at %s%s", self.url, token)
+        # A token that the user chose is theirs to keep out of logs, and the page asks for it.
+        log.info("watch at %s%s", self.url, f"?token={self.token}" * self._made_up_token)
         if not self._is_local and sys.stderr.isatty():
             draw_qr_code(f"{self.url}?token={self.token}", sys.stderr)
         elif self._takes_camera and self._is_local:

@@ -11,7 +11,7 @@ from typing import Any
 from aiohttp import WSMsgType, web
 
 KEPT = 1000
-"""Messages of each type that are kept for pages yet to connect."""
+"""Messages of each type that are kept for pages yet to connect, beside those that are pinned."""
 MOST_WAITING = 1000
 """A client this many messages behind is dropped. A page then reconnects, and catches up from what is kept."""
 MOST_CLIENTS = 100
@@ -22,30 +22,37 @@ class Messages:
 
     def __init__(self) -> None:
         self._kept: dict[str, dict[Hashable, str]] = defaultdict(dict)
+        self._pinned: set[tuple[str, Hashable]] = set()
         self._clients: set[Client] = set()
         self._lock = threading.Lock()
 
-    def publish(self, message: dict[str, Any], keep: Hashable | None = None) -> None:
+    def publish(self, message: dict[str, Any], keep: Hashable | None = None, *, pinned: bool = False) -> None:
         """Sends `message` without waiting; any thread may call it.
 
-        With `keep`, pages that connect later get it too, until one of the same type and key takes its place.
+        With `keep`, pages that connect later get it too, until one of the same type and key takes its place. The
+        oldest make room for newer ones, unless they are `pinned`.
         """
         text = json.dumps(message)
         with self._lock:
             if keep is not None:
-                kept = self._kept[message["type"]]
-                kept.pop(keep, None)
-                kept[keep] = text
-                if len(kept) > KEPT:
-                    del kept[next(iter(kept))]
+                self._keep(message["type"], keep, text, pinned)
             for client in self._clients:
                 client.loop.call_soon_threadsafe(client.offer, text)
 
     def forget(self, key: Hashable) -> None:
         """Stops keeping the messages, of any type, that were kept under `key`."""
         with self._lock:
-            for kept in self._kept.values():
+            for kind, kept in self._kept.items():
                 kept.pop(key, None)
+                self._pinned.discard((kind, key))
+
+    def _keep(self, kind: str, key: Hashable, text: str, pinned: bool) -> None:
+        kept = self._kept[kind]
+        kept.pop(key, None)
+        kept[key] = text
+        (self._pinned.add if pinned else self._pinned.discard)((kind, key))
+        if len(kept) > KEPT + len(self._pinned):
+            del kept[next(old for old in kept if (kind, old) not in self._pinned)]
 
     async def connect(
         self, request: web.Request, hear: Callable[[str], Awaitable[None]] | None = None

@@ -21,8 +21,9 @@ REPORT_INTERVAL = 0.5
 class View:
     """An output. It only notes each result; pictures are drawn and encoded when somebody asks for them."""
 
-    def __init__(self, number: int, runner: Runner, messages: Messages, events: Messages) -> None:
+    def __init__(self, number: int, run: str, runner: Runner, messages: Messages, events: Messages) -> None:
         self.broadcast = Broadcast()
+        self._run = run
         self._number, self._runner, self._messages, self._events = number, runner, messages, events
         self._listed: dict[int, tuple[Track, int]] = {}
         """The tracks as last announced, each with the count of its masks, which tells the page to fetch a new one."""
@@ -38,12 +39,13 @@ class View:
             if event.type == "found":  # an alert is for those who are listening now, and must not come twice
                 self._events.publish(event.to_dict())
                 continue
-            self._publish("event", event.id, start=round(event.start, 3), event=event.to_dict())
+            ended = event.type == "ended"
+            self._publish("event", event.id, pinned=not ended, start=round(event.start, 3), event=event.to_dict())
             self._texts += event.type == "appeared"
             # A program that connects later is told only of the texts that are still there.
-            if ended := event.type == "ended":
+            if ended:
                 self._events.forget((self._number, event.id))
-            self._events.publish(event.to_dict(), keep=None if ended else (self._number, event.id))
+            self._events.publish(event.to_dict(), keep=None if ended else (self._number, event.id), pinned=True)
         listed, changed = {}, len(result.tracks) != len(self._listed)
         for track in result.tracks:
             before, masks = self._listed.get(track.id, (None, 0))
@@ -94,8 +96,9 @@ class View:
             self._jpeg = result, cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
         return self._jpeg[1]
 
-    def _publish(self, type: str, key: int | None = None, **fields: object) -> None:
-        self._messages.publish({"type": type, "view": self._number, **fields}, keep=(self._number, key))
+    def _publish(self, type: str, key: int | None = None, *, pinned: bool = False, **fields: object) -> None:
+        message = {"type": type, "run": self._run, "view": self._number, **fields}
+        self._messages.publish(message, keep=(self._number, key), pinned=pinned)
 
     async def _report(self) -> None:
         runner, counts = self._runner, deque[tuple[float, int]](maxlen=5)

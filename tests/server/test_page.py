@@ -58,7 +58,9 @@ def test_text_that_looks_like_markup_stays_text(serve, page, gate_clip):
 
     def inject(socket):
         socket.send(json.dumps({"type": "texts", "view": 1, "texts": [text]}))
-        socket.send(json.dumps({"type": "event", "view": 1, "start": 0, "event": {"type": "appeared", **text}}))
+        socket.send(
+            json.dumps({"type": "event", "run": "a", "view": 1, "start": 0, "event": {"type": "appeared", **text}})
+        )
 
     page.route_web_socket("**/messages", inject)
     page.goto(serve("run", gate_clip, "--serve")[1])

@@ -132,7 +132,7 @@ async def test_off_loopback_every_route_needs_the_token_a_jobs_own_too(monkeypat
         return web.Response(text="97")
 
     monkeypatch.setattr(endpoint, "is_loopback", lambda _: False)  # so that the test itself stays on loopback
-    server = Server()
+    server = Server(https=False)
     server.app.router.add_get("/score", score)
     async with server, aiohttp.ClientSession(server.url, cookie_jar=aiohttp.CookieJar(unsafe=True)) as http:
         for route in server.app.router.routes():
@@ -162,3 +162,12 @@ async def test_a_client_that_falls_far_behind_is_dropped():
         for _ in range(2 * messages.MOST_WAITING):
             server.messages.publish({"type": "noise"})
         assert len([message async for message in socket]) <= messages.MOST_WAITING
+
+
+async def test_a_late_client_hears_of_a_pinned_message_however_old(monkeypatch):
+    monkeypatch.setattr(messages, "KEPT", 2)
+    async with Server() as server, aiohttp.ClientSession(server.url) as http:
+        for value in range(6):
+            server.messages.publish({"type": "event", "value": value}, keep=value, pinned=value == 1)
+        async with http.ws_connect("/messages") as socket:
+            assert [(await socket.receive_json())["value"] for _ in range(3)] == [1, 4, 5]

@@ -41,7 +41,7 @@ def violations(page):
 def test_a_phones_camera_is_read_into_the_live_region_once_and_a_helper_can_watch(phone, start, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
     process = start("speak", "browser", "--https", "--token", "open-sesame", "--port", 0, "--reader", "builtin")
-    link = next(found[0] for line in process.stderr if (found := re.search(r"https://[^?]+", line)))
+    link = next(found[0] for line in process.stderr if (found := re.search(r"https://[^?\s]+", line)))
     size = {"width": 360, "height": 700}
     with phone.new_context(ignore_https_errors=True, permissions=["camera"], viewport=size) as context:
         user, helper = context.new_page(), context.new_page()

@@ -2,7 +2,6 @@
 import { byId } from "./dom.js";
 import { on } from "./messages.js";
 import { holdSession } from "./session.js";
-import { listen, tell } from "./speech.js";
 
 const WANTED = { facingMode: "environment", width: { ideal: 1280 }, height: { ideal: 720 }, frameRate: { ideal: 30 } };
 const REFUSALS = {
@@ -15,6 +14,11 @@ const UNREACHABLE = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostna
   : "This device must be on the same network as streamtext, with no firewall against UDP between them.";
 const button = byId("camera");
 let running = null;
+let listen = () => {};
+let tell = (text) => (byId("notice").textContent = text);
+
+/** For a page that speaks: `speech.listen` is called when the camera starts, and `speech.tell` with each notice. */
+export const speakThrough = (speech) => ({ listen, tell } = speech);
 
 /** Throws if the picture never got through. */
 async function send(track, signal) {

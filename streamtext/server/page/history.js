@@ -1,17 +1,20 @@
-// Every text read so far, newest first, to search and to copy from.
+// Every text read so far, newest first, to search and to copy from. It outlasts a restart of the server.
 import { byId, clock, copy, fill, fromTemplate } from "./dom.js";
 import { on } from "./messages.js";
-import { sourceName } from "./views.js";
+import { isShown, sourceName } from "./views.js";
 
 const MOST_ENTRIES = 1000;
+const IN_VIEW = "in view";
+const RESTING_MS = 10000;
 const list = byId("history");
 const search = byId("search");
 const entries = new Map();
+let currentRun;
 
 /** Searching ignores case and accents. */
 const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 const wordsOf = (element) => element.querySelector(".words").textContent;
-const matches = (row) => plain(wordsOf(row)).includes(plain(search.value.trim()));
+const matches = (row) => plain(`${row.dataset.source} ${wordsOf(row)}`).includes(plain(search.value.trim()));
 const shownButtons = () => [...list.querySelectorAll("li:not([hidden]) button")];
 
 let summarising = false;
@@ -33,42 +36,88 @@ function summarise() {
   });
 }
 
-function add(key, start) {
+function show(row) {
+  // A page that joins late may hear of a text before it knows the sources' names.
+  if (row.dataset.run === currentRun) row.dataset.source ||= sourceName(Number(row.dataset.view));
+  const { source, state } = row.dataset;
+  fill(row, { ".note": [source, state].filter(Boolean).join(" · ") });
+  row.classList.toggle("open", state === IN_VIEW);
+  row.hidden = !(matches(row) && isShown(source));
+  summarise();
+}
+
+function add(key, run, view, start) {
   const row = fromTemplate("entry");
-  row.dataset.start = start;
+  Object.assign(row.dataset, { run, view, start, source: "" });
   // Events may come late, but hardly ever by much, so the place is found near the top.
   let later = list.firstElementChild;
-  while (later && Number(later.dataset.start) > start) later = later.nextElementSibling;
-  entries.set(key, list.insertBefore(row, later));
+  while (later && later.dataset.run === run && Number(later.dataset.start) > start) later = later.nextElementSibling;
+  list.insertBefore(row, later);
   fill(row, { time: clock(start) });
-  if (entries.size > MOST_ENTRIES) {
-    const [[oldestKey, oldest]] = entries;
-    entries.delete(oldestKey);
-    oldest.remove();
-  }
   return row;
 }
 
-on("event", ({ view, start, event }) => {
-  const key = `${view}/${event.id}`;
+/** The texts that ended longest ago make room. One that is in view stays, however old. */
+function trim() {
+  for (const [key, row] of entries) {
+    if (entries.size <= MOST_ENTRIES) return;
+    if (row.dataset.state === IN_VIEW) continue;
+    entries.delete(key);
+    row.remove();
+  }
+}
+
+function enter(key, { run, view, start, event }) {
   if (event.text === null && !entries.has(key)) return;
-  const row = entries.get(key) ?? add(key, start);
-  const ended = event.type === "ended";
-  const note = [sourceName(view), ended ? `${(event.end - event.start).toFixed(1)} s` : "in view"];
-  fill(row, { ".words": event.text ?? wordsOf(row), ".note": note.filter(Boolean).join(" · ") });
-  row.classList.toggle("open", !ended);
-  row.hidden = !matches(row);
-  summarise();
+  if (run !== currentRun) list.firstElementChild?.classList.add("before-restart");
+  currentRun = run;
+  const row = entries.get(key) ?? add(key, run, view, start);
+  entries.delete(key);
+  entries.set(key, row);
+  row.dataset.state = event.type === "ended" ? `${(event.end - event.start).toFixed(1)} s` : IN_VIEW;
+  fill(row, { ".words": event.text ?? wordsOf(row) });
+  show(row);
+  trim();
+}
+
+// The list stands still under the pointer, or a click would copy whatever had slid there meanwhile.
+let held = null;
+let resting;
+
+function release() {
+  const waiting = held ?? [];
+  held = null;
+  for (const [key, message] of waiting) enter(key, message);
+  byId("past-held").hidden = true;
+}
+
+list.addEventListener("pointermove", () => {
+  held ??= new Map();
+  clearTimeout(resting);
+  resting = setTimeout(release, RESTING_MS);
+});
+list.addEventListener("pointerleave", release);
+
+on("event", (message) => {
+  const key = `${message.run}/${message.view}/${message.event.id}`;
+  if (!held) return enter(key, message);
+  if (message.event.text === null) message.event.text = held.get(key)?.event.text ?? null;
+  held.set(key, message);
+  byId("past-held").hidden = false;
 });
 
 on("reset", () => {
-  entries.clear();
-  list.replaceChildren();
+  release();
+  for (const row of entries.values()) if (row.dataset.state === IN_VIEW) row.dataset.state = "";
+  entries.forEach(show);
   summarise();
 });
 
+on("views", () => entries.forEach(show));
+
 search.addEventListener("input", () => {
-  for (const row of entries.values()) row.hidden = !matches(row);
+  release();
+  entries.forEach(show);
   summarise();
 });
 

@@ -3,8 +3,9 @@ import "./views.js";
 import "./texts.js";
 import "./history.js";
 import "./captions.js";
-import "./speech.js";
-import "./camera.js";
+import * as speech from "./speech.js";
+import { speakThrough } from "./camera.js";
 import { connect } from "./messages.js";
 
+speakThrough(speech);
 connect();

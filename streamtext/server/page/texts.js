@@ -1,13 +1,13 @@
 // The texts now in view, each under its stroke mask.
 import { byId, fill, fromTemplate } from "./dom.js";
 import { on } from "./messages.js";
-import { sourceName } from "./views.js";
+import { isShown, sourceName } from "./views.js";
 
 const UNREAD = { script: "In a script that no reader here knows", small: "Too small to read" };
 const list = byId("texts");
 const cardsOfViews = new Map();
 
-function update(card, view, { id, text, unread, confidence, mask }) {
+function update(card, run, view, { id, text, unread, confidence, mask }) {
   card.classList.toggle("unread", text === null);
   fill(card, {
     ".id": id,
@@ -15,21 +15,24 @@ function update(card, view, { id, text, unread, confidence, mask }) {
     ".confidence": text === null ? "" : `${Math.round(confidence * 100)}%`,
   });
   const image = card.querySelector("img");
-  const address = `/views/${view}/masks/${id}.png?${mask}`;
+  // A browser keeps an image by its address, and every run counts its texts from 1.
+  const address = `/views/${view}/masks/${id}.png?${run}-${mask}`;
   if (image.getAttribute("src") !== address) image.src = address;
 }
 
 function count() {
-  byId("now-count").textContent = list.children.length;
-  byId("now-empty").hidden = list.children.length > 0;
+  const shown = list.querySelectorAll("li:not([hidden])").length;
+  byId("now-count").textContent = shown;
+  byId("now-empty").hidden = shown > 0;
+  list.hidden = shown === 0;
 }
 
-on("texts", ({ view, texts }) => {
+on("texts", ({ run, view, texts }) => {
   const before = cardsOfViews.get(view) ?? new Map();
   const cards = new Map();
   for (const text of texts) {
     const card = before.get(text.id) ?? list.appendChild(fromTemplate("text"));
-    update(card, view, text);
+    update(card, run, view, text);
     cards.set(text.id, card);
   }
   for (const [id, card] of before) if (!cards.has(id)) card.remove();
@@ -40,10 +43,16 @@ on("texts", ({ view, texts }) => {
 
 // The names are known only once the views are, and a page that joins late may hear of the texts first.
 function label(view) {
-  for (const card of cardsOfViews.get(view)?.values() ?? []) fill(card, { ".note": sourceName(view) });
+  for (const card of cardsOfViews.get(view).values()) {
+    fill(card, { ".note": sourceName(view) });
+    card.hidden = !isShown(sourceName(view));
+  }
 }
 
-on("health", ({ view }) => label(view));
+on("views", () => {
+  for (const view of cardsOfViews.keys()) label(view);
+  count();
+});
 
 on("reset", () => {
   cardsOfViews.clear();

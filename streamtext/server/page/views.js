@@ -1,6 +1,6 @@
 // The picture of each source, with its frame rate, delay and drops. Several make a grid, in which one can be enlarged.
 import { byId, fill, fromTemplate } from "./dom.js";
-import { on } from "./messages.js";
+import { emit, on } from "./messages.js";
 import { play } from "./player.js";
 
 // Each stream takes one of the server's places for viewers, and an encoder. A larger grid shows single pictures.
@@ -13,6 +13,9 @@ let arranging;
 
 /** A source's name, where there are several to tell apart. */
 export const sourceName = (view) => (views.size > 1 ? (views.get(view)?.name ?? "") : "");
+
+/** While one source is enlarged, the lists keep to its texts. They hear of a change as "views". */
+export const isShown = (name) => enlarged === null || name === sourceName(enlarged);
 
 /** `mode` is "stream", "glance", or null for a picture that nobody can see. */
 function setMode(view, entry, mode) {
@@ -46,6 +49,7 @@ function arrangeSoon() {
 function enlarge(view) {
   enlarged = view;
   arrange();
+  emit({ type: "views" });
 }
 
 const sight = new IntersectionObserver((changes) => {
@@ -64,6 +68,7 @@ function add(view, name) {
   views.set(view, { name, figure, mode: null });
   sight.observe(figure);
   arrangeSoon();
+  emit({ type: "views" });
 }
 
 function removeAll() {
@@ -85,6 +90,10 @@ on("health", ({ view, name, rate, delay, dropped, ended, problem }) => {
     ".delay": ended || problem ? "–" : `${Math.round(delay * 1000)} ms`,
     ".dropped": dropped,
   });
+});
+
+on("lost", () => {
+  for (const { figure } of views.values()) fill(figure, { ".rate": "–", ".delay": "–" });
 });
 
 on("reset", removeAll);

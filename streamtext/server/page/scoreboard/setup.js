@@ -1,4 +1,5 @@
 // The set-up page: the picture, the sports, and the buttons around the list of fields.
+import "../camera.js";
 import { byId } from "../dom.js";
 import { connect, on } from "../messages.js";
 import { play } from "../player.js";
