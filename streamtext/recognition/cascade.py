@@ -16,14 +16,14 @@ from streamtext.recognition.grammar import Grammar
 from streamtext.recognition.hypothesis import Hypothesis
 from streamtext.recognition.lattice import OTHER_SCRIPT, Lattice
 from streamtext.recognition.proofreading import proofread
-from streamtext.recognition.readers import PpocrReader, Reader
+from streamtext.recognition.readers import PpocrReader, Reader, Stretched
 from streamtext.recognition.reading import Reading, confidence_of, confidences_of, is_unread, text_of
 from streamtext.recognition.scripts import LATIN, Shares, shares_of
 from streamtext.recognition.text_probability import reading_clues
 from streamtext.recognition.view import MARGINS, View
 
 SURE = 0.92  # confidence in a word, above which another reader almost never changes it
-OTHER = 0.5  # the probability, or the share of the texts before, from which a line goes straight to the wide reader
+EVEN = 0.5  # odds
 MEMORY = 60  # characters
 LEGIBLE_HEIGHT = 8  # pixels
 
@@ -32,7 +32,7 @@ logger = logging.getLogger(__name__)
 
 def is_latin(lattice: Lattice) -> bool:
     """Whether the quick reader, whose lattice this is, saw no other script."""
-    return lattice.peak(OTHER_SCRIPT) < OTHER and OTHER_SCRIPT not in lattice.best()
+    return lattice.peak(OTHER_SCRIPT) < EVEN and OTHER_SCRIPT not in lattice.best()
 
 
 class Cascade:
@@ -88,7 +88,7 @@ class Cascade:
         return self.conclude(view.hypotheses, view.quad.height)
 
     def wants_second_pass(self, reading: Reading) -> bool:
-        return self._wide is not None and reading.confidence < SURE and reading.unread != "script"
+        return self._wide is not None and reading.unread != "script" and min(reading.confidences, default=0) < SURE
 
     def second_pass(self, view: View) -> tuple[Hypothesis, ...]:
         """Further hypotheses, each on the words that are still in doubt. There may be none."""
@@ -96,8 +96,9 @@ class Cascade:
         if self._wide and first.reader is not self._wide:
             heard = self._proofread(self._wide, view, heard)
         doubts = "".join(choice.text or "?" for choice in self._fuse(heard) if choice.confidence < SURE)
-        if doubts and PpocrReader.knows(doubts):
-            heard = self._proofread(accurate, view, heard) if (accurate := self._accurate()) else heard
+        if doubts and self._wide:
+            accurate = self._accurate() if PpocrReader.knows(doubts) else None
+            heard = self._proofread(accurate or Stretched(self._wide), view, heard)
         return heard[len(view.hypotheses) :]
 
     def conclude(self, hypotheses: Sequence[Hypothesis], height: float) -> Reading:
@@ -107,7 +108,7 @@ class Cascade:
         choices = self._fuse(tuple(hypotheses))
         text, confidence = self.grammar.as_listed(text_of(choices)), confidence_of(choices)
         clues = reading_clues(choices, hypotheses, height)
-        if text and height < LEGIBLE_HEIGHT and (clues[0] < OTHER or is_unread(text)):
+        if text and height < LEGIBLE_HEIGHT and (clues[0] < EVEN or is_unread(text)):
             return Reading(None, 0.0, "small", clues)
         if is_unread(text):
             return Reading(None, 0.0, "script", clues)
@@ -137,7 +138,7 @@ class Cascade:
         if self._wide is None:
             return quick, quick.read(strip)
         named = self.grammar.scripts or {LATIN}
-        if LATIN in named and before.get(LATIN, not before) > OTHER and is_latin(lattice := quick.read(strip)):
+        if LATIN in named and before.get(LATIN, not before) > EVEN and is_latin(lattice := quick.read(strip)):
             return quick, lattice
         return self._wide, self._wide.read(strip)
 

@@ -14,7 +14,6 @@ NOT_A_DISPLAY = OTHER_SCRIPT  # the network's one class for print of any kind, a
 PLANES = np.array([[1, 0, 0], [0, 1, 0], [0, 0, 1], [-0.5, 1, -0.5]], np.float32)  # of blue, green and red
 GROUND, SURROUNDINGS = (25, 17), (65, 33)  # pixels, across and down
 GRAIN = 1.0  # grey levels; fainter detail is not raised to full strength
-SURE_OF_KIND = 0.1  # the most that NOT_A_DISPLAY may have in a display
 
 
 def is_numeric(charset: str | None) -> bool:
@@ -23,7 +22,7 @@ def is_numeric(charset: str | None) -> bool:
 
 
 def shows_display(lattice: Lattice) -> bool:
-    return lattice.peak(NOT_A_DISPLAY) < SURE_OF_KIND
+    return NOT_A_DISPLAY not in lattice.best()
 
 
 def local_contrast(strip: Image) -> NDArray[np.float32]:

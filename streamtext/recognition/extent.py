@@ -16,7 +16,7 @@ from streamtext.recognition.lattice import OTHER_SCRIPT, Lattice
 from streamtext.recognition.view import MARGINS
 
 BELONGS = Perceptron("reading.npz", "extent")
-ROOM = 1.2  # line heights
+ROOM = 0.8  # line heights
 MARKS = ("-—", "♪♫", ".…。", ",?!，？！", "'\"«»()[]「」", OTHER_SCRIPT)
 
 
@@ -113,7 +113,7 @@ def near_the_end(
             spaced = True
             continue
         word_from = beyond[at] if spaced else word_from
-        if beyond[at] > -min(MARGINS[0], length / 2):
+        if beyond[at] > -MARGINS[0]:
             follows = text[at + way] if 0 <= at + way < len(text) else ""
             indices.append(at)
             clues.append((

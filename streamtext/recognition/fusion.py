@@ -23,7 +23,7 @@ from streamtext.recognition.scripts import LATIN, TWINS, is_accented, is_mixed, 
 
 SURE_SPACE = 0.9  # probability
 NO_DOUBT = 0.99  # probability from which a reader proposes only its best spelling
-SKELETON = str.maketrans({**TWINS[LATIN], "I": "l", "1": "l", "0": "o", " ": None})
+AS_LATIN, SKELETON = str.maketrans(TWINS[LATIN]), str.maketrans("I10", "llo", " ")
 
 
 class Ballot(NamedTuple):
@@ -65,9 +65,8 @@ def ballots(hypotheses: Sequence[Hypothesis], grammar: Grammar) -> Iterator[Ball
     lattices = [hypothesis.lattice for hypothesis in ordered]
     words = [lattices] if grammar.binds_lines else cut_at_spaces(lattices)
     drafts = ["", *(pieces[0].best() for pieces in words), ""]
-    line = shares_of("".join(drafts))
     for index, pieces in enumerate(words, 1):
-        others = line if len(line) == 1 < len(words) else shares_of("".join(drafts[:index] + drafts[index + 1 :]))
+        others = shares_of("".join(drafts[:index] + drafts[index + 1 :]))
         is_code = any(NUMBERED.fullmatch(piece.best()) for piece in pieces)
         context = Context(
             others, ordered[0].before, drafts[index - 1], drafts[index + 1], grammar.is_open and not is_code
@@ -128,8 +127,11 @@ def votes_on(texts: list[str], hypotheses: list[Hypothesis], pieces: list[Lattic
     That is its probability p, ln p, -ln(1 - p), ln of the sum of p over the texts that look the same, and whether the
     reader lacks some of its characters.
     """
+    if scripts_in("".join(texts)) & (TWINS.keys() - {LATIN}):  # the pixels cannot tell homoglyphs apart
+        texts = [text.translate(AS_LATIN) for text in texts]
+        pieces = [piece.renamed([c.translate(AS_LATIN) for c in piece.characters]) for piece in pieces]
     skeletons = np.array([text.translate(SKELETON).lower() for text in texts])
-    alike = skeletons[:, None] == skeletons
+    alike = (skeletons[:, None] == skeletons) / [texts.count(text) for text in texts]
     votes: dict[str, list[tuple[float, NDArray[np.float64]]]] = {}
     for hypothesis, piece in zip(hypotheses, pieces, strict=True):
         sayable = [hypothesis.as_it_can_say(text, piece.best()) for text in texts]

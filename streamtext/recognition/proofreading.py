@@ -16,11 +16,12 @@ def proofread(reader: Reader, strip: Image, draft: Lattice, words: Sequence[tupl
     margin = CONTEXT * height / width
     runs = [next(run) for _, run in groupby(words, lambda word: word[1])]
     stretches = [(start, end, doubtful) for (start, doubtful), (end, _) in pairwise([*runs, (1.0, False)])]
-    if sum(end - start + 2 * margin for start, end, doubtful in stretches if doubtful) >= 1:
+    shown = {start: (max(start - margin, 0), min(end + margin, 1)) for start, end, doubtful in stretches if doubtful}
+    if sum(right - left for left, right in shown.values()) >= 1:
         return reader.read(strip)
 
     def reread(start: float, end: float) -> Lattice:
-        left, right = round(max(start - margin, 0) * width), round(min(end + margin, 1) * width)
+        left, right = (round(at * width) for at in shown[start])
         return reader.read(strip[:, left:right]).between(*((at * width - left) / (right - left) for at in (start, end)))
 
     parts = [(start, end, (reread if doubtful else draft.between)(start, end)) for start, end, doubtful in stretches]

@@ -17,6 +17,7 @@ from streamtext.recognition.lattice import BLANK, OTHER_SCRIPT, Lattice
 from streamtext.recognition.scripts import HALF_SPACE, HAN, KANA, LATIN, reordered, scripts_in
 
 LONGEST = 160  # in heights; a longer strip is squeezed, which bounds time and memory
+STRETCH = 1.3
 BEYOND_PPOCR = re.compile(f"[Ạ-ỹ{OTHER_SCRIPT}]")  # the tones of Vietnamese
 
 Kind: TypeAlias = Literal["quick", "wide", "ppocr", "displays", "custom"]
@@ -83,12 +84,22 @@ class WideReader(BuiltinReader):
     _file, _height, _step = "wide-reader.onnx", 40, 6
 
 
+class Stretched:
+    """A reader errs differently on a wider strip, which is a second opinion where there is no other reader."""
+
+    def __init__(self, reader: Reader) -> None:
+        self.kind, self.alphabet, self._reader = reader.kind, reader.alphabet, reader
+
+    def read(self, strip: Image) -> Lattice:
+        return self._reader.read(resized(strip, STRETCH * strip.shape[1], len(strip)))
+
+
 class PpocrReader:
     """PP-OCRv6 recognition: most Latin letters, Chinese and Japanese, at about twenty times the cost."""
 
     kind: Kind = "ppocr"
     SAME_MARK = str.maketrans("’‘“”–―\u3000", "''\"\"-— ")  # the built-in readers know only these forms
-    UNRELIABLE = frozenset("Ạồ♪♫—“”")  # it lists them, and then reads something else
+    UNRELIABLE = frozenset("Ạồ♪♫“”")  # it lists them, and then reads something else
 
     def __init__(self, network: Network, characters: Sequence[str]) -> None:
         self._network = network

@@ -11,7 +11,6 @@ from streamtext.geometry import Box
 from streamtext.recognition.scripts import places_on_the_page, reordered
 from streamtext.recognition.view import View
 
-SNAP = 0.5  # line heights within which a gap that the detector saw outranks the reader's estimate
 HALF_GAP = 0.1  # line heights
 
 
@@ -25,10 +24,10 @@ def word_boxes(view: View, words: list[str], detected: Sequence[Box]) -> list[Bo
     seen = [(left[1], right[0]) for left, right in pairwise(spans)]
     places, edges = letter_places(view, "".join(placed)), [0.0]
     for count in accumulate(map(len, placed[:-1])):
-        middle = float(places[count - 1 : count + 1].mean())
-        near = [gap for gap in seen if abs(sum(gap) / 2 - middle) < SNAP * quad.height]
-        guess = middle - HALF_GAP * quad.height, middle + HALF_GAP * quad.height
-        edges += min(near, key=lambda gap: abs(sum(gap) / 2 - middle), default=guess)
+        before, after = places[count - 1 : count + 1].tolist()
+        middle, half = (before + after) / 2, HALF_GAP * quad.height
+        between = [(start, end) for start, end in seen if start < after and before < end]
+        edges += min(between, key=lambda gap: abs(sum(gap) / 2 - middle), default=(middle - half, middle + half))
     shares = np.maximum.accumulate(np.clip([*edges, quad.length], 0, quad.length)).reshape(-1, 2) / quad.length
     boxes = [quad.part(start, end).box for start, end in shares.tolist()]
     return [boxes[place] for place in places_on_the_page(words, placed)]

@@ -76,11 +76,11 @@ def test_a_word_is_in_one_script():
 
 
 def test_homoglyphs_follow_the_line_and_the_texts_before():
-    word = [{latin: 0.5, cyrillic: 0.5} for latin, cyrillic in zip("PEKA", "РЕКА", strict=True)]
-    assert concluded(hypothesis("ЭТО БЫЛ ", *word, kind="wide")).text == "ЭТО БЫЛ РЕКА"
-    assert concluded(hypothesis("WILD ", *word, kind="wide")).text == "WILD PEKA"
-    assert concluded(hypothesis(*word, kind="wide", before="Где ты был?")).text == "РЕКА"
-    assert concluded(hypothesis(*word, kind="wide", before="Who was that?")).text == "PEKA"
+    word = [{latin: 0.5, cyrillic: 0.5} for latin, cyrillic in zip("TOM", "ТОМ", strict=True)]
+    assert concluded(hypothesis("ЭТО БЫЛ ", *word, kind="wide")).text == "ЭТО БЫЛ ТОМ"
+    assert concluded(hypothesis("WILD ", *word, kind="wide")).text == "WILD TOM"
+    assert concluded(hypothesis(*word, kind="wide", before="Где ты был?")).text == "ТОМ"
+    assert concluded(hypothesis(*word, kind="wide", before="Who was that?")).text == "TOM"
 
 
 def test_text_that_runs_leftwards_comes_in_the_order_of_reading():
