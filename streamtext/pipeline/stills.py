@@ -10,7 +10,7 @@ from streamtext.frame import Frame
 from streamtext.layout import blocks_of
 from streamtext.pipeline.readers import create_cascade
 from streamtext.pipeline.search import region_of
-from streamtext.pipeline.turning import DOWNWARDS, Righted, Turn, other_ways, prevailing
+from streamtext.pipeline.turning import CLEAR_LETTERS, DOWNWARDS, Righted, Turn, other_ways, prevailing
 from streamtext.recognition.cascade import Cascade
 from streamtext.recognition.readers import CustomReader
 from streamtext.recognition.reading import Reading
@@ -21,8 +21,7 @@ from streamtext.recognition.words import word_boxes
 from streamtext.settings import Settings
 
 WITNESSES = 8  # the longest lines, which tell which way up a picture is
-SURELY_TEXT, ILLEGIBLE = 0.9, 0.5  # a line with a higher score and a lower legibility may be the wrong way up
-CLEAR_LETTERS = 3  # by how many another way up must read better. Digits say nothing: 69 is 69 either way
+SURELY_TEXT, ILLEGIBLE = 0.98, 0.5  # a line with a higher score and a lower legibility may be the wrong way up
 
 
 class Glance(NamedTuple):

@@ -12,6 +12,8 @@ from streamtext.frame import Frame
 from streamtext.geometry import Image, Quad
 
 STEP = math.pi / 4  # the locator minds no tilt of up to half of this
+CLEAR_LETTERS = 3  # by how many another way up must read better. Digits say nothing: 69 is 69 either way
+PARAGRAPH = 40  # letters; fewer are found well enough at one STEP
 
 
 class Turn(NamedTuple):
@@ -34,11 +36,12 @@ class Turn(NamedTuple):
 DOWNWARDS = Turn.of(Quad((1, 0), (1, 1), (0, 1), (0, 0)))
 
 
-def prevailing(turns: Sequence[Turn], weights: Sequence[float]) -> Turn:
-    """The way that most of the weight lies, if it is twice what lies quite otherwise; else upright."""
-    votes = list(zip(turns, weights, strict=True))
-    best = max((turn for turn, _ in votes), key=lambda way: sum(w for turn, w in votes if turn == way), default=Turn())
-    return best if sum(weight * (1 if turn.is_like(best) else -2) for turn, weight in votes) > 0 else Turn()
+def prevailing(turns: Sequence[Turn], letters: Sequence[float]) -> Turn:
+    """The way that most `letters` lie, if that is twice as many as lie quite otherwise; else upright."""
+    votes = list(zip(turns, letters, strict=True))
+    best = max(turns, key=lambda way: sum(count for turn, count in votes if turn == way), default=Turn())
+    lead = sum(count * (1 if turn.is_like(best) else -2) for turn, count in votes)
+    return best if lead > (PARAGRAPH if best.is_like(Turn()) else CLEAR_LETTERS) else Turn()
 
 
 def other_ways(quad: Quad) -> tuple[Quad, Quad, Quad]:
