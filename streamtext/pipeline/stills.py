@@ -10,14 +10,14 @@ from streamtext.frame import Frame
 from streamtext.layout import blocks_of
 from streamtext.pipeline.readers import create_cascade
 from streamtext.pipeline.search import region_of
-from streamtext.pipeline.turning import CLEAR_LETTERS, DOWNWARDS, Righted, Turn, other_ways, prevailing
+from streamtext.pipeline.turning import CLEAR_LETTERS, STEPS, Righted, Turn, other_ways, prevailing
 from streamtext.recognition.cascade import Cascade
 from streamtext.recognition.readers import CustomReader
 from streamtext.recognition.reading import Reading
 from streamtext.recognition.scripts import HAN, KANA, scripts_in
 from streamtext.recognition.text_probability import LIKELY, is_hopeless, legibility, text_probability
 from streamtext.recognition.view import View
-from streamtext.recognition.words import word_boxes
+from streamtext.recognition.words import hugging, word_boxes
 from streamtext.settings import Settings
 
 WITNESSES = 8  # the longest lines, which tell which way up a picture is
@@ -27,6 +27,7 @@ SURELY_TEXT, ILLEGIBLE = 0.98, 0.5  # a line with a higher score and a lower leg
 class Glance(NamedTuple):
     """A line that has been read quickly."""
 
+    frame: Frame
     detection: Detection
     view: View
     reading: Reading
@@ -39,8 +40,8 @@ class Glance(NamedTuple):
     @property
     def turn(self) -> Turn:
         """Chinese and Japanese that run downwards are columns, which stand upright."""
-        turn = Turn.of(self.view.quad)
-        return Turn() if turn == DOWNWARDS and scripts_in(self.reading.text or "") & {HAN, KANA} else turn
+        turn, column = Turn.of(self.view.quad), Turn(STEPS // 4)
+        return Turn() if turn == column and scripts_in(self.reading.text or "") & {HAN, KANA} else turn
 
 
 class PictureReader:
@@ -73,7 +74,7 @@ class PictureReader:
         """For a picture that is one line of text; empty if it holds none."""
         box, cascade = region_of(frame, self._settings), self._cascade
         reading = cascade.read(view := cascade.look_at_strip(frame.bgr[box.slices], box.quad))
-        return [] if reading.text == "" else [line_of(Glance(Detection(box.quad, 1.0), view, reading), cascade)]
+        return [] if reading.text == "" else [line_of(Glance(frame, Detection(box.quad, 1.0), view, reading), cascade)]
 
     def _glances(self, frame: Frame, cascade: Cascade) -> Iterator[Glance]:
         """The longest lines first: they also settle the script for the short ones."""
@@ -85,7 +86,7 @@ class PictureReader:
 
 def glance_at(frame: Frame, detection: Detection, cascade: Cascade) -> Glance:
     views = (cascade.look(frame, quad) for quad in (detection.quad, *other_ways(detection.quad)))
-    glances = (Glance(detection, view, cascade.first_impression(view)) for view in views)
+    glances = (Glance(frame, detection, view, cascade.first_impression(view)) for view in views)
     given = next(glances)
     if cascade.quick and detection.score > SURELY_TEXT and legibility(given.reading) < ILLEGIBLE:
         other = max(glances, key=lambda glance: glance.letters)
@@ -95,21 +96,22 @@ def glance_at(frame: Frame, detection: Detection, cascade: Cascade) -> Glance:
 
 
 def lines_of(glances: Iterable[Glance], cascade: Cascade) -> Iterator[Line]:
-    for detection, view, impression in glances:
-        if is_hopeless(impression, detection.score):
+    for glance in glances:
+        if is_hopeless(glance.reading, glance.detection.score):
             continue
-        if text_probability(reading := cascade.read(view), detection.score) >= LIKELY:
+        if text_probability(reading := cascade.read(glance.view), glance.detection.score) >= LIKELY:
             cascade.remember(reading.text)
-            yield line_of(Glance(detection, view, reading), cascade)
+            yield line_of(glance._replace(reading=reading), cascade)
 
 
 def line_of(glance: Glance, cascade: Cascade) -> Line:
-    detection, view, reading = glance
+    frame, detection, view, reading = glance
     cascade.explain_unread(reading.unread)
     confidence = reading.confidence if cascade.quick else detection.score
     if reading.text is None:
         words = [Word(box, None, confidence) for box in detection.words]
     else:
         texts = reading.text.split()
-        words = list(map(Word, word_boxes(view, texts, detection.words), texts, reading.confidences))
+        boxes = [hugging(box, frame.luma) for box in word_boxes(view, texts, detection.words)]
+        words = list(map(Word, boxes, texts, reading.confidences))
     return Line(quad=view.quad, text=reading.text, confidence=confidence, unread=reading.unread, words=tuple(words))

@@ -11,9 +11,9 @@ import numpy as np
 from streamtext.frame import Frame
 from streamtext.geometry import Image, Quad
 
-STEP = math.pi / 4  # the locator minds no tilt of up to half of this
+STEPS = 8  # in a whole turn; the locator minds no tilt of up to half a step
 CLEAR_LETTERS = 3  # by how many another way up must read better. Digits say nothing: 69 is 69 either way
-PARAGRAPH = 40  # letters; fewer are found well enough at one STEP
+PARAGRAPH = 40  # letters; fewer are found well enough a step from upright
 
 
 class Turn(NamedTuple):
@@ -27,13 +27,11 @@ class Turn(NamedTuple):
         origin, right, _, bottom = (complex(*corner) for corner in quad)
         mirrored = ((bottom - origin) * (right - origin).conjugate()).imag < 0
         angle = cmath.phase(origin - right if mirrored else right - origin)
-        return cls(round(angle / STEP) % round(math.tau / STEP), mirrored)
+        return cls(round(angle / math.tau * STEPS) % STEPS, mirrored)
 
     def is_like(self, other: "Turn") -> bool:
-        return self.mirrored == other.mirrored and math.cos((self.steps - other.steps) * STEP) > math.cos(1.5 * STEP)
-
-
-DOWNWARDS = Turn.of(Quad((1, 0), (1, 1), (0, 1), (0, 0)))
+        """Whether it is at most one step away."""
+        return self.mirrored == other.mirrored and abs(math.remainder(self.steps - other.steps, STEPS)) <= 1
 
 
 def prevailing(turns: Sequence[Turn], letters: Sequence[float]) -> Turn:
@@ -54,7 +52,8 @@ class Righted:
     """A `frame` with the turn undone, and the way back."""
 
     def __init__(self, frame: Frame, turn: Turn) -> None:
-        cos, sin = math.cos(turn.steps * STEP), math.sin(turn.steps * STEP)
+        angle = math.tau * turn.steps / STEPS
+        cos, sin = math.cos(angle), math.sin(angle)
         self._axes = np.array([[cos, sin], [-sin, cos]]).round(9) * [[-1 if turn.mirrored else 1], [1]]
         corners = np.array(frame.box.quad) @ self._axes.T
         self._origin, self._size = corners.min(0) @ self._axes, np.ptp(corners, axis=0).round().astype(int).tolist()

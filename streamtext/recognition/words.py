@@ -7,11 +7,12 @@ from itertools import accumulate, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from streamtext.geometry import Box
+from streamtext.geometry import Box, Image
 from streamtext.recognition.scripts import places_on_the_page, reordered
 from streamtext.recognition.view import View
 
 HALF_GAP = 0.1  # line heights
+INKED = 0.25  # the contrast in a row or a column of pixels that holds strokes, beside the most in its word
 
 
 def word_boxes(view: View, words: list[str], detected: Sequence[Box]) -> list[Box]:
@@ -31,6 +32,17 @@ def word_boxes(view: View, words: list[str], detected: Sequence[Box]) -> list[Bo
     shares = np.maximum.accumulate(np.clip([*edges, quad.length], 0, quad.length)).reshape(-1, 2) / quad.length
     boxes = [quad.part(start, end).box for start, end in shares.tolist()]
     return [boxes[place] for place in places_on_the_page(words, placed)]
+
+
+def hugging(box: Box, luma: Image) -> Box:
+    """Without the blank rows and columns at its edges, as above an "a" in a line of capitals, but for a margin."""
+    whole = box.snapped().clipped(Box.of(luma))
+    if not whole.area:
+        return box
+    contrasts = (np.ptp(luma[whole.slices], axis) for axis in (0, 1))
+    (x0, x1), (y0, y1) = (np.flatnonzero(each >= INKED * each.max())[[0, -1]].tolist() for each in contrasts)
+    margin = HALF_GAP * box.height
+    return Box(x0, y0, x1 + 1, y1 + 1).moved(whole.x0, whole.y0).grown(margin, margin).clipped(box)
 
 
 def letter_places(view: View, letters: str) -> NDArray[np.float64]:
