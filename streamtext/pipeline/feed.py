@@ -1,8 +1,9 @@
 """Decodes a source on a thread of its own, a few frames ahead of whoever takes them."""
 
 import threading
+import time
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 
 from streamtext.frame import Frame
@@ -15,6 +16,21 @@ BACKLOG = 0.3
 """Seconds of video that may wait: enough to ride out a hiccup, and the most delay that waiting can add."""
 LONGEST_START = 3.0
 """Seconds for which a stream that says nothing holds up the start of the page and of other sources."""
+
+
+class Decoders(set[threading.Thread]):
+    """The threads that may be inside FFmpeg.
+
+    While FFmpeg waits for the network it calls PyAV ten times a second, which crashes once the interpreter is gone.
+    A call made while the interpreter shuts down ends the thread instead, so the shutdown waits for one.
+    """
+
+    def __del__(self, sleep: Callable[[float], None] = time.sleep) -> None:
+        if self:
+            sleep(0.25)
+
+
+DECODERS = Decoders()
 
 
 class Feed:
@@ -40,6 +56,7 @@ class Feed:
 
     def start(self) -> None:
         """Returns once the source has given a frame or is being waited for, or raises the reason why it cannot."""
+        DECODERS.add(self._thread)
         self._thread.start()
         with self._changed:
             self._changed.wait_for(self._has_news, LONGEST_START if self._reconnect and self._source.live else None)
@@ -105,6 +122,7 @@ class Feed:
                         break
         except Exception as error:  # raised again on the thread that takes the frames
             self._error = error
+        DECODERS.discard(self._thread)
         with self._changed:
             self._ended = True
             self._changed.notify_all()

@@ -2,6 +2,8 @@
 
 import logging
 import socket
+import subprocess
+import sys
 import threading
 import time
 from contextlib import aclosing
@@ -187,3 +189,19 @@ def test_a_decoder_that_is_too_slow_skips_to_keyframes_and_counts_what_it_skippe
         now[0] += 0.1
     assert max(lags) < 1.2 and len(numbers) + thinner.skipped == 25 * 600 and len(numbers) > 3000
     assert all(later == earlier + 1 or later % 50 == 0 for earlier, later in pairwise(numbers))
+
+
+def test_a_program_may_exit_while_ffmpeg_waits_for_a_silent_server():
+    program = """
+import ctypes, gc, sys
+from streamtext.pipeline import feed
+from streamtext.sources import open_source
+libc = ctypes.CDLL(None)
+getattr(libc, "__cxa_atexit")(libc.usleep, 300_000, None)  # as if the libraries were slow to unload
+feed.LONGEST_START = 0.3
+(waiting := feed.Feed(open_source(sys.argv[1]), False, reconnect=True)).start()
+waiting.stop()
+gc.freeze()  # as the command does, which makes the shutdown quick
+"""
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        subprocess.run([sys.executable, "-c", program, f"rtsp://127.0.0.1:{silent.getsockname()[1]}/a"], check=True)
