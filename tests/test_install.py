@@ -1,14 +1,17 @@
-"""What `uv sync` would install on machines other than this one."""
+"""What gets installed on machines other than this one."""
 
+import re
 import tomllib
 from pathlib import Path
 
+import cv2
 import pytest
 from packaging.markers import Marker
 from packaging.tags import compatible_tags, cpython_tags, mac_platforms
 from packaging.utils import parse_wheel_filename
 
-LOCKED = tomllib.loads((Path(__file__).parents[1] / "uv.lock").read_text())["package"]
+ROOT = Path(__file__).parents[1]
+LOCKED = tomllib.loads((ROOT / "uv.lock").read_text())["package"]
 
 
 def installed(environment):
@@ -40,3 +43,10 @@ def test_every_locked_package_has_a_wheel_for_macos_14(minor):
 
     assert "opencv-python-headless" in [package["name"] for package in packages]
     assert [package["name"] for package in packages if not any(map(fits, package.get("wheels", [])))] == []
+
+
+def test_the_installed_opencv_has_every_name_that_is_used():
+    """It tells most under tests/run-opencv4."""
+    sources = (path.read_text("utf-8") for path in (ROOT / "streamtext").rglob("*.py"))
+    used = {name for source in sources for name in re.findall(r"\bcv2\.(\w+)", source)}
+    assert {name for name in used if not hasattr(cv2, name)} <= {"FontFace"} < used  # annotation.py asks first

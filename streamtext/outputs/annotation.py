@@ -1,6 +1,7 @@
 """Draws the tracks on a frame: an outline round each text, and a label with its id and reading."""
 
 import re
+import unicodedata
 from functools import cache, lru_cache
 
 import cv2
@@ -13,6 +14,8 @@ READ = (160, 226, 62)
 UNREAD = (70, 190, 255)
 INK = (20, 18, 12)
 LONGEST_LABEL = 60
+ONLY_ASCII = not hasattr(cv2, "FontFace")
+"""OpenCV 4 has only Hershey's fonts."""
 
 
 def annotated(result: Result, size: tuple[int, int] | None = None) -> Image:
@@ -56,6 +59,8 @@ def free_place(label: Box, text: Box, picture: Box, taken: list[Box]) -> Box | N
 @lru_cache(256)
 def drawable(text: str) -> str:
     """`text`, shortened, with an ellipsis for each run of characters that the font lacks."""
+    if ONLY_ASCII:
+        text = "".join(c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
     shown = "".join(c if has_glyph(c) else "…" for c in text[:LONGEST_LABEL]) + "…" * (len(text) > LONGEST_LABEL)
     return re.sub(r"…[… ]*…", "…", shown)
 
@@ -67,15 +72,24 @@ def caption(track: Track) -> str:
 @cache
 def has_glyph(character: str) -> bool:
     """OpenCV draws a question mark for what its font lacks."""
-    if not character.isprintable():
+    if not character.isprintable() or (ONLY_ASCII and not character.isascii()):
         return False
     return character == "?" or not np.array_equal(label(character, 16, READ), label("?", 16, READ))
 
 
 @lru_cache(256)
 def label(words: str, size: int, colour: tuple[int, int, int]) -> Image:
-    font, margin = cv2.FontFace("sans"), size // 3
-    _, _, width, _ = cv2.getTextSize((0, 0), words, (0, 0), font, size, 500)
+    font: tuple[object, ...]
+    style: tuple[object, ...]
+    if ONLY_ASCII:
+        words, font = words.replace("…", "..."), (cv2.FONT_HERSHEY_SIMPLEX, size / 32)
+        (width, _), _ = cv2.getTextSize(words, *font, weight := max(size // 14, 1))
+        style = (*font, INK, weight, cv2.LINE_AA)
+    else:
+        font = cv2.FontFace("sans"), size, 500
+        _, _, width, _ = cv2.getTextSize((0, 0), words, (0, 0), *font)
+        style = (INK, *font)
+    margin = size // 3
     image = np.full((round(1.4 * size), width + 2 * margin, 3), colour, np.uint8)
-    cv2.putText(image, words, (margin, round(1.05 * size)), INK, font, size, 500)
+    cv2.putText(image, words, (margin, round(1.05 * size)), *style)
     return image

@@ -52,8 +52,8 @@ class Server:
         self.deliveries: list[Delivery] = []
         health = Health(self.views, self.deliveries)
         self.front_page = PAGE / "index.html"
-        # Browsers share cookies between the ports of a host.
-        check = guard(self.token, cookie=f"streamtext-{self.port}")
+        # Browsers share cookies between the ports of a host, and let no HTTP page replace one that HTTPS has set.
+        check = guard(self.token, cookie=f"streamtext-{self.url.partition(':')[0]}-{self.port}")
         self.app = web.Application(middlewares=[check, whole_request], client_max_size=LARGEST_REQUEST)
         self.app.on_response_prepare.append(add_headers)
         self.app.add_routes(

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from streamtext import Box, Event, Frame, OutputError, Result, Track
-from streamtext.outputs.annotation import annotated, drawable
+from streamtext.outputs.annotation import ONLY_ASCII, annotated, drawable
 from streamtext.outputs.destinations import Destinations
 from streamtext.outputs.event_log import EventLog
 from streamtext.outputs.kinds import LOG, VIDEO
@@ -40,7 +40,12 @@ def event_log(path):
 
 @pytest.mark.parametrize(
     ("text", "shown"),
-    [("Café Łódź €5?", "Café Łódź €5?"), ("出口 安全 Exit", "… Exit"), ("a\x00b", "a…b"), ("x" * 99, "x" * 60 + "…")],
+    [
+        ("Café Łódź €5?", "Cafe …odz …5?" if ONLY_ASCII else "Café Łódź €5?"),
+        ("出口 安全 Exit", "… Exit"),
+        ("a\x00b", "a…b"),
+        ("x" * 99, "x" * 60 + "…"),
+    ],
 )
 def test_labels_keep_accents_and_show_no_junk(text, shown):
     assert drawable(text) == shown
