@@ -65,3 +65,32 @@ def test_text_that_looks_like_markup_stays_text(serve, page, gate_clip):
     page.route_web_socket("**/messages", inject)
     page.goto(serve("run", gate_clip, "--serve")[1])
     expect(page.locator(".words")).to_have_text([text["text"]] * 2)
+
+
+LEFT_EDGES = """(element, words) => words.map((word) => {
+    const node = [...element.children].map((row) => row.firstChild).find((text) => text.data.includes(word));
+    const range = new Range();
+    range.setStart(node, node.data.indexOf(word));
+    range.setEnd(node, node.data.indexOf(word) + word.length);
+    return range.getBoundingClientRect().left;
+})"""
+
+
+def test_each_row_runs_the_way_of_most_of_its_letters(serve, page, gate_clip):
+    leftwards, rightwards = ["DNA", "هو", "الحمض", "النووي", "!"], ["שלום", "means", "peace", "?"]
+    rows = [" ".join(leftwards), " ".join(rightwards)]
+    text = {"id": 1, "text": rows[0], "confidence": 1, "mask": 1}
+
+    def inject(socket):
+        socket.send(json.dumps({"type": "texts", "view": 1, "texts": [text]}))
+        socket.send(json.dumps({"type": "caption", "rows": rows}))
+        socket.send(json.dumps({"type": "cue", "number": 1, "start": 0, "text": "\n".join(rows)}))
+
+    page.route_web_socket("**/messages", inject)
+    page.goto(serve("run", gate_clip, "--serve")[1])
+    for selector in ("#texts .words", "#caption", "#transcript .words"):
+        edges = page.locator(selector).evaluate(LEFT_EDGES, leftwards)
+        assert edges == sorted(set(edges), reverse=True), selector
+    for selector in ("#caption", "#transcript .words"):
+        edges = page.locator(selector).evaluate(LEFT_EDGES, rightwards)
+        assert edges == sorted(set(edges)), selector

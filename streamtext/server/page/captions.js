@@ -1,5 +1,5 @@
 // The subtitle on screen now, and the transcript so far. It stays hidden unless subtitles are being captured.
-import { byId, clock, fill, fromTemplate } from "./dom.js";
+import { byId, clock, fill, fromTemplate, write } from "./dom.js";
 import { on } from "./messages.js";
 
 const MOST_CUES = 1000;
@@ -7,7 +7,7 @@ const transcript = byId("transcript");
 
 on("caption", ({ rows }) => {
   byId("captions").hidden = false;
-  byId("caption").textContent = rows.join("\n");
+  write(byId("caption"), rows.join("\n"));
 });
 
 on("cue", ({ number, start, text }) => {

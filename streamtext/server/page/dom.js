@@ -4,11 +4,27 @@ export const byId = (id) => document.getElementById(id);
 
 export const fromTemplate = (id) => byId(id).content.firstElementChild.cloneNode(true);
 
+/** That of most letters. `dir="auto"` goes by the first, and would jumble an Arabic line that opens with "DNA". */
+function direction(row) {
+  const count = (pattern) => row.match(pattern)?.length ?? 0;
+  return 2 * count(/(?=\p{L})[\p{Script=Arabic}\p{Script=Hebrew}]/gu) > count(/\p{L}/gu) ? "rtl" : "ltr";
+}
+
+/** Shows text read from video. Each row runs its own way, whatever stands beside it. */
+export function write(element, text) {
+  const row = (words) => Object.assign(document.createElement("bdi"), { textContent: words, dir: direction(words) });
+  element.replaceChildren(...text.split(/(?<=\n)/).map(row));
+  element.dir = direction(text);
+  return element;
+}
+
 /** Sets the text of parts of `element`, named by selector. A part that is already right keeps its selection. */
 export function fill(element, parts) {
   for (const [selector, text] of Object.entries(parts)) {
     const part = element.querySelector(selector);
-    if (part.textContent !== String(text)) part.textContent = text;
+    if (part.textContent === String(text)) continue;
+    if (part.matches(".words")) write(part, text);
+    else part.textContent = text;
   }
 }
 

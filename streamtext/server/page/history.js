@@ -11,8 +11,8 @@ const search = byId("search");
 const entries = new Map();
 let currentRun;
 
-/** Searching ignores case and accents. */
-const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+/** Searching ignores case, accents, vowel marks and half-spaces. */
+const plain = (text) => text.normalize("NFKD").replace(/[\p{M}\p{Cf}]/gu, "").toLowerCase();
 const wordsOf = (element) => element.querySelector(".words").textContent;
 const matches = (row) => plain(`${row.dataset.source} ${wordsOf(row)}`).includes(plain(search.value.trim()));
 const shownButtons = () => [...list.querySelectorAll("li:not([hidden]) button")];

@@ -1,5 +1,5 @@
 // What is read aloud, in a live region, and its controls. It stays hidden unless `streamtext speak` is running.
-import { byId } from "./dom.js";
+import { byId, write } from "./dom.js";
 import { on } from "./messages.js";
 
 const MOST_UTTERANCES = 100;
@@ -12,7 +12,7 @@ let silence = () => {};
 let resumes = false;
 
 function show(text, kind) {
-  log.append(Object.assign(document.createElement("p"), { textContent: text, className: kind, dir: "auto" }));
+  log.append(write(Object.assign(document.createElement("p"), { className: kind }), text));
   if (log.children.length > MOST_UTTERANCES) log.firstElementChild.remove();
   log.scrollTop = log.scrollHeight;
 }
