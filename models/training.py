@@ -1,114 +1,123 @@
-"""The training loop that both networks share: bounded by the clock, resumable, on one core."""
+"""The training loop that all networks share: scheduled by steps, seeded, resumable, and on a GPU if there is one."""
 
 import argparse
 import random
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
-import numpy as np
-import onnx
+import cv2
 import torch
 from torch import Tensor, nn
 
-CHECKPOINT_SECONDS = 240
+from models.feed import echoed, fed
+from models.muon import Muon
+
+WARM_UP = 150  # steps
+DECAY = 0.75  # the last share of the steps, over which the rate falls
 
 
-def arguments(description: str | None, name: str, minutes: int) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("data", type=Path, help="the folder that holds the training sets")
-    parser.add_argument("--minutes", type=float, default=minutes, help="length of the whole run, resumed or not")
+def arguments(description: str | None, batch: int) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
+    parser.add_argument("--steps", type=int, required=True, help="of the whole run, resumed or not; 0 only exports")
+    parser.add_argument("--batch", type=int, default=batch, help="samples in a step")
     parser.add_argument("--rate", type=float, default=2e-3, help="the highest learning rate")
-    parser.add_argument("--start-from", type=Path, help="an earlier checkpoint whose weights to refine")
-    parser.add_argument("--checkpoint", type=Path, default=Path(f"build/{name}.pt"))
-    parser.add_argument("--output", type=Path, default=Path(f"streamtext/weights/{name}.onnx"))
-    return parser.parse_args()
-
-
-def convolution(inputs: int, outputs: int, stride: int | tuple[int, int] = 1, size: int = 3) -> nn.Sequential:
-    layer = nn.Conv2d(inputs, outputs, size, stride, (size - 1) // 2, bias=False)
-    return nn.Sequential(layer, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
-
-
-class Residual(nn.Sequential):
-    def forward(self, features: Tensor) -> Tensor:
-        return features + super().forward(features)
-
-
-class Muon(torch.optim.Optimizer):
-    """Momentum with orthogonalised updates (Jordan et al., 2024).
-
-    PyTorch's own takes no convolutions, and computes in bfloat16, which most CPUs only emulate.
-    """
-
-    def __init__(self, parameters: list[nn.Parameter]) -> None:
-        super().__init__(parameters, {"lr": 0.0})
-
-    @torch.no_grad()
-    def step(self) -> None:
-        (group,) = self.param_groups
-        for weight in group["params"]:
-            momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight)).lerp_(weight.grad, 0.05)
-            matrix = weight.grad.lerp(momentum, 0.95).flatten(1)
-            tall = matrix.shape[0] > matrix.shape[1]
-            update = (matrix.T if tall else matrix) / (matrix.norm() + 1e-7)
-            for _ in range(4):  # Newton-Schulz
-                gram = update @ update.T
-                update = torch.addmm(
-                    update, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), update, beta=3.4445
-                )
-            update = (update.T if tall else update).reshape(weight.shape)
-            weight.mul_(1 - group["lr"] * 0.05).add_(update, alpha=-group["lr"] * 0.2 * max(matrix.shape) ** 0.5)
-
-
-def train(network: nn.Module, losses: Iterator[Tensor], report: Callable[[], str], options: argparse.Namespace) -> None:
-    """Descend `losses` for `options.minutes`, saving and calling `report` every few minutes."""
+    parser.add_argument("--seed", type=int, default=0, help="of the first weights and of the samples")
+    parser.add_argument("--workers", type=int, default=0, help="processes that draw samples")
+    parser.add_argument("--echo", type=float, default=1, help="uses of each batch, where the workers cannot keep up")
+    parser.add_argument("--every", type=int, default=2000, help="steps between checkpoints and reports")
+    parser.add_argument("--start-from", type=Path, help="a folder of an earlier run's checkpoints, to refine them")
+    parser.add_argument("--checkpoints", type=Path, default=Path("build"), help="the run resumes from what is there")
+    parser.add_argument("--output", type=Path, default=Path("streamtext/weights"), help="the folder for .onnx files")
+    options = parser.parse_args()
+    seed(options.seed)
+    cv2.setNumThreads(1)  # its threads would not survive the workers' fork
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    hidden = {n: p for n, p in network.named_parameters() if p.ndim > 1 and not n.startswith(("stem", "head"))}
-    others = [p for name, p in network.named_parameters() if name not in hidden]
-    optimisers = [Muon(list(hidden.values())), torch.optim.AdamW(others, weight_decay=0)]
-    seconds = 0.0
-    if options.checkpoint.exists():
-        saved = torch.load(options.checkpoint)
-        network.load_state_dict(saved["network"])
-        for optimiser, state in zip(optimisers, saved["optimisers"], strict=True):
-            optimiser.load_state_dict(state)
-        seconds = saved["seconds"]
-    elif options.start_from:
-        network.load_state_dict(torch.load(options.start_from)["network"])
-    random.seed(seconds + options.minutes)
-    started, saved_at, recent = time.monotonic() - seconds, seconds, []
-    for step, loss in enumerate(losses, 1):
-        progress = (seconds := time.monotonic() - started) / (60 * options.minutes)
-        network.zero_grad()
-        loss.backward()
-        nn.utils.clip_grad_norm_(network.parameters(), 5)
-        for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = options.rate * min(step / 100, 1, max(1 - progress, 0.01) / 0.7)
+    torch.set_float32_matmul_precision("high")
+    return options
+
+
+def seed(number: int) -> None:
+    random.seed(number)
+    torch.manual_seed(number)
+
+
+def save(state: dict[str, Any], path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    torch.save(state, partial := path.with_suffix(".part"))
+    partial.replace(path)
+
+
+class Run:
+    """Networks that learn from the same batches. `NAME.pt` holds the weights of each, and `NAME.run` all state."""
+
+    def __init__(self, networks: nn.ModuleDict, options: argparse.Namespace) -> None:
+        self.networks, self.options, self.step = networks, options, 0
+        self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self._state = options.checkpoints / f"{next(iter(networks))}.run"
+        networks.to(self.device, memory_format=torch.channels_last)
+        hidden, others = [], []
+        for name, weight in networks.named_parameters():
+            (hidden if weight.ndim > 1 and name.split(".")[1] not in ("stem", "head") else others).append(weight)
+        self._optimisers = [Muon(hidden), torch.optim.AdamW(others, weight_decay=0.01, fused=True)]
+        if self._state.exists():
+            self._resume()
+        elif options.start_from:
+            for name, network in networks.items():
+                network.load_state_dict(torch.load(options.start_from / f"{name}.pt", "cpu"))
+        elif not options.steps:
+            raise SystemExit(f"nothing to export: there is no {self._state}, and no --start-from")
+
+    @property
+    def finished(self) -> bool:
+        return self.step >= self.options.steps
+
+    def train(
+        self, batches: Callable[[], Iterator[Any]], loss: Callable[[Any], Tensor], report: Callable[[], str]
+    ) -> None:
+        """`loss` gives one for each network. `report` is called at every checkpoint."""
+        seed((self.options.seed << 24) + self.step)  # a resumed run must not see its first samples again
+        started, recent = time.monotonic(), []
+        for batch in echoed(fed(batches, self.options.workers, self.device), self.options.echo):
+            recent.append(self._descend(loss(batch)))
+            if self.finished or self.step % self.options.every == 0:
+                means, recent = torch.stack(recent).mean(0).reshape(-1), []
+                if not means.isfinite().all():
+                    raise SystemExit(f"the loss is not finite by step {self.step}: resume with a lower --rate")
+                self._save()
+                self.networks.eval()
+                with torch.no_grad():
+                    losses = "/".join(f"{mean:.3f}" for mean in means)
+                    print(
+                        f"step {self.step}, {time.monotonic() - started:.0f} s, loss {losses}, {report()}", flush=True
+                    )
+                self.networks.train()
+            if self.finished:
+                return
+
+    def _descend(self, losses: Tensor) -> Tensor:
+        self.networks.zero_grad()
+        losses.sum().backward()
+        for network in self.networks.values():
+            nn.utils.clip_grad_norm_(network.parameters(), 5)
+        share = min((self.step + 1) / WARM_UP, 1, (1 - self.step / self.options.steps) / DECAY)
+        for optimiser in self._optimisers:
+            optimiser.param_groups[0]["lr"] = self.options.rate * share
             optimiser.step()
-        recent.append(loss.item())
-        if seconds - saved_at > CHECKPOINT_SECONDS or progress >= 1:
-            states = [optimiser.state_dict() for optimiser in optimisers]
-            options.checkpoint.parent.mkdir(exist_ok=True)
-            partial = options.checkpoint.with_suffix(".part")
-            torch.save({"network": network.state_dict(), "optimisers": states, "seconds": seconds}, partial)
-            partial.replace(options.checkpoint)
-            network.eval()
-            with torch.no_grad():
-                print(f"{seconds / 60:.0f} min, step {step}, loss {np.mean(recent):.3f}, {report()}", flush=True)
-            network.train()
-            saved_at, recent = seconds, []
-        if progress >= 1:
-            return
+        self.step += 1
+        return losses.detach()
 
+    def _save(self) -> None:
+        optimisers = [optimiser.state_dict() for optimiser in self._optimisers]
+        save({"networks": self.networks.state_dict(), "optimisers": optimisers, "step": self.step}, self._state)
+        for name, network in self.networks.items():
+            save(network.state_dict(), self.options.checkpoints / f"{name}.pt")
 
-def export(network: nn.Module, example: Tensor, free: dict[int, str], output: Path, **metadata: str) -> None:
-    """Write `network` as ONNX, with the input axes in `free` left open."""
-    partial = output.with_suffix(".part")
-    names = {"input_names": ["picture"], "output_names": ["scores"], "dynamic_axes": {"picture": free}}
-    torch.onnx.export(network.eval(), (example,), partial, dynamo=False, opset_version=17, **names)
-    model = onnx.load(partial)
-    onnx.helper.set_model_props(model, metadata)
-    onnx.save(model, partial)
-    partial.replace(output)
+    def _resume(self) -> None:
+        state = torch.load(self._state, "cpu")
+        self.networks.load_state_dict(state["networks"])
+        for optimiser, saved in zip(self._optimisers, state["optimisers"], strict=True):
+            optimiser.load_state_dict(saved)
+        self.step = state["step"]

@@ -1,23 +1,22 @@
 """Strips with the strokes marked: drawn text, whose ink is known, and real words, model-labelled."""
 
 import random
-from pathlib import Path
 from random import uniform
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from models import real
+from models import packed
 from models.binariser import tesseract
-from models.reader.samples import framed, with_neighbours
 from models.synthesis import camera, lettering
 from models.synthesis.camera import chance
+from models.synthesis.cropping import framed, with_neighbours
 from streamtext.binarisation.learnt import HEIGHT, tone_of
 from streamtext.geometry import Box, Image, resized
 
 
-class Sample(NamedTuple):
+class InkedStrip(NamedTuple):
     strip: Image
     ink: Image  # 255 where the line's own strokes cover a pixel
 
@@ -29,20 +28,21 @@ def own_ink(sheet: Image, box: Box) -> Image:
     return sheet * inside[labels]
 
 
-def drawn(photos: list[Image], line: lettering.Lettering, *, busy: bool) -> Sample:
+def drawn(photos: list[Image], line: lettering.Lettering, *, busy: bool) -> InkedStrip:
     """`busy` text lies on a photograph, outlined or shadowed as subtitles are."""
     sheet, box = with_neighbours(line.ink)
     both = np.dstack([sheet, own_ink(sheet, box)])
     if chance(0.25):
         both = cv2.dilate(both, np.ones((random.randint(1, 4), random.randint(2, 4)), np.uint8))
-    both = framed(both, box, cv2.BORDER_CONSTANT, wobble=0.1 if busy else 0.3, loose=random.choice([0.3, 0.6, 1]))
+    loose = random.choice([0.3, 0.6, 1])
+    both = framed(both, box, cv2.BORDER_CONSTANT, wobble=0.1 if busy else 0.3, loose=loose, rows=HEIGHT)
     ground = camera.patch(photos, both.shape[1], HEIGHT, uniform(0.5, 3))
     if not busy:
         ground = (ground - ground.mean()) * random.choice([0, 0.1, 0.2, 0.45]) + np.float32(uniform(5, 240))
     elif chance(0.25):
         ground = 255 - (255 - ground) * np.float32(uniform(0.05, 0.5))
     camera.letter(ground, both[..., 0].copy(), 0.7 * HEIGHT, busy=busy)
-    return Sample(seen(ground, 0.35), both[..., 1].copy())
+    return InkedStrip(seen(ground, 0.35), both[..., 1].copy())
 
 
 def seen(plane: camera.Plane, least_detail: float) -> Image:
@@ -52,9 +52,9 @@ def seen(plane: camera.Plane, least_detail: float) -> Image:
     return resized(camera.degraded(plane, uniform(least_detail, 1) if chance(0.5) else 1), *plane.shape[::-1])
 
 
-def labelled_words(folder: Path) -> list[Image]:
+def labelled_words() -> list[Image]:
     """Tone and ink, as two planes, of the words whose Otsu mask Tesseract reads right in one polarity alone."""
-    words = [(tone_of(crop), tesseract.plain(text)) for crop, text in real.colour_crops(folder, held_out=False)]
+    words = [(tone_of(crop), tesseract.plain(text)) for crop, text in packed.colour_crops("words", held_out=False)]
     tones = [resized(tone, tone.shape[1] * 64 / len(tone), 64) for tone, _ in words]
     masks = [cv2.threshold(tone, 0, 255, cv2.THRESH_OTSU)[1] for tone in tones]
     dark, light = tesseract.read(masks), tesseract.read([~mask for mask in masks])
@@ -65,20 +65,20 @@ def labelled_words(folder: Path) -> list[Image]:
     ]
 
 
-def spoilt(photos: list[Image], word: Image) -> Sample:
+def spoilt(photos: list[Image], word: Image) -> InkedStrip:
     """A real word that was easy, made hard."""
-    both = framed(word, Box.of(word).grown(0, -3), cv2.BORDER_REPLICATE, wobble=0.2, loose=0.3)
+    both = framed(word, Box.of(word).grown(0, -3), cv2.BORDER_REPLICATE, wobble=0.2, loose=0.3, rows=HEIGHT)
     stains = camera.patch(photos, both.shape[1], HEIGHT, 2) - 128
     plane = both[..., 0] + stains * both[..., 0].std() * uniform(0, 0.012) * chance(0.4)
-    return Sample(seen(plane.astype(np.float32), 0.45), both[..., 1].copy())
+    return InkedStrip(seen(plane.astype(np.float32), 0.45), both[..., 1].copy())
 
 
-def samples(data: Path, count: int) -> list[Sample]:
-    photos, words = camera.load_photos(data / "photos"), labelled_words(data / "words")
+def samples(count: int) -> list[InkedStrip]:
+    photos, words = packed.photos(), labelled_words()
     print(f"{len(words)} real words labelled", flush=True)
     makers = {
         lambda: drawn(photos, lettering.latin(random.choice([1, 1, 1, 2])), busy=chance(0.3)): 66,
-        lambda: drawn(photos, lettering.other_script(0), busy=chance(0.4)): 7,
+        lambda: drawn(photos, lettering.other_script(1), busy=chance(0.4)): 7,
         lambda: drawn(photos, lettering.display(), busy=False): 5,
         lambda: spoilt(photos, random.choice(words)): 22,
     }

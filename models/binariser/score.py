@@ -1,17 +1,15 @@
 """Compares the binarisers: by Tesseract's errors on real words, and by their pixels on drawn lines."""
 
-import argparse
 import random
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
 from typing import get_args
 
 import cv2
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from models import real
+from models import packed
 from models.binariser import tesseract
 from models.synthesis import camera, lettering
 from streamtext.binarisation import MethodName, binarise, quick_mask
@@ -48,15 +46,12 @@ def aided_otsu(crop: Image) -> Image:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="a folder that holds words/ and photos/")
-    data = parser.parse_args().data
     random.seed(1)
-    words = [word for held_out in (False, True) for word in real.colour_crops(data / "words", held_out=held_out)]
+    words = packed.colour_crops("words", held_out=None)
     texts = [tesseract.plain(text) for _, text in words]
     drawn = (lettering.latin(4).ink for _ in range(LINES))
     inks = [np.pad(camera.shrunk(ink, TEXT_HEIGHT / len(ink)), MARGIN) for ink in drawn]
-    photos = camera.load_photos(data / "photos")
+    photos = packed.photos()
     sets = [[subtitle(photos, ink) for ink in inks], [unevenly_lit(ink) for ink in inks]]
     methods: dict[str, Callable[[Image], Image]] = {
         name: partial(binarise, method=name) for name in get_args(MethodName)

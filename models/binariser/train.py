@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import cv2
 import numpy as np
@@ -10,14 +11,16 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from models import training
-from models.binariser.samples import Sample, samples
-from models.training import Residual, convolution
+from models.binariser.samples import InkedStrip, samples
+from models.export import export
+from models.feed import on_device
+from models.layers import Residual, convolution
 from streamtext.binarisation.learnt import COLUMNS, HEIGHT, standardised
 
-SAMPLES, BATCH, WIDEST = 30_000, 24, 160
+SAMPLES, UNSEEN, WIDEST = 30_000, 1000, 160
 
 
-class Network(nn.Module):
+class Thresholder(nn.Module):
     """`(batch, 1, 32, width)` standardised tones to `(batch, 2, 16, width / 2)` gains and offsets."""
 
     def __init__(self) -> None:
@@ -40,44 +43,51 @@ class Network(nn.Module):
         return 3 * self.head(self.fine(fine + self.from_middle(middle)))
 
 
-def loss(network: Network, batch: Sequence[Sample]) -> Tensor:
+def batch_of(group: Sequence[InkedStrip]) -> list[Tensor]:
     """Strips of a like width are stretched to one; long ones lend a part."""
-    width = max(round(batch[len(batch) // 2].strip.shape[1] / COLUMNS), 2) * COLUMNS
+    width = max(round(group[len(group) // 2].strip.shape[1] / COLUMNS), 2) * COLUMNS
     start = random.randint(0, max(width - WIDEST, 0))
     strips, inks = (
         [cv2.resize(plane, (width, HEIGHT))[:, start : start + WIDEST] for plane in planes]
-        for planes in zip(*batch, strict=True)
+        for planes in zip(*group, strict=True)
     )
     tones = np.stack([standardised(strip, strip) * random.choices([1, -1], [4, 1])[0] for strip in strips])
-    tones = torch.from_numpy(tones)[:, None].to(memory_format=torch.channels_last)
+    return [torch.from_numpy(tones)[:, None], torch.from_numpy(np.stack(inks))]
+
+
+def epoch(pool: Sequence[InkedStrip], size: int) -> Iterator[list[Tensor]]:
+    ordered = sorted(pool, key=lambda sample: sample.strip.shape[1] * random.uniform(0.9, 1.1))
+    groups = [ordered[start : start + size] for start in range(0, len(ordered), size)]
+    return map(batch_of, random.sample(groups, len(groups)))
+
+
+def loss(network: Thresholder, batch: list[Tensor]) -> Tensor:
+    tones, inks = batch
     maps = functional.interpolate(network(tones).contiguous(), scale_factor=2, mode="bilinear")
-    cover = (torch.from_numpy(np.stack(inks)) / 128 - 0.4).clamp(0, 1)  # a thin stroke covers no pixel in full
+    cover = (inks / 128 - 0.4).clamp(0, 1)  # a thin stroke covers no pixel in full
     return functional.binary_cross_entropy_with_logits(maps[:, 0] * tones[:, 0] + maps[:, 1], cover)
 
 
-def batches(pool: Sequence[Sample]) -> list[Sequence[Sample]]:
-    ordered = sorted(pool, key=lambda sample: sample.strip.shape[1] * random.uniform(0.9, 1.1))
-    groups = [ordered[start : start + BATCH] for start in range(0, len(ordered), BATCH)]
-    return random.sample(groups, len(groups))
+def train(run: training.Run, network: Thresholder, size: int) -> None:
+    pool = samples(SAMPLES)
+    unseen = [on_device(batch, run.device) for batch in epoch(pool[:UNSEEN], size)]
 
+    def batches() -> Iterator[list[Tensor]]:
+        while True:
+            yield from epoch(pool[UNSEEN:], size)
 
-def losses(network: Network, pool: Sequence[Sample]) -> Iterator[Tensor]:
-    while True:
-        yield from (loss(network, batch) for batch in batches(pool))
+    def report() -> str:
+        return f"unseen loss {np.mean([loss(network, batch).item() for batch in unseen]):.3f}"
+
+    run.train(batches, partial(loss, network), report)
 
 
 def main() -> None:
-    options = training.arguments(__doc__, "binariser", minutes=30)
-    cv2.setNumThreads(1)
-    random.seed(0)
-    network, pool = Network().to(memory_format=torch.channels_last), samples(options.data, SAMPLES)
-    unseen = batches(pool[:1000])
-
-    def report() -> str:
-        training.export(network, torch.zeros(1, 1, HEIGHT, 64), {3: "width"}, options.output)
-        return f"unseen loss {np.mean([loss(network, batch).item() for batch in unseen]):.3f}"
-
-    training.train(network, losses(network, pool[1000:]), report, options)
+    options, network = training.arguments(__doc__, batch=24), Thresholder()
+    run = training.Run(nn.ModuleDict({"binariser": network}), options)
+    if not run.finished:
+        train(run, network, options.batch)
+    export(network, (1, 1, HEIGHT, 64), {3: "width"}, options.output / "binariser.onnx")
 
 
 if __name__ == "__main__":

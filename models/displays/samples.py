@@ -3,26 +3,29 @@
 import random
 import zlib
 from collections.abc import Callable
-from pathlib import Path
+from functools import partial
 from random import uniform
 
 import cv2
 import numpy as np
 
-from models import real
+from models import packed
+from models.packed import Sample
 from models.reader import samples as printed
-from models.reader.samples import HEIGHT, Sample, framed
 from models.synthesis import camera, corpus, fonts, lettering, meters
 from models.synthesis.camera import chance
+from models.synthesis.cropping import HEIGHT, framed
 from models.synthesis.displays import BLANK, STYLES, display_glyphs
 from models.synthesis.meters import Face
 from streamtext.geometry import Box, Image, resized
 from streamtext.recognition.displays import NOT_A_DISPLAY, NUMERALS
 
+WIDEST = 400
 
-def real_meters(data: Path, *, held_out: bool) -> list[Sample]:
+
+def real_meters(*, held_out: bool) -> list[Sample]:
     """A quarter is held out by the reading's first digits, as some meters were photographed more than once."""
-    crops = [crop for part in (False, True) for crop in real.colour_crops(data / "seven-segment", held_out=part)]
+    crops = packed.colour_crops("seven-segment", held_out=None)
     return [(crop, text) for crop, text in crops if (zlib.crc32(text.lstrip("0")[:3].encode()) % 4 == 0) == held_out]
 
 
@@ -58,10 +61,11 @@ def compressed(picture: Image) -> Image:
 
 
 class Samples:
-    def __init__(self, data: Path) -> None:
-        self.printed = printed.Samples(data)
-        self.meters = real_meters(data, held_out=False)
-        self.words = real.colour_crops(data / "words", held_out=False)
+    def __init__(self) -> None:
+        self.printed = printed.Samples()
+        self.meters = real_meters(held_out=False)
+        self.words = packed.colour_crops("words", held_out=False)
+        self.printed_words = [crop for name in ("born-digital", "scene") for crop in packed.crops(name, held_out=False)]
         self.mitred = renewed(meters.mitred_face)
         self.bars = renewed(lambda: display_face(("font", "bars")))
         self.lamps = renewed(lambda: display_face((*STYLES, "lamps", "matrix", "matrix")))
@@ -72,7 +76,7 @@ class Samples:
             lambda: (self.printed_number()[0], NOT_A_DISPLAY): 10, self.other: 7,
         }  # fmt: skip
         strip, text = random.choices(list(makers), list(makers.values()))[0]()
-        return (strip, text) if 5 * len(text) <= strip.shape[1] <= 320 else self.draw()
+        return (strip, text) if 6 * len(text) <= strip.shape[1] <= WIDEST else self.draw()
 
     def meter(self) -> Sample:
         text = meters.reading() if chance(0.85) else corpus.display_text()
@@ -117,8 +121,8 @@ class Samples:
             return framed(crop, Box.of(crop), cv2.BORDER_REPLICATE, wobble=0.3, loose=0.4), NOT_A_DISPLAY
         makers = {
             self.printed.latin: 5,
-            self.printed.real_line: 3,
+            partial(self.printed.real_crop, self.printed_words): 3,
             self.printed.other_script: 1,
             self.printed.nothing: 2,
         }
-        return tinted(random.choices(list(makers), list(makers.values()))[0]()[0][:, :320]), NOT_A_DISPLAY
+        return tinted(random.choices(list(makers), list(makers.values()))[0]()[0][:, :WIDEST]), NOT_A_DISPLAY

@@ -1,7 +1,6 @@
 """From clean ink to what a camera or a codec delivers. Pictures here are grey float32, 0 to 255."""
 
 import random
-from pathlib import Path
 from random import uniform
 
 import cv2
@@ -16,10 +15,6 @@ NOISE = np.random.default_rng(0).standard_normal((1024, 2048), dtype=np.float32)
 
 def chance(probability: float) -> bool:
     return random.random() < probability
-
-
-def load_photos(folder: Path) -> list[Image]:
-    return [cv2.imread(str(path), cv2.IMREAD_GRAYSCALE) for path in sorted(folder.glob("*.jpg"))]
 
 
 def window(picture: np.ndarray, width: int, height: int) -> np.ndarray:
@@ -42,7 +37,7 @@ def paint(ground: Plane, cover: Plane, level: float | Plane) -> None:
     ground += cover * (level - ground)
 
 
-def letter(ground: Plane, ink: Image, text_height: float, *, busy: bool) -> None:
+def letter(ground: Plane, ink: Image, text_height: float, *, busy: bool, heavy: bool = False) -> None:
     """Paint `ink` onto `ground`, plain or with the outline, shadow or glow that keeps text legible when `busy`."""
     cover = ink.astype(np.float32) / 255
     behind = float(cv2.mean(ground, (ink > 0).view(np.uint8))[0])
@@ -52,9 +47,9 @@ def letter(ground: Plane, ink: Image, text_height: float, *, busy: bool) -> None
         contrast = uniform(25, 70) if chance(0.2) else uniform(70, 255)
         level = behind + contrast if light else behind - contrast
     opposite = uniform(0, 40) if light else uniform(215, 255)
-    reach = max(round(text_height * uniform(0.03, 0.11)), 1)
+    reach = max(round(text_height * uniform(0.03, 0.11) * (1.7 if heavy or chance(0.12) else 1)), 1)
     faint = abs(level - behind) < (90 if busy else 60)
-    if (busy and faint) or chance(0.8 if busy else 0.22 if faint else 0.07):
+    if heavy or (busy and faint) or chance(0.8 if busy else 0.22 if faint else 0.07):
         halo = cv2.dilate(cover, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * reach + 1,) * 2))
         paint(ground, cv2.blur(halo, (reach + 1,) * 2) if chance(0.3) else halo, opposite)
         if not busy and chance(0.25):  # hollow letters
@@ -66,6 +61,10 @@ def letter(ground: Plane, ink: Image, text_height: float, *, busy: bool) -> None
         paint(ground, cv2.GaussianBlur(cover, (0, 0), reach * 1.5), level)
     shading = swell(*ink.shape[::-1]) * abs(level - behind) * 0.2 if chance(0.2) else 0
     paint(ground, cover, np.clip(level, 0, 255) + shading)
+    if busy and light and chance(0.12):  # karaoke, or the word being spoken, in another colour
+        start = random.randrange(ink.shape[1])
+        part = np.s_[:, start * chance(0.6) : start + random.randint(20, 120)]
+        paint(ground[part], cover[part], uniform(110, 220))
 
 
 def shaken(picture: Plane) -> Plane:

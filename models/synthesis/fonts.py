@@ -1,4 +1,4 @@
-"""The installed fonts, as cached glyph pictures: pasting those is ten times faster than laying out text."""
+"""The gathered fonts, as cached glyph pictures: pasting those is ten times faster than laying out text."""
 
 import random
 import re
@@ -10,28 +10,24 @@ from typing import NamedTuple
 import numpy as np
 from fontTools.ttLib import TTFont
 from PIL import Image as Pillow
-from PIL import ImageDraw, ImageFont
+from PIL import ImageFont
 
+from models.packed import DATA
+from models.synthesis.camera import chance
+from models.synthesis.languages import LANGUAGES
+from models.synthesis.scripts import HALF_SPACE
 from streamtext.geometry import Image
 
 SIZE = 40
-FOLDERS = (Path("/usr/share/fonts"), Path("/usr/share/texmf/fonts"))
-NOT_FOR_LATIN = re.compile(
-    r"DSEG|Math|Symbol|D050000L|Initials|_K\.|_I\.|Keyb|Hairline|Thin|Tamil|ocrb[a-z]|OCRB[A-Z]|NoLoop|LargeLine"
-    r"|Noto(?!(Sans|Serif)(Display|Mono|CJK)?-)|Icons|Arrow"
-)
+NOT_FOR_LATIN = re.compile(r"DSEG|Noto(?!(Sans|Serif)(Display|Mono|CJK)?-)")
 # Most text in the world is set in a few plain faces and their look-alikes.
-EVERYDAY = re.compile(r"Liberation|Arimo|Nimbus|heros|DejaVu|Roboto|OpenSans|Carlito|NotoSans-|Lato|Free[S]|adventor")
-SCRIPT_FONTS = {
-    "zh": "CJK|wqy|Smiley",
-    "ja": "CJK|Mplus[12]|DotGothic",
-    "ko": "CJK|Nanum|BM",
-    "ru": "Liberation|DejaVu|Roboto-|PT[A-Z]|OpenSans",
-    "el": "Liberation|DejaVu|Roboto-|OpenSans",
-    "ar": "Noto(Sans|Naskh|Kufi)Arabic",
-    "he": "Noto(Sans|Serif)Hebrew",
-    "hi": "Noto(Sans|Serif)Devanagari",
-}
+EVERYDAY = re.compile(
+    r"Liberation|Arimo|Nimbus|heros|DejaVu|Roboto|OpenSans|Carlito|NotoSans-|Lato|Free[S]|adventor"
+    r"|Montserrat_|Poppins|Inter-"
+)
+EVERYDAY_ELSEWHERE = re.compile(
+    f"SansCJK|wqy|NotoSans|NanumGothic|Naskh|Vazir|PlexSansArabic|Lohit|Sarabun|Garuda|Loma|{EVERYDAY.pattern}"
+)
 
 
 class Glyph(NamedTuple):
@@ -44,7 +40,8 @@ class Glyph(NamedTuple):
 class Font:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.face = ImageFont.truetype(path, SIZE)
+        self.face = ImageFont.truetype(path, SIZE, layout_engine=ImageFont.Layout.BASIC)
+        self.shaper = ImageFont.truetype(path, SIZE, layout_engine=ImageFont.Layout.RAQM)
         self.characters = frozenset(map(chr, TTFont(path, fontNumber=0, lazy=True).getBestCmap() or {}))
         self.glyphs: dict[str, Glyph] = {}
         # A face whose small letters are capitals would teach the wrong case.
@@ -56,10 +53,10 @@ class Font:
         """One character, or a whole run of a script whose letters join."""
         if text in self.glyphs:
             return self.glyphs[text]
-        left, top, right, bottom = map(int, self.face.getbbox(text, anchor="ls"))
-        picture = Pillow.new("L", (max(right - left, 1), max(bottom - top, 1)))
-        ImageDraw.Draw(picture).text((-left, -top), text, 255, self.face, anchor="ls")
-        glyph = Glyph(np.asarray(picture), left, top, self.face.getlength(text))
+        face = self.face if len(text) == 1 else self.shaper
+        mask, (left, top) = face.getmask2(text, "L", anchor="ls")
+        ink = np.asarray(Pillow.Image()._new(mask)) if min(mask.size) else np.zeros((1, 1), np.uint8)
+        glyph = Glyph(ink, int(left), int(top), face.getlength(text))
         if len(text) == 1:
             self.glyphs[text] = glyph
         return glyph
@@ -67,7 +64,7 @@ class Font:
 
 @cache
 def font_files() -> list[Path]:
-    return sorted(path for folder in FOLDERS for path in folder.rglob("*.[ot]t[fc]"))
+    return sorted(DATA.glob("fonts/*.ttf"))
 
 
 load = cache(Font)
@@ -89,9 +86,31 @@ def matching(pattern: str) -> list[Font]:
 
 def latin_font(everyday: float = 0.35) -> Font:
     """`everyday` is the chance of a plain face."""
-    fonts = matching(EVERYDAY.pattern) if random.random() < everyday else random.choice(latin_families())
+    fonts = matching(EVERYDAY.pattern) if chance(everyday) else random.choice(latin_families())
     return random.choice(fonts)
 
 
-def script_font(language: str) -> Font:
-    return random.choice(matching(SCRIPT_FONTS[language]))
+@cache
+def fonts_for(language: str) -> tuple[list[Font], list[Font]]:
+    """All that can write it, and the plain ones."""
+    proof = LANGUAGES[language].proof
+    able = [font for font in map(load, font_files()) if set(proof) <= font.characters]
+    able = [font for font in able if all(font.glyph(c).ink.any() for c in proof)]
+    return able, [font for font in able if EVERYDAY_ELSEWHERE.search(font.path.name)]
+
+
+def load_all() -> None:
+    """Before workers fork, so that it is done once."""
+    latin_families()
+    for language in LANGUAGES:
+        fonts_for(language)
+
+
+def script_font(language: str, text: str, everyday: float = 0.45) -> Font:
+    """One that has the letters of `text`, if any does. Marks and Latin letters can come from a second font."""
+    letters = {character for character in text if not character.isascii()} - set("♪♫«»—" + HALF_SPACE)
+    for attempt in range(20):
+        font = random.choice(fonts_for(language)[chance(everyday) or attempt > 4])
+        if letters <= font.characters:
+            break
+    return font
