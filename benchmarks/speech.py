@@ -2,6 +2,7 @@
 
     python -m benchmarks.speech latency [--signs 40] [--models DIR] [--reader NAME]
     python -m benchmarks.speech repeats CLIP [--look-away] [--models DIR] [--reader NAME]
+    python -m benchmarks.speech whole [--signs 40] [--seed 0] [--models DIR] [--reader NAME]
 
 `latency` plays drawn 720p30 video in real time through the live runner: a shaking camera on a busy background, in
 which a sign appears, and a second later has its number changed. Each delay runs on the wall clock, from the arrival
@@ -10,12 +11,16 @@ of the first frame that shows the text to the moment the right words are handed 
 `repeats` reads CLIP with a voice that takes no time, so that everything is said. The JSON file beside it lists shots,
 as {"shots": [{"start": 0.0, "words": ["EXIT"]}]}. A word is a repeat if it is said more often in a shot than it is
 written there, and more than once. With --look-away, each shot is broken in the middle by two seconds of something else.
+
+`whole` films pairs of signs that share lines (tests/signs.py): they are cut to, switched, panned to, brought into
+focus, typed, or passed in front of. It lists each sign that is not said just once and whole.
 """
 
 import argparse
 import bisect
 import json
 import re
+import sys
 import tempfile
 import time
 from collections import Counter
@@ -27,15 +32,18 @@ import numpy as np
 
 from streamtext import Frame, Pipeline, Settings
 from streamtext.jobs.speech.narrator import Narrator
-from streamtext.jobs.speech.wording import UNCERTAIN
+from streamtext.jobs.speech.wording import PROBABLY, UNREADABLE
 from streamtext.pipeline.runner import Runner
 from streamtext.sources import open_source
 from tests.clips import text_box, with_text, write_clip
 from tests.scenes import RATE, foliage, moved
+from tests.signs import RATE as FILM_RATE
+from tests.signs import Film, is_proper_part, words
 
 WORDS = ("Gate", "Platform", "Room", "Stand", "Aisle", "Bus stop", "Counter", "Level")
 EMPTY, SHOWN = 20, 35  # frames
 AWAY = 2.0  # seconds
+OWN_WORDS = re.compile(rf"{PROBABLY}|{re.escape(UNREADABLE)}|Correction:|Changed row:|instead of")
 
 
 def signs(count: int) -> Iterator[tuple[np.ndarray, str]]:
@@ -105,17 +113,17 @@ def repeats(clip: Path, settings: Settings, look_away: bool) -> dict[str, float]
             narrator.observe(result)
             while utterance := narrator.next():
                 advice += utterance.kind == "guidance"
-                if utterance.lines:
-                    words = tokens(utterance.text.replace(UNCERTAIN, "").replace("Correction:", ""))
-                    said[bisect.bisect_right(starts, moment) - 1].update(words)
+                if utterance.sign:
+                    heard = tokens(OWN_WORDS.sub("", utterance.text))
+                    said[bisect.bisect_right(starts, moment) - 1].update(heard)
             cost, count = cost + time.thread_time() - began, count + 1
     written = [Counter(tokens(" ".join(shot["words"]))) for shot in shots]
-    pairs, spoken = list(zip(written, said, strict=True)), sum(words.total() for words in said)
-    repeated = sum(max(n - max(truth[word], 1), 0) for truth, words in pairs for word, n in words.items())
+    pairs, spoken = list(zip(written, said, strict=True)), sum(heard.total() for heard in said)
+    repeated = sum(max(n - max(truth[word], 1), 0) for truth, heard in pairs for word, n in heard.items())
     return {
         "words written": sum(truth.total() for truth in written),
         "words spoken": spoken,
-        "words spoken that are written": sum((truth & words).total() for truth, words in pairs),
+        "words spoken that are written": sum((truth & heard).total() for truth, heard in pairs),
         "repeats": repeated,
         "repeats, % of words spoken": 100 * repeated / max(spoken, 1),
         "pieces of advice": advice,
@@ -123,11 +131,30 @@ def repeats(clip: Path, settings: Settings, look_away: bool) -> dict[str, float]
     }
 
 
+def wholeness(seeds: range, settings: Settings) -> dict[str, float]:
+    counts = Counter[str](dict.fromkeys(("signs", "said whole", "said again", "parts", "parts, said to be so"), 0))
+    for seed in seeds:
+        film, pipeline, narrator = Film(seed), Pipeline(settings), Narrator(settings, guidance=False)
+        said = {sign: list[str]() for sign in film.signs}
+        for index, (picture, sign) in enumerate(film):
+            narrator.observe(pipeline.process(picture, index / FILM_RATE))
+            said[sign] += (utterance.text for utterance in iter(narrator.next, None))
+        for sign, texts in said.items():
+            whole = sum(words(OWN_WORDS.sub("", text)) == words(" ".join(sign)) for text in texts)
+            counts.update({"signs": 1, "said whole": whole > 0, "said again": max(whole - 1, 0)})
+            counts["parts"] += sum(is_proper_part(text, sign) for text in texts)
+            counts["parts, said to be so"] += sum(UNREADABLE in text for text in texts)
+            if whole != 1 or len(texts) != 1:
+                print(f"{seed} {film.way}: {' / '.join(sign)} was said as {texts}", file=sys.stderr)
+    return dict(counts)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("measure", choices=("latency", "repeats"))
+    parser.add_argument("measure", choices=("latency", "repeats", "whole"))
     parser.add_argument("clip", type=Path, nargs="?")
     parser.add_argument("--signs", type=int, default=40)
+    parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--look-away", action="store_true")
     parser.add_argument("--models")
     parser.add_argument("--reader")
@@ -135,7 +162,11 @@ def main() -> None:
     settings = Settings.load(models=given.models, reader=given.reader)
     if given.measure == "repeats" and not given.clip:
         parser.error("repeats needs a CLIP")
-    figures = repeats(given.clip, settings, given.look_away) if given.clip else latency(given.signs, settings)
+    figures = {
+        "latency": lambda: latency(given.signs, settings),
+        "repeats": lambda: repeats(given.clip, settings, given.look_away),
+        "whole": lambda: wholeness(range(given.seed, given.seed + given.signs // 2), settings),
+    }[given.measure]()
     for name, value in figures.items():
         print(f"{name:<40}{round(float(value), 1):>8g}")
 

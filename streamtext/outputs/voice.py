@@ -7,9 +7,12 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
+from html import escape
 from typing import Self
 
 from streamtext.errors import OutputError
+from streamtext.jobs.speech.language import Linguist, Passage
+from streamtext.jobs.speech.utterance import Utterance
 
 WORDS_A_MINUTE = 175
 SAPI = (
@@ -24,7 +27,7 @@ def command_for(name: str | None, rate: float, platform: str = sys.platform) -> 
     """Each takes the text on standard input, where it cannot be mistaken for an option."""
     if platform == "win32":  # ten of its steps treble the speed
         return ["powershell", "-NoProfile", "-Command", SAPI.format(steps=round(10 * math.log(rate, 3)))]
-    program = ["say", "-r"] if platform == "darwin" else ["espeak-ng", "--stdin", "-b", "1", "-z", "-s"]
+    program = ["say", "-r"] if platform == "darwin" else ["espeak-ng", "--stdin", "-m", "-b", "1", "-z", "-s"]
     return [*program, str(round(WORDS_A_MINUTE * rate)), *(["-v", name] if name else [])]
 
 
@@ -33,16 +36,26 @@ def inert(text: str) -> str:
     return re.sub(r"[\[\]\x00-\x1f]", " ", text)
 
 
+def marked_up(passages: list[Passage], voice: str | None) -> str:
+    """SSML for eSpeak NG. A chosen `voice` keeps its own language, such as en-gb-scotland English."""
+    own = (voice or "").lower().partition("-")[0]
+    choices = (f'name="{escape(str(voice))}"' if code == own else f'xml:lang="{code}"' for _, code in passages)
+    return "".join(
+        f"<voice {choice}>{escape(inert(text), quote=False)}</voice>"
+        for (text, _), choice in zip(passages, choices, strict=True)
+    )
+
+
 class SystemVoice:
     """One process for each utterance, so that ending the process stops the speech. Entering it tries the voice."""
 
-    def __init__(self, name: str | None = None) -> None:
-        self._name = name
+    def __init__(self, name: str | None, linguist: Linguist) -> None:
+        self._name, self._linguist = name, linguist
         self._process: subprocess.Popen[bytes] | None = None
         self._hushed = False
 
     def __enter__(self) -> Self:
-        self.say(" ", 1)
+        self.say(Utterance("reply", " "), 1)
         self._reap()
         return self
 
@@ -55,10 +68,12 @@ class SystemVoice:
             self._reap()
         return self._process is not None
 
-    def say(self, text: str, rate: float) -> None:
+    def say(self, utterance: Utterance, rate: float) -> None:
         if self._hushed:
             return
         self._command = command_for(self._name, rate)
+        is_espeak = self._command[0] == "espeak-ng"
+        text = marked_up(self._linguist.passages(utterance), self._name) if is_espeak else inert(utterance.text)
         try:
             self._process = subprocess.Popen(
                 self._command,
@@ -72,7 +87,7 @@ class SystemVoice:
             raise OutputError(f"cannot speak: install {self._command[0]}, or use --voice none") from None
         assert self._process.stdin
         with suppress(BrokenPipeError), self._process.stdin as pipe:  # why it left so soon is told when it is reaped
-            pipe.write(inert(text).encode(errors="replace"))
+            pipe.write(text.encode(errors="replace"))
 
     def stop(self) -> None:
         if process := self._process:

@@ -1,13 +1,14 @@
 """Lends the speaker a page's voice and controls."""
 
 import asyncio
+import secrets
 import time
-from itertools import count
 
 from aiohttp import web
 
-from streamtext.jobs.speech.narrator import Utterance
+from streamtext.jobs.speech.language import Linguist
 from streamtext.jobs.speech.speaker import Speaker
+from streamtext.jobs.speech.utterance import Utterance
 from streamtext.server.app import Server
 from streamtext.server.messages import Messages
 
@@ -16,20 +17,21 @@ SLOWEST_SPEECH = 5.0
 
 
 class PageVoice:
-    """A voice. Every page shows the utterances, but only the one that last connected to /speech says them.
+    """A voice. Every page shows the utterances and the controls' state, but one at most says them.
 
-    It sends back `done N` after utterance N, and commands. Without such a page the speaker's own voice is used.
+    A page connects to /speech?page=NAME. It sends commands, `done N` after utterance N, and `listen` to take the
+    voice, `offer` to take it unless another page has it, or `leave`. While none has it the speaker's own is used.
     """
 
-    def __init__(self, speaker: Speaker, server: Server) -> None:
+    def __init__(self, speaker: Speaker, server: Server, linguist: Linguist) -> None:
         self._speaker, self._messages, self._own_voice = speaker, server.messages, speaker.voice
-        self._page: Messages | None = None
-        self._numbers = count(1)
-        self._awaited = 0
+        self._linguist = linguist
+        self._pages = Messages()
+        self._listener: web.Request | None = None
+        self._run, self._said = secrets.token_hex(4), 0
         self._deadline = 0.0
         speaker.voice = self
-        speaker.listeners.append(self._show)
-        server.app.router.add_get("/speech", self._listen)
+        server.app.router.add_get("/speech", self._connect)
         server.app.on_shutdown.append(self._hang_up)
         self._show_controls()
 
@@ -37,46 +39,65 @@ class PageVoice:
     def busy(self) -> bool:
         return self._own_voice.busy or time.monotonic() < self._deadline
 
-    def say(self, text: str, rate: float) -> None:
-        if page := self._page:
-            self._awaited = next(self._numbers)
-            self._deadline = time.monotonic() + 2 + len(text) / SLOWEST_SPEECH / rate
-            page.publish({"type": "say", "number": self._awaited, "text": text, "rate": rate})
+    def say(self, utterance: Utterance, rate: float) -> None:
+        self._said = number = self._said + 1
+        passages = [passage._asdict() for passage in self._linguist.passages(utterance)]
+        message = {"run": self._run, "number": number, "kind": utterance.kind, "passages": passages}
+        if listener := self._listener:
+            self._deadline = time.monotonic() + 2 + len(utterance.text) / SLOWEST_SPEECH / rate
+            self._pages.publish({"type": "say", "page": name_of(listener), "rate": rate, **message})
         else:
-            self._own_voice.say(text, rate)
+            self._own_voice.say(utterance, rate)
+        self._messages.publish({"type": "utterance", "text": utterance.text, **message}, keep=number)
+        self._show_controls()
 
     def stop(self) -> None:
         self._own_voice.stop()
         self._deadline = 0
-        if page := self._page:
-            page.publish({"type": "stop"})
-
-    def _show(self, utterance: Utterance) -> None:
-        self._messages.publish({"type": "utterance", "kind": utterance.kind, "text": utterance.text})
+        self._pages.publish({"type": "stop"})
 
     def _show_controls(self) -> None:
-        state = {"paused": self._speaker.narrator.paused, "rate": self._speaker.rate}
+        narrator, document = self._speaker.narrator, self._speaker.narrator.document
+        state = {
+            "paused": narrator.paused,
+            "rate": self._speaker.rate,
+            "find": [phrase.text for phrase in narrator.lookout.phrases],
+            "stills": narrator.stills,
+            "aiming": narrator.scan is not None,
+            "paragraph": document and [document.position, len(document.paragraphs)],
+            "listener": self._listener and name_of(self._listener),
+            "said": self._said,
+        }
         self._messages.publish({"type": "speech", **state}, keep="")
 
-    async def _listen(self, request: web.Request) -> web.WebSocketResponse:
-        if self._page:
-            self._page.publish({"type": "dismissed"})
-        await self._hang_up()
-        self._page = page = Messages()
+    async def _connect(self, request: web.Request) -> web.WebSocketResponse:
         try:
-            return await page.connect(request, self._hear)
+            return await self._pages.connect(request, lambda said: self._hear(request, said))
         finally:
-            if self._page is page:
-                await self._hang_up()
+            if self._listener is request:
+                self._hand_to(None)
 
-    async def _hear(self, said: str) -> None:
-        if said == f"done {self._awaited}":
+    async def _hear(self, page: web.Request, said: str) -> None:
+        # By name, since a page whose network dropped out is back before its old connection is known to be dead.
+        has_voice = self._listener is not None and name_of(self._listener) == name_of(page)
+        if said == "listen" or (said == "offer" and (has_voice or self._listener is None)):
+            self._hand_to(page)
+        elif said == "leave" and has_voice:
+            self._hand_to(None)
+        elif said == f"done {self._said}" and has_voice:
             self._deadline = 0
-        elif not said.startswith("done "):
+        elif said not in ("offer", "leave") and not said.startswith("done "):
             await asyncio.to_thread(self._speaker.command, said)
+
+    def _hand_to(self, page: web.Request | None) -> None:
+        if page is not self._listener:
+            self._pages.publish({"type": "stop"})
+            self._listener, self._deadline = page, 0
             self._show_controls()
 
-    async def _hang_up(self, _: web.Application | None = None) -> None:
-        if self._page:
-            self._page.close()
-        self._page, self._deadline = None, 0
+    async def _hang_up(self, _: web.Application) -> None:
+        self._pages.close()
+
+
+def name_of(page: web.Request) -> str:
+    return page.query.get("page", "")

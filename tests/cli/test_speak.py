@@ -3,13 +3,17 @@
 import os
 import pty
 import signal
+import subprocess
 
 import cv2
 import numpy as np
 import pytest
 
-from streamtext.outputs.voice import SystemVoice, command_for
+from streamtext.jobs.speech.language import Linguist, Passage
+from streamtext.jobs.speech.utterance import Utterance
+from streamtext.outputs.voice import SystemVoice, command_for, marked_up
 from tests.clips import blank, captions, with_text, write_clip
+from tests.letters import PARAGRAPHS, on_a_desk
 from tests.mediamtx import wait_until
 
 
@@ -43,6 +47,13 @@ def test_a_photograph_is_read_column_by_column(command, tmp_path):
     assert done.stdout == "Bread and milk\nFire exit Keep clear\n"
 
 
+def test_a_picture_of_a_page_is_read_paragraph_by_paragraph(command, tmp_path):
+    for name in "1.png", "2.png":  # nothing on a page is left out for having been on the one before
+        cv2.imwrite(tmp_path / name, on_a_desk())
+    done = command("speak", tmp_path, "--voice", "none", "--reader", "builtin")
+    assert done.stdout.splitlines() == 2 * [*PARAGRAPHS]
+
+
 def test_commands_are_typed_at_a_terminal(start, tmp_path):
     clip = write_clip(tmp_path / "a.mp4", captions(("Gate 12", 900)), rate=5)
     keyboard, terminal = pty.openpty()
@@ -61,14 +72,26 @@ def test_commands_are_typed_at_a_terminal(start, tmp_path):
 def test_the_voice_changes_speed_and_takes_no_orders_from_the_text(sound_card):
     def length(text, rate=1):
         sound_card.write_bytes(b"")
-        voice.say(text, rate)
+        voice.say(Utterance("reply", text), rate)
         wait_until(lambda: not voice.busy)
         return loud_samples(sound_card)
 
-    with SystemVoice("en-gb") as voice:
+    with SystemVoice("en-gb", Linguist()) as voice:
         assert length("Platform twelve") > 1.4 * length("Platform twelve", 2.5) > 0
         assert length("--version") > 0
         assert length("\x010A Platform [[twelve]]") > 0.9 * length("Platform twelve")  # that would set the volume to 0
+        assert length('<prosody volume="silent">Platform twelve') > length("Platform twelve")
+
+
+def test_espeak_says_each_passage_in_its_language_and_keeps_the_chosen_accent():
+    def phonemes(*options, text):
+        return subprocess.check_output(["espeak-ng", "-qx", *options], input=text, encoding="utf-8").split()
+
+    passages = [Passage("Bath 12.", "en"), Passage("Выход 12.", "ru"), Passage("Sortie 12.", "fr"), Passage("12", "zh")]
+    voices = zip(("en-us", "ru", "fr", "cmn"), passages, strict=True)
+    alone = [phoneme for name, passage in voices for phoneme in phonemes("-v", name, text=passage.text)]
+    spoken = phonemes(*command_for("en-us", 1)[1:], text=marked_up(passages, "en-us"))
+    assert [phoneme.strip("_:|") for phoneme in spoken] == [phoneme.strip("_:|") for phoneme in alone]
 
 
 def test_other_systems_are_asked_for_their_own_voices():

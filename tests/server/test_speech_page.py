@@ -1,14 +1,19 @@
 """The reader's page in real Chromium, with a clip as its camera."""
 
+import os
+import pty
 import re
 import shutil
 import signal
+from functools import partial
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.clips import blank, with_text, write_clip
+from tests.letters import PARAGRAPHS, on_a_desk
+from tests.mediamtx import wait_until
 from tests.scenes import moved
 
 # Chromium without a desktop has no voices. This one notes its words, and ends an utterance when the test says so.
@@ -38,6 +43,17 @@ def violations(page):
     return [(rule["id"], node["target"]) for rule in found for node in rule["nodes"]]
 
 
+def press_on(page, name):
+    """By keyboard alone."""
+    while not page.get_by_role("button", name=name, exact=True).evaluate("e => e === document.activeElement"):
+        page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+
+
+def heard_on(page, text):
+    page.wait_for_function("text => spoken.at(-1)?.text === text", arg=text)
+
+
 def test_a_phones_camera_is_read_into_the_live_region_once_and_a_helper_can_watch(phone, start, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
     process = start("speak", "browser", "--https", "--token", "open-sesame", "--port", 0, "--reader", "builtin")
@@ -60,20 +76,14 @@ def test_a_phones_camera_is_read_into_the_live_region_once_and_a_helper_can_watc
         expect(helper.locator("video")).to_have_js_property("videoWidth", 640)
         user.get_by_role("button", name="Stop the camera").press("Enter")
         expect(user.get_by_role("log")).to_contain_text("Camera off.")
+        wait_until(lambda: press_on(user, "Read all") or "The camera is off." in user.get_by_role("log").inner_text())
     process.send_signal(signal.SIGINT)
-    assert [line for line in process.communicate()[0].splitlines() if not line.endswith(".")] == heard
+    assert [line for line in process.communicate()[0].splitlines() if not line.endswith(".")][: len(heard)] == heard
     assert process.returncode == 0
 
 
 def test_the_browsers_voice_sets_the_pace_and_every_control_works_by_keyboard(serve, page, tmp_path):
-    def press(name):
-        while not page.get_by_role("button", name=name, exact=True).evaluate("e => e === document.activeElement"):
-            page.keyboard.press("Tab")
-        page.keyboard.press("Enter")
-
-    def hears(text):
-        page.wait_for_function("text => spoken.at(-1)?.text === text", arg=text)
-
+    press, hears = partial(press_on, page), partial(heard_on, page)
     picture = with_text(with_text(blank(), "Bakery", (20, 15)), "Gate 12", (20, 125))
     process, url = serve("speak", write_clip(tmp_path / "a.mp4", [picture] * 900, 5), "--serve", "--voice", "none")
     assert process.stdout.readline() + process.stdout.readline() == "Bakery\nGate 12\n"
@@ -105,6 +115,91 @@ def test_the_browsers_voice_sets_the_pace_and_every_control_works_by_keyboard(se
     for scheme in ("light", "dark"):
         page.emulate_media(color_scheme=scheme)
         assert violations(page) == []
+
+
+def test_two_pages_show_the_true_state_and_only_one_speaks(start, page, tmp_path):
+    def run(*options):
+        process = start("speak", clip, "--serve", "--voice", "none", "--reader", "builtin", *options, stdin=terminal)
+        url = re.search(r"http://[^?\s]+", process.stderr.readline())[0]
+        return process, url, process.stdout.readline()
+
+    def shows(tab, pause, speed, sought):
+        expect(tab.locator("#pause")).to_have_text(pause)
+        expect(tab.locator("#speed")).to_have_text(speed)
+        expect(tab.locator("#sought")).to_have_value(sought)
+
+    keyboard, terminal = pty.openpty()
+    clip = write_clip(tmp_path / "a.mp4", [with_text(blank(), "Gate 12", (90, 70))] * 600, 5)
+    process, url, said = run("--port", 0)
+    assert said == "Gate 12\n"
+    page.context.add_init_script(VOICE)
+    first, second = page, page.context.new_page()
+    for tab in first, second:
+        tab.goto(url)
+        expect(tab.locator(WORDS)).to_have_text(["Gate 12"])  # from before it opened, so not to be announced
+        expect(tab.locator(WORDS)).to_have_attribute("aria-live", "off")
+
+    press_on(first, "Listen here")
+    expect(first.locator("#listen")).to_have_text("Stop listening")
+    press_on(second, "Spell")  # a helper does not take the voice by accident
+    heard_on(first, "G, A, T, E, space, 1, 2")
+    press_on(second, "Listen here")
+    heard_on(first, "Another page is listening now.")
+    for button, reply in ("Repeat", "Gate 12"), ("Faster", "Speed 1.25."), ("Repeat", "Gate 12"):
+        press_on(second, button)
+        heard_on(second, reply)
+    expect(first.locator("#listen")).to_have_text("Listen here")
+    assert (first.evaluate("spoken.length"), second.evaluate("spoken.length")) == (2, 3)
+
+    for typed in "pause", "find lift, stairs":
+        os.write(keyboard, f"{typed}\n".encode())
+    shows(second, "Resume", "speed 1.25", "lift, stairs")
+    first.reload()
+    shows(first, "Resume", "speed 1.25", "lift, stairs")
+    expect(first.get_by_role("log")).to_contain_text("Gate 12G, A, T, E")
+
+    process.send_signal(signal.SIGINT)
+    assert process.wait() == 0
+    expect(second.locator("#listen")).to_have_text("Listen here")
+    run("--port", url.strip("/").rpartition(":")[2], "--rate", 2)
+    for tab in first, second:
+        shows(tab, "Pause", "speed 2", "")
+        expect(tab.locator(WORDS)).to_have_text(["Gate 12", "Gate 12"])
+    expect(second.locator("#listen")).to_have_text("Stop listening")
+    expect(first.locator("#listen")).to_have_text("Listen here")
+    os.close(keyboard)
+    os.close(terminal)
+
+
+def test_a_text_has_its_language_and_the_end_of_the_video_is_announced(serve, page, tmp_path):
+    picture = with_text(blank(480), "Sortie de secours", (110, 70))
+    _, url = serve("speak", write_clip(tmp_path / "a.mp4", [picture] * 8, 5), "--serve", "--voice", "none")
+    page.add_init_script(VOICE)
+    page.goto(url)
+    expect(page.locator("#utterances p")).to_have_text(["Sortie de secours", "The video has ended."])
+    expect(page.locator("#utterances span").first).to_have_attribute("lang", "fr")
+    for button, reply in ("Repeat", "Sortie de secours"), ("Read all", "The video has ended."):
+        press_on(page, button)
+        heard_on(page, reply)
+    assert page.evaluate("spoken.map((utterance) => utterance.lang)") == ["fr", "en"]
+
+
+def test_a_page_is_read_and_stepped_through_by_keyboard(serve, page, tmp_path):
+    clip = write_clip(tmp_path / "a.mp4", [on_a_desk()] * 240, 2)
+    page.add_init_script(VOICE)
+    page.goto(serve("speak", clip, "--serve", "--voice", "none")[1])
+    press_on(page, "Read the page")
+    for reply in "Hold the camera over the page.", "Got it. Reading.", "3 paragraphs.":
+        heard_on(page, reply)
+        page.evaluate("spoken.at(-1).onend()")
+    heard_on(page, PARAGRAPHS[0])
+    for button, paragraph in ("Next", 1), ("Next", 2), ("Back", 1):
+        press_on(page, button)
+        heard_on(page, PARAGRAPHS[paragraph])
+    expect(page.locator("#paragraph")).to_have_text("paragraph 2 of 3")
+    assert violations(page) == []
+    press_on(page, "Close page")
+    expect(page.get_by_role("button", name="Read the page")).to_be_focused()
 
 
 def test_a_blocked_camera_is_explained(phone, serve):

@@ -2,18 +2,18 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
-from typing import Literal
+from difflib import SequenceMatcher
+from functools import lru_cache
 
 from streamtext.geometry import Box
 
-Edge = Literal["left", "right", "top", "bottom"]
-
-UNCERTAIN = "uncertain number"
+PROBABLY, UNREADABLE, PART = "probably", "(unreadable)", "Part of a text, cut off"
 LOOK_ALIKES = str.maketrans("l10", "iio")  # in many fonts no reader can tell these apart
 SILENT = re.compile(r"(?<=\d)[.,:/](?=\d)|^-(?=\d)|([\W_])")  # the group: any mark that does not change a number
-LETTERS = re.compile(r"([^\W\d_]{3,})")  # a word that has run into a number, rather than the B of 12B
 MARKS = {" ": "space", ".": "dot", "-": "dash", "/": "slash", "@": "at", "#": "hash", "(": "open", ")": "close"}
+NUMBERS = re.compile(r"[!-~£€]*\d[!-~]*(?: [!-~]*\d[!-~]*)*")  # words with figures, one after another
+CODE = re.compile(r"(?<![\w.,/-])(?=[\d./-]*[A-Z])(?=[A-Z./-]*\d)[A-Z\d]+(?:[./-][A-Z\d]+)*(?![./-]?\w)", re.ASCII)
+SAYABLE = re.compile(r"[A-Z]\d{1,3}|[\d./-]+[A-Z]+|.*[A-Z]{4}.*")  # B12, 2.5KG, COVID-19
 
 
 def key(word: str) -> str:
@@ -26,31 +26,40 @@ def keys(text: str) -> list[str]:
     return [found for word in text.split() if (found := key(word))]
 
 
+@lru_cache(4096)
+def sound(text: str) -> str:
+    """Without spaces, which readers add and drop."""
+    return "".join(keys(text))
+
+
 def is_number(word: str) -> bool:
     return any(character.isdigit() for character in word)
 
 
-def contains(text: str, phrase: str) -> bool:
-    """By whole words, or anywhere for a script that has no spaces between them."""
-    wanted = " ".join(keys(phrase))
-    gap = "" if any(unicodedata.east_asian_width(character) == "W" for character in wanted) else " "
-    return gap + wanted + gap in f" {' '.join(keys(text))} "
+def is_within(part: str, text: str) -> bool:
+    """Whether `part` is all of `text`, or some of its words."""
+    return sound(part) == sound(text) or f" {' '.join(keys(part))} " in f" {' '.join(keys(text))} "
 
 
-def sayable(text: str, *, sure: bool, cut: Collection[Edge]) -> list[str]:
-    """The words of `text`. A number that may be misread, or may go on beyond the picture, is not given."""
-    words, said = text.split(), list[str]()
-    for index, word in enumerate(words):
-        at_the_edge = ("left" in cut and index == 0) or ("right" in cut and index == len(words) - 1)
-        if not is_number(word) or (sure and not at_the_edge and "top" not in cut and "bottom" not in cut):
-            said.append(word)
-            continue
-        for piece in filter(None, LETTERS.split(word)):
-            if not is_number(piece):
-                said.append(piece)
-            elif said[-1:] != [UNCERTAIN]:
-                said.append(UNCERTAIN)
-    return said
+def only_numbers_differ(text: str, other: str) -> bool:
+    a, b = ([None if is_number(word) else key(word) for word in each.split()] for each in (text, other))
+    return a == b and sound(text) != sound(other)
+
+
+def sayable(text: str, *, sure: bool = True) -> str:
+    """Codes are spelled, since a voice makes words and decimals of them. Numbers that are not `sure` are hedged."""
+    hedged = text if sure else NUMBERS.sub(rf"{PROBABLY} \g<0>", text)
+    return CODE.sub(lambda code: code[0] if SAYABLE.fullmatch(code[0]) else spelled(code[0]), hedged)
+
+
+def corrected_numbers(said: str, text: str) -> str | None:
+    """As "12 instead of 72", if numbers are all that differ."""
+    old, new = said.split(), text.split()
+    edits = SequenceMatcher(None, [*map(key, old)], [*map(key, new)], autojunk=False).get_opcodes()
+    pairs = [(" ".join(new[c:d]), " ".join(old[a:b])) for edit, a, b, c, d in edits if edit != "equal"]
+    if all(is_number(right) and wrong for right, wrong in pairs):
+        return ", and ".join(f"{sayable(right)} instead of {sayable(wrong)}" for right, wrong in pairs)
+    return None
 
 
 def spelled(text: str) -> str:
@@ -61,11 +70,11 @@ def spelled(text: str) -> str:
             return character.upper()
         return MARKS.get(character) or unicodedata.name(character, "mark").lower()
 
-    return f", {UNCERTAIN}, ".join(", ".join(map(name, part.strip())) for part in text.split(UNCERTAIN)).strip(", ")
+    return ", ".join(map(name, text))
 
 
 def whereabouts(box: Box, picture: Box) -> str:
-    x, y = box.centre
-    column = ("left", "", "right")[min(int(3 * x / picture.width), 2)]
-    row = ("top", "", "bottom")[min(int(3 * y / picture.height), 2)]
+    x, y = box.clipped(picture).centre
+    column = ("left", "", "right")[min(max(int(3 * x / picture.width), 0), 2)]
+    row = ("top", "", "bottom")[min(max(int(3 * y / picture.height), 0), 2)]
     return f"{row} {column}".strip() or "straight ahead"

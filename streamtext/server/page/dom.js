@@ -5,7 +5,7 @@ export const byId = (id) => document.getElementById(id);
 export const fromTemplate = (id) => byId(id).content.firstElementChild.cloneNode(true);
 
 /** That of most letters. `dir="auto"` goes by the first, and would jumble an Arabic line that opens with "DNA". */
-function direction(row) {
+export function direction(row) {
   const count = (pattern) => row.match(pattern)?.length ?? 0;
   return 2 * count(/(?=\p{L})[\p{Script=Arabic}\p{Script=Hebrew}]/gu) > count(/\p{L}/gu) ? "rtl" : "ltr";
 }

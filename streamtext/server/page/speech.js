@@ -1,85 +1,118 @@
 // What is read aloud, in a live region, and its controls. It stays hidden unless `streamtext speak` is running.
-import { byId, write } from "./dom.js";
+// The controls show what the server says, never what was last pressed.
+import { byId, direction } from "./dom.js";
 import { on } from "./messages.js";
+import { remark, say, silence } from "./voice.js";
 
-const MOST_UTTERANCES = 100;
-const CHARACTERS_A_SECOND = 16; // a screen reader does not say when it has finished, so its pace is guessed
+const MOST_UTTERANCES = 1000;
+const NAME = crypto.getRandomValues(new Uint32Array(2)).join("-");
 const panel = byId("speech");
 const log = byId("utterances");
-const useVoice = byId("use-voice");
+const shown = new Map(); // for each run of the server, the number of its last utterance in the log
 let socket = null;
-let silence = () => {};
-let resumes = false;
+let listening = false;
+let resumes = false; // whether the voice was lost with the connection, and not given up or taken
+let earlier = null; // how many utterances had been said when this connection opened
+let watched = null;
 
-function show(text, kind) {
-  log.append(write(Object.assign(document.createElement("p"), { className: kind }), text));
+function show(passages, kind, isNews = true) {
+  const entry = Object.assign(document.createElement("p"), { className: kind });
+  for (const { text, language } of passages) {
+    entry.append(Object.assign(document.createElement("span"), { textContent: text, lang: language }));
+  }
+  entry.dir = direction(entry.textContent);
+  if (!isNews) entry.setAttribute("aria-live", "off");
+  log.append(entry);
   if (log.children.length > MOST_UTTERANCES) log.firstElementChild.remove();
-  log.scrollTop = log.scrollHeight;
-}
-
-/** Calls `done` when `text` has been said, or read from the live region. */
-function say(text, rate, done) {
-  const utterance = Object.assign(new SpeechSynthesisUtterance(text), { rate, onend: done });
-  let timer;
-  utterance.onerror = () => (timer = setTimeout(done, (1000 * text.length) / CHARACTERS_A_SECOND / rate));
-  silence = () => {
-    utterance.onend = utterance.onerror = null;
-    clearTimeout(timer);
-    speechSynthesis.cancel();
-  };
-  if (useVoice.checked) speechSynthesis.speak(utterance);
-  else utterance.onerror();
+  if (document.activeElement !== log) log.scrollTop = log.scrollHeight; // unless it is being read back
 }
 
 /** A message of the page's own. */
 export function tell(text) {
   if (panel.hidden) return (byId("notice").textContent = text);
-  show(text, "reply");
-  if (useVoice.checked) speechSynthesis.speak(new SpeechSynthesisUtterance(text));
+  show([{ text, language: "en" }], "reply");
+  remark(text);
 }
 
-/** Makes this page the one that speaks. Browsers allow that only after a click or a key. */
-export function listen() {
-  if (socket || panel.hidden) return;
-  if (useVoice.checked) speechSynthesis.speak(new SpeechSynthesisUtterance("")); // iOS wants it within the click
-  const own = (socket = new WebSocket(`${location.origin.replace("http", "ws")}/speech`));
-  own.opened = new Promise((resolve) => (own.onopen = resolve));
-  resumes = true;
+function connect() {
+  const own = new WebSocket(`${location.origin.replace("http", "ws")}/speech?page=${NAME}`);
+  let opened = false;
+  own.opened = new Promise((resolve) => (own.onopen = resolve)).then(() => (opened = true));
   own.onmessage = ({ data }) => {
-    const { type, number, text, rate } = JSON.parse(data);
-    if (type === "say") say(text, rate, () => own.send(`done ${number}`));
-    else silence();
-    if (type === "dismissed") resumes = false;
+    const { type, page, number, passages, rate } = JSON.parse(data);
+    if (type === "stop") silence();
+    else if (page === NAME) say(passages, rate, () => own.send(`done ${number}`));
   };
   own.onclose = () => {
     socket = null;
-    byId("listen").textContent = "Listen here";
-    tell("This page has stopped listening.");
+    if (listening || !opened) tell("There is no connection to streamtext.");
+    resumes ||= listening;
+    showListening(false);
   };
-  byId("listen").textContent = "Stop listening";
+  return own;
 }
 
-async function command(words) {
-  listen();
-  await socket.opened;
-  socket?.send(words);
+async function send(...messages) {
+  const own = (socket ??= connect());
+  await own.opened;
+  for (const message of messages) own.send(message);
 }
 
-on("speech", ({ paused, rate }) => {
+/** Browsers let a page speak only after a click or a key, and iOS wants a first word within it. */
+function sendOnClick(...messages) {
+  if (!listening) remark("");
+  send(...messages);
+}
+
+/** Makes this page the one that speaks. */
+export function listen() {
+  if (!panel.hidden) sendOnClick("listen");
+}
+
+/** A helper who presses a button does not take the voice from the one who is listening. */
+const command = (words) => sendOnClick("offer", words);
+
+function showListening(now) {
+  listening = now;
+  byId("listen").textContent = now ? "Stop listening" : "Listen here";
+}
+
+function showPage({ stills, aiming, paragraph }) {
+  const steps = byId("steps");
+  const hadFocus = steps.contains(document.activeElement);
+  byId("read-page").textContent = aiming ? "Read it as it is" : stills ? "From the start" : "Read the page";
+  byId("close-page").hidden = stills;
+  steps.hidden = !(aiming || paragraph);
+  byId("paragraph").textContent = paragraph?.[0] ? `paragraph ${paragraph[0]} of ${paragraph[1]}` : "";
+  if (hadFocus && steps.hidden) byId("read-page").focus();
+}
+
+on("reset", () => (earlier = null));
+
+on("speech", (state) => {
   panel.hidden = false;
-  byId("pause").textContent = paused ? "Resume" : "Pause";
-  byId("speed").textContent = `speed ${rate}`;
-  if (resumes) listen(); // after the network dropped out
+  byId("pause").textContent = state.paused ? "Resume" : "Pause";
+  byId("speed").textContent = `speed ${state.rate}`;
+  const find = state.find.join(", ");
+  if (find !== watched) byId("sought").value = watched = find; // not over what is being typed, unless it has changed
+  byId("watching").textContent = find ? `Watching for ${find}.` : "";
+  showPage(state);
+
+  const mine = state.listener === NAME && socket !== null;
+  if (listening && !mine && state.listener) tell("Another page is listening now.");
+  showListening(mine);
+  if (resumes && earlier === null) send("offer");
+  if (state.listener) resumes = false;
+  earlier ??= state.said;
 });
 
-on("utterance", ({ text, kind }) => show(text, kind));
-
-byId("listen").addEventListener("click", () => {
-  if (!socket) return listen();
-  resumes = false;
-  silence();
-  socket.close();
+on("utterance", ({ run, number, passages, kind }) => {
+  if (number <= shown.get(run)) return;
+  shown.set(run, number);
+  show(passages, kind, number > earlier);
 });
+
+byId("listen").addEventListener("click", () => (listening ? send("leave") : listen()));
 
 for (const button of panel.querySelectorAll("[data-command]")) {
   button.addEventListener("click", () => command(button.dataset.command));
@@ -89,6 +122,3 @@ byId("lookout").addEventListener("submit", (event) => {
   event.preventDefault();
   command(`find ${byId("sought").value}`);
 });
-
-useVoice.checked = localStorage.getItem("voice") !== "off";
-useVoice.addEventListener("change", () => localStorage.setItem("voice", useVoice.checked ? "on" : "off"));

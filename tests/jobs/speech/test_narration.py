@@ -1,72 +1,14 @@
-"""Drawn scenes through the real pipeline, to a voice that notes what it is given."""
+"""What is said of signs, and the listener's controls."""
 
 import cv2
 import numpy as np
 import pytest
 
-from streamtext import Box, Event, Frame, Pipeline, Result, Track
-from streamtext.geometry import straightened
 from streamtext.jobs.speech import guidance
-from streamtext.jobs.speech.likeness import likeness
-from streamtext.jobs.speech.memory import ALIKE, IDENTICAL
-from streamtext.jobs.speech.narrator import Narrator
-from streamtext.jobs.speech.speaker import HELP, Speaker
-from streamtext.recognition.view import MARGINS
-from tests.clips import blank, text_box, with_text
+from streamtext.jobs.speech.speaker import HELP
+from tests.clips import blank, with_text
+from tests.listener import AWAY, RATE, WALL, Listener, sign
 from tests.scenes import foliage, moved, noisy
-
-RATE = 15
-WALL = blank(480, 270, (90, 50, 20))
-AWAY = foliage(480, 270)
-
-
-def sign(*rows, x=120, size=36):
-    picture = WALL
-    for number, row in enumerate(rows):
-        picture = with_text(picture, row, (x, 70 + 44 * number), size)
-    return picture
-
-
-class Listener:
-    """A voice. One that `lingers` stays busy until the test says that it has finished."""
-
-    def __init__(self, lingers=False, **options):
-        self.heard, self.busy, self.lingers, self.time, self.id = [], False, lingers, 0, None
-        self.pipeline, self.speaker = Pipeline(reader="builtin"), Speaker(Narrator(**options), self)
-
-    def say(self, text, rate):
-        self.heard.append(text)
-        self.busy, self.rate = self.lingers, rate
-
-    def stop(self):
-        self.busy = False
-
-    def sees(self, picture, seconds=0.8, shake=0):
-        """Gives what is said meanwhile."""
-        before = len(self.heard)
-        for _ in range(round(seconds * RATE)):
-            self.time += 1 / RATE
-            x, y = shake * np.sin(9 * self.time), shake * np.sin(13 * self.time) / 2
-            self.speaker(self.pipeline.process(moved(picture, x, y, y / 4), self.time))
-        return self.heard[before:]
-
-    def is_told(self, text, confidence, picture=None, id=1):
-        """Half a second of a reading that the test chooses, of the sign "Gate 12" unless given another."""
-        picture, quad = sign("Gate 12") if picture is None else picture, Box(*text_box("Gate 12", (120, 70), 36)).quad
-        crop, before = straightened(picture, quad.padded(*MARGINS)), len(self.heard)
-        fields = {"id": id, "start": self.time, "quad": quad, "text": text, "confidence": confidence}
-        fields |= {"crop": crop, "mask": crop}
-        events = () if id == self.id else (Event(type="appeared", source="", time=0, **fields),)
-        for _ in range(8):
-            self.time, self.id = self.time + 1 / RATE, id
-            self.speaker(Result(Frame.from_array(picture, self.time), (Track(**fields),), events))
-            events = ()
-        return self.heard[before:]
-
-    def asks(self, command):
-        before = len(self.heard)
-        self.speaker.command(command)
-        return self.heard[before:]
 
 
 def test_a_sign_is_said_once_through_shake_and_looking_away():
@@ -121,51 +63,78 @@ def test_a_clock_does_not_drown_out_the_rest():
     assert "Bakery" in listener.heard
 
 
-def test_a_doubtful_number_is_called_uncertain_until_it_is_read_better():
+def test_a_doubtful_number_is_hedged_and_its_correction_names_it():
     listener = Listener(guidance=False)
-    assert listener.is_told("Gate 72", 0.5) == ["Gate uncertain number"]
-    assert listener.asks("spell") == ["G, A, T, E, uncertain number"]
-    assert listener.is_told("Gate 12", 0.99) == ["Correction: 12"]
+    assert listener.is_told("Gate 72", 0.5, shows="Gate 12") == ["Gate probably 72"]
+    assert listener.is_told("Gate 42", 0.5, shows="Gate 12") == []
+    assert listener.is_told("Gate 12", 0.99) == ["Correction: 12 instead of 72."]
     assert listener.asks("repeat") == ["Gate 12"]
 
 
-def test_doubt_about_the_letters_does_not_hide_a_plain_number_and_noise_is_not_said():
-    assert Listener().is_told("Cate 12", 0.5) == ["Cate 12"]
-    assert Listener(guidance=False).is_told("Gqtc", 0.2) == []
+def test_a_word_that_is_put_right_has_the_whole_sign_said():
+    listener = Listener(guidance=False)
+    assert listener.is_told("Now boarding", 0.5, shows="Not boarding") == ["Now boarding"]
+    assert listener.is_told("Not boarding", 0.99) == ["Correction: Not boarding"]
+
+
+def test_doubt_about_the_letters_does_not_hedge_a_plain_number_and_noise_is_not_said():
+    assert Listener().is_told("Cate 12", 0.5, shows="Gate 12") == ["Cate 12"]
+    assert Listener(guidance=False).is_told("Gqtc", 0.2, shows="Gate") == []
 
 
 def test_strokes_not_strings_tell_a_misreading_from_another_text():
     listener = Listener(guidance=False)
-    listener.is_told("Gate 12", 0.99)
-    assert listener.is_told("Cafe 12", 0.5, cv2.blur(sign("Gate 12"), (5, 3)), id=2) == []
-    assert listener.is_told("Hall 12", 0.5, sign("Hall 12"), id=3) == ["Hall 12"]
+    listener.is_told("Now boarding", 0.99)
+    assert listener.is_told("Mow hoarding", 0.5, shows="Now boarding", id=2) == []
+    assert listener.is_told("Now hoarding", 0.5, id=3) == ["Now hoarding"]
 
 
-def test_the_rest_of_a_line_is_said_even_if_it_is_read_less_well():
+def test_a_line_that_has_grown_is_said_whole_even_if_it_is_read_less_well():
     listener = Listener(guidance=False)
     listener.is_told("Gate", 0.99)
-    assert listener.is_told("Gate is closed", 0.5) == ["is closed"]
+    assert listener.is_told("Gate is closed", 0.5) == ["Gate is closed"]
 
 
-@pytest.mark.parametrize(("text", "again"), [("Gate", []), ("12", ["B 12"])])
-def test_a_lone_letter_in_front_is_news_only_before_a_number(text, again):
-    listener = Listener(guidance=False)
-    listener.is_told(text, 0.99)
-    assert listener.is_told(f"B {text}", 0.99) == again
+def test_a_sign_that_shares_a_line_with_an_earlier_one_is_said_whole_and_repeated_whole():
+    listener = Listener()
+    for rows in ("DO NOT", "TOUCH"), ("DO NOT", "ENTER"), ("ENTER",):
+        assert listener.sees(sign(*rows)) + listener.sees(AWAY, 1.5) == [" ".join(rows)] == listener.asks("repeat")
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_likeness_bears_a_new_view_and_catches_one_letter(seed):
-    random = np.random.default_rng(seed)
-    quad = Box(*text_box("Now boarding", (120, 70), 36)).quad
-    crop, scale = straightened(sign("Now boarding"), quad.padded(*MARGINS)), random.uniform(0.6, 1.3)
+def test_typed_dialogue_is_said_once_it_stands():
+    listener, text = Listener(), "Do not open it"
+    for count in range(1, len(text)):
+        listener.sees(sign(text[:count]), 0.5 if text[:count] == "Do not" else 1 / RATE)
+    listener.sees(sign(text), 2)
+    assert listener.heard == [text]
 
-    def score(text):
-        view = noisy(cv2.resize(sign(text), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA) // 2, seed)
-        return likeness(crop, Frame.from_array(view), quad.scaled(scale).padded(0, random.uniform(-0.06, 0.1)))
 
-    assert score("Now boarding") > IDENTICAL > score("Now hoarding")
-    assert score("Bus stand 4") < ALIKE
+def test_a_line_that_cannot_be_read_is_named_in_its_place():
+    picture = sign("DO NOT", "ENTER")
+    picture[66:112, 115:260] = picture[66:112, 115:260][::-1, ::-1].copy()
+    heard = Listener(guidance=False).sees(picture, 2.5)
+    assert len(heard) == 1 and heard[0].endswith(" ENTER")
+
+
+def test_a_sign_that_is_cut_off_is_said_only_on_request_and_then_as_a_part():
+    listener, picture = Listener(), sign("Way out", "Keep left", x=350)
+    assert listener.sees(picture, 3) == ["Text cut off at the right. Move right."]
+    (part,) = listener.asks("all")
+    assert part.startswith("Part of a text, cut off: Way out Keep")
+
+
+def test_of_a_long_board_only_the_row_that_changes_is_said():
+    def board(gate):
+        picture = blank(640, 400)
+        for row, town in enumerate(("London", "Madrid", "Berlin", "Vienna", "Lisbon", "Dublin", "Geneva")):
+            picture = with_text(
+                picture, f"Flight to {town} boards at gate {gate if row == 2 else 40 + row}", (90, 80 + 34 * row), 24
+            )
+        return picture
+
+    listener = Listener()
+    assert len(listener.sees(board(12), 1.5)) == 1
+    assert listener.sees(board(35)) == ["Changed row: Flight to Berlin boards at gate 35"]
 
 
 def glaring(picture):
@@ -181,7 +150,7 @@ def glaring(picture):
         (with_text(WALL, "Departures", (120, 238), 36), "Text cut off at the bottom. Move down."),
         (sign("Departures and arrivals hall", x=-20, size=44), "Text cut off on both sides. Move back."),
         (WALL // 6, guidance.TOO_DARK),
-        (glaring(sign("Departures")), guidance.GLARE),
+        (glaring(WALL), guidance.GLARE),
         (cv2.blur(sign("Departures and arrivals", size=8), (2, 2)), guidance.TOO_FAR),
         (sign("Departures")[::-1, ::-1], guidance.UPSIDE_DOWN),
     ],
@@ -192,6 +161,11 @@ def test_advice_comes_first_and_is_not_nagged(picture, advice):
     assert listener.sees(picture, 1.3) == [advice]
     assert advice not in listener.sees(picture, 2)
     assert advice not in Listener(guidance=False).sees(picture, 1.3)
+
+
+def test_what_glare_hides_is_not_passed_over():
+    heard = Listener().sees(glaring(sign("Departures")), 2)
+    assert guidance.GLARE in heard and all(text == guidance.GLARE or "(unreadable)" in text for text in heard)
 
 
 def test_a_swinging_camera_is_told_to_hold_still_and_a_calm_one_is_left_in_peace():
@@ -240,3 +214,17 @@ def test_a_word_that_is_looked_for_interrupts_and_is_said_even_while_paused():
     assert listener.sees(AWAY, 3.5) + listener.sees(both) == ["Found Fire exit, bottom."]
     assert listener.asks("find lift, bakery") == ["Looking for lift or bakery."]
     assert listener.sees(both) == ["Found Bakery, straight ahead."]
+
+
+@pytest.mark.parametrize(
+    ("phrase", "rows"),
+    [
+        ("keep", ["DO NOT", "KEEP LEFT"]),
+        ("fire exit", ["FIRE", "EXIT"]),
+        ("toilet", ["TOILETS"]),
+        ("check in", ["CHECK-IN"]),
+    ],
+)
+def test_what_is_found_is_the_whole_sign(phrase, rows):
+    (heard,) = Listener(find=[phrase]).sees(sign(*rows), 1.5)
+    assert heard.startswith(f"Found {' '.join(rows)}, ")

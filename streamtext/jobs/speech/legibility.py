@@ -5,22 +5,20 @@ from string import digits
 
 import cv2
 
-from streamtext.frame import Frame
-from streamtext.geometry import Image, Quad, straightened
+from streamtext.geometry import Image, grey
 from streamtext.recognition.lattice import BLANK, OTHER_SCRIPT
 from streamtext.recognition.readers import BuiltinReader
-from streamtext.recognition.view import MARGINS
 
 FIGURES = frozenset(digits + ".,:")
 CERTAIN = 0.9
 ENOUGH = 10  # of a line's length, in heights, to tell which way up it is
 
 
-def has_certain_numbers(frame: Frame, quad: Quad, text: str) -> bool:
+def has_certain_numbers(strip: Image, text: str) -> bool:
     """Whether the figures in `text` are beyond doubt, however its letters and spaces are read."""
     if set(text).isdisjoint(digits):
         return False
-    lattice = BuiltinReader().read(straightened(frame.luma, quad.padded(*MARGINS)))
+    lattice = BuiltinReader().read(grey(strip))
     figures = lattice.renamed([character if character in FIGURES else BLANK for character in lattice.characters])
     return figures.log_likelihood("".join(filter(FIGURES.__contains__, text))) > math.log(CERTAIN)
 

@@ -1,0 +1,66 @@
+"""Which language each stretch of an utterance is in, so that it gets a voice that can say it."""
+
+from collections.abc import Iterable
+from functools import cache
+from itertools import groupby
+from typing import NamedTuple
+
+import regex
+
+from streamtext.jobs.speech.utterance import Utterance
+from streamtext.recognition import scripts
+from streamtext.recognition.languages import ALPHABETS, WHOLE_SCRIPTS, Languages
+
+OWN = "en"  # of advice and replies
+USUAL = {
+    scripts.LATIN: OWN, scripts.CYRILLIC: "ru", scripts.GREEK: "el", scripts.HAN: "zh", scripts.KANA: "ja",
+    scripts.HANGUL: "ko", scripts.ARABIC: "ar", scripts.HEBREW: "he", scripts.DEVANAGARI: "hi", scripts.THAI: "th",
+}  # fmt: skip
+ODDS = 20  # by which a language must beat the one expected: a few words say little, and names mislead
+WORD = regex.compile(r"(\P{L}*)(\p{Latin}[\p{Latin}\p{M}]*|[^\P{L}\p{Latin}][^\p{Latin}\s]*)(\P{L}*)")
+
+
+class Passage(NamedTuple):
+    text: str
+    language: str
+    """ISO 639-1."""
+
+
+class Linguist:
+    """It chooses among the `allowed` languages if any is written in a text's script. Making one takes half a second."""
+
+    def __init__(self, allowed: Iterable[str] | None = None) -> None:
+        from py3langid.langid import MODEL_FILE, LanguageIdentifier  # type: ignore[import-untyped]
+
+        self._allowed = tuple(allowed or ())
+        self._identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+
+    def passages(self, utterance: Utterance) -> list[Passage]:
+        """Numbers and marks go with the word before them."""
+        written = utterance.sign.text if utterance.sign else ""
+        quoted = {word for _, word, _ in WORD.findall(written)}
+        language_in = cache(lambda script: self._language_of(written or utterance.text, script))
+
+        def language_of(piece: tuple[str, str, str]) -> str:
+            script = scripts.script_of(word := piece[1])
+            is_own = script == scripts.LATIN and word not in quoted and not (written and len(word) == 1)
+            return OWN if is_own else language_in(script)
+
+        runs = groupby(WORD.findall(utterance.text), language_of)
+        passages = [Passage("".join(map("".join, pieces)), language) for language, pieces in runs]
+        return passages or [Passage(utterance.text, self._allowed[0] if self._allowed else OWN)]
+
+    def _language_of(self, text: str, script: str) -> str:
+        if script == scripts.HAN and scripts.KANA in scripts.scripts_in(text):
+            script = scripts.KANA
+        allowed = [code for code in self._allowed if code in languages_in(script)]
+        expected = allowed[0] if allowed else USUAL.get(script, OWN)
+        words = (word for _, word, _ in WORD.findall(text) if scripts.script_of(word) == script)
+        chances = dict(self._identifier.rank(" ".join(words).lower()))
+        candidates = [expected, *(allowed or languages_in(script))]
+        return max(candidates, key=lambda code: chances.get(code, 0) * (ODDS if code == expected else 1))
+
+
+@cache
+def languages_in(script: str) -> list[str]:
+    return [code for code in ALPHABETS | WHOLE_SCRIPTS if script in Languages([code]).scripts]

@@ -1,0 +1,125 @@
+"""The signs in view. A track is one line, and comes and goes by itself; a sign keeps all of its lines."""
+
+import math
+
+from streamtext.event import Result, Track
+from streamtext.frame import Frame
+from streamtext.geometry import Box, Point
+from streamtext.jobs.speech.gaps import SAME_PLACE, gaps_in, is_erased
+from streamtext.jobs.speech.memory import is_same_line
+from streamtext.jobs.speech.sign import PATIENCE, Sign
+from streamtext.jobs.speech.watched import WatchedLine
+from streamtext.jobs.speech.wording import is_within
+from streamtext.layout import blocks_of
+from streamtext.tracking.tracker import SUCCESSION
+
+LINGERING = 3.0  # seconds for which a sign that has gone is expected back in its place
+SOONEST = 0.06  # seconds between two searches for gaps
+
+
+class Scene:
+    def __init__(self) -> None:
+        self.signs: list[Sign] = []
+        """In reading order. Each has a legible line in view."""
+        self._tracked: dict[int, WatchedLine] = {}
+        self._missing: list[WatchedLine] = []
+        """Of those signs: the lines that have gone, and the gaps."""
+        self._lost: list[Sign] = []
+        self._began = self._searched = -math.inf
+
+    def observe(self, result: Result, region: Box) -> None:
+        frame, now, before = result.frame, result.frame.time, self._state()
+        if result.cut:
+            self._began = now
+        places = {line: line.quad.box.centre for line in self._tracked.values()}
+        for track_id in self._tracked.keys() - {track.id for track in result.tracks}:
+            self._missing.append(line := self._tracked.pop(track_id))
+            line.gone, line.erased = now, is_erased(line, frame)
+        for track in result.tracks:
+            if track.id in self._tracked:
+                self._tracked[track.id].follow(track, region, now)
+        self._carry_missing(places, region, now)
+        replacing = {event.id for event in result.events if event.type == "appeared" and event.replaces}
+        for track in result.tracks:
+            if track.id not in self._tracked:
+                self._tracked[track.id] = line = self._line_for(track, track.id in replacing, frame)
+                line.follow(track, region, now)
+        if self._state() != before:
+            self._group()
+
+    def search(self, frame: Frame, region: Box) -> None:
+        """When a sign comes to stand, looks for lines of it that the pipeline has not yet read."""
+        now = frame.time
+        if now - self._searched < SOONEST or not any(wants_search(sign, now) for sign in self.signs):
+            return
+        self._searched, self._missing = now, [line for line in self._missing if line.text]
+        known = [*self._tracked.values(), *self._missing]
+        self._missing += gaps_in(frame, region, [line.quad for line in known])
+        for line in known:
+            line.checked = now
+        self._group()
+
+    def _state(self) -> list[tuple[WatchedLine, str | None]]:
+        return [(line, line.text) for line in (*self._tracked.values(), *self._missing)]
+
+    def _group(self) -> None:
+        lines = [*self._tracked.values(), *self._missing]
+        signs = (Sign(block.rows) for block in blocks_of(lines))
+        self.signs = [sign for sign in signs if sign.in_view]
+
+    def _carry_missing(self, places: dict[WatchedLine, Point], region: Box, now: float) -> None:
+        """They move with the rest of their sign. One that was erased has left it, and the rest is a new sign."""
+        self._lost = [sign for sign in (*self.signs, *self._lost) if sign.read and 0 <= sign.away(now) < LINGERING]
+        self.signs, kept = [sign for sign in self.signs if sign.in_view], []
+        for sign in self.signs:
+            anchor = sign.in_view[0]
+            x, y = anchor.quad.box.centre
+            was_x, was_y = places.get(anchor, (x, y))
+            for line in sign.lines:
+                if line.gone is None:
+                    continue
+                line.place(line.quad.moved(x - was_x, y - was_y), region, now)
+                if now - line.gone < PATIENCE or not line.text or line.cut or (line.clear and not line.erased):
+                    kept.append(line)
+                elif line.clear:
+                    sign.forget()
+        self._missing = kept
+
+    def _line_for(self, track: Track, replaces: bool, frame: Frame) -> WatchedLine:
+        """The line that `track` shows: one that was in its place, or else a new one."""
+        line = WatchedLine(track.quad, frame.time)
+        line.read(track, track.crop, frame.time)
+        gone = [*self._missing, *(old for sign in self._lost for old in sign.read if old.gone is not None)]
+        earlier = [old for old in gone if old.quad.overlap(track.quad) > SAME_PLACE]
+        self._missing = [old for old in self._missing if old not in earlier]
+        if not (line.text and (earlier := [old for old in earlier if old.text])):
+            return line
+        same, old = next((old for old in earlier if is_same_line(old, line)), None), earlier[0]
+        if same:
+            self._regain(same, earlier, frame)
+            return same
+        line.added = False
+        if not replaces and old.said and is_within(line.text, old.said):  # something hides the rest
+            line.said = old.said
+            return line
+        # What went together with the old line belonged to the old sign.
+        self._missing = [other for other in self._missing if abs((other.gone or 0) - (old.gone or 0)) > SUCCESSION]
+        if replaces and track.start > self._began + SUCCESSION:
+            line.succeed(old)
+        return line
+
+    def _regain(self, line: WatchedLine, displaced: list[WatchedLine], frame: Frame) -> None:
+        """With one line of a lost sign back, the others are expected too, unless new lines stand in their places."""
+        if sign := next((sign for sign in self._lost if line in sign.lines), None):
+            self._lost = [other for other in self._lost if line not in other.lines]
+            others = [other for other in sign.read if other.gone is not None and other not in displaced]
+            if not any(other.quad.overlap(new.quad) > SAME_PLACE for other in others for new in self._tracked.values()):
+                for other in others:
+                    other.gone, other.erased, other.hidden = frame.time, is_erased(other, frame), True
+                    self._missing.append(other)
+
+
+def wants_search(sign: Sign, now: float) -> bool:
+    """A gap at an edge keeps a sign from being said, so it is looked at again and again."""
+    due, checked = sign.due, min(line.checked for line in sign.in_view)
+    return now >= due > checked or (now >= max(due, checked + PATIENCE) and bool(sign.cut))

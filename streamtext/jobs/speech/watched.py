@@ -1,0 +1,130 @@
+"""A line as the narrator knows it: how far its reading can be trusted, from when, and whether it was said."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Literal, get_args
+
+from streamtext.event import Text, Track
+from streamtext.geometry import Box, Image, Quad
+from streamtext.jobs.speech.legibility import has_certain_numbers, is_upside_down
+from streamtext.jobs.speech.wording import is_within, keys, only_numbers_differ, sound
+
+Edge = Literal["left", "right", "top", "bottom"]
+EDGES: tuple[Edge, ...] = get_args(Edge)
+
+CLEAR = 0.8  # confidence under which a line is doubtful
+LEGIBLE = 0.5  # confidence, for each word, under which a line counts as not read
+REREADING = 0.45  # seconds in which the pipeline searches again, and may better a reading
+ROOM = 2.0  # line heights from an edge, beyond which no further line of a sign can be out of sight
+ENTERING = 1.5  # seconds for which a line at the very edge must have come no further in
+RESTLESS = 2.5  # seconds between two changes of a number
+STEP = 0.1  # line heights that count as coming further in
+
+
+@dataclass(eq=False)
+class WatchedLine:
+    """It outlasts its track, and takes up the next one that shows the same line."""
+
+    quad: Quad
+    changed: float
+    """When its text last changed, or was cut off."""
+    text: str | None = None
+    """None if it is not legible."""
+    confidence: float = 0.0
+    sure: bool = False
+    """Whether the reading is clear, or at least its numbers are."""
+    crop: Image | None = None
+    cut: frozenset[Edge] = frozenset()
+    """The edges that it touches, unless it has been read clear of them."""
+    gone: float | None = None
+    """Since when it has had no track."""
+    hidden: bool = False
+    """Whether it is gone though its place is in the picture."""
+    erased: bool = False
+    """Whether it was taken off its sign."""
+    checked: float = -math.inf
+    """When the picture was last searched for more of its sign."""
+    said: str | None = None
+    """The reading that the listener has. It is empty if the line is to be said again."""
+    replaced: "WatchedLine | None" = None
+    added: bool = True
+    """Whether no other line was in its place just before."""
+    typed: bool = False
+    """Whether it has been seen to grow."""
+    restless: bool = False
+    """Whether its numbers change all the time, as a clock's do."""
+    entered: float = -math.inf
+    """From when it will have stopped coming into the picture."""
+    _renumbered: float = -math.inf
+    _whole: bool = False
+    _rooms: dict[Edge, float] = field(default_factory=dict)
+
+    @property
+    def clear(self) -> bool:
+        return self.confidence >= CLEAR
+
+    def read(self, reading: Text, crop: Image, now: float) -> None:
+        before, text = self.text, reading.text
+        if crop is self.crop and (text, reading.confidence) == (before, self.confidence):
+            return
+        if before and self.clear and (not text or (is_within(text, before) and sound(text) != sound(before))):
+            return  # something hides part of it
+        self.confidence, self.crop = reading.confidence, crop
+        words = len(keys(text or ""))
+        legible = words and self.confidence >= LEGIBLE**words and (self.clear or not is_upside_down(crop))
+        self.text = text = text if legible else None
+        self.sure = bool(text and (self.clear or has_certain_numbers(crop, text)))
+        if sound(text or "") != sound(before or ""):
+            self.typed |= is_typed_on(before, text)
+            self.changed, self._whole = now, False
+
+    def place(self, quad: Quad, region: Box, now: float) -> None:
+        self.quad, touched = quad, edges_touched(quad, region)
+        self.hidden = self.gone is not None and not touched
+        if self.cut and not touched:
+            self.entered = max(self.entered, now + REREADING)  # its reading was made at the edge
+        self._whole |= not (touched or self.hidden) and (not self._rooms or now >= self.changed + REREADING)
+        self.cut = frozenset() if self._whole else touched
+        if self.cut:
+            self.changed = now
+
+    def follow(self, track: Track, region: Box, now: float) -> None:
+        """The nearer it is to an edge, the longer it must have come no further in: a line may follow it."""
+        self.gone = None
+        self.read(track, track.crop, now)
+        self.place(track.quad, region, now)
+        unit = min(track.quad.height, region.height / 8)
+        for edge, pixels in zip(EDGES, rooms(track.box, region), strict=True):
+            room, most = pixels / unit, self._rooms.get(edge, -math.inf)
+            if most < ROOM and room > most + STEP:
+                self._rooms[edge] = room
+                wait = ENTERING * (1 - room / ROOM)
+                self.entered = max(self.entered, now + (wait if track.moving else min(wait, REREADING)))
+
+    def succeed(self, old: "WatchedLine") -> None:
+        """It has taken the place of `old`, so it has not come in from anywhere."""
+        self._rooms, self.entered = old._rooms, old.entered
+        self.typed = is_typed_on(old.text, self.text)
+        self.replaced = old if old.said or not old.replaced else old.replaced
+        old.replaced = None
+        if only_numbers_differ(old.text or "", self.text or ""):
+            self._renumbered, self.restless = self.changed, self.changed - old._renumbered < RESTLESS
+        if self.restless:  # a clock never stands, and must not keep its sign from being said
+            self.changed, self.checked = old.changed, old.checked
+
+
+def is_typed_on(before: str | None, text: str | None) -> bool:
+    """The last letter of `before` may have been half drawn."""
+    old, new = sound(before or ""), sound(text or "")
+    return 0 < len(old) < len(new) and new.startswith(old[:-1])
+
+
+def rooms(box: Box, picture: Box) -> tuple[float, ...]:
+    """To each of EDGES."""
+    return box.x0 - picture.x0, picture.x1 - box.x1, box.y0 - picture.y0, picture.y1 - box.y1
+
+
+def edges_touched(quad: Quad, picture: Box) -> frozenset[Edge]:
+    """Less than a letter's room at an end, since readers leave out half a letter, or next to none above or below."""
+    box = quad.box.grown(min(0.6 * quad.height, 0.04 * picture.width), min(0.1 * quad.height, 0.005 * picture.height))
+    return frozenset(edge for edge, room in zip(EDGES, rooms(box, picture), strict=True) if room < 1)
