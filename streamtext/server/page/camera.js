@@ -4,6 +4,7 @@ import { on } from "./messages.js";
 import { holdSession } from "./session.js";
 
 const WANTED = { facingMode: "environment", width: { ideal: 1280 }, height: { ideal: 720 }, frameRate: { ideal: 30 } };
+const FOR_A_PAGE = { width: { ideal: 1920 }, height: { ideal: 1080 }, frameRate: { ideal: 10 } };
 const REFUSALS = {
   NotAllowedError: "The camera is blocked. Allow it in the browser's settings for this page.",
   NotFoundError: "This device has no camera.",
@@ -14,6 +15,8 @@ const UNREACHABLE = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostna
   : "This device must be on the same network as streamtext, with no firewall against UDP between them.";
 const button = byId("camera");
 let running = null;
+let track = null;
+let aiming = false;
 let listen = () => {};
 let tell = (text) => (byId("notice").textContent = text);
 
@@ -21,7 +24,7 @@ let tell = (text) => (byId("notice").textContent = text);
 export const speakThrough = (speech) => ({ listen, tell } = speech);
 
 /** Throws if the picture never got through. */
-async function send(track, signal) {
+async function send(signal) {
   let connected = false;
   track.contentHint = "detail"; // a poor network should cost frames, not the pixels that make small text legible
   const prepare = (peer) => {
@@ -38,14 +41,14 @@ async function send(track, signal) {
 async function run() {
   running = new AbortController();
   button.textContent = "Stop the camera";
-  let track, awake;
+  let awake;
   try {
     if (!isSecureContext) throw new Error("The page needs HTTPS: start streamtext with --https.");
     [track] = (await navigator.mediaDevices.getUserMedia({ video: WANTED })).getTracks();
     track.onended = () => running?.abort();
     // A phone that locks its screen turns its camera off.
     awake = await navigator.wakeLock?.request().catch(() => null);
-    if (!running.signal.aborted) await send(track, running.signal);
+    if (!running.signal.aborted) await send(running.signal);
     tell(running.signal.aborted ? "Camera off." : "The camera's connection has ended. Start it again.");
   } catch (error) {
     tell(REFUSALS[error.name] ?? `The camera cannot be sent. ${error.message}`);
@@ -56,6 +59,12 @@ async function run() {
     button.textContent = "Start the camera";
   }
 }
+
+on("speech", (state) => {
+  if (state.aiming === aiming) return;
+  aiming = state.aiming;
+  track?.applyConstraints({ ...WANTED, ...(aiming && FOR_A_PAGE) }).catch(() => {}); // else it stays as it is
+});
 
 on("camera-wanted", () => {
   if (!button.hidden) return;

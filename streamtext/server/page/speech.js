@@ -45,7 +45,7 @@ function connect() {
   };
   own.onclose = () => {
     socket = null;
-    if (listening || !opened) tell("There is no connection to streamtext.");
+    if (!opened) tell("There is no connection to streamtext.");
     resumes ||= listening;
     showListening(false);
   };
@@ -88,6 +88,8 @@ function showPage({ stills, aiming, paragraph }) {
 }
 
 on("reset", () => (earlier = null));
+
+on("lost", () => (listening || resumes) && tell("The connection to streamtext is lost."));
 
 on("speech", (state) => {
   panel.hidden = false;
