@@ -3,7 +3,6 @@
 import math
 
 STRIDE_SECONDS = 0.3
-IDLE_SWEEP, SPARING_SWEEP = 0.5, 3.0  # seconds
 SOONEST = 0.09  # seconds between two early searches
 
 
@@ -11,15 +10,13 @@ class Schedule:
     """A regular search every `stride` frames, or every 0.3 s, and early ones in between while those pay.
 
     A regular search visits the lines that want another look, and may also sweep all that has changed. With a `stride`
-    each one does; otherwise every second one, while nothing new turns up. A `sparing` schedule trusts the coarse stage
-    to point out what is new, and sweeps only to guard against its missing something.
+    each one does; otherwise one in every `sweep` seconds, and the first after any news.
     """
 
-    def __init__(self, stride: int | None, *, sparing: bool) -> None:
-        self._stride, self._sparing = stride, sparing and not stride
+    def __init__(self, stride: int | None, sweep: float) -> None:
+        self._stride, self._sweep = stride, sweep
         self._frames_since = math.inf
-        self._searched_at = self._hurried_at = -math.inf
-        self._sweep_at: float | None = None
+        self._searched_at = self._hurried_at = self._swept_at = -math.inf
         self._spacing = SOONEST
 
     def tick(self) -> None:
@@ -27,20 +24,21 @@ class Schedule:
 
     def take_regular(self, now: float) -> bool:
         """Whether a regular search is due. If so, the next stride starts now."""
-        due = self._frames_since >= self._stride if self._stride else now - self._searched_at > STRIDE_SECONDS - 1e-3
+        due = (
+            self._frames_since >= self._stride if self._stride else round(now - self._searched_at, 3) >= STRIDE_SECONDS
+        )
         if due:
             self._searched_at, self._frames_since = now, 0
         return due
 
     def take_sweep(self, now: float) -> bool:
         """Whether the regular search that is due now is a sweep."""
-        due = not self._sparing if self._sweep_at is None else now >= self._sweep_at
-        if due or self._sweep_at is None:
-            self._sweep_at = now + (SPARING_SWEEP if self._sparing else IDLE_SWEEP)
+        if due := now - self._swept_at >= self._sweep:
+            self._swept_at = now
         return due or bool(self._stride)
 
     def may_hurry(self, now: float) -> bool:
-        return now - self._hurried_at > (SOONEST if self._sparing else self._spacing)
+        return now - self._hurried_at > self._spacing
 
     def hurried(self, now: float) -> None:
         """Each early search doubles the wait for the next: rain and crowds raise the alarm in every frame."""
@@ -48,6 +46,4 @@ class Schedule:
         self._hurried_at = now
 
     def found_news(self) -> None:
-        self._spacing = SOONEST
-        if not self._sparing:
-            self._sweep_at = None
+        self._spacing, self._swept_at = SOONEST, -math.inf

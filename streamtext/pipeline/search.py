@@ -1,37 +1,26 @@
-"""The slow work on one frame: find lines in the areas that changed, and read those that are news."""
+"""The slow work on one frame: find lines where it has changed, read those that are news, and relate them to tracks."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import compress
-from typing import NamedTuple
 
 import numpy as np
 
 from streamtext.detection import Detection, Detector
-from streamtext.detection.activity import Area, Screen
-from streamtext.detection.trimming import trimmed
+from streamtext.detection.activity import Area
 from streamtext.errors import UsageError
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Quad, overlaps
 from streamtext.recognition.cascade import Cascade
-from streamtext.recognition.evidence import UNSURE, Evidence
-from streamtext.recognition.text_probability import LIKELY, is_hopeless, text_probability
-from streamtext.recognition.view import View
+from streamtext.recognition.evidence import Evidence
+from streamtext.recognition.text_probability import is_hopeless
 from streamtext.settings import Settings
-from streamtext.tracking.appearance import Appearance
-from streamtext.tracking.identity import PLAIN_GROUND
-from streamtext.tracking.sighting import SAME_PLACE, Known, Sighting, is_clipped, is_worth_reading, same_extent
+from streamtext.tracking.association import Verdict, associate
+from streamtext.tracking.follower import TrackState
+from streamtext.tracking.observation import Observation
+from streamtext.tracking.track import Snapshot
+from streamtext.tracking.tracker import SAME_PLACE
 
-WIDENINGS = 2
-
-
-class Candidate(NamedTuple):
-    framings: list[Detection]
-    over: tuple[Known, ...]
-
-    @property
-    def quad(self) -> Quad:
-        return self.framings[0].quad
+SLACK = 0.7  # line heights by which two detections of one line differ at an end
 
 
 def region_of(frame: Frame, settings: Settings) -> Box:
@@ -49,71 +38,54 @@ def detect_in(detector: Detector, frame: Frame, area: Box) -> list[Detection]:
 
 @dataclass(frozen=True)
 class Search:
+    """Nothing here is changed by anyone, so it may run on any thread."""
+
     detector: Detector
     cascade: Cascade
     frame: Frame
     region: Box
-    known: list[Known]
-    screen: Screen
-    anchored: bool
-    """Whether the lines are overlays, which never leap sideways."""
+    tracks: list[Snapshot]
 
-    def of(self, areas: list[Area]) -> list[Sighting]:
+    def of(self, areas: list[Area]) -> list[Verdict]:
         """An area's edge may cut a line that crosses its core. The line's rows are then searched from side to side."""
-        candidates: list[Candidate] = []
-        for _ in range(1 + WIDENINGS):
-            cut: list[Quad] = []
-            for box, core in areas:
-                found = list(self._candidates(box))
-                repeated = overlaps([new.quad for new in found], [old.quad for old in candidates]) > SAME_PLACE
-                for line in compress(found, ~np.any(repeated, axis=1)):
-                    if not self._is_cut(line.quad, box):
-                        candidates.append(line)
-                    elif line.quad.part(0, 1, 0.4, 0.6).box.overlap(core):
-                        cut.append(line.quad)
-            areas = rows_around(cut, self.region)
-        return [sighting for candidate in candidates if (sighting := self._read(*candidate))]
+        lines, cut = self._lines_in(areas)
+        if cut:
+            more, _ = self._lines_in(rows_around(cut, self.region))
+            repeated = overlaps([line.quad for line in more], [line.quad for line in lines]) > SAME_PLACE
+            lines += compress(more, ~np.any(repeated, axis=1))
+        observations = [self._read(line) for line in self._news_among(lines)]
+        return associate(self.tracks, [observation for observation in observations if observation])
 
-    def _is_cut(self, quad: Quad, area: Box) -> bool:
-        box = quad.box.grown(0.6 * quad.height, 0.1 * quad.height)
-        return box.clipped(self.region) != box.clipped(area)
+    def _lines_in(self, areas: list[Area]) -> tuple[list[Detection], list[Quad]]:
+        """Those that are whole, and those that were cut."""
+        whole, cut = [], []
+        for box, core in areas:
+            for line in detect_in(self.detector, self.frame, box):
+                room = line.quad.box.grown(SLACK * line.quad.height, 0.1 * line.quad.height)
+                if room.clipped(self.region) == room.clipped(box):
+                    whole.append(line)
+                elif line.quad.part(0, 1, 0.4, 0.6).box.overlap(core) and self._news_among([line]):
+                    cut.append(line.quad)
+        return whole, cut
 
-    def _candidates(self, area: Box) -> Iterator[Candidate]:
-        found = detect_in(self.detector, self.frame, area)
-        shares = overlaps([line.quad for line in found], [line.quad for line in self.known])
-        for whole, shared in zip(found, shares, strict=True):
-            over = tuple(line for line in compress(self.known, shared > SAME_PLACE) if line.bears_on(whole.quad))
-            framings = self.screen(whole, [line.quad for line in over if not line.likely_clutter])
-            if not (framings and all(is_worth_reading(way.quad, over) for way in framings)):
-                continue
-            if (part := trimmed(self.frame, whole.quad)) == whole.quad:
-                yield Candidate(framings, over)
-            elif is_worth_reading(part, over):  # its ends are now known by their ink
-                yield Candidate([whole._replace(quad=part)], over)
+    def _news_among(self, lines: list[Detection]) -> list[Detection]:
+        """Without those that held tracks account for: each text is paid for once."""
+        held = [track.quad for track in self.tracks if track.state is TrackState.HELD and not track.wants_view]
+        under = overlaps([line.quad for line in lines], held) > SAME_PLACE
+        return [line for line, row in zip(lines, under, strict=True) if extends(line.quad, list(compress(held, row)))]
 
-    def _best_view(self, framings: list[Detection]) -> tuple[View, float]:
-        """The first framing, unless it is hard to read and another is not; and its score."""
-        best, score = self.cascade.look(self.frame, framings[0].quad), framings[0].score
-        for other in framings[1:]:
-            if best.hypothesis and not best.hypothesis.foreign and best.hypothesis.confidence < UNSURE:
-                view = self.cascade.look(self.frame, other.quad)
-                if view.hypothesis and odds(view.hypothesis.confidence) > 3 * odds(best.hypothesis.confidence):
-                    best, score = view, other.score
-        return best, score
-
-    def _read(self, framings: list[Detection], over: tuple[Known, ...]) -> Sighting | None:
-        held = next((line for line in over if line.held), None)
-        view, score = self._best_view(framings)
-        evidence = Evidence.of(self.cascade, view)
-        if evidence.reading.text == "" or is_hopeless(evidence.reading, score):
+    def _read(self, line: Detection) -> Observation | None:
+        evidence = Evidence.of(self.cascade, self.cascade.look(self.frame, line.quad))
+        if evidence.reading.text == "" or is_hopeless(evidence.reading, line.score):
             return None
-        if held and not same_extent(view.quad, held.quad) and text_probability(evidence.reading, score) < LIKELY:
-            return None  # the detector took in something beside the line
-        if not held and evidence.wants_second_pass and decides_identity(evidence, over):
-            evidence = evidence.joined(evidence.second_pass())
-        trust_ground = not any(line.subject.restless_ground for line in over)
-        appearance = Appearance(self.frame, view.quad, trust_ground=trust_ground, anchored=self.anchored)
-        return Sighting(view.quad, score, evidence, appearance, is_clipped(framings[0].quad, self.region), over)
+        return Observation.of(self.frame, self.region, line.score, evidence)
+
+
+def extends(quad: Quad, known: list[Quad]) -> bool:
+    """Whether `quad` reaches past the `known` lines of its own size under it."""
+    spans = [quad.span(other) for other in known if abs(other.height - quad.height) < min(other.height, quad.height)]
+    slack = SLACK * quad.height
+    return not spans or min(spans)[0] > slack or max(end for _, end in spans) < quad.length - slack
 
 
 def rows_around(lines: list[Quad], region: Box) -> list[Area]:
@@ -124,15 +96,3 @@ def rows_around(lines: list[Quad], region: Box) -> list[Area]:
         touches = bands and band.box.y0 < bands[-1].box.y1
         bands.append(Area(*map(Box.around, zip(bands.pop(), band, strict=True))) if touches else band)
     return bands
-
-
-def odds(probability: float) -> float:
-    return probability / (1 - probability)
-
-
-def decides_identity(evidence: Evidence, over: tuple[Known, ...]) -> bool:
-    """Whether a second pass is needed now, to tell a new line from the one that stood still in its place."""
-    if evidence.foreign:  # to the quick reader, one such line is like any other
-        return True
-    standing = (line.subject for line in over if line.subject.id and not line.subject.in_motion)
-    return not all(evidence.admits(subject.evidence, PLAIN_GROUND) for subject in standing)

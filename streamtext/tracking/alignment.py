@@ -9,15 +9,16 @@ from numpy.typing import NDArray
 
 from streamtext.frame import Frame
 from streamtext.geometry import Image, Quad
-from streamtext.tracking.strokes import Plane
+from streamtext.tracking.change import FAINTEST, Plane
 
 Pose = NDArray[np.float64]
 """A 2x3 matrix from a strip's pixels to a frame's."""
 
 LOWEST = 18  # a line is followed in the smallest halving of the frame that leaves it this high
-MARGINS = 0.5, 0.08  # in line heights: room at the ends to see a character added
+MARGINS = 0.7, 0.08  # in line heights: room at the ends to see a character added
 REACH = 1.7  # in line heights: how far a line may move between frames, enough for captions that roll up
 CLOSE = 3  # pixels
+MOST_BENT = 0.2  # of a stretch or a lean; a warp that needs more in one frame has gone astray
 CONVERGED = 0.4  # pixels; after a step this small, what is left is a few hundredths
 
 
@@ -70,18 +71,15 @@ class Template:
         shifts = (steps[:, None] * pitch + steps).reshape(-1, 1)
         return shifts + rows * pitch + columns, template / (np.linalg.norm(template) + 1e-3)
 
-    def refine(self, frame: Frame, pose: Pose) -> tuple[Pose, float]:
-        """Inverse compositional Lucas-Kanade (Baker and Matthews, 2004) for an affine warp, in any light.
-
-        Gives the pose, and the correlation before its last step.
-        """
+    def refine(self, frame: Frame, pose: Pose) -> Pose:
+        """Inverse compositional Lucas-Kanade (Baker and Matthews, 2004) for an affine warp, in any light."""
         indices, solver = self._alignment
         (width, height), start = self.size, pose
         for _ in range(5):
             values = cv2.blur(self.recut(frame, pose), (3, 3)).take(indices).astype(np.float32)
-            *step, gain, covariance, total = (solver @ values).tolist()
-            if gain < 0.1:
-                return start, 0
+            *step, gain = (solver @ values).tolist()
+            if gain < FAINTEST:
+                return start
             x, y, stretch, lean, rise, grow = (part / gain for part in step)
             x0, y0 = x - (stretch + lean) / 2, y - (rise + grow) / 2  # the warp turns about the strip's middle
             change = np.array([[1 + stretch / width, lean / height, x0], [rise / width, 1 + grow / height, y0]])
@@ -89,9 +87,7 @@ class Template:
             pose[:, 2] += offset
             if max(abs(x), abs(y), abs(stretch) / 2, abs(rise) / 2) < CONVERGED * gain:
                 break
-        if cv2.norm(pose[:, :2], start[:, :2], cv2.NORM_INF) > 0.2 * self.unit:
-            return start, 0
-        return pose, covariance / max(float(values @ values) - total * total / len(values), 1) ** 0.5
+        return pose if cv2.norm(pose[:, :2], start[:, :2], cv2.NORM_INF) < MOST_BENT * self.unit else start
 
     @cached_property
     def _miniature(self) -> Image:
@@ -101,9 +97,7 @@ class Template:
 
     @cached_property
     def _alignment(self) -> tuple[NDArray[np.intp], Plane]:
-        """The pixels to align on, and the matrix from their values to six warp parameters, the gain,
-        the covariance with the template at unit norm, and their sum.
-        """
+        """The pixels to align on, and the matrix from their values to six warp parameters and the gain."""
         template = cv2.blur(self.pixels, (3, 3)).astype(np.float32)
         indices = np.flatnonzero(self.near)
         indices = indices[:: 1 + len(indices) // 1500]
@@ -114,8 +108,7 @@ class Template:
         normal = basis @ basis.T
         # Damping keeps a short line from being bent into the shape of a different one.
         damping = np.array([1e-3, 1e-3, 0.02, 0.05, 0.02, 0.05, 0, 0]) * (normal[0, 0] + normal[1, 1]) / 2 + 1e-3
-        fit = (np.linalg.inv(normal + np.diag(damping)) @ basis)[:7]
-        return indices, np.vstack([fit, basis[6] / (normal[6, 6] ** 0.5 + 1e-6), basis[7]]).astype(np.float32)
+        return indices, (np.linalg.inv(normal + np.diag(damping)) @ basis)[:-1].astype(np.float32)
 
     def recut(self, frame: Frame, pose: Pose) -> Image:
         """What has left the picture is filled in as it was, so a line can be followed over the edge."""

@@ -1,6 +1,5 @@
 """How a line looked in one frame, and finding that look again in another."""
 
-import math
 from typing import NamedTuple
 
 import cv2
@@ -8,29 +7,29 @@ import numpy as np
 
 from streamtext.binarisation import quick_mask
 from streamtext.frame import Frame
-from streamtext.geometry import Quad
+from streamtext.geometry import Point, Quad
 from streamtext.tracking.alignment import Pose, Template, shifted
-from streamtext.tracking.strokes import Comparison, Strokes, smoothed
+from streamtext.tracking.change import ALIKE, Comparison, Strokes, smoothed
 
-STEP, LEAP = 0.07, 0.35  # line heights
 IN_PLACE = 0.93  # a line this similar to its old self is not looked for elsewhere
-FOUND = 0.6  # correlation at which a close search makes a far one needless
-NEARBY = 0.8  # and one this similar is within reach of a gradient descent
 
 
 class Match(NamedTuple):
     pose: Pose
     comparison: Comparison
 
+    @property
+    def is_plain(self) -> bool:
+        return self.comparison.similarity > IN_PLACE
+
+    def or_better(self, other: "Match") -> "Match":
+        return other if other.comparison.similarity > self.comparison.similarity else self
+
 
 class Appearance:
-    """An `anchored` line never leaps sideways: when a centred caption grows, its first words are a new line's.
+    """Unless told to `trust_ground`, it watches only the strokes, even on a ground that seems plain."""
 
-    It may tremble, as on film, but that gives it no speed.
-    """
-
-    def __init__(self, frame: Frame, quad: Quad, *, trust_ground: bool = True, anchored: bool = False) -> None:
-        self._anchored = anchored
+    def __init__(self, frame: Frame, quad: Quad, *, trust_ground: bool = True) -> None:
         self._template = template = Template(frame, quad)
         self.pose, strip = template.pose, template.pixels
         to_strip = cv2.invertAffineTransform(self.pose)
@@ -42,53 +41,33 @@ class Appearance:
         visible = cv2.fillConvexPoly(np.zeros_like(strip), inside.round().astype(np.int32), 1).view(bool)
         self.strokes = Strokes(smoothed(strip), ink, visible, quad.height / template.unit, trust_ground=trust_ground)
         template.near = self.strokes.near
-        self._first_in_view = max(share_inside(quad, frame), 0.01)
-        self._longest_step, self._longest_leap = max(STEP * quad.height, 2), LEAP * quad.height
 
     def quad(self, pose: Pose) -> Quad:
         return Quad.of(cv2.transform(self._corners, pose)[0])
 
-    def displacement(self, before: Pose, after: Pose) -> tuple[float, float]:
-        """How far the line's middle moved; exactly nothing if it only trembled."""
-        x, y = ((after - before) @ (self._template.size[0] / 2, self._template.size[1] / 2, 1)).tolist()
-        return (x, y) if math.hypot(x, y) > 0.15 * self._template.unit and not self._anchored else (0.0, 0.0)
-
-    def is_jolt(self, before: Pose, after: Pose) -> bool:
-        """Whether an anchored line stepped sideways, as a centred one does when a mark is added to its end."""
-        return self._anchored and abs(after[0, 2] - before[0, 2]) > self._longest_step
-
     def compare(self, frame: Frame, pose: Pose) -> Match:
-        in_view = 1.0 if pose is self.pose else share_inside(self.quad(pose), frame) / self._first_in_view
+        """Just at `pose`."""
+        in_view = 1.0 if pose is self.pose else share_inside(self.quad(pose), frame)
         return Match(pose, self.strokes.compare(smoothed(self._template.recut(frame, pose)), in_view))
 
-    def follow(self, frame: Frame, pose: Pose, velocity: tuple[float, float], *, roughly: bool = False) -> Match:
-        """The best match near `pose`, given that the line last moved by `velocity` in one frame.
+    def align(self, frame: Frame, pose: Pose) -> Match:
+        """Within a pixel or two of `pose`."""
+        return self.compare(frame, self._template.refine(frame, pose))
 
-        `roughly` settles for any place at which the strokes hold.
-        """
-        still = velocity == (0, 0)
-        here = self.compare(frame, pose if still else self._template.refine(frame, shifted(pose, *velocity))[0])
-        similarity = here.comparison.similarity
-        if (here.comparison.held and (similarity > IN_PLACE or roughly)) or (similarity > NEARBY and not still):
-            return here
+    def search(self, frame: Frame, pose: Pose) -> Match:
+        """Within a few pixels of `pose`, or failing that a few line heights."""
+        start, similarity = self._template.search_close(frame, pose)
+        if similarity < ALIKE:
+            start, _ = self._template.search_close(frame, self._template.search_far(frame, pose))
+        return self.align(frame, start)
+
+    def follow(self, frame: Frame, pose: Pose, velocity: Point) -> Match:
+        """The best match near `pose`, given that the line last moved by `velocity` in one frame."""
         expected = shifted(pose, *velocity)
-        start, closeness = (pose, similarity) if similarity > NEARBY else self._template.search_close(frame, expected)
-        if closeness < FOUND:
-            start, _ = self._template.search_close(frame, self._template.search_far(frame, expected))
-        if self._anchored and abs(start[0, 2] - pose[0, 2]) > self._longest_leap:
-            return here
-        there = self.compare(frame, self._template.refine(frame, start)[0])
-        # A caption's background moves and the caption does not, so staying put wins a close call.
-        return there if there.comparison.similarity > similarity + 0.03 * still else here
-
-    def glide(self, frame: Frame, pose: Pose, velocity: tuple[float, float]) -> Pose | None:
-        """Where a moving line has gone, if that is plain. It costs a third of `follow`, as no stroke is tested."""
-        found, similarity = self._template.refine(frame, shifted(pose, *velocity))
-        return found if similarity > IN_PLACE else None
+        here = self.align(frame, expected) if any(velocity) else self.compare(frame, pose)
+        return here if here.is_plain and here.comparison.held else here.or_better(self.search(frame, expected))
 
 
 def share_inside(quad: Quad, frame: Frame) -> float:
-    box, (height, width) = quad.box, frame.luma.shape
-    if box.x0 >= 0 and box.y0 >= 0 and box.x1 <= width and box.y1 <= height:
-        return 1.0
-    return box.clipped(frame.box).area / max(box.area, 1e-6)
+    box = quad.box
+    return box.clipped(frame.box).area / (box.area or 1)

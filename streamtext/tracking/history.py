@@ -1,56 +1,50 @@
-"""The last few frames, so that a line found late can be dated to the frame in which it appeared."""
+"""The last second of frames, so that a line found late can be followed back to its first one, and on to the latest."""
 
 from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 
+import numpy as np
+from numpy.typing import NDArray
+
+from streamtext.detection.motion import camera_motion
 from streamtext.frame import Frame
-from streamtext.tracking.appearance import Appearance
-from streamtext.tracking.strokes import ramp_length
-from streamtext.tracking.trail import STILL, Trail
 
 SECONDS = 1.0
 MOST_PIXELS = 100_000_000  # about twelve 4K frames
 
 
+@dataclass(eq=False)
+class Step:
+    """From one frame to its neighbour."""
+
+    origin: Frame
+    frame: Frame
+
+    @cached_property
+    def motion(self) -> NDArray[np.float64]:
+        """The camera's. Most lines are found without it."""
+        return camera_motion(self.origin, self.frame)
+
+    @cached_property
+    def reverse(self) -> "Step":
+        return Step(self.frame, self.origin)
+
+
 class History:
     def __init__(self) -> None:
-        self._frames: deque[Frame] = deque()
+        self._steps: deque[Step] = deque()
 
-    def clear(self) -> None:
-        self._frames.clear()
+    def add(self, frame: Frame) -> Step:
+        steps, light = self._steps, frame.without_colour()
+        steps.append(Step(steps[-1].frame if steps else light, light))
+        while steps[0].frame.time < frame.time - SECONDS or (len(steps) - 1) * frame.luma.size > MOST_PIXELS:
+            steps.popleft()
+        return steps[-1]
 
-    def add(self, frame: Frame) -> None:
-        self._frames.append(frame.without_colour())
-        while len(self._frames) > 2 and (
-            frame.time - self._frames[0].time > SECONDS or len(self._frames) * frame.luma.size > MOST_PIXELS
-        ):
-            self._frames.popleft()
+    def after(self, time: float) -> Iterator[Step]:
+        return (step for step in self._steps if step.frame.time > time)
 
-    def after(self, time: float) -> list[Frame]:
-        return [frame for frame in self._frames if frame.time > time]
-
-    def begins_with(self, frame: Frame) -> bool:
-        return frame.time <= self._frames[0].time
-
-    def first_showing(self, appearance: Appearance, seen: Frame, rivals: list[Trail], not_before: float) -> Frame:
-        """The first frame of the unbroken run, up to `seen`, that shows `appearance`, counting a fade.
-
-        A frame whose strokes are alike but not all there counts, unless one of the `rivals` fits it better.
-        """
-        earlier = [frame for frame in reversed(self._frames) if not_before <= frame.time < seen.time]
-        pose, velocity, gain, shown = appearance.pose, STILL, 1.0, 0
-        for frame in earlier:
-            found, comparison = appearance.follow(frame, pose, velocity, roughly=True)
-            if appearance.is_jolt(pose, found):
-                break
-            others = (rival.appearance.compare(frame, rival.pose).comparison for rival in rivals)
-            if not comparison.held and (
-                not comparison.alike or any(other.held or other.similarity > comparison.similarity for other in others)
-            ):
-                break
-            pose, velocity, gain, shown = found, appearance.displacement(pose, found), comparison.gain, shown + 1
-        gains = [gain]
-        for frame in earlier[shown:]:
-            gains.append(appearance.compare(frame, pose).comparison.gain)
-            if gains[-1] >= gains[-2]:
-                break
-        return [seen, *earlier][shown + ramp_length(gains)]
+    def back_from(self, time: float) -> Iterator[Step]:
+        return (step.reverse for step in reversed(self._steps) if step.origin.time < step.frame.time <= time)

@@ -5,7 +5,7 @@ import numpy as np
 
 from streamtext.geometry import Box
 from streamtext.jobs.scoreboard.ink import MARGIN, WIDEST_STROKE, Ink, opened
-from streamtext.tracking.strokes import Plane
+from streamtext.tracking.change import Plane
 
 SHRINK = 3  # averaging this many pixels each way takes out a codec's ringing
 NOISE = 7  # grey levels

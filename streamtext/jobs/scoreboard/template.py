@@ -9,7 +9,7 @@ import numpy as np
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Image, Quad
 from streamtext.jobs.scoreboard.ink import HEIGHT, MARGIN, UNLIT, Ink, cut
-from streamtext.tracking.strokes import NEIGHBOURS, Plane, Strokes, smoothed
+from streamtext.tracking.change import NEIGHBOURS, Plane, Strokes, smoothed
 
 SAME = 0.25  # of the contrast: while no pixel has moved this far, there is nothing to test
 STILL, FLIPPED = 20, 50  # in a levelled strip, whose contrast is 100

@@ -7,7 +7,6 @@ from streamtext.frame import Frame
 from streamtext.geometry import Box
 from streamtext.tracking.appearance import Appearance
 from streamtext.tracking.stitching import stitched
-from streamtext.tracking.strokes import ramp_length
 from tests.clips import blank, text_box, with_text
 from tests.scenes import foliage, moved, noisy
 
@@ -44,14 +43,6 @@ def test_noise_light_and_a_small_move_are_no_change(seed):
     after = moved(before, chance.uniform(-12, 12), chance.uniform(-12, 12), chance.uniform(-0.6, 0.6))
     after = (after * chance.uniform(0.5, 0.9) + chance.uniform(0, 25)).astype(np.uint8)
     assert followed(noisy(before, 99), noisy(after, seed), "Gate 12 is open", size).held
-
-
-@pytest.mark.parametrize(
-    ("gains", "length"),
-    [([1, 0.66, 0.33, 0.01], 2), ([1, 0.02, 0.0], 0), ([1, 0.9, 0.9], 0), ([0.4, 0.2, 0.0], 1)],
-)
-def test_a_fade_is_told_from_a_cut_and_from_a_replacement(gains, length):
-    assert ramp_length(gains) == length
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""The classifier that relates observations to tracks."""

@@ -1,0 +1,96 @@
+"""Fits the association on generated scene video.
+
+What the tracker is asked depends on what it has answered. So the first round is answered from the labels, and each
+later one by the classifier so far, while the labels still give the right answers (DAgger; Ross et al., 2011).
+"""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+from numpy.typing import NDArray
+
+from benchmarks.scenes.camera import RATE, filmed
+from benchmarks.scenes.score import Labels
+from benchmarks.scenes.world import KINDS
+from models.perceptron import fit, store
+from streamtext import Pipeline
+from streamtext.sources import open_source
+from streamtext.tracking import association
+from streamtext.tracking.association import RELATION, Relation, clues
+from streamtext.tracking.observation import Observation
+from streamtext.tracking.track import Snapshot
+
+FIRST_SEED = 1000  # those below are for development, and those from 10,000 for reports
+ROUND = 56  # clips: each kind of world under each movement
+LETTER = 0.55  # line heights by which a view must show more, to show more
+
+Pairs = list[tuple[Snapshot, Observation]]
+
+
+def placed(labels: Labels, seen: Observation) -> tuple[int | None, float, float]:
+    """Which text an observation shows, and from where to where, in heights of that text."""
+    index = round(seen.moment.time * RATE)
+    if (number := labels.under(seen.quad, index)) is None:
+        return None, 0, 0
+    true = labels.quads[index][number]
+    start, end = np.clip(true.span(seen.quad), 0, true.length) / true.height
+    return number, start, end
+
+
+def true_relation(labels: Labels, track: Snapshot, observation: Observation) -> Relation:
+    (old, old_start, old_end), (new, start, end) = placed(labels, track.basis), placed(labels, observation)
+    if old is None:  # clutter, or text that has no label
+        if observation.quad.overlap(track.quad) < 0.5:
+            return Relation.UNRELATED
+        return Relation.SAME if new is None else Relation.REPLACED
+    if old != new:
+        while new is not None and new != old:
+            new = labels.replaces[new]
+        return Relation.UNRELATED if new is None else Relation.REPLACED
+    if min(end, old_end) < max(start, old_start) + LETTER and observation.quad.overlap(track.quad) < 0.5:
+        return Relation.UNRELATED  # another piece of the line
+    gained, lost = max(old_start - start, end - old_end), max(start - old_start, old_end - end)
+    return Relation.SAME if max(gained, lost) < LETTER else Relation.MORE if gained > lost else Relation.LESS
+
+
+def examples(video: Path, answer: Callable[[Pairs], NDArray[np.float64]] | None) -> list[list[float]]:
+    """Rows of clues, each ending in the right relation."""
+    labels, rows = Labels(video), []
+
+    def relations(pairs: Pairs) -> NDArray[np.float64]:
+        truths = [true_relation(labels, *pair) for pair in pairs]
+        for (track, observation), truth in zip(pairs, truths, strict=True):
+            # A track that has slipped on to another text holds it as firmly as its own, and has no right answer.
+            if placed(labels, track.basis)[0] == placed(labels, track.latest)[0]:
+                rows.append([*clues(track, observation), truth])
+        return answer(pairs) if answer else np.eye(len(Relation))[truths]
+
+    pipeline = Pipeline(reader="builtin")
+    with open_source(video) as source, patch.object(association, "relations", relations):
+        for frame in source:
+            pipeline.process(frame)
+    return rows
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--rounds", type=int, default=3, help="of 70 clips each")
+    parser.add_argument("--clips", type=Path, default=Path("build/scenes"))
+    options, rows = parser.parse_args(), []
+    options.clips.mkdir(parents=True, exist_ok=True)
+    for turn in range(options.rounds):
+        first = FIRST_SEED + ROUND * turn
+        photographs = range(2 * first + KINDS.index("photograph"), 2 * (first + ROUND), len(KINDS))  # twice more
+        for seed in (*range(first, first + ROUND), *photographs):
+            rows += examples(filmed(seed, options.data, options.clips), association.relations if turn else None)
+        np.save(options.clips / "association.npy", rows)
+        table = np.array(rows)
+        store(RELATION.file, fit(RELATION.name, table[:, :-1], table[:, -1], units=48, ridge=8))
+
+
+if __name__ == "__main__":
+    main()

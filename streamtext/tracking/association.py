@@ -1,0 +1,128 @@
+"""Is an observation a line that we know, or a new one?
+
+One fitted classifier weighs the strokes, the places and what each view's pixels make of the other's text. Then one
+assignment for the whole frame decides, so that a line cannot go to a look-alike beside its own.
+"""
+
+import math
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from streamtext.fitted import Perceptron
+from streamtext.geometry import Quad
+from streamtext.tracking.assignment import best_pairs
+from streamtext.tracking.follower import TrackState
+from streamtext.tracking.observation import Observation
+from streamtext.tracking.track import Snapshot
+
+RELATION = Perceptron("association.npz", "relation")
+DECISIVE = 0.7  # probability
+
+
+class Relation(IntEnum):
+    """What an observation shows, of a track's line."""
+
+    SAME = 0
+    LESS = 1
+    MORE = 2
+    REPLACED = 3
+    UNRELATED = 4
+
+
+DISPLACING = Relation.SAME, Relation.MORE, Relation.REPLACED
+
+
+class Verdict(NamedTuple):
+    observation: Observation
+    relation: Relation
+    continues: int | None
+    """The key of the track whose line it shows, if any."""
+    displaces: list[int]
+    """The other tracks that it has replaced, or that were pieces of its line."""
+
+
+def associate(tracks: list[Snapshot], observations: list[Observation]) -> list[Verdict]:
+    """An observation gets no verdict if it is a further piece of a line, or may be: the next look will tell."""
+    chances = np.zeros((len(observations), len(tracks), len(Relation)))
+    if met := [at for at in np.ndindex(chances.shape[:2]) if may_meet(tracks[at[1]], observations[at[0]])]:
+        chances[tuple(np.transpose(met))] = relations([(tracks[column], observations[row]) for row, column in met])
+    one_line = chances[..., : Relation.REPLACED]
+    assigned, verdicts = best_pairs(one_line.sum(2) - DECISIVE), []
+    for row, observation in enumerate(observations):
+        sure = np.argwhere(chances[row] > DECISIVE).tolist()
+        displaced = [tracks[at].key for at, relation in sure if relation in DISPLACING and at not in assigned.values()]
+        if (column := assigned.get(row)) is not None:
+            relation = Relation(int(one_line[row, column].argmax()))
+            verdicts.append(Verdict(observation, relation, tracks[column].key, displaced))
+        elif one_line[row].sum(1).max(initial=0) < 1 - DECISIVE:
+            verdicts.append(Verdict(observation, Relation.UNRELATED, None, displaced))
+    return verdicts
+
+
+def may_meet(track: Snapshot, observation: Observation) -> bool:
+    """A held line is where its track is. Any other may have strayed."""
+    box = observation.quad.box
+    if box.overlap(track.quad.box) or box.overlap(track.last_seen.box):
+        return True
+    return track.state is TrackState.MISSING and bool(box.overlap(track.quad.padded(4, 4).box))
+
+
+def relations(pairs: list[tuple[Snapshot, Observation]]) -> NDArray[np.float64]:
+    """`(pairs, Relation)`: probabilities, from the network that models/association fits."""
+    logits = RELATION([clues(*pair) for pair in pairs])
+    odds = np.exp(logits - logits.max(1, keepdims=True))
+    return odds / odds.sum(1, keepdims=True)
+
+
+def clues(track: Snapshot, observation: Observation) -> list[float]:
+    (near, across, *reach, size), (far, *_) = sorted(
+        offsets(observation.quad, q) for q in (track.quad, track.last_seen)
+    )
+    end = int(abs(reach[1]) > abs(reach[0]))  # at which they differ more
+    place = near, far, across, reach[end], reach[1 - end], size
+    return [*place, *stroke_clues(track), *end_clues(track, observation, end), *reading_clues(track, observation)]
+
+
+def stroke_clues(track: Snapshot) -> tuple[float, ...]:
+    similarity, gain, change = track.comparison
+    state = track.state is TrackState.HELD, track.state is TrackState.MISSING, track.moving, track.cut_away
+    return *state, max(similarity, 0), min(max(gain, 0), 2), min(change, 1) ** 0.25, track.shock**0.25
+
+
+def end_clues(track: Snapshot, observation: Observation, end: int) -> tuple[float, ...]:
+    """Whether a line that is longer or shorter than it was may have been hidden, then or now."""
+    (was_clipped, *then), (is_clipped, *now) = track.latest.ends[end], observation.ends[end]
+    most = (max(side.near for side in seen.ends) for seen in (track.basis, observation))
+    lengths = (math.log(aspect(seen.quad) / aspect(track.basis.quad)) for seen in (track.latest, observation))
+    return was_clipped, is_clipped, track.basis.is_clipped, *lengths, *np.log(np.add([*then, *now, *most], 0.03))
+
+
+def reading_clues(track: Snapshot, observation: Observation) -> tuple[float, ...]:
+    """Nothing here says how alike two different strings are: only whether one holds the other."""
+    old, new = track.evidence, observation.evidence
+    before, after = ((evidence.reading.text or "").replace(" ", "") for evidence in (old, new))
+    shorter, longer = sorted([before, after], key=len)
+    holds = (shorter[1:-1] in longer) * np.sign(len(after) - len(before))
+    return (
+        *(math.asinh(min(ratio, 30)) for ratio in (old.log_ratio(new), new.log_ratio(old))),
+        *(old.reading.confidence, new.reading.confidence, math.log(new.quality / old.quality)),
+        *(observation.probability, track.reported, not before, not after),
+        *(bool(before) and before == after, holds > 0, holds < 0),
+        *(math.asinh(len(after) - len(before)), math.log1p(len(after))),
+    )
+
+
+def offsets(quad: Quad, other: Quad) -> tuple[float, ...]:
+    """How far `quad` is from `other` in all and sideways, how far it reaches past each end, and its relative size."""
+    (start, end), height = quad.span(other), max(quad.height, other.height)
+    top, bottom = Quad(quad.top_left, quad.bottom_left, quad.bottom_right, quad.top_right).span(other)
+    across, apart = abs(top + bottom - quad.height) / 2, max(start - quad.length, -end, 0)
+    lengths = math.hypot(across, apart), across, start, quad.length - end
+    return *(math.asinh(2 * length / height) for length in lengths), abs(math.log(quad.height / other.height))
+
+
+def aspect(quad: Quad) -> float:
+    return quad.length / quad.height
