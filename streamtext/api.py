@@ -37,6 +37,17 @@ def own_stages(options: dict[str, Any]) -> dict[str, Any]:
     return {stage: options.pop(stage) for stage in stages}
 
 
+def runner_for(
+    source: str | os.PathLike[str],
+    start: float | None,
+    end: float | None,
+    find: str | Sequence[str],
+    options: dict[str, Any],
+) -> Runner:
+    own = own_stages(options)
+    return Runner(open_source(source, start=start, end=end), settings_from(**options), find=find, **own)
+
+
 def read_image(picture: str | os.PathLike[str] | Image, *, line: bool = False, **options: Any) -> list[Line]:
     """The lines of text in a picture file, or in a BGR or grey array. With `line`, the picture is one line."""
     own = own_stages(options)
@@ -54,7 +65,7 @@ def events(
     **options: Any,
 ) -> Iterator[Event]:
     """What happens to the text in a video, between `start` and `end` seconds if given."""
-    with Runner(open_source(source, start=start, end=end), settings_from(**options), find=find) as runner:
+    with runner_for(source, start, end, find, options) as runner:
         for result in runner:
             yield from result.events
 
@@ -72,7 +83,7 @@ async def watch(
     A live source skips the frames that a slow caller has no time for. When the video ends, its last frame comes
     once more, with the events that end the open tracks.
     """
-    async with Runner(open_source(source, start=start, end=end), settings_from(**options), find=find) as runner:
+    async with runner_for(source, start, end, find, options) as runner:
         async for result in runner:
             yield result
 

@@ -5,8 +5,6 @@ from typing import NamedTuple, Protocol
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Image, Quad
 
-OTHER_SIZE = 3  # a line this many times as high as another is not the same line, wherever it lies
-
 
 class Detection(NamedTuple):
     """One line of text. `score` runs from 0 to 1; `words` is empty if the detector cannot tell them apart."""

@@ -45,7 +45,9 @@ def test_look_alike_neighbours_keep_their_own_ids_in_a_quick_pan():
     for number, text in enumerate(doors):
         wide[150:200, 190 + 230 * number :][:, :170] = 235
         wide = with_text(wide, text, (205 + 230 * number, 158), 30, (30, 30, 30))
-    assert sorted(text for text, *_ in stays(events_of(wide[:, x : x + 640] for x in range(0, 850, 14)))) == sorted(doors)
+    assert sorted(text for text, *_ in stays(events_of(wide[:, x : x + 640] for x in range(0, 850, 14)))) == sorted(
+        doors
+    )
 
 
 @pytest.mark.parametrize("way", [(0, -7), (0, 7), (-14, 0), (14, 0)])
