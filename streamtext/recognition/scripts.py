@@ -30,6 +30,9 @@ TWINS = {
 
 HALF_SPACE = "\u200c"
 RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff]")
+STAND_INS = "\u200c\u064b\u064c\u064d\u064e\u064f\u0650\u0651\u0652", "ݐݑݒݓݔݕݖݗݘ"
+"""The wide reader turns the half-space and Arabic vowels with the letters, where the bidi library would drop the one
+and keep the others after their letter. So letters that no reader has stand in for them."""
 LETTER_RUN = re.compile(r"[^\W\d_]+")
 
 Shares: TypeAlias = Mapping[str, float]
@@ -74,9 +77,8 @@ def reordered(text: str) -> str:
         return text
     from bidi.algorithm import get_display  # unlike `bidi.get_display`, it mirrors brackets
 
-    # The algorithm drops the Persian half-space, so a letter that no reader has stands in for it meanwhile.
-    turned = get_display(text.replace(HALF_SPACE, "\u06ff"), base_dir="R" if runs_leftwards(text) else "L")
-    return turned.replace("\u06ff", HALF_SPACE)
+    turned = get_display(text.translate(str.maketrans(*STAND_INS)), base_dir="R" if runs_leftwards(text) else "L")
+    return turned.translate(str.maketrans(*reversed(STAND_INS)))
 
 
 def runs_leftwards(text: str) -> bool:
