@@ -12,7 +12,6 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pysubs2
-from bidi import get_display
 
 from models import packed
 from models.packed import Sample
@@ -21,6 +20,7 @@ from models.reader.samples import REAL
 from models.synthesis import camera
 from streamtext.geometry import Box, resized, straightened
 from streamtext.inference import WEIGHTS, Network
+from streamtext.recognition.scripts import reordered
 
 READERS = {"reader": (32, 4), "wide-reader": (40, 6)}  # height, and width of a column
 WIDTH, HEIGHT, SENTENCES = 1024, 96, 150
@@ -57,7 +57,7 @@ def subtitles(sentences: list[str], fonts: list[str]) -> list[Sample]:
         picture = camera.patch(packed.photos(), WIDTH, HEIGHT, 2) * (blue - ink) / 255 + ink
         x, y, width, height = cv2.boundingRect((ink > 60).view(np.uint8))
         crop = straightened(camera.degraded(picture, 1, 0.3), Box(x, y, x + width, y + height).quad.padded(0.3, 0.15))
-        samples.append((crop, get_display(sentence)))
+        samples.append((crop, reordered(sentence)))
     return samples
 
 

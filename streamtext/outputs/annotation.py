@@ -1,21 +1,19 @@
 """Draws the tracks on a frame: an outline round each text, and a label with its id and reading."""
 
 import re
-import unicodedata
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import cv2
 import numpy as np
 
-from streamtext.event import Result, Track
+from streamtext.event import Result
 from streamtext.geometry import Box, Image, resized
+from streamtext.outputs.typesetting import font_for, ink_of
 
 READ = (160, 226, 62)
 UNREAD = (70, 190, 255)
 INK = (20, 18, 12)
 LONGEST_LABEL = 60
-ONLY_ASCII = not hasattr(cv2, "FontFace")
-"""OpenCV 4 has only Hershey's fonts."""
 
 
 def annotated(result: Result, size: tuple[int, int] | None = None) -> Image:
@@ -36,8 +34,8 @@ def annotated(result: Result, size: tuple[int, int] | None = None) -> Image:
         colour = UNREAD if track.text is None else READ
         cv2.polylines(picture, [np.round(quad).astype(np.int32)], True, colour, thickness, cv2.LINE_AA)
         # A label must not hide text, so in a crowd it shrinks to the id, or is left out.
-        for words in (caption(track), str(track.id)):
-            image = label(words, type_size, colour)
+        for text in (track.text, None):
+            image = label(track.id, text, type_size, colour)
             if place := free_place(Box.of(image), quad.box, Box.of(picture), taken):
                 picture[place.slices] = image
                 taken.append(place)
@@ -56,40 +54,15 @@ def free_place(label: Box, text: Box, picture: Box, taken: list[Box]) -> Box | N
     return None
 
 
-@lru_cache(256)
 def drawable(text: str) -> str:
-    """`text`, shortened, with an ellipsis for each run of characters that the font lacks."""
-    if ONLY_ASCII:
-        text = "".join(c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
-    shown = "".join(c if has_glyph(c) else "…" for c in text[:LONGEST_LABEL]) + "…" * (len(text) > LONGEST_LABEL)
+    """`text`, shortened, with an ellipsis for each run of characters that no font has."""
+    shown = "".join(c if font_for(c) else "…" for c in text[:LONGEST_LABEL]) + "…" * (len(text) > LONGEST_LABEL)
     return re.sub(r"…[… ]*…", "…", shown)
 
 
-def caption(track: Track) -> str:
-    return f"{track.id}  {drawable(track.text or '')}".rstrip()
-
-
-@cache
-def has_glyph(character: str) -> bool:
-    """OpenCV draws a question mark for what its font lacks."""
-    if not character.isprintable() or (ONLY_ASCII and not character.isascii()):
-        return False
-    return character == "?" or not np.array_equal(label(character, 16, READ), label("?", 16, READ))
-
-
 @lru_cache(256)
-def label(words: str, size: int, colour: tuple[int, int, int]) -> Image:
-    font: tuple[object, ...]
-    style: tuple[object, ...]
-    if ONLY_ASCII:
-        words, font = words.replace("…", "..."), (cv2.FONT_HERSHEY_SIMPLEX, size / 32)
-        (width, _), _ = cv2.getTextSize(words, *font, weight := max(size // 14, 1))
-        style = (*font, INK, weight, cv2.LINE_AA)
-    else:
-        font = cv2.FontFace("sans"), size, 500
-        _, _, width, _ = cv2.getTextSize((0, 0), words, (0, 0), *font)
-        style = (INK, *font)
-    margin = size // 3
-    image = np.full((round(1.4 * size), width + 2 * margin, 3), colour, np.uint8)
-    cv2.putText(image, words, (margin, round(1.05 * size)), *style)
-    return image
+def label(track_id: int, text: str | None, size: int, colour: tuple[int, int, int]) -> Image:
+    """The id is set apart, so that it stays at the left of Arabic and Hebrew."""
+    parts = [str(track_id), drawable(text)] if text else [str(track_id)]
+    ink = np.hstack([np.pad(ink_of(part, size), ((0, 0), (size // 3,) * 2)) for part in parts])
+    return np.linspace(colour, INK, 256).astype(np.uint8)[ink]

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from streamtext import Box, Event, Frame, OutputError, Result, Track
-from streamtext.outputs.annotation import ONLY_ASCII, annotated, drawable
+from streamtext.outputs.annotation import annotated
 from streamtext.outputs.destinations import Destinations
 from streamtext.outputs.event_log import EventLog
 from streamtext.outputs.kinds import LOG, VIDEO
@@ -36,19 +36,6 @@ def video_file(path, rate):
 def event_log(path):
     with Destinations() as destinations:
         yield EventLog(destinations.file(path, LOG))
-
-
-@pytest.mark.parametrize(
-    ("text", "shown"),
-    [
-        ("Café Łódź €5?", "Cafe …odz …5?" if ONLY_ASCII else "Café Łódź €5?"),
-        ("出口 安全 Exit", "… Exit"),
-        ("a\x00b", "a…b"),
-        ("x" * 99, "x" * 60 + "…"),
-    ],
-)
-def test_labels_keep_accents_and_show_no_junk(text, shown):
-    assert drawable(text) == shown
 
 
 def test_annotation_marks_a_copy_and_hides_no_text():

@@ -1,0 +1,1 @@
+"""The fonts of the labels in the annotated picture."""
