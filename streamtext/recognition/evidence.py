@@ -11,6 +11,7 @@ from streamtext.geometry import Image, grey, resized
 from streamtext.recognition.cascade import Cascade
 from streamtext.recognition.hypothesis import Hypothesis
 from streamtext.recognition.reading import Reading
+from streamtext.recognition.text_probability import legibility
 from streamtext.recognition.view import View
 
 KEPT = 4
@@ -45,7 +46,9 @@ class Evidence:
 
     @classmethod
     def of(cls, cascade: Cascade, view: View) -> "Evidence":
-        return cls(cascade, ((sharpness(view.strip), view),))
+        """A smear or a glint has edges too, so a view's quality also counts how well it reads."""
+        quality = sharpness(view.strip) * (1 + 2 * legibility(cascade.first_impression(view)))
+        return cls(cascade, ((quality, view),))
 
     def joined(self, other: "Evidence") -> "Evidence":
         views, passes = self._views + other._views, self._passes + other._passes
