@@ -42,6 +42,10 @@ class Connection:
     def cause(self, error: av.FFmpegError) -> str:
         return self.watchdog.silence() or (self.playlist and self.playlist.cause()) or cause_of(error, self._address)
 
+    def distrust(self) -> str | None:
+        """Why a playlist's segments are not fetched, if that is for a certificate."""
+        return self.playlist.cause() if self.playlist and self.playlist.is_distrusted else None
+
     def _local(self) -> av.container.InputContainer:
         file: str | PatchedFile = self._address.url
         with suppress(OSError):  # which FFmpeg will meet too

@@ -22,15 +22,15 @@ GLITCH = 0.5
 class Damage:
     """Is shown every packet and picture of a recording. With its `path`, it also looks at what the demuxer skips."""
 
-    def __init__(self, stream: av.VideoStream, rate: float, path: Path | None) -> None:
+    def __init__(self, stream: av.VideoStream, rate: float, path: Path | None, start: float) -> None:
         self.spans: list[tuple[float, float]] = []
         self._stream, self._period, self._path = stream, 1 / rate, path
         self._format = stream.container.format.name
         self._read_to: int | None = None
         self._largest = self._lost_ticks = 0
-        self._shown_until: float | None = None
+        self._start, self._latest, self._shown_until = start, -1.0, start
         self._smeared = False
-        self._pictures = self._faults_until = self._hole_until = 0
+        self._pictures = self._faults_until = self._hole_until = self._zeros_until = 0
 
     @property
     def near_hole(self) -> bool:
@@ -38,6 +38,8 @@ class Damage:
 
     def fault(self) -> None:
         """Notes data that FFmpeg objects to. Before the first picture that is only a start between keyframes."""
+        if self._pictures < self._zeros_until:
+            self.hole()
         if self._pictures:
             self._faults_until = self._pictures + DECODER_DELAY
 
@@ -53,45 +55,54 @@ class Damage:
         self._largest = max(self._largest, packet.size)
         if packet.stream is not self._stream:
             return
-        if packet.is_corrupt:
-            self.fault()
-        if self._stream.name != "rawvideo" and SECTOR[: max(packet.size, 8)] in (data := bytes(packet)):
+        if packet.is_corrupt and self._pictures:  # as it also is at a splice
+            self._faults_until = self._pictures + DECODER_DELAY
+        data = bytes(packet)
+        if self._stream.name != "rawvideo" and data.startswith(SECTOR[: max(packet.size, 8)]):
             self.hole()
+        elif SECTOR in data:  # which is also how MPEG-2 and DNxHD keep their bit rate up
+            self._zeros_until = self._pictures + DECODER_DELAY
             # A bare stream has no times to leave a gap in. Zeros that pad it end in a start code, 0x01.
             if self._format in ("h264", "hevc") and data.partition(SECTOR)[2].lstrip(b"\0")[:1] > b"\x01":
                 self._smeared = True
         if self._format == "avi":
             self._restamp(packet)
 
-    def picture(self, picture: av.VideoFrame, start: float, end: float) -> None:
-        """A span lasts until the next keyframe, since the pictures before that are predicted from lost ones."""
+    def admits(self, picture: av.VideoFrame, start: float, end: float) -> bool:
+        """Notes a picture, and turns down one from before a hole that the decoder has held back until after it.
+
+        A span lasts until the next keyframe, since the pictures before that are predicted from lost ones.
+        """
+        if self.near_hole and start <= self._latest:
+            self._pictures += 1
+            return False
         if picture.is_corrupt:
             self.fault()
-        since = self._shown_until or 0.0
+        since = self._shown_until
         if self._is_loss(start - since) or (picture.is_corrupt and self.near_hole) or self._smeared:
             self._add(since, start)
             self._smeared = picture.is_corrupt or not picture.key_frame
-        self._shown_until, self._pictures = end, self._pictures + 1
+        self._latest, self._shown_until, self._pictures = start, end, self._pictures + 1
+        return True
 
     def finish(self, missing: float, end: float, *, cut_short: bool) -> None:
         """At the end of the file, when `missing` seconds should still have come. Its `end` is infinite if unknown.
 
         A file that is `cut_short` and otherwise whole gets no span: it has broken off.
         """
-        unread = self._path and self._read_to and self._path.stat().st_size - self._read_to >= len(SECTOR)
-        if (unread or self.near_hole) and self._ends_in_zeros():
+        if self._zeros_follow():
             is_lost = missing > self._period or end == float("inf")
         else:
             is_lost = bool(self.spans) if cut_short else self._is_loss(missing - self._period)
         if is_lost or self._smeared:
-            self._add(self._shown_until or 0.0, end)
+            self._add(self._shown_until, end)
 
-    def complaint(self, start: float, end: float) -> str | None:
-        """Names the spans that lie between `start` and `end`, if any do."""
+    def complaint(self, end: float) -> str | None:
+        """Names the spans that lie between the start and `end`, if any do."""
         named = [
             f"from {since:.1f} s to " + ("the end" if until == float("inf") else f"{until:.1f} s")
             for since, until in self.spans
-            if since < end and until > start
+            if since < end and until > self._start
         ]
         more = f", and in {len(named) - 20} more places" if named[20:] else ""
         return f"it is unreadable {', '.join(named[:20])}{more}" if named else None
@@ -125,9 +136,13 @@ class Damage:
         packet.dts += self._lost_ticks
         packet.pts = None if packet.pts is None else packet.pts + self._lost_ticks
 
-    def _ends_in_zeros(self) -> bool:
+    def _zeros_follow(self) -> bool:
+        """After the last packet, or as the end of it."""
         size = self._path.stat().st_size if self._path else 0
-        return self._holds_zeros(max(size - len(SECTOR), 0), size)
+        start = self._read_to or size
+        if self._pictures < max(self._hole_until, self._zeros_until):
+            start = min(start, max(size - len(SECTOR), 0))
+        return self._holds_zeros(start, size)
 
     def _holds_zeros(self, start: int, end: int, step: int = 1 << 20) -> bool:
         if not self._path:

@@ -7,8 +7,8 @@ from pathlib import Path
 import av
 
 from streamtext.errors import SourceError
+from streamtext.sources.demuxing import MAY_BE_SPLICED
 from streamtext.sources.selection import main_stream
-from streamtext.sources.video import MAY_BE_SPLICED
 
 SHORTEST_PART, LONGEST_PART, USUAL_PARTS = 60.0, 300.0, 32  # seconds, seconds, and how many between those lengths
 

@@ -3,14 +3,12 @@
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from fractions import Fraction
 from itertools import groupby
 from pathlib import Path
-from typing import Any, Self, cast
+from typing import Self, cast
 
 import av
 import av.container
-import av.format
 
 from streamtext.errors import SourceError
 from streamtext.frame import Frame
@@ -21,7 +19,7 @@ from streamtext.sources.backlog import Backlog
 from streamtext.sources.clock import LONGEST_GAP, Clock
 from streamtext.sources.connection import DECODING, Connection
 from streamtext.sources.damage import Damage
-from streamtext.sources.demuxing import live_packets, recorded_packets
+from streamtext.sources.demuxing import Demuxer
 from streamtext.sources.failures import OutageError
 from streamtext.sources.playback import paced
 from streamtext.sources.selection import main_stream
@@ -33,7 +31,6 @@ from streamtext.sources.upright import Timed, Upright, deinterlaced, layout
 DRAFT, DRAFT_BY_CODEC = "noref", {"h264": "bidir"}
 ONE_THREAD = 1_000_000  # pixels up to which one decoding thread keeps up with the pipeline; more only cost CPU
 GUESSED_TIMESTAMPS = cast(int, av.container.Flags.gen_pts.value)  # PyAV's default, which puts AVI a frame late
-MAY_BE_SPLICED = cast(int, av.format.Flags.ts_discont.value)
 
 
 class Video(Source):
@@ -77,7 +74,7 @@ class Video(Source):
             self._stream = main_stream(self._container, self.name, self.live)
         except SourceError:
             self._container.close()
-            if cause := self._distrust():
+            if cause := self._connection.distrust():
                 raise SourceError(f"cannot open {self.name}: {cause}") from None
             raise
         self._container.flags &= ~GUESSED_TIMESTAMPS
@@ -89,7 +86,6 @@ class Video(Source):
         # Without a length there is nothing to average over, and FFmpeg's average is only a default.
         rate = (length and self._stream.average_rate) or self._stream.guessed_rate
         self.rate = float(rate) if rate and rate <= 1000 else Video.rate
-        self._spliced = self.live or bool(self._container.format.flags & MAY_BE_SPLICED)
         # Frame threads hold pictures back, which only a file can afford.
         self._stream.thread_type = "SLICE" if self.live else "AUTO"
         decoder = self._stream.codec_context
@@ -126,15 +122,15 @@ class Video(Source):
 
     def _pictures(self) -> Iterator[Timed]:
         first = None if self.live else self._container.start_time
-        fresh = Clock(None if first is None else first / av.time_base, self.rate, self._spliced)
+        damage = None if self.live else Damage(self._stream, self.rate, self._connection.path, self._start)
+        packets = Demuxer(self._connection, self._stream, damage)
+        fresh = Clock(None if first is None else first / av.time_base, self.rate, packets.spliced)
         self._clock = clock = self._clock.resume() if self.live and self._clock else fresh
         # A broadcast has no index, so a seek lands between keyframes: aim early. A bare stream has no times to aim at.
-        target = self._start - LONGEST_GAP * self._spliced
+        target = self._start - LONGEST_GAP * packets.spliced
         if first is not None and target > 0:
             with suppress(av.FFmpegError):  # what cannot seek is decoded from its start
                 self._container.seek(first + round(target * av.time_base))
-        damage = None if self.live else Damage(self._stream, self.rate, self._connection.path)
-        packets, previous = self._packets(damage), -1.0
         self._watchdog.expect_picture()
         for packet in self._backlog.thinned(packets, self.rate) if self.live and not self._is_playlist else packets:
             try:
@@ -144,72 +140,24 @@ class Video(Source):
                     damage.fault()
                 continue
             for picture in pictures:
-                holed = bool(damage and damage.near_hole)
-                moment = clock.time(picture, trusted=holed)
-                if holed and moment <= previous:  # from before the hole, and held back by the decoder
+                moment = clock.time(picture, trusted=bool(damage and damage.near_hole))
+                if damage and not damage.admits(picture, moment, clock.next):
                     continue
-                if damage:
-                    damage.picture(picture, previous := moment, clock.next)
                 if moment >= self._end - 1e-6:
                     self.reached_end = True
                     return self._report(damage)
                 if clock.next > self._start + 1e-3 or not self._start:
                     yield moment, picture
                 self._watchdog.expect_picture()
-
-    def _packets(self, damage: Damage | None) -> Iterator["av.Packet[Any]"]:
-        """The video's packets, then the empty one that drains the decoder, and only then any error."""
-        container, reached, video_reached, torn = self._container, 0.0, 0.0, False
-        if (playlist := self._connection.playlist) and damage:
-            playlist.on_failure = damage.hole
-        try:
-            self._watchdog.expect_packet()
-            for packet in recorded_packets(container, damage.fault) if damage else live_packets(container, self._stall):
-                if not packet.size:
-                    continue
-                if damage:
-                    damage.packet(packet)
-                ticks = max(packet.pts or 0, packet.dts or 0) + (packet.duration or 0)
-                reached, torn = max(reached, ends := ticks * float(packet.time_base)), packet.is_corrupt
-                if packet.stream is self._stream:
-                    video_reached = video_reached if packet.is_discard else max(video_reached, ends)
-                    yield packet
-                self._watchdog.expect_packet()
-            cause = self._stall() or (playlist.cause() if playlist else None)
-        except av.FFmpegError as error:
-            cause = self._connection.cause(error)
-        drain: av.Packet[Any] = av.Packet()
-        drain.time_base = cast(Fraction, self._stream.time_base)
-        yield drain
-        # Most demuxers take a file that was cut short for one that has ended.
-        length = self.duration
-        if length and self._start < length and not self._spliced and (torn or reached < length - 1):
-            cause, video_reached = "the file is cut short", length
-        if damage and self._clock:
-            # Where a file states no length, FFmpeg gives that of the part that it can read.
-            stated = None if self._spliced or self._is_fragmented() else length
-            missing = (
-                0 if self._spliced else video_reached - (container.start_time or 0) / av.time_base - self._clock.next
-            )
-            damage.finish(missing, stated or float("inf"), cut_short=bool(cause))
-            self._report(damage)
-        if cause:
-            raise self._broke_off(reached, cause)
-
-    def _is_fragmented(self) -> bool:
-        return "mp4" in self._container.format.name and not any(video.frames for video in self._container.streams.video)
+        packets.finish(self._start, clock.next, self.duration)
+        self._report(damage)
+        if packets.cause:
+            raise self._broke_off(packets.reached, packets.cause)
 
     def _report(self, damage: Damage | None) -> None:
-        if damage and (complaint := damage.complaint(self._start, self._end)):
+        if damage and (complaint := damage.complaint(self._end)):
             raise SourceError(f"{self.name} is damaged: {complaint}")
 
     def _broke_off(self, moment: float, cause: str) -> SourceError:
         where = f" at {moment:.1f} s of {self.duration:.1f} s" if self.duration else ""
         return (OutageError if self.live else SourceError)(f"{self.name} broke off{where}: {cause}")
-
-    def _stall(self) -> str | None:
-        return self._distrust() or self._watchdog.silence() or (self._watchdog.blindness() if self.live else None)
-
-    def _distrust(self) -> str | None:
-        playlist = self._connection.playlist
-        return playlist.cause() if playlist and playlist.is_distrusted else None

@@ -4,6 +4,7 @@ import re
 import struct
 from functools import cache
 
+import av
 import numpy as np
 import pytest
 
@@ -108,16 +109,48 @@ def test_each_of_several_holes_is_named(damaged, kind, filling):
     assert len(spans) == 2 and is_accounted_for(times, spans)
 
 
+@pytest.mark.parametrize("suffix", [".mp4", ".mkv", ".ts", ".flv"])
+def test_no_hole_in_a_film_with_sound_and_few_keyframes_goes_unnamed(tmp_path, suffix):
+    with av.open(path := tmp_path / f"a{suffix}", "w", container_options={"movflags": "faststart"}) as film:
+        video, sound = (
+            film.add_stream("libx264", RATE, {"g": "150", "preset": "veryfast"}),
+            film.add_stream("aac", 8000),
+        )
+        video.width, video.height = 96, 64
+        for index, picture in enumerate(pan()):
+            silence = av.AudioFrame.from_ndarray(np.zeros((2, 320), np.float32), "fltp", "stereo")
+            silence.rate, silence.pts = 8000, index * 320
+            film.mux(video.encode(av.VideoFrame.from_ndarray(picture, "bgr24")) + sound.encode(silence))
+        film.mux(video.encode() + sound.encode())
+    whole, chance = path.read_bytes(), np.random.default_rng(0)
+    for start in (0.8, *chance.uniform(0.3, 0.8, 5)):
+        start, size = int(start * len(whole)), int(chance.uniform(0.1, 0.18) * len(whole))
+        path.write_bytes(whole[:start] + bytes(size) + whole[start + size :])
+        assert is_accounted_for(*read(path))
+
+
 def test_only_damage_in_the_part_that_was_asked_for_counts(damaged):
     path = damaged("plain.mp4", (0.4, 0.6))
     assert read(path, end=5)[1] == read(path, start=18)[1] == []
-    assert len(read(path, start=5, end=12)[1]) == len(read(path, start=12, end=20)[1]) == 1
+    assert len(read(path, start=5, end=12)[1]) == 1
+    assert read(path, start=12, end=20)[1] == [pytest.approx((12, 15), abs=1.1)]
 
 
 @pytest.mark.parametrize("suffix", [".mp4", ".mkv", ".ts", ".avi"])
 def test_pauses_in_a_screen_recording_are_no_damage(tmp_path, suffix):
     stamps = np.cumsum(np.random.default_rng(0).choice([0.04, 0.04, 0.6, 3], 40)).tolist()
     assert read(write_clip(tmp_path / f"a{suffix}", pan()[:40], times=stamps))[1] == []
+
+
+def test_zeros_that_keep_a_broadcasts_bit_rate_up_are_no_damage_even_across_a_splice(tmp_path):
+    def constant_rate(stream):
+        stream.options = dict.fromkeys(("b", "minrate", "maxrate"), "2M") | {"bufsize": "400k"}
+
+    part = write_clip(tmp_path / "part.vob", pan()[:50], codec="mpeg2video", prepare=constant_rate)
+    bare = write_clip(tmp_path / "part.ts", pan()[:50], codec="mpeg2video", prepare=constant_rate).read_bytes()
+    (tmp_path / "both.ts").write_bytes(bare * 2)
+    assert bare.count(0) > 0.8 * len(bare)
+    assert [(len(times), spans) for times, spans in map(read, (part, tmp_path / "both.ts"))] == [(50, []), (100, [])]
 
 
 def test_padding_after_the_last_frame_is_no_damage(recording, tmp_path):
