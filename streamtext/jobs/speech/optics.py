@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from streamtext.frame import Frame
-from streamtext.geometry import Box, Image, Quad, resized, straightened
+from streamtext.geometry import Box, Image, Quad, quantile, resized, straightened
 from streamtext.jobs.speech.watched import EDGES, Edge
 
 DARK, BLINDING = 45, 233  # grey levels; video's white is 235
@@ -25,15 +25,18 @@ def is_dark(frame: Frame, region: Box) -> bool:
 def glare_in(frame: Frame, region: Box, texts: list[Box]) -> list[Box]:
     """Burnt-out spots, thicker than any stroke, that run into a text; without texts, large round ones aimed at.
 
-    One that holds a whole text is a white sign, and one that reaches the border is more likely the sky or a window.
+    One around a text on white is its sign, and one that reaches the border is more likely the sky or a window.
     """
     small, spots = thumbnail(frame, region), []
+    on_white = [text for text in texts if quantile(frame.luma[text.slices].ravel(), 0.5) >= BLINDING]
     burnt = cv2.morphologyEx((small >= BLINDING).view(np.uint8), cv2.MORPH_OPEN, np.ones((7, 7), np.uint8))
     for outline in cv2.findContours(burnt, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         x, y, width, height = cv2.boundingRect(outline)
         box = Box(x, y, x + width, y + height)
         spot = box.scaled(region.width / THUMBNAIL).moved(region.x0, region.y0)
-        if box.clipped(Box.of(small).grown(-1, -1)) != box or any(text.overlap(spot) > 0.95 for text in texts):
+        if box.clipped(Box.of(small).grown(-1, -1)) != box or any(
+            spot.overlap(text.grown(text.height, text.height)) for text in on_white
+        ):
             continue
         aimed_at = spot.overlap(region.grown(-0.4 * region.width, -0.4 * region.height))
         is_round = cv2.contourArea(outline) > max(0.03 * small.size, 0.7 * box.area)
