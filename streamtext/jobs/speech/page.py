@@ -107,7 +107,7 @@ def read_page(frames: list[Frame], region: Box, settings: Settings) -> Document:
         if frame.box == best.box and not all(line.confidence >= CLEAR for line in lines):
             (x, y), _ = cv2.phaseCorrelate(*(each.level(1).astype(np.float32) for each in (frame, best)))
             lines = bettered(lines, [replace(line, quad=line.quad.moved(2 * x, 2 * y)) for line in reader.read(frame)])
-    gaps = gaps_in(best, region, [line.quad for line in lines])
+    gaps = gaps_in(best, region, lines)
     unread = [Line(quad=gap.quad, text=None, confidence=0) for gap in gaps if gap.confidence]
     return Document(signs_of([*lines, *unread], best, region) if lines else [])
 

@@ -1,10 +1,13 @@
 """The signs in view. A track is one line, and comes and goes by itself; a sign keeps all of its lines."""
 
 import math
+from collections.abc import Sequence
+
+import numpy as np
 
 from streamtext.event import Result, Track
 from streamtext.frame import Frame
-from streamtext.geometry import Box, Point
+from streamtext.geometry import Box, Point, overlaps
 from streamtext.jobs.speech.gaps import SAME_PLACE, gaps_in, is_erased
 from streamtext.jobs.speech.memory import is_same_line
 from streamtext.jobs.speech.sign import PATIENCE, Sign
@@ -14,6 +17,7 @@ from streamtext.layout import blocks_of
 from streamtext.tracking.tracker import SUCCESSION
 
 LINGERING = 3.0  # seconds for which a sign that has gone is expected back in its place
+WITHIN = 0.7  # overlap
 SOONEST = 0.06  # seconds between two searches for gaps
 
 
@@ -31,16 +35,17 @@ class Scene:
         frame, now, before = result.frame, result.frame.time, self._state()
         if result.cut:
             self._began = now
+        tracks = without_pieces(result.tracks)
         places = {line: line.quad.box.centre for line in self._tracked.values()}
-        for track_id in self._tracked.keys() - {track.id for track in result.tracks}:
+        for track_id in self._tracked.keys() - {track.id for track in tracks}:
             self._missing.append(line := self._tracked.pop(track_id))
             line.gone, line.erased = now, is_erased(line, frame)
-        for track in result.tracks:
+        for track in tracks:
             if track.id in self._tracked:
                 self._tracked[track.id].follow(track, region, now)
         self._carry_missing(places, region, now)
         replacing = {event.id for event in result.events if event.type == "appeared" and event.replaces}
-        for track in result.tracks:
+        for track in tracks:
             if track.id not in self._tracked:
                 self._tracked[track.id] = line = self._line_for(track, track.id in replacing, frame)
                 line.follow(track, region, now)
@@ -52,9 +57,12 @@ class Scene:
         now = frame.time
         if now - self._searched < SOONEST or not any(wants_search(sign, now) for sign in self.signs):
             return
+        earlier = [gap for gap in self._missing if not gap.text and gap.confidence]
         self._searched, self._missing = now, [line for line in self._missing if line.text]
         known = [*self._tracked.values(), *self._missing]
-        self._missing += gaps_in(frame, region, [line.quad for line in known])
+        for gap in gaps_in(frame, region, known):
+            gap.changed = min((old.changed for old in earlier if old.quad.padded(1, 1).overlap(gap.quad)), default=now)
+            self._missing.append(gap)
         for line in known:
             line.checked = now
         self._group()
@@ -64,8 +72,9 @@ class Scene:
 
     def _group(self) -> None:
         lines = [*self._tracked.values(), *self._missing]
-        signs = (Sign(block.rows) for block in blocks_of(lines))
+        signs = [Sign(block.rows) for block in blocks_of(lines)]
         self.signs = [sign for sign in signs if sign.in_view]
+        self._lost += [sign for sign in signs if not sign.in_view]
 
     def _carry_missing(self, places: dict[WatchedLine, Point], region: Box, now: float) -> None:
         """They move with the rest of their sign. One that was erased has left it, and the rest is a new sign."""
@@ -90,11 +99,14 @@ class Scene:
         line = WatchedLine(track.quad, frame.time)
         line.read(track, track.crop, frame.time)
         gone = [*self._missing, *(old for sign in self._lost for old in sign.read if old.gone is not None)]
-        earlier = [old for old in gone if old.quad.overlap(track.quad) > SAME_PLACE]
+        earlier = [old for old in gone if old.track_id == track.id or old.quad.overlap(track.quad) > SAME_PLACE]
         self._missing = [old for old in self._missing if old not in earlier]
         if not (line.text and (earlier := [old for old in earlier if old.text])):
             return line
-        same, old = next((old for old in earlier if is_same_line(old, line)), None), earlier[0]
+        same, old = (
+            next((old for old in earlier if old.track_id == track.id or is_same_line(old, line)), None),
+            earlier[0],
+        )
         if same:
             self._regain(same, earlier, frame)
             return same
@@ -117,6 +129,14 @@ class Scene:
                 for other in others:
                     other.gone, other.erased, other.hidden = frame.time, is_erased(other, frame), True
                     self._missing.append(other)
+
+
+def without_pieces(tracks: Sequence[Track]) -> list[Track]:
+    """While something passes over a line, the piece that shows may have a track of its own."""
+    quads = [track.quad for track in tracks]
+    lengths = np.array([quad.length for quad in quads])
+    pieces = ((overlaps(quads, quads) > WITHIN) & (lengths[:, None] < lengths)).any(1)
+    return [track for track, is_piece in zip(tracks, np.atleast_1d(pieces), strict=True) if not is_piece]
 
 
 def wants_search(sign: Sign, now: float) -> bool:

@@ -56,7 +56,8 @@ class Sign(Block[WatchedLine]):
         else:
             wait = SWITCHED if unsaid and all(map(is_switched, unsaid)) else STANDING
         lost = (line.gone + PATIENCE for line in self.read if line.gone is not None and line.hidden)
-        return max(self.changed + wait, *lost, *(line.entered for line in self.lines))
+        unread = (line.changed + PATIENCE for line in self.lines if not line.text and line.confidence and not line.cut)
+        return max(self.changed + wait, *lost, *unread, *(line.entered for line in self.lines))
 
     @property
     def is_whole(self) -> bool:
@@ -77,7 +78,7 @@ class Sign(Block[WatchedLine]):
         words: list[Wording] = []
         for line in self.lines:
             if line.text and (as_last_seen or not line.hidden):
-                hedged = sayable(line.text, sure=line.sure and not line.cut)
+                hedged = sayable(line.text, sure=line.sure and not line.cut, likely=line.likely)
                 words.append(Wording(line.quad, spelled(line.text) if spell else hedged))
             elif not is_blot(line) and not (words and words[-1].text == UNREADABLE):
                 words.append(Wording(line.quad, UNREADABLE))

@@ -13,7 +13,7 @@ Edge = Literal["left", "right", "top", "bottom"]
 EDGES: tuple[Edge, ...] = get_args(Edge)
 
 CLEAR = 0.8  # confidence under which a line is doubtful
-LEGIBLE = 0.5  # confidence, for each word, under which a line counts as not read
+LIKELY, LEGIBLE = 0.5, 0.25  # confidence for each word, under which a line is hedged, and counts as not read
 REREADING = 0.45  # seconds in which the pipeline searches again, and may better a reading
 ROOM = 2.0  # line heights from an edge, beyond which no further line of a sign can be out of sight
 ENTERING = 1.5  # seconds for which a line at the very edge must have come no further in
@@ -42,6 +42,7 @@ class WatchedLine:
     """Whether it is gone though its place is in the picture."""
     erased: bool = False
     """Whether it was taken off its sign."""
+    track_id: int | None = None
     checked: float = -math.inf
     """When the picture was last searched for more of its sign."""
     said: str | None = None
@@ -62,6 +63,10 @@ class WatchedLine:
     @property
     def clear(self) -> bool:
         return self.confidence >= CLEAR
+
+    @property
+    def likely(self) -> bool:
+        return self.confidence >= LIKELY ** len(keys(self.text or ""))
 
     def read(self, reading: Text, crop: Image, now: float) -> None:
         before, text = self.text, reading.text
@@ -90,7 +95,7 @@ class WatchedLine:
 
     def follow(self, track: Track, region: Box, now: float) -> None:
         """The nearer it is to an edge, the longer it must have come no further in: a line may follow it."""
-        self.gone = None
+        self.gone, self.track_id = None, track.id
         self.read(track, track.crop, now)
         self.place(track.quad, region, now)
         unit = min(track.quad.height, region.height / 8)

@@ -46,9 +46,14 @@ def only_numbers_differ(text: str, other: str) -> bool:
     return a == b and sound(text) != sound(other)
 
 
-def sayable(text: str, *, sure: bool = True) -> str:
-    """Codes are spelled, since a voice makes words and decimals of them. Numbers that are not `sure` are hedged."""
+def sayable(text: str, *, sure: bool = True, likely: bool = True) -> str:
+    """Numbers that are not `sure` are hedged, and so is the whole if it is not even `likely`.
+
+    Codes are spelled, since a voice makes words and decimals of them.
+    """
     hedged = text if sure else NUMBERS.sub(rf"{PROBABLY} \g<0>", text)
+    if not likely and PROBABLY not in hedged:
+        hedged = f"{PROBABLY} {hedged}"
     return CODE.sub(lambda code: code[0] if SAYABLE.fullmatch(code[0]) else spelled(code[0]), hedged)
 
 
