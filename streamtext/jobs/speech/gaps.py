@@ -18,7 +18,7 @@ from streamtext.recognition.view import MARGINS
 
 POSSIBLE = 0.5  # the locator's score
 SAME_PLACE = 0.4  # overlap
-PLAIN = 0.25  # of the spread of a line's grey levels
+PLAIN = 0.1  # of a line's contrast
 LETTER, SLACK = 0.25, 0.7  # line heights: a narrow letter, and by how much two detections of a line may differ
 NEARBY = 3  # line heights; what lies further from every known line is no part of their signs
 
@@ -65,7 +65,7 @@ def is_erased(line: WatchedLine, frame: Frame) -> bool:
     if line.crop is None or line.quad.box.clipped(frame.box) != line.quad.box:
         return False
     before, after = grey(line.crop), grey(straightened(*frame.bgr_around(line.quad)))
-    return bool(np.sqrt(np.mean((after - np.median(before)) ** 2)) < PLAIN * before.std())
+    return bool(np.sqrt(np.mean((after - np.median(before[[0, -1]])) ** 2)) < PLAIN * np.ptp(before))
 
 
 def uncovered(quad: Quad, known: list[Quad]) -> Iterator[Quad]:

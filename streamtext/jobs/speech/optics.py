@@ -10,7 +10,7 @@ from streamtext.frame import Frame
 from streamtext.geometry import Box, Image, Quad, quantile, resized, straightened
 from streamtext.jobs.speech.watched import EDGES, Edge
 
-DARK, BLINDING = 45, 233  # grey levels; video's white is 235
+DARK, WHITE, BLINDING = 45, 210, 233  # grey levels; video's white is 235
 THUMBNAIL = 160  # the width at which light and paper are judged
 
 
@@ -28,7 +28,7 @@ def glare_in(frame: Frame, region: Box, texts: list[Box]) -> list[Box]:
     One around a text on white is its sign, and one that reaches the border is more likely the sky or a window.
     """
     small, spots = thumbnail(frame, region), []
-    on_white = [text for text in texts if quantile(frame.luma[text.slices].ravel(), 0.5) >= BLINDING]
+    on_white = [text for text in texts if quantile(frame.luma[text.slices].ravel(), 0.5) >= WHITE]
     burnt = cv2.morphologyEx((small >= BLINDING).view(np.uint8), cv2.MORPH_OPEN, np.ones((7, 7), np.uint8))
     for outline in cv2.findContours(burnt, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         x, y, width, height = cv2.boundingRect(outline)
