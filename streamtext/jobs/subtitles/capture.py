@@ -10,7 +10,7 @@ from streamtext.frame import Frame
 from streamtext.geometry import Box
 from streamtext.jobs.subtitles.collector import Collector
 from streamtext.jobs.subtitles.cues import Cue, in_reading_order
-from streamtext.jobs.subtitles.follower import Follower
+from streamtext.jobs.subtitles.finder import RowFinder
 from streamtext.jobs.subtitles.lane import LAG
 from streamtext.jobs.subtitles.row import Row
 from streamtext.jobs.subtitles.segment import Segment
@@ -34,7 +34,7 @@ class Capture:
         self._detector = create_detector(settings.detector)
         self._cascade = create_cascade(settings, wait=not live)
         self.collector = Collector(anywhere=bool(settings.region), live=live)
-        self._follower: Follower | None = None
+        self._finder: RowFinder | None = None
         self._last: Frame | None = None
         self._interval = 1 / 30
         self._tracks: dict[Segment, Track] = {}
@@ -62,24 +62,24 @@ class Capture:
             events = self.finish()
         elif last and frame.time > last.time:
             self._interval = frame.time - last.time
-            if self._follower and self._interval > SHORTEST:  # a cue may have had just that one frame
-                self._follower.process(Frame(last.luma, last.time + SHORTEST / 2, lambda: last.bgr), sweep=True)
-        if self._follower is None:
+            if self._finder and self._interval > SHORTEST:  # a cue may have had just that one frame
+                self._finder.process(Frame(last.luma, last.time + SHORTEST / 2, lambda: last.bgr), sweep=True)
+        if self._finder is None:
             region, stride = region_of(frame, self._settings), self._settings.stride
-            self._follower = Follower(frame, region, self._detector, self._cascade, stride)
+            self._finder = RowFinder(frame, region, self._detector, self._cascade, stride)
         self._last, self.picture = frame, frame.box
-        self._follower.process(frame)
-        self.collector.add(self._follower.take_rows(frame.time, with_pictures=self._keep_pictures))
-        events += self._events(self._follower.segments)
+        self._finder.process(frame)
+        self.collector.add(self._finder.take_rows(frame.time, with_pictures=self._keep_pictures))
+        events += self._events(self._finder.segments)
         return Result(frame, tuple(self._tracks.values()), events)
 
     def finish(self) -> tuple[Event, ...]:
         """Ends the lines still in view. Call it after the last frame."""
-        if self._follower and self._last:
-            for segment in self._follower.segments:
+        if self._finder and self._last:
+            for segment in self._finder.segments:
                 segment.end = self._last.time + self._interval
-            self.collector.add(self._follower.take_rows(math.inf, with_pictures=self._keep_pictures))
-        self._follower = self._last = None
+            self.collector.add(self._finder.take_rows(math.inf, with_pictures=self._keep_pictures))
+        self._finder = self._last = None
         return self._events([])
 
     def current(self) -> list[str]:
@@ -100,10 +100,10 @@ class Capture:
         return cues
 
     def _undecided(self) -> list[Row]:
-        if not (self._follower and self._last):
+        if not (self._finder and self._last):
             return []
         soon = self._last.time + 2 * SHORTEST
-        segments = (segment for lane in self._follower.lanes for segment in lane.segments)
+        segments = (segment for lane in self._finder.lanes for segment in lane.segments)
         return [Row.so_far(segment, segment.start, min(segment.end, soon)) for segment in segments]
 
     def _events(self, segments: list[Segment]) -> tuple[Event, ...]:

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from streamtext.binarisation import quick_mask
 from streamtext.frame import Frame
-from streamtext.geometry import quantile, straightened
+from streamtext.geometry import Point, quantile, straightened
 from streamtext.jobs.subtitles.placement import Placement
 
 LEAST_TRIMMED = 0.7  # line heights; less may be a mark of the line's own
@@ -18,24 +18,22 @@ OTHER_LEVEL = 0.14  # line heights
 MOST_TRIMMED = 0.25
 
 
-def still_part(place: Placement, frame: Frame, before: Frame, offset: tuple[float, float]) -> Placement:
-    """Without an end that has moved since `before`, where the line stood `offset` from its place."""
+def still_part(place: Placement, frame: Frame, before: Frame, offset: Point, kept: list[Placement]) -> Placement:
+    """Without an end that has moved since `before`, where the line stood `offset` from its place; but for `kept` places."""
     now, then = (
         cv2.Sobel(straightened(luma, quad), cv2.CV_32F, 1, 0)
         for luma, quad in ((frame.luma, place.quad), (before.luma, place.quad.moved(*offset)))
     )
-    kept = np.minimum(now * then, now * now)
-    first, last = best_stretch((kept - STILL * now * now).sum(0))
-    return without_ends(place, first, place.length - last, LEAST_TRIMMED * place.height)
+    still = np.minimum(now * then, now * now)
+    first, last = best_stretch((still - STILL * now * now).sum(0))
+    return between(place, first, last, kept)
 
 
 def switched_part(place: Placement, frame: Frame, before: Frame, kept: list[Placement]) -> Placement:
     """Without an end that was there `before` the line came. What lies in the `kept` places may have been text then."""
     peaks = cv2.absdiff(*(straightened(each.luma, place.quad) for each in (frame, before))).max(0)
     changed = np.flatnonzero(peaks >= UNCHANGED * quantile(peaks, 0.75))
-    first = min([changed[0], *(other.start - place.start for other in kept)])
-    last = max([changed[-1] + 1, *(other.end - place.start for other in kept)])
-    return without_ends(place, first, place.length - last, LEAST_TRIMMED * place.height)
+    return between(place, changed[0], changed[-1] + 1, kept)
 
 
 def own_part(place: Placement, frame: Frame) -> Placement:
@@ -69,6 +67,13 @@ def best_stretch(gains: NDArray[np.float32]) -> tuple[int, int]:
     totals = np.concatenate([[0], np.cumsum(gains)])
     end = int((totals - np.minimum.accumulate(totals)).argmax())
     return int(totals[: end + 1].argmin()), end
+
+
+def between(place: Placement, first: float, last: float, kept: list[Placement]) -> Placement:
+    """`first` and `last` are pixels from its start."""
+    first = min([first, *(other.start - place.start for other in kept)])
+    last = max([last, *(other.end - place.start for other in kept)])
+    return without_ends(place, first, place.length - last, LEAST_TRIMMED * place.height)
 
 
 def without_ends(place: Placement, first: float, last: float, least: float) -> Placement:

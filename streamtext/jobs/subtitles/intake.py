@@ -7,9 +7,10 @@ from streamtext.frame import Frame
 from streamtext.jobs.subtitles.ends import own_part, still_part, switched_part
 from streamtext.jobs.subtitles.lane import Lane
 from streamtext.jobs.subtitles.placement import Placement
-from streamtext.jobs.subtitles.presence import Presence, is_cut
+from streamtext.jobs.subtitles.presence import Presence, scene_changes
+from streamtext.jobs.subtitles.rereading import view_of
 from streamtext.jobs.subtitles.search import Candidate
-from streamtext.jobs.subtitles.segment import Segment, view_of
+from streamtext.jobs.subtitles.segment import Segment
 from streamtext.recognition.cascade import Cascade
 from streamtext.recognition.evidence import UNSURE, Evidence
 from streamtext.recognition.text_probability import is_hopeless
@@ -30,7 +31,7 @@ def segment_for(
     An `expected` candidate stands just where subtitles do, and is kept even if it holds only marks.
     """
     frame, place, olds = frames[0], candidate.placement, [lane.last for lane in lanes]
-    if is_known(place, olds):
+    if is_known(place, olds, frame.time):
         return None
     for old in olds:  # a detector may find only a part of a line that it once found whole
         if old.remains and old.placement.has_size_of(place) and old.placement.reach_beyond(place) > 1:
@@ -46,6 +47,8 @@ def segment_for(
     evidence, fitted = Evidence.of(cascade, view), Placement.of(view.quad)
     reading = evidence.reading
     is_junk = is_hopeless(reading, candidate.score) and not (expected and reading.confidence > UNSURE / 2)
+    for old in olds if not is_whole else ():
+        old.look_again(frame)
     if reading.text == "" or is_junk or any(old.holds and old.text == reading.text for old in olds):
         return None
     for old in rivals:  # nor is one that fades out any guide to when it ends
@@ -59,10 +62,13 @@ def segment_for(
         if old.is_open and old.text == reading.text and (old.text or old.remains):
             old.renew(frame, presence, evidence, is_whole=is_whole)
             return None
-    shown += typed_before(frames, shown, fitted, rivals)
+    shown += (typing := typed_before(frames, shown, fitted, rivals))
     segment = Segment(frame, presence, evidence, candidate.score, frames[shown])
-    segment.switched = shown + 1 < len(frames) and not is_cut(frames[shown + 1], frames[shown])
-    segment.is_whole = is_whole
+    came_on = presence.came_on or typing > 0
+    segment.switched = came_on and shown + 1 < len(frames) and not scene_changes(frames[shown + 1], frames[shown])
+    segment.is_whole, segment.expected = is_whole, expected
+    if typing or not is_whole:
+        segment.look_again(frame)
     if shown + 1 == len(frames):  # it may have been there for as long as the part of it that was known
         segment.start = min([segment.start, *(old.start for old in rivals if old.holds)])
     for ghost in ghosts:
@@ -76,20 +82,26 @@ def first_view(
     """Of the line without what merely adjoins it; and whether nothing did."""
     frame = frames[0]
     view = cascade.look(frame, presence.placement.quad)
-    whole, earlier = Placement.of(view.quad), presence.matches[max(len(presence.matches) - 1 - STEADY_FOR, 0)]
-    place = still_part(whole, frame, next(f for f in frames if f.time == earlier.time), earlier.offset)
-    start = min([start, *(rival.start for rival in rivals if rival.remains)])
+    whole, remaining = Placement.of(view.quad), [rival for rival in rivals if rival.remains]
+    moved_since = presence.matches[max(len(presence.matches) - 1 - STEADY_FOR, 0)]
+    place = still_part(whole, frame, next(f for f in frames if f.time == moved_since.time), moved_since.offset, [])
+    if remaining and len(presence.matches) <= STEADY_FOR:  # what was added to a line must first have stood still
+        before = frames[min(STEADY_FOR, len(frames) - 1)]
+        place = still_part(place, frame, before, presence.offset_in(before), [r.placement for r in remaining])
+    start = min([start, *(rival.start for rival in remaining)])
     # Far enough back to be clear of a fade's last steps, or of the first letters of a line that is typed out.
-    if before := next((f for f in frames if f.time < start - CLEARANCE), None):
-        place = switched_part(place, frame, before, [rival.placement for rival in rivals if rival.end > before.time])
+    if clear := next((f for f in frames if f.time < start - CLEARANCE), None):
+        place = switched_part(place, frame, clear, [rival.placement for rival in rivals if rival.end > clear.time])
     place = own_part(place, frame)
     return (view, True) if place == whole else (view_of(frame, place, cascade), False)
 
 
-def is_known(place: Placement, olds: list[Segment]) -> bool:
+def is_known(place: Placement, olds: list[Segment], now: float) -> bool:
     """The last mark of a line that is being typed out adds very little to its length."""
     return any(
-        old.holds and place.reach_beyond(old.placement) < (SAME_GROWING_END if old.grew else SAME_END) for old in olds
+        (old.holds or (old.remains and not old.is_promising and not old.wants_look(now)))
+        and place.reach_beyond(old.placement) < (SAME_GROWING_END if old.grew else SAME_END)
+        for old in olds
     )
 
 

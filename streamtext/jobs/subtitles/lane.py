@@ -8,15 +8,14 @@ strokes changed outright, and a prior against rows too brief to be read.
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
-from streamtext.jobs.subtitles.segment import Segment
+from streamtext.jobs.subtitles.segment import SLOWEST_WORD, Segment
 
 LAG = 1.3  # seconds after which no later frame changes a decision
 OUTRIGHT, SUBTLE, CEASELESS = 1.0, 3.0, 13.0  # cost of a new row, by how the strokes changed. Costs are in nats
 ILLEGIBLE, CERTAIN = 3.0, 12.0  # the most that a segment can hold against a text, at no confidence and at full
-MISSED_MARK = 2.0  # the most that it holds against what it may have missed at its ends
+MISSED_MARK = 2.5  # the most that it holds against other ends, which are easily mistaken
 READABLE, TOO_BRIEF = 0.45, 10.0  # seconds, and the cost of a row of no duration
-SLOWEST_WORD = 1.0  # seconds for which a line that grows may pause
-MOST_SEGMENTS = 48
+MOST_SEGMENTS = 24
 
 
 class Lane:
@@ -24,6 +23,8 @@ class Lane:
 
     def __init__(self, first: Segment) -> None:
         self.segments = [first]
+        self._decided: tuple[Segment, bool, float] | None = None
+        """The last segment at the latest pass, whether it was open, and when the first run then ended."""
 
     @property
     def last(self) -> Segment:
@@ -35,17 +36,19 @@ class Lane:
 
     def take_runs(self, now: float) -> list[tuple[Segment, list[Segment]]]:
         """The runs of segments that have become rows for good, each with the segment whose text it bears."""
-        ended = [segment for segment in self.segments if not segment.is_open]
-        overfull = len(self.segments) > MOST_SEGMENTS
-        if not overfull and not any(segment.end < now - LAG for segment in ended):
+        overfull, state = len(self.segments) > MOST_SEGMENTS, (self.last, self.last.is_open)
+        soonest = self._decided[2] if self._decided and self._decided[:2] == state else self.segments[0].end
+        if not overfull and soonest >= now - LAG:
             return []
         runs = best_runs(self.segments)
+        self._decided = *state, next((run[-1].end for _, run in runs if run[-1].end >= now - LAG), 0)
         settled = [(bearer, run) for bearer, run in runs if run[-1].end < now - LAG]
         self.segments = self.segments[sum(len(run) for _, run in settled) :]
         if overfull and not settled:  # a logo may be misread in ever new ways for hours
             bearer, run = runs[0]
             if len(older := run[: MOST_SEGMENTS // 2]) > 1:
                 kept = bearer if bearer in older else older[0]
+                kept.switched, kept.first_placement = older[0].switched, older[0].first_placement
                 kept.start, kept.end = older[0].start, older[-1].end
                 self.segments[: len(older)] = [kept]
         return settled
@@ -57,9 +60,8 @@ def best_runs(segments: Sequence[Segment]) -> list[tuple[Segment, list[Segment]]
         return [(segments[0], list(segments))]
     count = len(segments)
     totals = [[0.0, *accumulate(emission(segments, at, state) for at in range(count))] for state in range(count)]
-    best: list[tuple[float, int, int]] = [
-        (0, 0, 0)
-    ]  # for each prefix: its cost, and the start and state of its last run
+    # For each prefix: its cost, and the start and state of its last run.
+    best: list[tuple[float, int, int]] = [(0, 0, 0)]
     for end in range(1, count + 1):
         options: list[tuple[float, int, int]] = []
         for start in range(end):
@@ -93,16 +95,19 @@ def emission(segments: Sequence[Segment], at: int, state: int) -> float:
         return 0.0
     shown = [text]
     if at < state and len(own) < len(text) and segment.duration < SLOWEST_WORD and grows(segments[at : state + 1]):
+        if text.startswith(own[:-1]) and between[0].stays_put:  # its last letter may have been half drawn
+            return 0.0
         shown += (text[:length] for length in range(max(len(own) - 1, 1), min(len(own) + 2, len(text))))
     cost = segment.evidence.log_likelihood(own) - max(map(segment.evidence.log_likelihood, shown))
-    if is_cut_short(own, text) and all(s.stays_put for s in between):
-        cost = min(cost, MISSED_MARK)
+    if differs_at_the_ends(own, text) and all(s.stays_put for s in between):
+        cost = min(cost, MISSED_MARK * min(segment.duration / SLOWEST_WORD, 1) ** 0.5)
     return weight * min(max(cost, 0), ILLEGIBLE + (CERTAIN - ILLEGIBLE) * segment.evidence.reading.confidence)
 
 
-def is_cut_short(part: str, text: str) -> bool:
-    """Whether `part` is `text` without its beginning or its last marks. More words at its end may be a new cue."""
-    return part in text and not any(map(str.isalnum, text.rpartition(part)[2]))
+def differs_at_the_ends(own: str, text: str) -> bool:
+    """Whether `own` has more or fewer marks at its ends, or lacks the beginning. More words may be a new cue."""
+    rest = text.rpartition(own)[2] if own in text else own.replace(text, "") if text in own else own
+    return not any(map(str.isalnum, rest)) and (own in text or text in own)
 
 
 def grows(segments: Sequence[Segment]) -> bool:

@@ -5,17 +5,19 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 
 from streamtext.frame import Frame
-from streamtext.geometry import Box
+from streamtext.geometry import Box, straightened
 from streamtext.jobs.subtitles.onsets import Onsets
 from streamtext.jobs.subtitles.placement import Placement
 from streamtext.jobs.subtitles.search import Candidate
 from streamtext.jobs.subtitles.segment import Segment
+from streamtext.recognition.evidence import sharpness
 
 TICK = 0.07  # least seconds between two searches: one every 0.08 to 0.1 s at common rates
 EAGER_SWEEP, LANE_SWEEP, IDLE_SWEEP = 0.4, 1.0, 5.0  # seconds between searches that no onset asked for
 IN_LANE, BEFORE_LANES, ELSEWHERE = 10, 25, 60  # strength of an onset that is worth a search
 USUAL_LANES = 3
 FARTHEST_MISSED = 4  # line heights
+BARE = 0.4  # of a line's sharpness
 GUESS_SCORE = 0.9
 
 
@@ -28,7 +30,7 @@ class SearchPlan:
         self._usual = deque[Placement]()
         """Where subtitles have lately been."""
         self._trembles = False
-        self._vacated: list[tuple[float, Placement]] = []
+        self._vacated: list[tuple[float, Segment]] = []
         self._switched_on: list[Box] = []
         self._began = self._lanes_swept_at = first.time
         self._swept_at, self._ticked_at = first.time - EAGER_SWEEP / 2, -math.inf
@@ -42,7 +44,7 @@ class SearchPlan:
 
     def vacate(self, segment: Segment, now: float) -> None:
         """A successor is not new where its edges fall on the old ones, so its place is searched in any case."""
-        self._vacated.append((now, segment.placement))
+        self._vacated.append((now, segment))
         self._trembles = segment.presence.trembles
 
     def expects(self, place: Placement) -> bool:
@@ -63,13 +65,15 @@ class SearchPlan:
         if sweep or now - self._swept_at > (LANE_SWEEP if self._trembles else patience):
             self._swept_at = now
             return [self._region]
-        places = places + [place for time, place in self._vacated if time < now]  # a line must be seen twice
-        self._vacated = [(time, place) for time, place in self._vacated if time >= now]
+        places = places + [old.placement for time, old in self._vacated if time < now and is_refilled(old, frame)]
+        self._vacated = [(time, old) for time, old in self._vacated if time >= now]  # a line must be seen twice
         if now - self._lanes_swept_at > (EAGER_SWEEP if self._trembles else LANE_SWEEP):
             self._lanes_swept_at = now
             places += (usual for usual in self._usual if not any(usual.is_level_with(s.placement) for s in in_view))
         around_onsets = [box.grown(0, 1.5 * self._onsets.cell) for box in self._switched_on]
-        return around_onsets + [self._across(place).grown(0, 0.6 * place.height) for place in places]
+        return around_onsets + [
+            (self._across(place) if place.vertical else place.box).grown(0, 0.6 * place.height) for place in places
+        ]
 
     def widened(self, candidate: Candidate) -> Candidate:
         """A detector may lose a letter or two beyond a thin one, but they were switched on with the rest."""
@@ -101,3 +105,8 @@ class SearchPlan:
         """All of the region that is level with a line."""
         box, (x0, y0, x1, y1) = place.box, self._region
         return box._replace(y0=y0, y1=y1) if place.vertical else box._replace(x0=x0, x1=x1)
+
+
+def is_refilled(old: Segment, frame: Frame) -> bool:
+    """Whether other strokes may stand where those of `old` were. A far shorter line is left to the onsets."""
+    return sharpness(straightened(frame.luma, old.placement.quad)) > BARE * old.presence.sharpness

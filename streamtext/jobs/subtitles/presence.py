@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Sequence
+from copy import copy
 from typing import NamedTuple
 
 import cv2
@@ -14,7 +15,7 @@ from streamtext.jobs.subtitles.placement import Placement
 from streamtext.recognition.evidence import sharpness
 from streamtext.tracking.appearance import Appearance
 
-ALIKE, FAINTEST = 0.7, 0.07  # similarity, and gain
+ALIKE, FAINTEST, GONE = 0.7, 0.07, 0.45  # similarity; gain; either
 IN_PLACE = 0.9  # similarity from which a line is not looked for nearby
 LEEWAY = 7, 0.25  # how far a line may tremble: the greater of so many pixels and line heights
 JOLT = 1.2  # pixels
@@ -23,7 +24,7 @@ REMEMBERED = 150  # frames
 CUT = 12  # median change around a line, in grey levels
 
 
-class Match(NamedTuple):
+class Fit(NamedTuple):
     """How one frame fits a line."""
 
     time: float
@@ -32,10 +33,16 @@ class Match(NamedTuple):
     similarity: float
     gain: float
     offset: tuple[float, float]
+    elsewhere: bool = False
+    """Whether it was found too far from its place."""
 
     @property
     def alike(self) -> bool:
         return self.similarity > ALIKE and self.gain > FAINTEST
+
+    @property
+    def gone(self) -> bool:
+        return min(self.similarity, self.gain) < GONE and not self.elsewhere
 
 
 class Presence:
@@ -47,12 +54,15 @@ class Presence:
         self._pose, self._offset = self._appearance.pose, (0.0, 0.0)
         self._leeway = max(LEEWAY[0], LEEWAY[1] * placement.height)
         self._jolts = 0
+        self.came_on = False
+        """Whether `trace_back` came to a frame without it."""
         self.sharpness = sharpness(straightened(frame.luma, placement.quad))
-        self.matches = deque([Match(frame.time, True, 1, 1, (0, 0))], REMEMBERED)
+        self.matches = deque([Fit(frame.time, True, 1, 1, (0, 0))], REMEMBERED)
 
-    def match(self, frame: Frame) -> Match:
+    def match(self, frame: Frame) -> Fit:
         """One jolt is a change, as when a centred line gains a mark. More are a picture that trembles."""
         pose, comparison = self._appearance.compare(frame, self._pose)
+        elsewhere = False
         if comparison.similarity < IN_PLACE:
             pose, moved = self._appearance.follow(frame, self._pose, (0, 0))
         if pose is not self._pose:
@@ -61,8 +71,13 @@ class Presence:
             if moved.similarity > ALIKE and math.hypot(*offset) <= self._leeway:
                 self._jolts += math.dist(offset, self._offset) > JOLT
                 self._pose, self._offset, comparison = pose, offset, moved
+            else:
+                elsewhere = moved.similarity > ALIKE
         held = comparison.held and self._jolts != 1
-        return Match(frame.time, held, comparison.similarity, comparison.gain, self._offset)
+        return Fit(frame.time, held, comparison.similarity, comparison.gain, self._offset, elsewhere)
+
+    def offset_in(self, frame: Frame) -> tuple[float, float]:
+        return copy(self).match(frame).offset
 
     def trace_back(self, earlier: Sequence[Frame], rivals: Sequence["Presence"]) -> int:
         """How many of the `earlier` frames, latest first, show it with no break and fit none of the `rivals` better."""
@@ -75,13 +90,14 @@ class Presence:
                 theirs.held and is_part if mine.held else theirs.held or theirs.similarity > mine.similarity
             )
             if outdone or not mine.alike:
-                beyond = [] if outdone else [mine]
+                beyond, self.came_on = [] if outdone else [mine], mine.gone
                 break
             self.matches.appendleft(mine)
         while beyond and is_fading([self.matches[0], *beyond]) and (frame := next(walk, None)):  # type: ignore[assignment]
             if frame.time in claimed:
                 break
             beyond.append(self.match(frame))
+        self.came_on |= bool(beyond) and beyond[-1].gone and not beyond[0].elsewhere
         self._pose, self._offset, self._jolts = self._appearance.pose, (0, 0), self._jolts * (self._jolts > 1)
         return len(self.matches) - 1 + fade_length([self.matches[0], *beyond])
 
@@ -98,12 +114,12 @@ class Presence:
         return net > max(self._leeway, np.linalg.norm(np.diff(offsets, axis=0), axis=1).sum()) / 2
 
 
-def is_fading(matches: Sequence[Match]) -> bool:
+def is_fading(matches: Sequence[Fit]) -> bool:
     """Whether the last is fainter than the one before it, and still there."""
     return FAINTEST < matches[-1].gain < matches[-2].gain - FADE_STEP
 
 
-def fade_length(matches: Sequence[Match]) -> int:
+def fade_length(matches: Sequence[Fit]) -> int:
     """How many of the `matches` after the first belong to a fade. One step down from full may be other text."""
     steps = 0
     while steps + 1 < len(matches) and is_fading(matches[: steps + 2]):
@@ -111,7 +127,7 @@ def fade_length(matches: Sequence[Match]) -> int:
     return steps if steps >= 2 or matches[0].gain < 0.8 else 0
 
 
-def is_cut(before: Frame, after: Frame) -> bool:
+def scene_changes(before: Frame, after: Frame) -> bool:
     """Whether most of the picture changes between the two."""
     return float(np.median(cv2.absdiff(thumbnail(before), thumbnail(after)))) > CUT
 

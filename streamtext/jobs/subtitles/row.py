@@ -1,19 +1,17 @@
 """One line of an overlay, with its final text and times."""
 
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 
 import cv2
 
 from streamtext.geometry import Box, Quad, resized
 from streamtext.jobs.subtitles.placement import Placement
-from streamtext.jobs.subtitles.segment import Segment, weighed
+from streamtext.jobs.subtitles.rereading import rivals_in, with_second_passes
+from streamtext.jobs.subtitles.segment import Segment
 from streamtext.jobs.subtitles.style import Style
-from streamtext.recognition.beam import spellings
-from streamtext.recognition.cascade import SURE
-from streamtext.recognition.evidence import Evidence, sharpness
-from streamtext.recognition.scripts import reordered
+from streamtext.recognition.evidence import UNSURE, Evidence, sharpness
 from streamtext.recognition.text_probability import text_probability
 
 TOGETHER = 0.17  # seconds within which two things happen at once
@@ -49,7 +47,9 @@ class Row:
         """From a run of segments that has the text of `bearer`. Those that show all of it have a say in the reading."""
         place, first = bearer.placement, run[0].first_placement
         whole = [s for s in run if s is not bearer and abs(s.placement.length - place.length) < place.height / 2]
-        evidence = weighed([bearer.evidence, *(segment.evidence for segment in whole)])
+        evidence = reduce(Evidence.joined, (segment.evidence for segment in whole), bearer.evidence)
+        is_promising = any(segment.is_promising for segment in run)
+        evidence = with_second_passes(evidence) if is_promising or evidence.reading.confidence > UNSURE else evidence
         last, reading = run[-1].placement, evidence.reading
         shifts = last.start - first.start, last.end - first.end
         wandered = min(shifts) > place.height or max(shifts) < -place.height
@@ -60,11 +60,11 @@ class Row:
             run[0].start,
             run[-1].end,
             Style.of(evidence.best_view.strip),
-            switched=run[0].switched or run[-1].switched,
+            switched=(run[0].switched or run[-1].switched) and not run[0].is_fixture,
             grew=first.length < place.length - place.height,
             moving=wandered or 2 * sum(segment.moving for segment in run) > len(run),
             probability=text_probability(reading, max(segment.score for segment in run)),
-            rivals=rivals_in(evidence),
+            rivals=rivals_in(evidence) if is_promising else (),
             picture=jpeg_of(max([bearer, *whole], key=lambda s: sharpness(s.picture))) if with_picture else b"",
         )
 
@@ -101,6 +101,11 @@ class Row:
     def duration(self) -> float:
         return self.end - self.start
 
+    @property
+    def is_legible(self) -> bool:
+        """By the confidence in any six characters, since a long line is rarely sure in all."""
+        return bool(self.text and self.confidence ** min(6 / len(self.text), 1) > UNSURE)
+
     def shared_time(self, other: "Row") -> float:
         return min(self.end, other.end) - max(self.start, other.start)
 
@@ -110,16 +115,6 @@ class Row:
 
 def has_letters(text: str | None) -> bool:
     return any(map(str.isalpha, text or ""))
-
-
-def rivals_in(evidence: Evidence) -> tuple[tuple[str, float], ...]:
-    text = evidence.reading.text
-    if not text or evidence.reading.confidence > SURE:
-        return ()
-    # The last hypothesis is that of the best reader that was asked.
-    others = (unicodedata.normalize("NFC", reordered(other)) for other in spellings(evidence.hypotheses[-1].lattice))
-    own = evidence.log_likelihood(text)
-    return tuple((other, evidence.log_likelihood(other) - own) for other in others if other != text)
 
 
 def jpeg_of(segment: Segment) -> bytes:

@@ -1,6 +1,6 @@
 """Finds the level lines in some bands of a frame."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from streamtext.detection import Detector
@@ -16,12 +16,13 @@ class Candidate(NamedTuple):
     score: float
 
 
-def candidates_in(frame: Frame, areas: Iterable[Box], region: Box, detector: Detector) -> list[Candidate]:
-    """The lines in the rows of `region` that the `areas` reach. One that a band's edge cuts gets a taller band."""
+def candidates_in(frame: Frame, areas: Sequence[Box], region: Box, detector: Detector) -> list[Candidate]:
+    """The lines in the rows of `region` that the `areas` reach. If one in an area is cut, its band is made taller."""
     found: list[Candidate] = []
     for band in bands_over(areas, region):
         lines = list(lines_in(frame, band, detector))
-        if cut := [line.placement for line in lines if is_cut(line.placement, band, region)]:
+        cut = [place for place, _ in lines if is_cut(place, band, region) and any(map(place.box.overlap, areas))]
+        if cut:
             taller = [band, *(p.box.grown(0, region.height if p.vertical else p.height) for p in cut)]
             lines = list(lines_in(frame, band := bands_over(taller, region)[0], detector))
         found += (line for line in lines if not is_cut(line.placement, band, region))

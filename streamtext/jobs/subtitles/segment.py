@@ -1,25 +1,22 @@
 """One stay of one line on the screen, for as long as it reads the same."""
 
 import math
-from collections.abc import Sequence
 
 from streamtext.frame import Frame
-from streamtext.geometry import Image, resized, straightened
+from streamtext.geometry import Image
 from streamtext.jobs.subtitles.placement import Placement
-from streamtext.jobs.subtitles.presence import Match, Presence, fade_length, is_cut, is_fading, is_obscured
+from streamtext.jobs.subtitles.presence import JOLT, Fit, Presence, fade_length, is_fading, is_obscured, scene_changes
+from streamtext.jobs.subtitles.rereading import SURE, with_last_look, with_other_framings, with_second_passes
 from streamtext.recognition.cascade import Cascade
-from streamtext.recognition.evidence import UNSURE, Evidence, sharpness
+from streamtext.recognition.evidence import Evidence, sharpness
 from streamtext.recognition.text_probability import is_hopeless
-from streamtext.recognition.view import MARGINS, View
 
 SECOND_LOOK = 0.25  # seconds after a line is found, by when it has faded in or grown
 SOONEST, LATEST = 0.07, 0.6  # seconds between two looks at a line that changes and still reads the same
+SLOWEST_WORD = 1.0  # seconds for which a line that grows may pause
 FULL, BRIGHTER = 0.9, 1.25  # gain
-IDLE = 8
+IDLE = 8  # times as long, for a line that is most likely scenery
 RESTLESS = 0.3  # share of its frames
-SURE = 0.9  # confidence
-OTHER_FRAMINGS = (0.0, 1.2), (0.18, 1.5)
-"""Margin above and below, in line heights, and stretch. Narrow letters with stacked marks read better widened."""
 PICTURE_MARGINS = 1.2, 0.25  # line heights: enough to show a mark that was missed
 
 
@@ -33,6 +30,9 @@ class Segment:
         self.captured = first.captured
         self.switched = False
         """Whether it came or went while the rest of the picture stayed, as a sign in the scene cannot."""
+        self.expected = False
+        """Whether it stands just where subtitles have been."""
+        self.is_fixture = False
         self.obscured = False
         """Whether it was lost in a flash or a blur, and may still be there."""
         self.resembles_last = False
@@ -47,8 +47,10 @@ class Segment:
         self.picture = picture_of(frame, self.placement)
         self._clear: Frame | None = frame
         """The latest frame that shows it at full strength."""
-        self._leaving: list[Match] = []
-        self._looked_at, self._patience, self._looks = frame.time, SOONEST, 1
+        self._leaving: list[Fit] = []
+        self._left_alone = False
+        self._looked_at, self._patience = frame.time, SOONEST
+        self._looks_owed = int(evidence.reading.confidence < SURE)
 
     @property
     def text(self) -> str | None:
@@ -81,18 +83,42 @@ class Segment:
     def moving(self) -> bool:
         return self._drifting_frames > self._frames / 2
 
+    @property
+    def is_promising(self) -> bool:
+        """Whether it may well be a subtitle. Little is spent on other lines."""
+        is_legible = self.expected or not is_hopeless(self.evidence.reading, self.score)
+        return (self.switched or self.expected) and is_legible and not (self.moving or self.is_fixture)
+
     def wants_look(self, now: float) -> bool:
-        """A line that was not switched on is most likely scenery, which onsets and sweeps may look after."""
         waited = now - self._looked_at
         if self.holds:
-            return self.switched and self._looks <= 1 + self.grew and waited >= SECOND_LOOK
-        return waited >= self._patience * (1 if self.switched else IDLE)
+            return self.is_promising and self._looks_owed > 0 and waited >= SECOND_LOOK
+        return waited >= self._patience * (1 if self.is_promising else IDLE)
+
+    def succeed(self, old: "Segment") -> None:
+        """It is taking over from `old`."""
+        after = [match for match in old.presence.matches if match.time >= self.start]
+        self.resembles_last = bool(after)
+        self.stays_put = bool(after) and (old.presence.trembles or math.hypot(*after[0].offset) < JOLT)
+        self.grew = self.placement.reach_beyond(old.placement) > 0 and old.duration < SLOWEST_WORD
+        self._looks_owed += self.grew
+        if old.duration <= 0:  # it was this line all along
+            self.switched, self.resembles_last = self.switched or old.switched, old.resembles_last
+        elif after:
+            self.switched = old.switched
+        if after and old.restless:
+            self._patience = min(2 * old._patience, LATEST)
 
     def looked_at(self, frame: Frame) -> None:
         """A search has left it as it is."""
         if not self.holds:
             self._patience = min(2 * self._patience, LATEST)
-        self._looked_at, self._looks = frame.time, self._looks + 1
+        self._looked_at, self._looks_owed = frame.time, self._looks_owed - 1
+
+    def look_again(self, frame: Frame) -> None:
+        """Something beside it may yet prove to be part of it."""
+        if self.holds and frame.time - self.start < 2 * SLOWEST_WORD:
+            self._looked_at, self._looks_owed = frame.time, 1
 
     def renew(self, frame: Frame, presence: Presence, evidence: Evidence, *, is_whole: bool) -> None:
         """Its strokes have changed, as in karaoke, but not its words."""
@@ -112,10 +138,11 @@ class Segment:
             return
         if not self._leaving and self._clear:
             self.obscured = is_obscured(frame, self._clear, self.placement.box)
-            self.switched |= not (self.obscured or is_cut(before, frame))
+            self._left_alone = not (self.obscured or match.elsewhere or scene_changes(before, frame))
         self._leaving.append(match)
         if not is_fading(trail := [matches[-1], *self._leaving]):
             self.end = self._leaving[fade_length(trail)].time
+            self.switched |= self._left_alone and match.gone
 
     def settle(self, cascade: Cascade) -> None:
         """Once it has ended: reads its last clear frame too, and lets go of that frame."""
@@ -123,47 +150,19 @@ class Segment:
         if frame is None:
             return
         self._note_drift()
-        if self.duration > SECOND_LOOK and not self.moving and not is_hopeless(self.evidence.reading, self.score):
-            if self.is_whole and (self.switched or self.grew):
-                self._look_again(frame, cascade)
-            if self.evidence.reading.confidence < SURE:
-                views = (view_of(frame, self.placement, cascade, *framing) for framing in OTHER_FRAMINGS)
-                others = Evidence(cascade, tuple((self.evidence.quality, view) for view in views))
-                self.evidence = self.evidence.joined(others)
-            self.evidence = weighed([self.evidence])
+        if self.duration > SECOND_LOOK and self.is_promising:
+            if self.is_whole:
+                self.evidence, self.placement = with_last_look(
+                    self.evidence, frame, self.placement, cascade, grew=self.grew
+                )
+            self.evidence = with_second_passes(with_other_framings(self.evidence, frame, self.placement, cascade))
         self._portray(frame)
-
-    def _look_again(self, frame: Frame, cascade: Cascade) -> None:
-        """A mark at an end may have been typed last, or been lost against the ground when the line was first read."""
-        last = Evidence.of(cascade, view := cascade.look(frame, self.placement.quad))
-        old, new = self.evidence.reading, last.reading
-        if old.text and new.text and old.text != new.text and (old.text in new.text or new.text in old.text):
-            if len(new.text) > len(old.text) and new.confidence > UNSURE * old.confidence:
-                self.evidence, self.placement = last, Placement.of(view.quad)
-        else:
-            self.evidence = self.evidence.joined(last)
 
     def _note_drift(self) -> None:
         self._drifting_frames += len(self.presence.matches) * self.presence.drifts
 
     def _portray(self, frame: Frame) -> None:
         self.picture = max(self.picture, picture_of(frame, self.placement), key=sharpness)
-
-
-def weighed(evidence: Sequence[Evidence]) -> Evidence:
-    """All of it together, with the second passes that it wants."""
-    whole, *others = evidence
-    for other in others:
-        whole = whole.joined(other)
-    while whole.wants_second_pass:
-        whole = whole.joined(whole.second_pass())
-    return whole
-
-
-def view_of(frame: Frame, place: Placement, cascade: Cascade, margin: float = MARGINS[1], stretch: float = 1) -> View:
-    """Of a line whose ends are known."""
-    strip = straightened(*frame.bgr_around(place.quad.padded(MARGINS[0], margin)))
-    return cascade.look_at_strip(resized(strip, stretch * strip.shape[1], len(strip)), place.quad)
 
 
 def picture_of(frame: Frame, placement: Placement) -> Image:

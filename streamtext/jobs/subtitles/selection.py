@@ -6,61 +6,22 @@ from the scene. A line elsewhere is one of them if it looks like them and keeps 
 
 import re
 from bisect import bisect_left
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from streamtext.geometry import Box
-from streamtext.jobs.subtitles.placement import Placement
 from streamtext.jobs.subtitles.row import TOGETHER, Row, has_letters
+from streamtext.jobs.subtitles.series import ESTABLISHED, Series
 from streamtext.recognition.evidence import UNSURE
 from streamtext.recognition.text_probability import LIKELY
 
-SHORTEST, LONGEST_ALONE, LONGEST = 0.15, 12.0, 60.0  # seconds
-ESTABLISHED = 3  # different texts
-SIZES_IN_SERIES = 1.8  # ratio of heights; in Hebrew or Arabic, one line may have no tall letter and the next many
-MOST_SERIES, RECENT = 64, 8
+SHORTEST, TICK, LONGEST_ALONE, LONGEST = 0.15, 1.1, 12.0, 60.0  # seconds
+MOST_SERIES = 64
 ADDRESS = re.compile(r"(https?://|www\.|@)\S+")  # a watermark, when it stands alone
-CLOCK = re.compile(r"[\d\s./-]*\d\d?[:.]\d\d(?:[:.]\d+)*\s*(?:[AP]M)?", re.IGNORECASE)
+CLOCK = re.compile(r"\d[:.]\d\d")
 KANA = re.compile(r"[\u3040-\u30ff\s]+")
 RUBY_SIZE = 0.72
-
-
-@dataclass(eq=False)
-class Series:
-    """`recent` holds the latest of its rows that had new words, and `texts` counts them all."""
-
-    recent: deque[Row]
-    texts: int = 1
-    switched: bool = False
-
-    def takes(self, row: Row) -> bool:
-        place = row.placement
-        return self._is_aligned_with(place) and any(
-            place.is_level_with(other.placement)
-            and place.has_size_of(other.placement, SIZES_IN_SERIES)
-            and ((row.switched and other.switched) or row.style.is_like(other.style))
-            for other in self.recent
-        )
-
-    def _is_aligned_with(self, place: Placement) -> bool:
-        """At the start, the centre or the end: at whichever its rows have kept to."""
-        anchors = np.array(
-            [(p.start, (p.start + p.end) / 2, p.end) for p in (*(r.placement for r in self.recent), place)]
-        )
-        near = np.abs(anchors[:, None] - anchors) < max(place.height, self.recent[-1].height)
-        kept = near[:-1, :-1].sum(1).max(0)
-        return bool((near[-1, :-1].any(0) & (kept == kept.max())).any())
-
-    def looks_like(self, row: Row) -> bool:
-        return any(row.placement.has_size_of(o.placement) and row.style.is_like(o.style) for o in self.recent)
-
-    @property
-    def strength(self) -> int:
-        """One text that came and went with the scene is a sign. Several, all alike, are captions timed to the cuts."""
-        return self.texts if self.switched or self.texts >= ESTABLISHED else 0
 
 
 @dataclass
@@ -73,14 +34,14 @@ class Selection:
 
     def learn(self, row: Row) -> None:
         """Takes each row once."""
-        if not (could_be_spoken(row) and row.probability > LIKELY / 2 and (row.text is None or has_letters(row.text))):
+        if not could_be_spoken(row) or is_ticking(row) or row.probability < LIKELY / 2:
             return
-        if (series := self._series_of(row)) is None:
-            self._series.append(series := Series(deque([row], RECENT)))
-        elif not any(has_same_words(row.text, other.text) for other in series.recent):
-            series.recent.append(row)
-            series.texts += 1
-        series.switched |= row.switched
+        if row.text is not None and not has_letters(row.text):
+            return
+        if series := self._series_of(row):
+            series.add(row)
+        else:
+            self._series.append(Series.of(row))
         self._series.sort(key=lambda series: (-series.strength, -series.recent[-1].end))
         if len(self._series) > MOST_SERIES:
             self._series.pop()
@@ -105,16 +66,16 @@ class Selection:
 
         def is_taken(row: Row) -> bool:
             own = series[row]
-            if own in leading:
-                legible = row.confidence > (UNSURE / 2 if own.looks_like(row) else UNSURE)
-                return row.probability > LIKELY / 2 or (row.switched and legible)
-            if row in crossing or (own and intruders[own] > own.texts / 4):
+            if own in leading and (own.texts >= ESTABLISHED or not is_ticking(row)):
+                is_clear = row.confidence > (UNSURE / 2 if own.looks_like(row) else UNSURE)
+                return row.probability > LIKELY / 2 or (row.switched and is_clear)
+            if row in crossing or is_ticking(row) or (own and intruders[own] > own.texts / 4):
                 return False
-            if row.probability < LIKELY or strength[row] >= ESTABLISHED:
-                return row.probability >= LIKELY
-            if leading:
-                return row.switched and any(found.looks_like(row) for found in leading)
-            return row.switched or self._has_usual_place(row)
+            if row.switched and any(found.looks_like(row) for found in leading):
+                return is_probable(row)
+            if strength[row] >= ESTABLISHED:
+                return is_probable(row)
+            return not leading and is_probable(row) and row.is_legible and (row.switched or self._has_usual_place(row))
 
         taken = set(filter(is_taken, rows))
         return [
@@ -138,13 +99,19 @@ def is_still_text(row: Row) -> bool:
 
 
 def is_ticking(row: Row) -> bool:
-    return bool(CLOCK.fullmatch(row.text or "")) and row.duration < 1.1
+    """Whether it is a running clock: a time that is brief, or has next to no words with it."""
+    text = row.text or ""
+    is_bare = sum(map(str.isdigit, text)) > 2 * sum(map(str.isalpha, text))
+    return bool(CLOCK.search(text)) and (row.duration < TICK or is_bare)
 
 
 def could_be_spoken(row: Row) -> bool:
-    return (
-        is_still_text(row) and row.duration <= LONGEST and not is_ticking(row) and not ADDRESS.fullmatch(row.text or "")
-    )
+    return is_still_text(row) and row.duration <= LONGEST and not ADDRESS.fullmatch(row.text or "")
+
+
+def is_probable(row: Row) -> bool:
+    """A cue of a letter or two is seldom likely text by itself, but it may be read beyond doubt."""
+    return row.probability >= LIKELY or (row.confidence > UNSURE and has_letters(row.text))
 
 
 def crosses(row: Row, other: Row) -> bool:
@@ -158,22 +125,10 @@ def crosses(row: Row, other: Row) -> bool:
 
 def is_companion(row: Row, subtitle: Row) -> bool:
     """A second language, say, in a style of its own."""
-    return (
-        row.is_timed_with(subtitle) and row.placement.is_stacked_with(subtitle.placement) and row.probability > LIKELY
-    )
+    return row.is_timed_with(subtitle) and row.placement.is_stacked_with(subtitle.placement) and is_probable(row)
 
 
 def is_ruby(row: Row, base: Row) -> bool:
     """Furigana: small kana that spell out the line beside them."""
     small = row.height < RUBY_SIZE * base.height and row.placement.is_stacked_with(base.placement)
     return small and bool(KANA.fullmatch(row.text or "")) and row.placement.reach_beyond(base.placement) < 1
-
-
-def has_same_words(text: str | None, other: str | None) -> bool:
-    """A watermark that is read in several ways is still one text."""
-    return bool(text and other) and 2 * len(letter_pairs(text) & letter_pairs(other)) >= len(letter_pairs(text))
-
-
-def letter_pairs(text: str | None) -> set[str]:
-    letters = " " + "".join(filter(str.isalpha, (text or "").casefold())) + " "
-    return {letters[index : index + 2] for index in range(len(letters) - 1)}

@@ -26,5 +26,8 @@ class Style(NamedTuple):
         colours, tones = strip.reshape(-1, 3)[light >= quantile(light, PUREST)], tone.ravel()
         return cls(cv2.mean(colours[None])[:3], float(tones[dark >= quantile(dark, PUREST)].mean()))
 
-    def is_like(self, other: "Style") -> bool:
-        return math.dist(self.light, other.light) < SAME_LIGHT and abs(self.dark - other.dark) < SAME_DARK
+    def is_like(self, other: "Style", *, outline: bool = True) -> bool:
+        """Without an `outline`, the dark is whatever lies behind."""
+        return math.dist(self.light, other.light) < SAME_LIGHT and (
+            abs(self.dark - other.dark) < SAME_DARK or not outline
+        )

@@ -5,8 +5,9 @@ from collections import deque
 from streamtext.detection import Detector
 from streamtext.frame import Frame
 from streamtext.geometry import Box
+from streamtext.jobs.subtitles.fixtures import Fixtures
 from streamtext.jobs.subtitles.intake import segment_for
-from streamtext.jobs.subtitles.lane import SLOWEST_WORD, Lane
+from streamtext.jobs.subtitles.lane import Lane
 from streamtext.jobs.subtitles.plan import SearchPlan
 from streamtext.jobs.subtitles.row import Row, has_letters
 from streamtext.jobs.subtitles.search import Candidate, candidates_in
@@ -18,12 +19,13 @@ HISTORY, MOST_PIXELS = 1.2, 100_000_000  # seconds of frames by which to date a 
 SHORTEST_GAP, LONGEST_OBSCURED = 0.06, 1.05  # seconds without a line that make its return a new one
 
 
-class Follower:
+class RowFinder:
     """For frames of one size, in the order of time."""
 
     def __init__(self, first: Frame, region: Box, detector: Detector, cascade: Cascade, stride: int | None) -> None:
         self._region, self._detector, self._cascade, self._stride = region, detector, cascade, stride
         self._plan = SearchPlan(first, region)
+        self._fixtures = Fixtures()
         self._history = deque[Frame]()
         self._frames = 0
         self.lanes: list[Lane] = []
@@ -37,7 +39,7 @@ class Follower:
         """With `sweep`, all of it is searched."""
         for segment in self.segments:
             segment.follow(frame, self._history[0])
-            if not segment.is_open and segment.switched and has_letters(segment.text):
+            if not segment.is_open and segment.is_promising and has_letters(segment.text):
                 self._plan.vacate(segment, frame.time)
         sweep |= bool(self._stride and self._frames % self._stride == 0)
         if sweep or self._plan.is_due(frame.time):
@@ -79,7 +81,13 @@ class Follower:
         frames, expected = [frame, *self._history], self._plan.expects(place)
         if segment := segment_for(candidate, frames, lanes, self._cascade, expected=expected):
             self._add(segment, lanes)
-            if segment.switched and segment.evidence.reading.confidence > UNSURE and has_letters(segment.text):
+            segment.is_fixture = self._fixtures.include(segment)
+            if (
+                segment.is_promising
+                and segment.switched
+                and segment.evidence.reading.confidence > UNSURE
+                and has_letters(segment.text)
+            ):
                 self._plan.learn(segment)
                 self._cascade.remember(segment.text)
 
@@ -96,11 +104,5 @@ class Follower:
             self.lanes.append(Lane(segment))
             return
         lane = min(close, key=lambda lane: lane.last.placement.gap_to(segment.placement))
-        old = lane.last
-        after = [match for match in old.presence.matches if match.time >= segment.start]
-        segment.resembles_last = bool(after)
-        segment.stays_put = bool(after) and (old.presence.trembles or after[0].offset == (0, 0))
-        segment.grew = segment.placement.reach_beyond(old.placement) > 0 and old.duration < SLOWEST_WORD
-        if old.duration <= 0:
-            segment.switched, segment.resembles_last = segment.switched or old.switched, old.resembles_last
+        segment.succeed(lane.last)
         lane.add(segment)
