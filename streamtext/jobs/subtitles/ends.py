@@ -19,7 +19,7 @@ MOST_TRIMMED = 0.25
 
 
 def still_part(place: Placement, frame: Frame, before: Frame, offset: Point, kept: list[Placement]) -> Placement:
-    """Without an end that has moved since `before`, where the line stood `offset` from its place; but for `kept` places."""
+    """Without an end that has moved since `before`, when the line stood `offset` away. The `kept` places stay."""
     now, then = (
         cv2.Sobel(straightened(luma, quad), cv2.CV_32F, 1, 0)
         for luma, quad in ((frame.luma, place.quad), (before.luma, place.quad.moved(*offset)))

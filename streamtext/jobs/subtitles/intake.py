@@ -85,7 +85,7 @@ def first_view(
     whole, remaining = Placement.of(view.quad), [rival for rival in rivals if rival.remains]
     moved_since = presence.matches[max(len(presence.matches) - 1 - STEADY_FOR, 0)]
     place = still_part(whole, frame, next(f for f in frames if f.time == moved_since.time), moved_since.offset, [])
-    if remaining and len(presence.matches) <= STEADY_FOR:  # what was added to a line must first have stood still
+    if remaining and len(presence.matches) <= STEADY_FOR // 3:  # what was added to a line must first have stood still
         before = frames[min(STEADY_FOR, len(frames) - 1)]
         place = still_part(place, frame, before, presence.offset_in(before), [r.placement for r in remaining])
     start = min([start, *(rival.start for rival in remaining)])
