@@ -13,12 +13,13 @@ as {"shots": [{"start": 0.0, "words": ["EXIT"]}]}. A word is a repeat if it is s
 written there, and more than once. With --look-away, each shot is broken in the middle by two seconds of something else.
 
 `whole` films pairs of signs that share lines (tests/signs.py): they are cut to, switched, panned to, brought into
-focus, typed, or passed in front of. It lists each sign that is not said just once and whole.
+focus, typed, passed in front of, or held half out of view. It lists each sign that is not said just once and whole.
 """
 
 import argparse
 import bisect
 import json
+import logging
 import re
 import sys
 import tempfile
@@ -132,6 +133,7 @@ def repeats(clip: Path, settings: Settings, look_away: bool) -> dict[str, float]
 
 
 def wholeness(seeds: range, settings: Settings) -> dict[str, float]:
+    logging.disable(logging.WARNING)
     counts = Counter[str](dict.fromkeys(("signs", "said whole", "said again", "parts", "parts, said to be so"), 0))
     for seed in seeds:
         film, pipeline, narrator = Film(seed), Pipeline(settings), Narrator(settings, guidance=False)

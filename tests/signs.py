@@ -12,7 +12,7 @@ RATE, WIDTH, HEIGHT = 20, 640, 360
 HEADS = ("DO NOT", "NO", "NEVER", "Avoid", "PLEASE", "Platform 1", "Platform 2", "Gate 14", "Gate 17", "STAFF ONLY")
 BODIES = ("ENTER", "TOUCH", "KEEP LEFT", "DRINK THIS", "OPEN", "ENTRY", "PARKING", "London", "Boarding", "cross here")
 TAILS = ("WATER", "CLOSED", "AT NIGHT", "cancelled", "EXCEPT BUSES", "OUT OF ORDER")
-WAYS = ("cut", "switch", "enter", "creep", "fade", "typed", "passer")
+WAYS = ("cut", "switch", "enter", "creep", "fade", "typed", "passer", "rest")
 
 
 def pair(pick):
@@ -78,6 +78,13 @@ class Film:
 
     def _creep(self, sign):
         return self._enter(sign, speeds=(1.5, 4))
+
+    def _rest(self, sign):
+        """The camera first rests with an edge through the first line or the last."""
+        shown = self._pick.uniform(0.25, 0.8) * 0.7 * self._size  # of a capital's height
+        top = HEIGHT / 2 - 1.5 * self._pitch + 0.25 * self._size
+        y = self._pick.choice([shown - top - 0.7 * self._size, HEIGHT - shown - top - (len(sign) - 1) * self._pitch])
+        return [self._picture(sign, 0, y)] * 3 * RATE + [self._picture(sign, 0, y * (1 - n / 15)) for n in range(15)]
 
     def _fade(self, sign):
         """One line comes into focus later than the rest."""

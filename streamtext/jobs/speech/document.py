@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from streamtext.event import Text
 from streamtext.frame import Frame
 from streamtext.geometry import Box, straightened
+from streamtext.jobs.speech.gaps import gaps_in
 from streamtext.jobs.speech.sign import Sign
 from streamtext.jobs.speech.utterance import Utterance
 from streamtext.jobs.speech.watched import WatchedLine
@@ -12,6 +13,7 @@ from streamtext.layout import blocks_of
 from streamtext.recognition.view import MARGINS
 
 END = "End of the page."
+TIGHT = 0.4  # line heights by which text may come nearer to an edge than in video: people crop their pictures
 
 
 class Document:
@@ -50,11 +52,13 @@ class Document:
         return self.next(announce_end=True) or Utterance("reply", END)
 
 
-def signs_of(readings: Iterable[Text], frame: Frame, region: Box) -> list[Sign]:
+def signs_of(readings: Iterable[Text], frame: Frame, region: Box, *, with_gaps: bool = False) -> list[Sign]:
     """The blocks of a picture that is seen only once, in reading order."""
     lines = []
     for reading in readings:
         lines.append(line := WatchedLine(reading.quad, frame.time))
         line.read(reading, straightened(frame.luma, reading.quad.padded(*MARGINS)), frame.time)
-        line.place(reading.quad, region, frame.time)
+        line.place(reading.quad, region.grown(TIGHT * reading.quad.height, 0), frame.time)
+    if with_gaps:
+        lines += [gap for gap in gaps_in(frame, region, lines) if gap.confidence]
     return [Sign(block.rows) for block in blocks_of(lines)]

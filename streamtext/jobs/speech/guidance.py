@@ -25,7 +25,7 @@ MOVES: dict[Edge, str] = {"left": "left", "right": "right", "top": "up", "bottom
 
 INTERVAL = 0.5  # seconds between two looks
 QUIET = 10.0  # seconds before the same advice is given again
-SMALL = 12  # pixels
+SMALL = 14  # pixels
 SHAKY, SWINGING = 0.25, 1.0  # picture widths a second: too fast to read text, and too fast to find any
 MOST_EXAMINED = 3
 
@@ -77,7 +77,7 @@ class Guide:
         found = sorted(detect_in(locator(), frame, region), key=lambda each: -each.score * each.quad.length)
         longest = [each.quad for each in found[:MOST_EXAMINED]]
         strips = {quad: straightened(frame.luma, quad.padded(*MARGINS)) for quad in longest}
-        quads = [quad for quad in longest if looks_like_writing(strips[quad])]
+        quads = [quad for quad in longest if looks_like_writing(strips[quad]) or is_upside_down(strips[quad])]
         if glare_in(frame, region, [quad.box for quad in quads]):
             return GLARE
         if not quads:

@@ -46,7 +46,7 @@ def is_upside_down(strip: Image) -> bool:
     reader, strip = BuiltinReader(), strip[:, : ENOUGH * len(strip)]
     turned = reader.read(cv2.rotate(strip, cv2.ROTATE_180))
     doubt = -turned.log_likelihood(text := turned.best())
-    if sum(map(str.isalnum, text)) < 3 or OTHER_SCRIPT in text or doubt > 0.12 * len(text):
+    if sum(map(str.isalnum, text)) < 3 or OTHER_SCRIPT in text or doubt > 0.2 * len(text):
         return False
     as_is = reader.read(strip)
-    return OTHER_SCRIPT in as_is.best() or -as_is.log_likelihood(as_is.best()) > 2 * doubt + 0.7
+    return OTHER_SCRIPT in as_is.best() or -as_is.log_likelihood(as_is.best()) > 2 * doubt + 0.4

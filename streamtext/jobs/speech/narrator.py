@@ -1,5 +1,6 @@
 """Decides what to say next. There is no queue to go stale: each utterance is chosen from what is in view then."""
 
+import logging
 import math
 from collections.abc import Iterable
 
@@ -7,7 +8,7 @@ from streamtext.event import Result
 from streamtext.frame import Frame
 from streamtext.jobs.speech.document import Document, signs_of
 from streamtext.jobs.speech.guidance import Guide
-from streamtext.jobs.speech.lookout import Lookout, announcement
+from streamtext.jobs.speech.lookout import AIMING, Lookout, announcement
 from streamtext.jobs.speech.memory import Memory
 from streamtext.jobs.speech.page import PageScan
 from streamtext.jobs.speech.scene import Scene
@@ -15,6 +16,8 @@ from streamtext.jobs.speech.sign import PATIENCE, Sign
 from streamtext.jobs.speech.utterance import Utterance
 from streamtext.pipeline.search import region_of
 from streamtext.settings import Settings
+
+log = logging.getLogger(__name__)
 
 
 class Narrator:
@@ -37,6 +40,7 @@ class Narrator:
         self._scene, self._memory = Scene(), Memory()
         self._asked: list[Utterance] = []
         self._frame: Frame | None = None
+        self._uncut_at = 0.0
 
     def observe(self, result: Result) -> None:
         self._frame = frame = result.frame
@@ -54,6 +58,11 @@ class Narrator:
             self.scan.observe(frame, region)
         elif self._guide and not (self.paused or self.document):
             self._guide.observe(frame, region, self._scene.signs, result.tracks)
+        if self._guide or not any(sign.cut and sign.news for sign in self._scene.signs):
+            self._uncut_at = max(self._uncut_at, frame.time)
+        elif frame.time - self._uncut_at > AIMING:
+            self._uncut_at = math.inf  # once is enough
+            log.warning("some text is cut off at an edge of the picture, and is not said")
 
     def next(self) -> Utterance | None:
         if not (frame := self._frame):

@@ -13,7 +13,7 @@ from streamtext.frame import Frame
 from streamtext.geometry import Box, Quad, overlaps
 from streamtext.jobs.speech import guidance
 from streamtext.jobs.speech.document import Document, signs_of
-from streamtext.jobs.speech.gaps import POSSIBLE, gaps_in, locator
+from streamtext.jobs.speech.gaps import POSSIBLE, locator
 from streamtext.jobs.speech.guidance import Advice
 from streamtext.jobs.speech.optics import glare_in, is_dark, paper_beyond, sharpness, speed_of
 from streamtext.jobs.speech.utterance import Utterance
@@ -28,6 +28,7 @@ GOOD_LOOKS = 4  # in a row, before the page is read
 MOST_READ = 3  # frames
 REMINDER = 4.0  # seconds before the same advice is given again
 MARGIN, PAPER_MARGIN = 0.5, 3.0  # line heights that must be clear: in any case, and where the paper goes on
+SMALLEST = 12  # pixels of a line
 SHARP = 0.9  # the `sharpness` under which lines begin to be lost
 
 
@@ -94,7 +95,7 @@ def fault_in(frame: Frame, region: Box, quads: list[Quad]) -> str | None:
             cut |= lone
     if cut:
         return guidance.cut_off(cut, "Page")
-    if height < guidance.SMALL:
+    if height < SMALLEST:
         return guidance.TOO_FAR
     return guidance.GLARE if glare_in(frame, region, boxes) else None
 
@@ -107,9 +108,7 @@ def read_page(frames: list[Frame], region: Box, settings: Settings) -> Document:
         if frame.box == best.box and not all(line.confidence >= CLEAR for line in lines):
             (x, y), _ = cv2.phaseCorrelate(*(each.level(1).astype(np.float32) for each in (frame, best)))
             lines = bettered(lines, [replace(line, quad=line.quad.moved(2 * x, 2 * y)) for line in reader.read(frame)])
-    gaps = gaps_in(best, region, lines)
-    unread = [Line(quad=gap.quad, text=None, confidence=0) for gap in gaps if gap.confidence]
-    return Document(signs_of([*lines, *unread], best, region) if lines else [])
+    return Document(signs_of(lines, best, region, with_gaps=True))
 
 
 def bettered(lines: list[Line], others: list[Line]) -> list[Line]:

@@ -6,7 +6,16 @@ from typing import Literal, NamedTuple
 
 from streamtext.geometry import Quad
 from streamtext.jobs.speech.watched import REREADING, Edge, WatchedLine
-from streamtext.jobs.speech.wording import PART, UNREADABLE, corrected_numbers, is_within, sayable, sound, spelled
+from streamtext.jobs.speech.wording import (
+    PART,
+    PROBABLY,
+    UNREADABLE,
+    corrected_numbers,
+    is_within,
+    sayable,
+    sound,
+    spelled,
+)
 from streamtext.layout import Block
 
 # Seconds without a change: for a line changed in place, for a new sign, and for one that is being typed.
@@ -79,7 +88,8 @@ class Sign(Block[WatchedLine]):
         for line in self.lines:
             if line.text and (as_last_seen or not line.hidden):
                 hedged = sayable(line.text, sure=line.sure and not line.cut, likely=line.likely)
-                words.append(Wording(line.quad, spelled(line.text) if spell else hedged))
+                letters = spelled(line.text) if line.sure else f"{PROBABLY} {spelled(line.text)}"
+                words.append(Wording(line.quad, letters if spell else hedged))
             elif not is_blot(line) and not (words and words[-1].text == UNREADABLE):
                 words.append(Wording(line.quad, UNREADABLE))
         text = ", space, ".join(word.text for word in words) if spell else Block(tuple(zip(words))).text

@@ -151,7 +151,7 @@ def glaring(picture):
         (sign("Departures and arrivals hall", x=-20, size=44), "Text cut off on both sides. Move back."),
         (WALL // 6, guidance.TOO_DARK),
         (glaring(WALL), guidance.GLARE),
-        (cv2.blur(sign("Departures and arrivals", size=8), (2, 2)), guidance.TOO_FAR),
+        (cv2.blur(sign("Departures and arrivals", size=7), (2, 2)), guidance.TOO_FAR),
         (sign("Departures")[::-1, ::-1], guidance.UPSIDE_DOWN),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
