@@ -10,6 +10,7 @@ from streamtext.geometry import Box, Quad, resized
 from streamtext.jobs.subtitles.placement import Placement
 from streamtext.jobs.subtitles.rereading import rivals_in, with_second_passes
 from streamtext.jobs.subtitles.segment import Segment
+from streamtext.jobs.subtitles.spacing import respaced
 from streamtext.jobs.subtitles.style import Style
 from streamtext.recognition.evidence import UNSURE, Evidence, sharpness
 from streamtext.recognition.text_probability import text_probability
@@ -54,7 +55,7 @@ class Row:
         shifts = last.start - first.start, last.end - first.end
         wandered = min(shifts) > place.height or max(shifts) < -place.height
         return cls(
-            reading.text,
+            respaced(evidence) if is_promising else reading.text,
             reading.confidence,
             place,
             run[0].start,
