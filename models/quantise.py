@@ -1,14 +1,13 @@
 """What 8-bit weights and activations would gain and cost: time a call, and how far the outputs move."""
 
-import argparse
 import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
-from onnxruntime.quantization import CalibrationDataReader, QuantType, quantize_static
+from onnxruntime.quantization import CalibrationDataReader, QuantType, quant_pre_process, quantize_static
 
-from models import real
+from models import packed
 from models.synthesis.camera import shrunk
 from streamtext.inference import WEIGHTS, Network
 from streamtext.recognition.readers import at_height
@@ -23,21 +22,18 @@ class Batches(CalibrationDataReader):
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds the training sets")
-    data = parser.parse_args().data
-    pages = [shrunk(page.picture, 400 / min(page.picture.shape)) for page in real.pages(data / "scene", held_out=True)]
+    pages = [shrunk(page.picture, 400 / min(page.picture.shape)) for page in packed.pages("scene", held_out=True)]
+    words = [crop for crop, _ in packed.crops("icdar2015", held_out=True)]
     trials = {  # the inputs, and what of an output decides the result
-        "reader": (
-            [at_height(crop, 32, 4) for crop, _ in real.crops(data / "words", held_out=True)],
-            lambda y: y.argmax(2),
-        ),
+        "reader": ([at_height(crop, 32, 4) for crop in words], lambda scores: scores.argmax(2)),
+        "wide-reader": ([at_height(crop, 40, 6) for crop in words], lambda scores: scores.argmax(2)),
         "locator": ([page[:384, :384] for page in pages], lambda maps: maps[:, 0] > 0.4),
     }
     for name, (pictures, decision) in trials.items():
         batches, results = [picture.astype(np.float32)[None, None] for picture in pictures], []
         with tempfile.TemporaryDirectory() as folder:
-            paths = WEIGHTS / f"{name}.onnx", Path(folder, "small.onnx")
+            paths = Path(folder, "full.onnx"), Path(folder, "small.onnx")
+            quant_pre_process(WEIGHTS / f"{name}.onnx", paths[0], skip_symbolic_shape=True)  # folds the casts
             settings = {"per_channel": True, "reduce_range": True, "activation_type": QuantType.QUInt8}
             quantize_static(*paths, Batches(batches), op_types_to_quantize=["Conv", "Relu", "MatMul"], **settings)
             for network in map(Network, paths):

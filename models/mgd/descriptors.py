@@ -9,12 +9,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from models import real
+from models.real import is_held_out, load_grey
 from models.svm import fit
 from models.verifier import pool, sort_candidates
 from streamtext.detection.papers import texture
 from streamtext.detection.papers.mgd.candidates import candidates
 from streamtext.detection.papers.verification import windows
+from streamtext.evaluation.icdar import labelled_pictures
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Image
 
@@ -28,11 +29,9 @@ class Sorted(NamedTuple):
 
 
 def sorted_candidates(folder: Path) -> list[Sorted]:
-    return [
-        Sorted(luma, sort_candidates(candidates(Frame(luma)), [word.box for line in lines for word in line]))
-        for held_out in (False, True)
-        for luma, lines in real.pages(folder, held_out=held_out)
-    ]
+    labelled = labelled_pictures(folder)
+    pages = ((load_grey(path), labelled[path]) for path in sorted(labelled, key=is_held_out))
+    return [Sorted(luma, sort_candidates(candidates(Frame(luma)), [w.box for w in words])) for luma, words in pages]
 
 
 def sample(pages: Sequence[Sorted], descriptor: texture.Descriptor) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
