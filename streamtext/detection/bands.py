@@ -23,7 +23,7 @@ class Band(NamedTuple):
     quad: Quad
     """In pixels of the whole picture."""
     level: int
-    """How often the picture was halved for the look that saw it."""
+    """How often the picture was halved for the look that saw it, beyond the closest look at all of it."""
     clues: tuple[float, ...]
     """How much it is like the band of one whole line."""
     line: NDArray[np.float32]
@@ -36,9 +36,9 @@ class Band(NamedTuple):
         return Detection(quad, score, tuple(words) if len(words) > 1 else (quad.box,))
 
 
-def bands_in(maps: NDArray[np.float32], level: int, area: Box) -> Iterator[Band]:
-    """`maps` are line probability, word probability and log line height, for `area` halved `level` times."""
-    cell = STRIDE * 2.0**level
+def bands_in(maps: NDArray[np.float32], scale: float, area: Box, level: int) -> Iterator[Band]:
+    """`maps` are line probability, word probability and log line height, for `area` made `scale` times smaller."""
+    cell = STRIDE * scale
     for outline in outlines(maps[0] > IN_BAND):
         left, top, width, height = cv2.boundingRect(outline)
         line, word, log_heights = maps[:, top : top + height, left : left + width]

@@ -42,7 +42,8 @@ class Locator:
 
     def bands(self, frame: Frame) -> list[Band]:
         """Of every look, so most lines are there several times."""
-        return [band for scan in self._scans(frame) for band in bands_in(*scan)]
+        first, scans = self._first_level(frame), self._scans(frame)
+        return [band for maps, level, area in scans for band in bands_in(maps, 2.0**level, area, level - first)]
 
     def explain(self, frame: Frame) -> dict[str, Image]:
         """For each look: line bands in red, word bands in green."""

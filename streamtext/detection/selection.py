@@ -56,7 +56,10 @@ def rivals_of(bands: Sequence[Band]) -> list[list[Rival]]:
 
 
 def clues_of(bands: Sequence[Band], rivals: list[list[Rival]]) -> NDArray[np.float64]:
-    """A row for each band: its own clues, then what closer looks made of its place, and more distant ones."""
+    """A row for each band: its own clues, then what closer looks made of its place, and more distant ones.
+
+    That no closer look saw a band tells against it only if there was one, which is so from level 1 up.
+    """
 
     def testimony(band: Band, others: list[Rival], way: int) -> tuple[float, ...]:
         others = [other for other in others if way * (bands[other.number].level - band.level) > 0]
@@ -66,5 +69,8 @@ def clues_of(bands: Sequence[Band], rivals: list[list[Rival]]) -> NDArray[np.flo
 
     pairs = zip(bands, rivals, strict=True)
     return np.array(
-        [(*band.clues, *testimony(band, others, -1), *testimony(band, others, 1)) for band, others in pairs]
+        [
+            (*band.clues, band.level > 0, *testimony(band, others, -1), *testimony(band, others, 1))
+            for band, others in pairs
+        ]
     )
