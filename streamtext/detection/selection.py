@@ -11,7 +11,7 @@ from streamtext.detection.bands import Band
 from streamtext.fitted import Perceptron
 
 SAME_PLACE = 0.45  # the share of the smaller band's quad that lies in the other's
-WORTH_READING = 0.15  # the probability of being text
+WORTH_READING = 0.25  # the probability of being text
 
 MODEL = Perceptron("selection.npz", "band")
 """Logits: that a band is on text; then, ever more strictly, that it is one whole line (models/locator/fit.py)."""
