@@ -21,6 +21,7 @@ def remarks(capture: Capture) -> list[str]:
     """What the file lacks."""
     counts = {
         "cues that were seen but could not be read, and stand as [unread]": capture.unread,
+        "cues whose reading is more likely wrong than right (--review marks them)": capture.doubtful,
         "other texts on screen, which were left out (--review shows them)": len(capture.left_out),
     }
     return [f"{what}: {count}" for what, count in counts.items() if count]

@@ -2,6 +2,7 @@
 
 import random
 from itertools import chain, islice
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -215,3 +216,62 @@ def test_a_cue_that_fades_in_as_another_of_its_width_fades_out_is_kept():
         for ground, text, share in zip(grounds, texts, shares, strict=True)
     ]
     assert [text for text, _, _ in cues_in(pictures)] == [texts[0], texts[-1]]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_captions_anywhere_in_the_picture_are_found_and_a_logo_is_listed_as_left_out(seed):
+    chance, texts = random.Random(seed), ["Over here", "Behind you", "Up there", "Too late"]
+    pictures = []
+    ground = with_text(foliage(seed=seed), "NEWS 24", (20, 10), 18, outline=1)
+    for text in texts:
+        place = chance.randint(0, 480), chance.randint(50, 320)
+        pictures += [ground] * 6 + [with_text(ground, text, place, SIZE, outline=2)] * 24
+    cues, left_out = captured(pictures)
+    assert [(cue.text, round(cue.start * RATE)) for cue in cues] == list(zip(texts, (6, 36, 66, 96), strict=True))
+    assert [cue.text for cue in left_out] == ["NEWS 24"]
+
+
+def test_a_video_that_is_cropped_to_the_subtitles():
+    pictures = [picture[290:340] for picture in film(("", 5), ("Only the band", 25), ("And no more", 25), ("", 5))]
+    assert cues_in(pictures) == [("Only the band", 5, 30), ("And no more", 30, 55)]
+
+
+def test_a_letter_that_changes_and_changes_back_makes_three_cues():
+    texts = "Take exit B", "Take exit C", "Take exit B"
+    cues = cues_in(film(("", 5), *((text, 25) for text in texts), ("", 5)))
+    assert cues == [(text, 5 + 25 * n, 30 + 25 * n) for n, text in enumerate(texts)]
+
+
+def test_a_line_that_is_typed_out_is_one_cue_from_its_first_letters_to_its_last_mark():
+    text, ground = "You found a rusty key.", foliage()
+    shown = [""] * 5 + [text[:count] for count in range(2, len(text), 2)] + [text] * 25 + [""] * 5
+    pictures = [with_text(ground, part, (30, 300), SIZE, outline=2) for part in shown]
+    assert cues_in(pictures) == [(text, pytest.approx(5, abs=1), 40)]
+
+
+def test_karaoke_is_one_cue():
+    grounds, text = panning(55, speed=1), "Row me over the bay"
+    pictures = film(("", 5), (text, 45), ("", 5), grounds=grounds)
+    for index in range(5, 50):
+        sung = 190 + 6 * (index - 5)
+        pictures[index][:, :sung] = subtitled(grounds[index], text, colour=(255, 170, 90))[:, :sung]
+    assert cues_in(pictures) == [(text, 5, 50)]
+
+
+def test_a_logo_that_drifts_into_the_row_stays_out_of_the_cue():
+    grounds = [
+        with_text(ground, "ReelTV", (90 + 2 * n, 300), 22, (200,) * 3) for n, ground in enumerate([foliage()] * 55)
+    ]
+    assert cues_in(film(("", 5), ("Nobody locked the door.", 45), ("", 5), grounds=grounds)) == [
+        ("Nobody locked the door.", 5, 50)
+    ]
+
+
+def test_a_cue_in_a_script_that_no_reader_knows_keeps_its_times():
+    line, ground = (
+        cv2.imread(str(Path(__file__).parents[1] / "pipeline/georgian.png")),
+        np.full((360, 640, 3), 255, np.uint8),
+    )
+    shown = ground.copy()
+    shown[250 : 250 + len(line), 60 : 60 + line.shape[1]] = line
+    assert cues_in([ground] * 5 + [shown] * 25 + [ground] * 5) == [("[unread]", 5, 30)]

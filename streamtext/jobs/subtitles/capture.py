@@ -40,8 +40,8 @@ class Capture:
         self._tracks: dict[Segment, Track] = {}
         self._ids = count(1)
         self._current: tuple[tuple[Track, ...], list[str]] = (), []
-        self.unread = 0
-        """How many of the cues given so far were not read in full."""
+        self.unread = self.doubtful = 0
+        """How many of the cues given so far were not read in full, and how many more are probably misread."""
 
     @property
     def picture(self) -> Box:
@@ -97,6 +97,7 @@ class Capture:
         else:
             cues = self.collector.take_cues(self._undecided(), self._last.time) if self.collector.has_news else []
         self.unread += sum(cue.unread for cue in cues)
+        self.doubtful += sum(cue.confidence < 0.5 and not cue.unread for cue in cues)
         return cues
 
     def _undecided(self) -> list[Row]:

@@ -9,13 +9,14 @@ from streamtext.jobs.subtitles.fixtures import Fixtures
 from streamtext.jobs.subtitles.intake import segment_for
 from streamtext.jobs.subtitles.lane import Lane
 from streamtext.jobs.subtitles.plan import SearchPlan
-from streamtext.jobs.subtitles.row import Row, has_letters
+from streamtext.jobs.subtitles.row import Row
 from streamtext.jobs.subtitles.search import Candidate, candidates_in
-from streamtext.jobs.subtitles.segment import Segment
+from streamtext.jobs.subtitles.segment import Segment, has_letters
 from streamtext.recognition.cascade import Cascade
 from streamtext.recognition.evidence import UNSURE
 
 HISTORY, MOST_PIXELS = 1.2, 100_000_000  # seconds of frames by which to date a line; about twelve 4K frames
+STANDING = 6.0  # seconds after which a line that is unlikely to be a subtitle is not followed in every frame
 SHORTEST_GAP, LONGEST_OBSCURED = 0.06, 1.05  # seconds without a line that make its return a new one
 
 
@@ -37,12 +38,15 @@ class RowFinder:
 
     def process(self, frame: Frame, *, sweep: bool = False) -> None:
         """With `sweep`, all of it is searched."""
+        sweep |= bool(self._stride and self._frames % self._stride == 0)
+        is_due = sweep or self._plan.is_due(frame.time)
         for segment in self.segments:
+            if not is_due and frame.time - segment.start > STANDING and not segment.is_promising:
+                continue
             segment.follow(frame, self._history[0])
             if not segment.is_open and segment.is_promising and has_letters(segment.text):
                 self._plan.vacate(segment, frame.time)
-        sweep |= bool(self._stride and self._frames % self._stride == 0)
-        if sweep or self._plan.is_due(frame.time):
+        if is_due:
             self._search(frame, sweep)
         self._frames += 1
         self._history.appendleft(frame.without_colour())

@@ -114,10 +114,6 @@ class Row:
         return abs(self.start - other.start) < TOGETHER and abs(self.end - other.end) < TOGETHER
 
 
-def has_letters(text: str | None) -> bool:
-    return any(map(str.isalpha, text or ""))
-
-
 def jpeg_of(segment: Segment) -> bytes:
     picture, scale = segment.picture, min(TALLEST_PICTURE / segment.placement.height, 1)
     picture = resized(picture, picture.shape[1] * scale, len(picture) * scale)

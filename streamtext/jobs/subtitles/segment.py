@@ -86,8 +86,10 @@ class Segment:
     @property
     def is_promising(self) -> bool:
         """Whether it may well be a subtitle. Little is spent on other lines."""
-        is_legible = self.expected or not is_hopeless(self.evidence.reading, self.score)
-        return (self.switched or self.expected) and is_legible and not (self.moving or self.is_fixture)
+        if self.moving or self.is_fixture:
+            return False
+        has_words = self.switched and (self.text is None or has_letters(self.text))
+        return self.expected or (has_words and not is_hopeless(self.evidence.reading, self.score))
 
     def wants_look(self, now: float) -> bool:
         waited = now - self._looked_at
@@ -169,3 +171,7 @@ def picture_of(frame: Frame, placement: Placement) -> Image:
     quad = placement.quad.padded(*PICTURE_MARGINS)
     colour, inside = frame.bgr_around(quad)
     return colour[inside.box.slices].copy()
+
+
+def has_letters(text: str | None) -> bool:
+    return any(map(str.isalpha, text or ""))

@@ -11,7 +11,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from streamtext.geometry import Box
-from streamtext.jobs.subtitles.row import TOGETHER, Row, has_letters
+from streamtext.jobs.subtitles.row import TOGETHER, Row
+from streamtext.jobs.subtitles.segment import has_letters
 from streamtext.jobs.subtitles.series import ESTABLISHED, Series
 from streamtext.recognition.evidence import UNSURE
 from streamtext.recognition.text_probability import LIKELY
