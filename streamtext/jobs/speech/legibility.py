@@ -49,4 +49,4 @@ def is_upside_down(strip: Image) -> bool:
     if sum(map(str.isalnum, text)) < 3 or OTHER_SCRIPT in text or doubt > 0.2 * len(text):
         return False
     as_is = reader.read(strip)
-    return OTHER_SCRIPT in as_is.best() or -as_is.log_likelihood(as_is.best()) > 2 * doubt + 0.4
+    return OTHER_SCRIPT in as_is.best() or -as_is.log_likelihood(as_is.best()) > doubt + 0.5
