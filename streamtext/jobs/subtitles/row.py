@@ -13,7 +13,7 @@ from streamtext.jobs.subtitles.segment import Segment
 from streamtext.jobs.subtitles.spacing import respaced
 from streamtext.jobs.subtitles.style import Style
 from streamtext.recognition.evidence import UNSURE, Evidence, sharpness
-from streamtext.recognition.text_probability import text_probability
+from streamtext.recognition.text_probability import LIKELY, text_probability
 
 TOGETHER = 0.17  # seconds within which two things happen at once
 TALLEST_PICTURE = 72  # pixels of line height
@@ -104,7 +104,9 @@ class Row:
 
     @property
     def is_legible(self) -> bool:
-        """By the confidence in any six characters, since a long line is rarely sure in all."""
+        """By the confidence in any six characters, since a long line is rarely sure in all; or clear, but unread."""
+        if self.text is None:
+            return self.probability > LIKELY
         return bool(self.text and self.confidence ** min(6 / len(self.text), 1) > UNSURE)
 
     def shared_time(self, other: "Row") -> float:
