@@ -16,8 +16,10 @@ from streamtext.recognition import extent, text_probability
 from streamtext.recognition.cascade import Cascade
 from streamtext.recognition.lattice import OTHER_SCRIPT
 from streamtext.recognition.reading import Reading
+from streamtext.recognition.text_probability import legibility
 
 ON_IT = 0.4  # overlap
+RIDGE = 15
 UNUSUAL = 0.02  # the share of overhangs on each side that are taken for the detector's mistakes
 
 
@@ -79,11 +81,12 @@ def is_worth_reporting(reading: Reading, quad: Quad, labels: list[Label]) -> boo
     said, truth = as_letters(reading.text or ""), as_letters(text_on(quad, on))
     if reading.unread:
         return bool(on) if reading.unread == "small" else OTHER_SCRIPT in truth
-    if not all(label.text for label in on) or (labels and not on):
+    if not any(label.text for label in on) and labels:
         # Labellers call short words and other scripts illegible, and overlook some text.
-        if reading.confidence > 0.8 and (on or len(said) > 3):
-            return None
-        return None if any(label.text == "" for label in on) else False
+        is_plausible = legibility(reading) > 0.5 and (on or len(said) > 3)
+        return None if is_plausible or any(label.text == "" for label in on) else False
+    if not all(label.text for label in on):
+        return None
     return bool(said) and LCSseq.similarity(said, truth) > len(said) / 2
 
 
@@ -103,4 +106,4 @@ def texts(builtin: Cascade, auto: Cascade, found: list[tuple[Picture, list[Detec
 
 
 def fit(name: str, rows: list[Row]) -> perceptron.Arrays:
-    return perceptron.fit(name, [row.clues for row in rows], [row.truth for row in rows])
+    return perceptron.fit(name, [row.clues for row in rows], [row.truth for row in rows], ridge=RIDGE)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -42,60 +43,75 @@ class Context(NamedTuple):
     """Whether the lexicon has a say. It has none on codes, or where the user has said what may be read."""
 
 
-@lru_cache(1 << 12)
-def spelling_clues(text: str) -> tuple[float, ...]:
-    scripts = scripts_in(text)
-    return (
-        *(len(shape.findall(text)) for shape in SHAPES),
+class Traits(NamedTuple):
+    """What is true of a spelling wherever it stands."""
+
+    shape: tuple[float, ...]
+    wordiness: tuple[float, ...]
+    has_latin: bool
+    others: frozenset[str]
+    """Its scripts besides Latin."""
+    has_accents: bool
+    is_number: bool
+
+
+@lru_cache(1 << 13)
+def traits(text: str) -> Traits:
+    scripts, is_number = scripts_in(text), bool(NUMBER.fullmatch(text))
+    has_accents = not text.isascii() and any(map(is_accented, text))
+    is_plain = text.isalpha() and len(text) > 1 and (text[1:].islower() or text.isupper())
+    shape = (
+        *([0] * len(SHAPES) if is_plain else (len(shape.findall(text)) for shape in SHAPES)),
         not text,
         math.log1p(len(text)),
         len(text) == 1,
-        bool(NUMBER.fullmatch(text)),
+        is_number,
         bool(NUMBERED.fullmatch(text)),
         text.isupper(),
-        any(map(is_accented, text)),
+        has_accents,
         bool(scripts - {LATIN}),
         len(scripts - {KANA}) > 1,
         OTHER_SCRIPT in text,
     )
+    others = frozenset(scripts - {LATIN} | ({HAN} if KANA in scripts else set()))
+    return Traits(shape, wordiness(reordered(text), has_accents), LATIN in scripts, others, has_accents, is_number)
 
 
-@lru_cache(1 << 12)
-def lexicon_clues(text: str) -> tuple[float, ...]:
-    text = reordered(text)
+def wordiness(text: str, has_accents: bool) -> tuple[float, ...]:
     share, zipf = (0, 0) if CODE.search(text) else commonness(text)
     letters = math.log1p(sum(map(str.isalpha, text)))
     pieces = len(words_in(text)) - letters if UNSPACED.search(text) else 0
-    return 1, share, share * letters, zipf / 4, zipf / 4 * letters, bool(letters) * (1 - share), pieces
+    unlisted = bool(letters) * (1 - share)
+    return 1, share, share * letters, zipf / 4, zipf / 4 * letters, unlisted, pieces, has_accents * unlisted
 
 
-def company_clues(text: str, around: Shares) -> tuple[float, ...]:
+def company(word: Traits, around: Shares) -> tuple[float, ...]:
     """Latin words stray into other scripts more often than the reverse."""
     if not around:
         return 0, 0, 0, 0
-    scripts = scripts_in(text)
-    others = scripts - {LATIN} | ({HAN} if KANA in scripts else set())
-    support, accented = sum(around.get(script, 0) for script in others), any(map(is_accented, text))
     return (
-        (LATIN in scripts) * (1 - around.get(LATIN, 0)),
-        support,
-        bool(others),
-        accented * (around.get(ACCENTED, 0) - 0.5),
+        word.has_latin * (1 - around.get(LATIN, 0)),
+        sum(around.get(script, 0) for script in word.others) if word.others else 0,
+        bool(word.others),
+        word.has_accents * (around.get(ACCENTED, 0) - 0.5),
     )
 
 
-def clues(text: str, context: Context) -> tuple[float, ...]:
-    """For a spelling as it stands on the page."""
+def clues(texts: list[str], context: Context) -> Iterator[tuple[float, ...]]:
+    """For each of the spellings, as they stand on the page."""
     neighbours = context.left + context.right
-    is_number, is_lone_letter = bool(NUMBER.fullmatch(text)), text in ("O", "I", "l", "o")
-    return (
-        *spelling_clues(text),
-        *(clue * context.is_wordy for clue in lexicon_clues(text)),
-        *company_clues(text, context.line),
-        *company_clues(text, context.before),
-        neighbours.isupper() * (text != text.upper()),
-        is_number * bool(UNITS.fullmatch(context.right)),
-        is_number * any(map(str.isdigit, neighbours)),
-        is_lone_letter * (not context.right),
-        is_lone_letter * context.right[:1].islower(),
-    )
+    among_capitals, among_digits = neighbours.isupper(), any(map(str.isdigit, neighbours))
+    before_unit, before_small = bool(UNITS.fullmatch(context.right)), context.right[:1].islower()
+    for text in texts:
+        word, is_lone_letter = traits(text), text in ("O", "I", "l", "o")
+        yield (
+            *word.shape,
+            *(word.wordiness if context.is_wordy else [0] * len(word.wordiness)),
+            *company(word, context.line),
+            *company(word, context.before),
+            among_capitals and text != text.upper(),
+            word.is_number and before_unit,
+            word.is_number and among_digits,
+            is_lone_letter and not context.right,
+            is_lone_letter and before_small,
+        )

@@ -68,10 +68,6 @@ class Evidence:
         return self._cascade.conclude(self.hypotheses, self.best_view.quad.height)
 
     @property
-    def foreign(self) -> bool:
-        return bool(self.best_view.hypothesis and self.best_view.hypothesis.foreign)
-
-    @property
     def wants_second_pass(self) -> bool:
         return self._cascade.wants_second_pass(self.reading) and self._next_for_second_pass is not None
 
@@ -91,9 +87,6 @@ class Evidence:
         """How much likelier, in logs, these views make their own text than that of `other`."""
         voters = self._voters(other._spelling)
         return self._mean_support(self._spelling, voters) - self._mean_support(other._spelling, voters)
-
-    def admits(self, other: "Evidence", doubt: float) -> bool:
-        return self.log_ratio(other) < doubt
 
     @cached_property
     def _spelling(self) -> str:

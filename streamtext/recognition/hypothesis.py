@@ -1,11 +1,10 @@
 """What one reader made of one view of a line."""
 
-import math
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from functools import cached_property
 
-from streamtext.recognition.lattice import OTHER_SCRIPT, Lattice
+from streamtext.recognition.lattice import Lattice
 from streamtext.recognition.readers import Reader
 from streamtext.recognition.scripts import LATIN, TWINS, Shares, reordered
 
@@ -25,16 +24,6 @@ class Hypothesis:
     def text(self) -> str:
         """This reader's own answer, in the order of reading."""
         return reordered(self.lattice.best())
-
-    @property
-    def foreign(self) -> bool:
-        """Whether it saw a script that it cannot read."""
-        return OTHER_SCRIPT in self.lattice.best()
-
-    @cached_property
-    def confidence(self) -> float:
-        """The network's own, which is not calibrated as a Reading's is."""
-        return math.exp(self.lattice.log_likelihood(self.lattice.best()))
 
     def support(self, text: str) -> float:
         """ln P(text), for a text in the order of reading."""

@@ -65,7 +65,7 @@ class Lattice:
         inside = (start <= self.places) & (self.places < end)
         return Lattice(self.characters, self.probabilities[inside], (self.places[inside] - start) / (end - start))
 
-    def columns(self, start: int, end: int) -> "Lattice":
+    def columns(self, start: int | None, end: int | None) -> "Lattice":
         return Lattice(self.characters, self.probabilities[start:end], self.places[start:end])
 
     def renamed(self, names: Sequence[str | None]) -> "Lattice":

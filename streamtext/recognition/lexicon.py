@@ -3,10 +3,10 @@
 import re
 import unicodedata
 import zlib
+from bisect import bisect_left
 from functools import cache, lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from streamtext.inference import WEIGHTS
 
@@ -23,18 +23,18 @@ def checksum(word: str) -> int:
 
 
 @cache
-def listed() -> tuple[NDArray[np.uint32], NDArray[np.uint8]]:
+def listed() -> tuple[memoryview, memoryview]:
     """Sorted checksums, and each word's place on the Zipf scale, in tenths."""
     with np.load(WEIGHTS / "lexicon.npz") as stored:
-        return stored["checksums"], stored["tenths"]
+        return stored["checksums"].data, stored["tenths"].data
 
 
 @lru_cache(1 << 15)
 def zipf(word: str) -> float:
     """log10 of a word's uses in a billion; 0 if it is not listed."""
-    (checksums, tenths), wanted = listed(), np.uint32(checksum(word))
-    index = min(int(checksums.searchsorted(wanted)), len(checksums) - 1)
-    return int(tenths[index]) / 10 if checksums[index] == wanted else 0
+    (checksums, tenths), wanted = listed(), checksum(word)
+    index = min(bisect_left(checksums, wanted), len(checksums) - 1)
+    return tenths[index] / 10 if checksums[index] == wanted else 0
 
 
 def words_in(text: str) -> list[str]:
@@ -54,5 +54,9 @@ def commonness(text: str) -> tuple[float, float]:
 
     Both are means over letters, so that nothing is gained by cutting one word into two.
     """
-    zipfs = [zipf(word) for word in words_in(text) for _ in word]
-    return sum(map(bool, zipfs)) / max(len(zipfs), 1), sum(zipfs) / max(len(zipfs), 1)
+    letters = listed_letters = total = 0.0
+    for word in words_in(text):
+        letters += len(word)
+        if frequency := zipf(word):
+            listed_letters, total = listed_letters + len(word), total + frequency * len(word)
+    return listed_letters / max(letters, 1), total / max(letters, 1)

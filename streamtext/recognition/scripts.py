@@ -33,6 +33,7 @@ RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff]")
 STAND_INS = "\u200c\u064b\u064c\u064d\u064e\u064f\u0650\u0651\u0652", "ݐݑݒݓݔݕݖݗݘ"
 """The wide reader turns the half-space and Arabic vowels with the letters, where the bidi library would drop the one
 and keep the others after their letter. So letters that no reader has stand in for them."""
+TELLING_ASCII = re.compile(f"(?![{HOMOGLYPHS[LATIN]}])[A-Za-z]")
 LETTER_RUN = re.compile(r"[^\W\d_]+")
 
 Shares: TypeAlias = Mapping[str, float]
@@ -54,7 +55,7 @@ def scripts_in(text: str) -> set[str]:
 
 def is_mixed(text: str) -> bool:
     """Whether some word draws on two of the alphabets that share letters."""
-    return not text.isascii() and any(len(scripts_in(run) & TWINS.keys()) > 1 for run in LETTER_RUN.findall(text))
+    return not text.isascii() and any(len(scripts_in(run) & TWINS.keys()) > 1 for run in re.findall(r"\w+", text))
 
 
 def is_accented(character: str) -> bool:
@@ -63,7 +64,9 @@ def is_accented(character: str) -> bool:
 
 def shares_of(text: str) -> Shares:
     """Homoglyphs are left out, since they tell nothing."""
-    letters = [c for c in text if script_of(c) and c not in TWINS[LATIN] and c not in TWINS[CYRILLIC]]
+    if text.isascii():  # as most are
+        return {LATIN: 1.0} if TELLING_ASCII.search(text) else {}
+    letters = [c for c in text if script_of(c) and c not in TWINS[LATIN]]
     shares = {script: count / len(letters) for script, count in Counter(map(script_of, letters)).items()}
     return shares | {ACCENTED: 1.0} if any(map(is_accented, letters)) else shares
 

@@ -13,7 +13,6 @@ from streamtext.recognition.scripts import HAN, LATIN, script_of
 
 IS_TEXT = Perceptron("reading.npz", "text")
 HOPELESS, LIKELY = 0.05, 0.5  # to give a line a second look or a second reader; to report it
-PROMISING, OBVIOUS = 0.8, 0.97
 
 
 def reading_clues(choices: Sequence[Choice], hypotheses: Sequence[Hypothesis], height: float) -> tuple[float, ...]:
@@ -28,14 +27,14 @@ def reading_clues(choices: Sequence[Choice], hypotheses: Sequence[Hypothesis], h
     ]
     return (
         sum(choice.confidence * len(choice.text) for choice in choices) / size,
-        math.log1p(sum(choice.confidence * len(choice.text) for choice in choices)),
+        1 / (1 + sum(choice.confidence * len(choice.text) for choice in choices)),
         math.exp(-min(doubts) / size),
         math.exp(-max(doubts) / size),
         sum(hypothesis.text == text for hypothesis in hypotheses) / len(hypotheses),
         len(kinds) > 1,
         not letters,
         1 / count,
-        math.log1p(len(set(letters))),
+        1 / (1 + len(set(letters))),
         len(letters) / size,
         sum(map(str.isdigit, letters)) / count,
         sum(letter in "Iil" for letter in letters) / count,
@@ -43,12 +42,12 @@ def reading_clues(choices: Sequence[Choice], hypotheses: Sequence[Hypothesis], h
         sum(script not in ("", LATIN) for script in scripts) / count,
         OTHER_SCRIPT in text,
         *commonness(text),
-        math.log1p(height),
+        4 / math.sqrt(height + 1),
     )
 
 
 def clues(reading: Reading, score: float) -> tuple[float, ...]:
-    return score, reading.unread == "small", *reading.clues
+    return math.log((score + 0.01) / (1.01 - score)), reading.unread == "small", *reading.clues
 
 
 def text_probability(reading: Reading, score: float) -> float:
@@ -66,7 +65,3 @@ def is_hopeless(reading: Reading, score: float) -> bool:
 def legibility(reading: Reading) -> float:
     """The confidence in a word of the line. A long line is rarely sure in all of them, and no less a line for that."""
     return reading.confidence ** (1 / len(reading.text.split())) if reading.text else 0
-
-
-def is_obvious(reading: Reading, score: float) -> bool:
-    return text_probability(reading, score) >= OBVIOUS

@@ -19,7 +19,7 @@ def test_likelihood_is_the_sum_over_every_path(seed):
         totals["".join(characters[index] for index, _ in groupby(path))] += probabilities[range(5), path].prod()
     said = Lattice.of(characters, probabilities)
     assert said.log_likelihoods(list(totals)) == pytest.approx(np.log(list(totals.values())), abs=1e-3)
-    assert max(totals, key=totals.get) in spellings(said)[:3]
+    assert max(totals, key=totals.get) in list(spellings(said))[:3]
 
 
 def test_the_best_path_keeps_double_letters_and_trims_spaces():
