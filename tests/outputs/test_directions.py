@@ -1,20 +1,20 @@
 """Right-to-left rows stay in logical order, and are laid out properly even by a player that starts from the left."""
 
-from types import SimpleNamespace
 
 import pysubs2
 import pytest
 from bidi.algorithm import get_display
 
-from streamtext import Box
+from streamtext import Box, Cue
+from streamtext.jobs.subtitles.placement import Placement
+from streamtext.jobs.subtitles.row import Row
 from streamtext.outputs.subtitle_file import rendered
 
 PLAIN, MIXED = "ذهب إلى المدرسة.", ["Tom ذهب إلى المدرسة.", "مرحبا يا Tom، كيف حالك!", "שלום Tom, מה שלומך?"]
 
 
 def in_the_file(text, format_):
-    box = Box(100, 200, 300, 230)
-    cue = SimpleNamespace(text=text, start=1, end=2, box=box, rows=[SimpleNamespace(box=box)])
+    cue = Cue((Row(text, 1.0, Placement(100, 300, 215, 30), 1, 2),), 1, 2)
     return pysubs2.SSAFile.from_string(rendered([cue], format_, Box(0, 0, 640, 360)))[0].plaintext
 
 
