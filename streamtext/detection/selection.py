@@ -18,13 +18,17 @@ MODEL = Perceptron("selection.npz", "band")
 
 
 class Rival(NamedTuple):
-    """Another band in the same place."""
+    """Another band whose quad overlaps that of the one in question."""
 
     number: int
     covers: float
     """The share of the band that lies in its rival."""
     covered: float
     """The share of the rival that lies in the band."""
+
+    @property
+    def is_in_same_place(self) -> bool:
+        return max(self.covers, self.covered) > SAME_PLACE
 
 
 def chosen(bands: Sequence[Band]) -> Iterator[tuple[Band, float]]:
@@ -35,7 +39,9 @@ def chosen(bands: Sequence[Band]) -> Iterator[tuple[Band, float]]:
     chances = (1 + np.tanh(MODEL(clues_of(bands, rivals)) / 2)) / 2
     kept = set[int]()
     for number in np.argsort(-chances[:, 1:].sum(1), kind="stable").tolist():
-        if chances[number, 0] > WORTH_READING and kept.isdisjoint(rival.number for rival in rivals[number]):
+        better = [rival for rival in rivals[number] if rival.number in kept]
+        is_taken = any(rival.is_in_same_place for rival in better) or sum(rival.covers for rival in better) > SAME_PLACE
+        if chances[number, 0] > WORTH_READING and not is_taken:
             kept.add(number)
             yield bands[number], float(chances[number, 0])
 
@@ -48,8 +54,7 @@ def rivals_of(bands: Sequence[Band]) -> list[list[Rival]]:
     rivals: list[list[Rival]] = [[] for _ in bands]
     for a in range(1, len(bands)):
         for b in np.flatnonzero((x0[:a] < x1[a]) & (x1[:a] > x0[a]) & (y0[:a] < y1[a]) & (y1[:a] > y0[a])).tolist():
-            shared = cv2.intersectConvexConvex(corners[a], corners[b])[0]
-            if shared > SAME_PLACE * min(areas[a], areas[b]):
+            if (shared := cv2.intersectConvexConvex(corners[a], corners[b])[0]) > 0:
                 rivals[a].append(Rival(b, shared / areas[a], shared / areas[b]))
                 rivals[b].append(Rival(a, shared / areas[b], shared / areas[a]))
     return rivals
@@ -62,7 +67,9 @@ def clues_of(bands: Sequence[Band], rivals: list[list[Rival]]) -> NDArray[np.flo
     """
 
     def testimony(band: Band, others: list[Rival], way: int) -> tuple[float, ...]:
-        others = [other for other in others if way * (bands[other.number].level - band.level) > 0]
+        others = [
+            other for other in others if other.is_in_same_place and way * (bands[other.number].level - band.level) > 0
+        ]
         likest = max(others, key=lambda other: other.covers * other.covered, default=Rival(0, 0, 0))
         clues = bands[likest.number].clues if others else (0,) * len(band.clues)
         return 1 / (1 + len(others)), min(sum(other.covers for other in others), 1), *likest[1:], *clues
