@@ -7,11 +7,12 @@ from typing import NamedTuple
 from streamtext.detection import Detection, QuadFinder, create_detector
 from streamtext.event import Line, Word
 from streamtext.frame import Frame
+from streamtext.geometry import Quad
 from streamtext.layout import blocks_of
 from streamtext.pipeline.readers import create_cascade
 from streamtext.pipeline.search import region_of
 from streamtext.pipeline.turning import CLEAR_LETTERS, STEPS, Righted, Turn, other_ways, prevailing
-from streamtext.recognition.cascade import Cascade
+from streamtext.recognition.cascade import SURE, Cascade
 from streamtext.recognition.readers import CustomReader
 from streamtext.recognition.reading import Reading
 from streamtext.recognition.scripts import HAN, KANA, scripts_in
@@ -33,9 +34,14 @@ class Glance(NamedTuple):
     reading: Reading
 
     @property
+    def legibility(self) -> float:
+        """Less where under half of the line was read: one the wrong way up may give just a sure "0"."""
+        return legibility(self.reading) * min(2 * self.view.quad.length / self.detection.quad.length, 1)
+
+    @property
     def letters(self) -> float:
-        """About how many were read right."""
-        return legibility(self.reading) * sum(map(str.isalpha, self.reading.text or ""))
+        """About how many were read right. Digits say nothing of which way is up: 69 is 69 either way."""
+        return self.legibility * sum(map(str.isalpha, self.reading.text or ""))
 
     @property
     def turn(self) -> Turn:
@@ -77,22 +83,31 @@ class PictureReader:
         return [] if reading.text == "" else [line_of(Glance(frame, Detection(box.quad, 1.0), view, reading), cascade)]
 
     def _glances(self, frame: Frame, cascade: Cascade) -> Iterator[Glance]:
-        """The longest lines first: they also settle the script for the short ones."""
-        for found in sorted(
-            self.detector.detect(frame), key=lambda found: -found.score * found.quad.length / found.quad.height
-        ):
-            yield glance_at(frame, found, cascade)
+        """The longest lines first. Once one of them stands upright, the rest need less to be taken as they stand."""
+        enough = SURE
+        for found in sorted(self.detector.detect(frame), key=lambda line: -line.score * aspect(line.quad)):
+            glance = glance_at(frame, found, found.quad, cascade)
+            if cascade.quick and found.score > SURELY_TEXT and glance.legibility < enough:
+                glance = best_way(glance, cascade)
+            elif glance.legibility > SURE and glance.letters > CLEAR_LETTERS:
+                enough = ILLEGIBLE
+            yield glance
 
 
-def glance_at(frame: Frame, detection: Detection, cascade: Cascade) -> Glance:
-    views = (cascade.look(frame, quad) for quad in (detection.quad, *other_ways(detection.quad)))
-    glances = (Glance(frame, detection, view, cascade.first_impression(view)) for view in views)
-    given = next(glances)
-    if cascade.quick and detection.score > SURELY_TEXT and legibility(given.reading) < ILLEGIBLE:
-        other = max(glances, key=lambda glance: glance.letters)
-        if other.letters > given.letters + CLEAR_LETTERS and legibility(other.reading) > ILLEGIBLE:
-            return other
-    return given
+def aspect(quad: Quad) -> float:
+    return quad.length / quad.height
+
+
+def glance_at(frame: Frame, detection: Detection, quad: Quad, cascade: Cascade) -> Glance:
+    view = cascade.look(frame, quad)
+    return Glance(frame, detection, view, cascade.first_impression(view))
+
+
+def best_way(given: Glance, cascade: Cascade) -> Glance:
+    """Upside down or mirrored, if the line reads beyond doubt that way, and better than as it was given."""
+    frame, detection, *_ = given
+    others = (glance_at(frame, detection, quad, cascade) for quad in other_ways(detection.quad))
+    return next((other for other in others if other.legibility > SURE and other.letters > given.letters + 1), given)
 
 
 def lines_of(glances: Iterable[Glance], cascade: Cascade) -> Iterator[Line]:

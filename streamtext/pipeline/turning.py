@@ -12,7 +12,7 @@ from streamtext.frame import Frame
 from streamtext.geometry import Image, Quad
 
 STEPS = 8  # in a whole turn; the locator minds no tilt of up to half a step
-CLEAR_LETTERS = 3  # by how many another way up must read better. Digits say nothing: 69 is 69 either way
+CLEAR_LETTERS = 3  # fewer may spell something either way up, as NO and ON do
 PARAGRAPH = 40  # letters; fewer are found well enough a step from upright
 
 

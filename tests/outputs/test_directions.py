@@ -1,6 +1,5 @@
 """Right-to-left rows stay in logical order, and are laid out properly even by a player that starts from the left."""
 
-
 import pysubs2
 import pytest
 from bidi.algorithm import get_display
