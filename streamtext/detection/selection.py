@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from streamtext.detection.bands import Band
 from streamtext.fitted import Perceptron
 
-SAME_PLACE = 0.45  # the share of the smaller band's quad that lies in the other's
+SAME_PLACE = 0.45  # overlap, of the most that two quads of those lengths and heights could share
 WORTH_READING = 0.25  # the probability of being text
 
 MODEL = Perceptron("selection.npz", "band")
@@ -18,17 +18,13 @@ MODEL = Perceptron("selection.npz", "band")
 
 
 class Rival(NamedTuple):
-    """Another band whose quad overlaps that of the one in question."""
+    """Another band in the same place."""
 
     number: int
     covers: float
     """The share of the band that lies in its rival."""
     covered: float
     """The share of the rival that lies in the band."""
-
-    @property
-    def is_in_same_place(self) -> bool:
-        return max(self.covers, self.covered) > SAME_PLACE
 
 
 def chosen(bands: Sequence[Band]) -> Iterator[tuple[Band, float]]:
@@ -39,9 +35,7 @@ def chosen(bands: Sequence[Band]) -> Iterator[tuple[Band, float]]:
     chances = (1 + np.tanh(MODEL(clues_of(bands, rivals)) / 2)) / 2
     kept = set[int]()
     for number in np.argsort(-chances[:, 1:].sum(1), kind="stable").tolist():
-        better = [rival for rival in rivals[number] if rival.number in kept]
-        is_taken = any(rival.is_in_same_place for rival in better) or sum(rival.covers for rival in better) > SAME_PLACE
-        if chances[number, 0] > WORTH_READING and not is_taken:
+        if chances[number, 0] > WORTH_READING and kept.isdisjoint(rival.number for rival in rivals[number]):
             kept.add(number)
             yield bands[number], float(chances[number, 0])
 
@@ -50,11 +44,13 @@ def rivals_of(bands: Sequence[Band]) -> list[list[Rival]]:
     """Without a table of all pairs, which a dense page would make very large."""
     corners = np.array([band.quad for band in bands], np.float32)
     (x0, y0), (x1, y1) = corners.min(1).T, corners.max(1).T
-    areas = [band.quad.length * band.quad.height for band in bands]
+    lengths, heights = [band.quad.length for band in bands], [band.quad.height for band in bands]
+    areas = np.multiply(lengths, heights).tolist()
     rivals: list[list[Rival]] = [[] for _ in bands]
     for a in range(1, len(bands)):
         for b in np.flatnonzero((x0[:a] < x1[a]) & (x1[:a] > x0[a]) & (y0[:a] < y1[a]) & (y1[:a] > y0[a])).tolist():
-            if (shared := cv2.intersectConvexConvex(corners[a], corners[b])[0]) > 0:
+            shared = cv2.intersectConvexConvex(corners[a], corners[b])[0]
+            if shared > SAME_PLACE * min(lengths[a], lengths[b]) * min(heights[a], heights[b]):
                 rivals[a].append(Rival(b, shared / areas[a], shared / areas[b]))
                 rivals[b].append(Rival(a, shared / areas[b], shared / areas[a]))
     return rivals
@@ -67,9 +63,7 @@ def clues_of(bands: Sequence[Band], rivals: list[list[Rival]]) -> NDArray[np.flo
     """
 
     def testimony(band: Band, others: list[Rival], way: int) -> tuple[float, ...]:
-        others = [
-            other for other in others if other.is_in_same_place and way * (bands[other.number].level - band.level) > 0
-        ]
+        others = [other for other in others if way * (bands[other.number].level - band.level) > 0]
         likest = max(others, key=lambda other: other.covers * other.covered, default=Rival(0, 0, 0))
         clues = bands[likest.number].clues if others else (0,) * len(band.clues)
         return 1 / (1 + len(others)), min(sum(other.covers for other in others), 1), *likest[1:], *clues

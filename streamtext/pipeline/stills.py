@@ -83,13 +83,15 @@ class PictureReader:
         return [] if reading.text == "" else [line_of(Glance(frame, Detection(box.quad, 1.0), view, reading), cascade)]
 
     def _glances(self, frame: Frame, cascade: Cascade) -> Iterator[Glance]:
-        """The longest lines first. Once one of them stands upright, the rest need less to be taken as they stand."""
-        enough = SURE
+        """The longest lines first. How they lie decides how readily the rest are tried other ways up."""
+        least_score, enough = SURELY_TEXT, SURE
         for found in sorted(self.detector.detect(frame), key=lambda line: -line.score * aspect(line.quad)):
-            glance = glance_at(frame, found, found.quad, cascade)
-            if cascade.quick and found.score > SURELY_TEXT and glance.legibility < enough:
-                glance = best_way(glance, cascade)
-            elif glance.legibility > SURE and glance.letters > CLEAR_LETTERS:
+            glance = given = glance_at(frame, found, found.quad, cascade)
+            if cascade.quick and found.score > least_score and given.legibility < enough:
+                glance = best_way(given, cascade)
+            if glance is not given:
+                least_score = LIKELY
+            elif given.legibility > SURE and given.letters > CLEAR_LETTERS:
                 enough = ILLEGIBLE
             yield glance
 
