@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from itertools import pairwise
 
 from streamtext.geometry import Box
+from streamtext.jobs.subtitles.rereading import SURE
 from streamtext.jobs.subtitles.row import TOGETHER, Row
 from streamtext.layout import blocks_of
 
@@ -85,10 +87,19 @@ def with_rolls_joined(rows: Iterable[Row]) -> list[Row]:
     for row in sorted(rows, key=lambda row: row.start):
         for index in range(max(len(joined) - NEIGHBOURS, 0), len(joined)):
             below = joined[index]
-            follows = -TOGETHER < row.start - below.end < LONGEST_ROLL and row.text and row.text == below.text
-            if follows and is_stacked(row, below) and row.placement.middle < below.placement.middle:
-                joined[index] = replace(below, end=row.end, placement=row.placement, rolled=True)
+            follows = -TOGETHER < row.start - below.end < LONGEST_ROLL and is_stacked(row, below)
+            if follows and row.placement.middle < below.placement.middle and reads_alike(row, below):
+                surer = max(below, row, key=lambda each: each.confidence)
+                joined[index] = replace(surer, start=below.start, end=row.end, placement=row.placement, rolled=True)
                 break
         else:
             joined.append(row)
     return joined
+
+
+def reads_alike(row: Row, other: Row) -> bool:
+    """The same, or nearly so where one is in doubt."""
+    if not (row.text and other.text):
+        return False
+    is_sure = min(row.confidence, other.confidence) >= SURE
+    return row.text == other.text or (not is_sure and SequenceMatcher(None, row.text, other.text).ratio() > SURE)

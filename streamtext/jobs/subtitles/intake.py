@@ -10,7 +10,7 @@ from streamtext.jobs.subtitles.placement import Placement
 from streamtext.jobs.subtitles.presence import Presence, scene_changes
 from streamtext.jobs.subtitles.rereading import view_of
 from streamtext.jobs.subtitles.search import Candidate
-from streamtext.jobs.subtitles.segment import Segment
+from streamtext.jobs.subtitles.segment import CLEAR, Segment
 from streamtext.recognition.cascade import Cascade
 from streamtext.recognition.evidence import UNSURE, Evidence
 from streamtext.recognition.text_probability import is_hopeless
@@ -31,7 +31,8 @@ def segment_for(
     An `expected` candidate stands just where subtitles do, and is kept even if it holds only marks.
     """
     frame, place, olds = frames[0], candidate.placement, [lane.last for lane in lanes]
-    if is_known(place, olds, frame.time):
+    if known := [old for old in olds if is_known(place, old, frame.time)]:
+        known[0].score = max(known[0].score, candidate.score)
         return None
     for old in olds:  # a detector may find only a part of a line that it once found whole
         if old.remains and old.placement.has_size_of(place) and old.placement.reach_beyond(place) > 1:
@@ -46,10 +47,11 @@ def segment_for(
     view, is_whole = first_view(presence, frames, frames[shown].time, rivals, cascade)
     evidence, fitted = Evidence.of(cascade, view), Placement.of(view.quad)
     reading = evidence.reading
-    is_junk = is_hopeless(reading, candidate.score) and not (expected and reading.confidence > UNSURE / 2)
+    is_clear = (candidate.score > CLEAR and presence.came_on) or (expected and reading.confidence > UNSURE / 2)
+    is_junk = is_hopeless(reading, candidate.score) and not is_clear
     for old in olds if not is_whole else ():
         old.look_again(frame)
-    if reading.text == "" or is_junk or any(old.holds and old.text == reading.text for old in olds):
+    if is_junk or any(old.holds and old.text == reading.text for old in olds):
         return None
     for old in rivals:  # nor is one that fades out any guide to when it ends
         lingers = old.is_open or (reading.confidence < UNSURE and frame.time - old.end < LONGEST_FADE / 2)
@@ -82,6 +84,8 @@ def first_view(
     """Of the line without what merely adjoins it; and whether nothing did."""
     frame = frames[0]
     view = cascade.look(frame, presence.placement.quad)
+    if view.quad.length < presence.placement.length / 2:  # a reader may see nothing in a script that it does not know
+        view = view_of(frame, presence.placement, cascade)
     whole, remaining = Placement.of(view.quad), [rival for rival in rivals if rival.remains]
     moved_since = presence.matches[max(len(presence.matches) - 1 - STEADY_FOR, 0)]
     place = still_part(whole, frame, next(f for f in frames if f.time == moved_since.time), moved_since.offset, [])
@@ -96,13 +100,10 @@ def first_view(
     return (view, True) if place == whole else (view_of(frame, place, cascade), False)
 
 
-def is_known(place: Placement, olds: list[Segment], now: float) -> bool:
+def is_known(place: Placement, old: Segment, now: float) -> bool:
     """The last mark of a line that is being typed out adds very little to its length."""
-    return any(
-        (old.holds or (old.remains and not old.is_promising and not old.wants_look(now)))
-        and place.reach_beyond(old.placement) < (SAME_GROWING_END if old.grew else SAME_END)
-        for old in olds
-    )
+    is_settled = old.holds or (old.remains and not old.is_promising and not old.wants_look(now))
+    return is_settled and place.reach_beyond(old.placement) < (SAME_GROWING_END if old.grew else SAME_END)
 
 
 def is_ghost(old: Segment, presence: Presence) -> bool:

@@ -10,6 +10,7 @@ from functools import reduce
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Image
@@ -18,6 +19,7 @@ WORKING_SIDE = 960
 SMALL = 150_000  # pixels; anything larger is halved at least once, which also averages its noise away
 CELL = 8  # pixels of the working picture
 MEMORY = 5  # ticks within which a stroke must have been absent to be new; a fade may take twice as long
+LONG = 12  # cells
 FAINTEST_EDGE = 16  # grey levels
 SWITCHED, SWITCHED_IN_LANE = 6, 4  # mean strength of the new, steady edges in two neighbouring cells
 
@@ -32,9 +34,11 @@ class Onsets:
         self._edges = self._new = np.zeros_like(frame.level(self._level))
         self._nearby_edges = deque([self._edges], MEMORY)
         self._switched = cell_means(self._edges)
+        self._along = deque([self._switched], MEMORY)
+        self._risen_rows = self._switched[:, :1] > 0
         self._row_peaks = deque([self._switched[:, :1]], 2 * MEMORY)
 
-    def update(self, frame: Frame, lanes: Iterable[Box], known: Iterable[Box]) -> list[tuple[Box, int]]:
+    def update(self, frame: Frame, lanes: Iterable[Box], known: Iterable[Box]) -> list[tuple[Box, float]]:
         """Where something was switched on outside the `known` lines, and how strongly. In `lanes`, less will do."""
         before, self._edges = self._edges, rising_edges(frame.level(self._level))
         absent = reduce(cv2.min, self._nearby_edges)
@@ -50,10 +54,22 @@ class Onsets:
         for boxes, strength in ((lanes, SWITCHED_IN_LANE), (known, 255)):
             for box in boxes:
                 least[box.scaled(1 / self.cell).slices] = strength
-        news = ((switched >= least) & (switched // 2 >= usual)).view(np.uint8)
-        outlines = cv2.findContours(news, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+        sudden = (switched >= least) & (switched // 2 >= usual)
+        gradual = self._faded_in(switched) & (least < 255)
+        outlines = cv2.findContours((sudden | gradual).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
         boxes = (Box(x, y, x + width, y + height) for x, y, width, height in map(cv2.boundingRect, outlines))
-        return [(box.scaled(self.cell), int(switched[box.slices].sum())) for box in boxes]
+        return [
+            (box.scaled(self.cell), math.inf if gradual[box.slices].any() else int(switched[box.slices].sum()))
+            for box in boxes
+        ]
+
+    def _faded_in(self, switched: Image) -> NDArray[np.bool_]:
+        """A faint line, or one that comes slowly, is weak in every cell and at every tick. But it is long."""
+        along = cv2.blur(switched, (LONG, 1), borderType=cv2.BORDER_CONSTANT)
+        risen = (along >= SWITCHED_IN_LANE) & (along // 3 >= self._along[0])
+        self._along.append(along)
+        rows, self._risen_rows = self._risen_rows, risen.any(1, keepdims=True)
+        return risen & ~rows
 
     def extent(self, box: Box) -> Box | None:
         """Around the stronger of the strokes that were just switched on in `box`."""

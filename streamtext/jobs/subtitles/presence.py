@@ -18,6 +18,7 @@ from streamtext.tracking.appearance import Appearance
 ALIKE, FAINTEST, GONE = 0.7, 0.07, 0.45  # similarity; gain; either
 IN_PLACE = 0.9  # similarity from which a line is not looked for nearby
 LEEWAY = 7, 0.25  # how far a line may tremble: the greater of so many pixels and line heights
+UNFADED, BARE = 0.8, 0.6  # gain, and share of the sharpness
 JOLT = 1.2  # pixels
 FADE_STEP = 0.04  # gain
 REMEMBERED = 150  # frames
@@ -74,7 +75,12 @@ class Presence:
             else:
                 elsewhere = moved.similarity > ALIKE
         held = comparison.held and self._jolts != 1
-        return Fit(frame.time, held, comparison.similarity, comparison.gain, self._offset, elsewhere)
+        fit = Fit(frame.time, held, comparison.similarity, comparison.gain, self._offset, elsewhere)
+        # A faint line over bold scenery is mostly that scenery, which stays. But the fine detail goes with the line.
+        is_in_doubt = ALIKE < fit.similarity < IN_PLACE and fit.gain > UNFADED
+        if is_in_doubt and sharpness(straightened(frame.luma, self.placement.quad)) < BARE * self.sharpness:
+            return fit._replace(held=False, similarity=0, gain=0)
+        return fit
 
     def offset_in(self, frame: Frame) -> tuple[float, float]:
         return copy(self).match(frame).offset
@@ -124,7 +130,7 @@ def fade_length(matches: Sequence[Fit]) -> int:
     steps = 0
     while steps + 1 < len(matches) and is_fading(matches[: steps + 2]):
         steps += 1
-    return steps if steps >= 2 or matches[0].gain < 0.8 else 0
+    return steps if steps >= 2 or matches[0].gain < UNFADED else 0
 
 
 def scene_changes(before: Frame, after: Frame) -> bool:

@@ -22,6 +22,8 @@ def with_last_look(
     """A mark at an end may have been typed last, or been lost against the ground when the line was first read."""
     last = Evidence.of(cascade, view := cascade.look(frame, place.quad))
     old, new = evidence.reading, last.reading
+    if view.quad.length < place.length / 2:
+        return evidence, place
     if not (old.text and new.text and old.text != new.text and (old.text in new.text or new.text in old.text)):
         return evidence.joined(last), place
     is_added = old.text in new.text and (grew or not any(map(str.isalnum, new.text.replace(old.text, ""))))

@@ -9,13 +9,14 @@ import cv2
 from streamtext.geometry import Box, Quad, resized
 from streamtext.jobs.subtitles.placement import Placement
 from streamtext.jobs.subtitles.rereading import rivals_in, with_second_passes
-from streamtext.jobs.subtitles.segment import Segment
+from streamtext.jobs.subtitles.segment import CLEAR, Segment
 from streamtext.jobs.subtitles.spacing import respaced
 from streamtext.jobs.subtitles.style import Style
 from streamtext.recognition.evidence import UNSURE, Evidence, sharpness
 from streamtext.recognition.text_probability import LIKELY, text_probability
 
 TOGETHER = 0.17  # seconds within which two things happen at once
+SPARSEST = 3  # line heights to a character; a reading with fewer has passed over most of the line
 TALLEST_PICTURE = 72  # pixels of line height
 
 
@@ -47,25 +48,31 @@ class Row:
     def of(cls, bearer: Segment, run: Sequence[Segment], *, with_picture: bool) -> "Row":
         """From a run of segments that has the text of `bearer`. Those that show all of it have a say in the reading."""
         place, first = bearer.placement, run[0].first_placement
-        whole = [s for s in run if s is not bearer and abs(s.placement.length - place.length) < place.height / 2]
+        whole = [s for s in run if s is not bearer and abs(s.placement.length - place.length) < place.height / 4]
         evidence = reduce(Evidence.joined, (segment.evidence for segment in whole), bearer.evidence)
         is_promising = any(segment.is_promising for segment in run)
         evidence = with_second_passes(evidence) if is_promising or evidence.reading.confidence > UNSURE else evidence
-        last, reading = run[-1].placement, evidence.reading
+        text, confidence = respaced(evidence) if is_promising else evidence.reading.text, evidence.reading.confidence
+        score, last = max(segment.score for segment in run), run[-1].placement
+        probability = text_probability(evidence.reading, score)
+        switched = (run[0].switched or run[-1].switched) and not run[0].is_fixture
+        is_sparse = SPARSEST * len(text or "") < place.length / place.height
+        if switched and score > CLEAR and probability < LIKELY and (is_sparse or confidence < UNSURE):
+            text, confidence, probability = None, 0.0, score
         shifts = last.start - first.start, last.end - first.end
         wandered = min(shifts) > place.height or max(shifts) < -place.height
         return cls(
-            respaced(evidence) if is_promising else reading.text,
-            reading.confidence,
+            text,
+            confidence,
             place,
             run[0].start,
             run[-1].end,
             Style.of(evidence.best_view.strip),
-            switched=(run[0].switched or run[-1].switched) and not run[0].is_fixture,
+            switched=switched,
             grew=first.length < place.length - place.height,
             moving=wandered or 2 * sum(segment.moving for segment in run) > len(run),
-            probability=text_probability(reading, max(segment.score for segment in run)),
-            rivals=rivals_in(evidence) if is_promising else (),
+            probability=probability,
+            rivals=rivals_in(evidence) if text and is_promising else (),
             picture=jpeg_of(max([bearer, *whole], key=lambda s: sharpness(s.picture))) if with_picture else b"",
         )
 

@@ -17,6 +17,7 @@ SLOWEST_WORD = 1.0  # seconds for which a line that grows may pause
 FULL, BRIGHTER = 0.9, 1.25  # gain
 IDLE = 8  # times as long, for a line that is most likely scenery
 RESTLESS = 0.3  # share of its frames
+CLEAR = 0.93  # score from which a line that is switched on is text, whatever the readers make of it
 PICTURE_MARGINS = 1.2, 0.25  # line heights: enough to show a mark that was missed
 
 

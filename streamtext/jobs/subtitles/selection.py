@@ -50,7 +50,7 @@ class Selection:
     def subtitles_among(self, rows: Sequence[Row]) -> list[Row]:
         """`rows` are in the order of their start."""
         if self.anywhere:
-            return [row for row in rows if is_still_text(row)]
+            return [row for row in rows if is_still_text(row) and (is_probable(row) or row.confidence > UNSURE)]
         rows = [row for row in rows if could_be_spoken(row)]
         series = {row: self._series_of(row) for row in rows}
         strength = {row: found.strength if (found := series[row]) else 0 for row in rows}
@@ -72,7 +72,7 @@ class Selection:
                 return row.probability > LIKELY / 2 or (row.switched and is_clear)
             if row in crossing or is_ticking(row) or (own and intruders[own] > own.texts / 4):
                 return False
-            if row.switched and any(found.looks_like(row) for found in leading):
+            if row.switched and any(found.admits(row) for found in leading):
                 return is_probable(row)
             if strength[row] >= ESTABLISHED:
                 return is_probable(row)
@@ -83,7 +83,7 @@ class Selection:
             row
             for row in rows
             if (row in taken or any(other in taken and is_companion(row, other) for other in around(row)))
-            and not any(is_ruby(row, other) for other in around(row))
+            and not any(is_ruby(row, other) or (other in taken and is_piece(row, other)) for other in around(row))
         ]
 
     def _has_usual_place(self, row: Row) -> bool:
@@ -127,6 +127,11 @@ def crosses(row: Row, other: Row) -> bool:
 def is_companion(row: Row, subtitle: Row) -> bool:
     """A second language, say, in a style of its own."""
     return row.is_timed_with(subtitle) and row.placement.is_stacked_with(subtitle.placement) and is_probable(row)
+
+
+def is_piece(row: Row, whole: Row) -> bool:
+    inside = row.box.overlap(whole.box) > 0.5 and row.placement.length < whole.placement.length
+    return inside and not row.rolled and row.shared_time(whole) > row.duration / 2
 
 
 def is_ruby(row: Row, base: Row) -> bool:

@@ -53,6 +53,11 @@ class Series:
     def looks_like(self, row: Row) -> bool:
         return any(row.placement.has_size_of(o.placement) and row.style.is_like(o.style) for o in self.recent)
 
+    def admits(self, row: Row) -> bool:
+        """Whether a row at another level may be of its kind. A voice from off screen may have a colour of its own."""
+        has_size = any(row.placement.has_size_of(other.placement) for other in self.recent)
+        return self.looks_like(row) or (has_size and row.is_legible and self._is_aligned_with(row.placement))
+
     @property
     def strength(self) -> int:
         """One text that came and went with the scene is a sign. Several, all alike, are captions timed to the cuts."""
