@@ -11,6 +11,7 @@ from streamtext.detection.bands import Band
 from streamtext.fitted import Perceptron
 
 SAME_PLACE = 0.45  # overlap, of the most that two quads of those lengths and heights could share
+OTHER_SIZE = 3  # a line this many times as high as another is not the same line, wherever it lies
 WORTH_READING = 0.25  # the probability of being text
 
 MODEL = Perceptron("selection.npz", "band")
@@ -32,10 +33,16 @@ def chosen(bands: Sequence[Band]) -> Iterator[tuple[Band, float]]:
     if not bands:
         return
     rivals = rivals_of(bands)
-    chances = (1 + np.tanh(MODEL(clues_of(bands, rivals)) / 2)) / 2
-    kept = set[int]()
+    logits = MODEL(clues_of(bands, rivals))
+    chances, is_whole, kept = (1 + np.tanh(logits / 2)) / 2, logits[:, 1] > 0, set[int]()
+
+    def excludes(a: int, b: int) -> bool:
+        """Unless one is printed over the other, as a caption over a shop sign."""
+        low, high = sorted([bands[a].quad.height, bands[b].quad.height])
+        return a in kept and not (high > OTHER_SIZE * low and is_whole[a] and is_whole[b])
+
     for number in np.argsort(-chances[:, 1:].sum(1), kind="stable").tolist():
-        if chances[number, 0] > WORTH_READING and kept.isdisjoint(rival.number for rival in rivals[number]):
+        if chances[number, 0] > WORTH_READING and not any(excludes(rival.number, number) for rival in rivals[number]):
             kept.add(number)
             yield bands[number], float(chances[number, 0])
 
