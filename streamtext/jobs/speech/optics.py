@@ -55,8 +55,8 @@ def speed_of(before: Frame, after: Frame) -> float:
     return shift / (after.time - before.time) if response > 0.3 else 0.0  # a blank wall moves any way you like
 
 
-def paper_beyond(frame: Frame, region: Box, texts: list[Box]) -> set[Edge]:
-    """The edges of `region` that the ground of the `texts` runs over."""
+def paper_under(frame: Frame, region: Box, texts: list[Box]) -> tuple[set[Edge], float]:
+    """The edges of `region` that the ground of the `texts` runs over, and the share that it spans the longer way."""
     plain = cv2.medianBlur(thumbnail(frame, region), 7)
     centres = (np.array([box.centre for box in texts]) - region[:2]) * THUMBNAIL / region.width
     x, y = np.clip(centres, 0, np.array(plain.shape[::-1]) - 1).astype(int).T
@@ -64,15 +64,17 @@ def paper_beyond(frame: Frame, region: Box, texts: list[Box]) -> set[Edge]:
     _, labels = cv2.connectedComponents((light == np.median(light[y, x]).round()).view(np.uint8))
     paper = np.isin(labels, labels[y, x]) & (labels > 0)
     borders = paper[:, 0], paper[:, -1], paper[0], paper[-1]
-    return {edge for edge, border in zip(EDGES, borders, strict=True) if border.mean() > 0.2}
+    beyond = {edge for edge, border in zip(EDGES, borders, strict=True) if border.mean() > 0.2}
+    return beyond, max(paper.any(0).mean(), paper.any(1).mean())
 
 
 def sharpness(frame: Frame, quads: list[Quad]) -> float:
-    """Of the longest lines: their steepest slopes, in the worse direction, over their contrast, at a fixed height."""
+    """Of the longest lines, shrunk if they are large: their steepest slopes, the worse way, over their contrast."""
     slopes = []
     for quad in sorted(quads, key=lambda quad: -quad.length)[:8]:
         strip = straightened(frame.luma, quad.padded(0, 0.2))
-        strip = resized(strip, 24 * strip.shape[1] / len(strip), 24).astype(np.float32)
+        height = min(len(strip), 24)
+        strip = resized(strip, height * strip.shape[1] / len(strip), height).astype(np.float32)
         steepest = min(np.percentile(abs(np.diff(strip, axis=axis)), 98) for axis in (0, 1))
         slopes.append(float(steepest / (strip.std() + 1)))
     return median(slopes) if slopes else 0.0

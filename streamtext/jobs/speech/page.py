@@ -15,7 +15,7 @@ from streamtext.jobs.speech import guidance
 from streamtext.jobs.speech.document import Document, signs_of
 from streamtext.jobs.speech.gaps import POSSIBLE, locator
 from streamtext.jobs.speech.guidance import Advice
-from streamtext.jobs.speech.optics import glare_in, is_dark, paper_beyond, sharpness, speed_of
+from streamtext.jobs.speech.optics import glare_in, is_dark, paper_under, sharpness, speed_of
 from streamtext.jobs.speech.utterance import Utterance
 from streamtext.jobs.speech.watched import CLEAR, EDGES, rooms
 from streamtext.pipeline.search import detect_in
@@ -29,7 +29,8 @@ MOST_READ = 3  # frames
 REMINDER = 4.0  # seconds before the same advice is given again
 MARGIN, PAPER_MARGIN = 0.5, 3.0  # line heights that must be clear: in any case, and where the paper goes on
 SMALLEST = 12  # pixels of a line
-SHARP = 0.9  # the `sharpness` under which lines begin to be lost
+FILLING = 0.8  # of the picture; a page that spans so much would be cut off if the camera came closer
+SHARP = 0.8  # the `sharpness` under which lines begin to be lost
 
 
 class PageScan:
@@ -87,7 +88,8 @@ def fault_in(frame: Frame, region: Box, quads: list[Quad]) -> str | None:
         return NO_TEXT
     text, height = Box.around(quad.box for quad in quads), median(quad.height for quad in quads)
     boxes = [quad.box for quad in quads]
-    beyond, room = paper_beyond(frame, region, boxes), dict(zip(EDGES, rooms(text, region), strict=True))
+    beyond, span = paper_under(frame, region, boxes)
+    room = dict(zip(EDGES, rooms(text, region), strict=True))
     cut = {edge for edge in EDGES if room[edge] < height * (PAPER_MARGIN if edge in beyond else MARGIN)}
     # Paper that runs off one side only may hold more after a space, and there is room to move that way.
     for pair in EDGES[:2], EDGES[2:]:
@@ -95,7 +97,7 @@ def fault_in(frame: Frame, region: Box, quads: list[Quad]) -> str | None:
             cut |= lone
     if cut:
         return guidance.cut_off(cut, "Page")
-    if height < SMALLEST:
+    if height < SMALLEST and (beyond or span < FILLING):
         return guidance.TOO_FAR
     return guidance.GLARE if glare_in(frame, region, boxes) else None
 

@@ -56,6 +56,15 @@ def test_a_page_is_read_once_and_stepped_through():
     assert listener.asks("close") + listener.sees(sign("Way out"), 1.5) == ["Page closed. Reading signs.", "Way out"]
 
 
+def test_small_print_is_read_if_the_page_already_fills_the_picture():
+    listener = Listener()
+    listener.asks("page")
+    assert (
+        listener.sees(cv2.resize(on_a_desk(), (400, 280), interpolation=cv2.INTER_AREA), 1.1)[0] == "Got it. Reading."
+    )
+    reads(listener)
+
+
 def test_a_page_that_is_taken_as_it_is_says_what_is_cut_off():
     listener = Listener()
     listener.asks("page")
