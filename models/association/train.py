@@ -5,7 +5,7 @@ later one by the classifier so far, while the labels still give the right answer
 """
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from unittest.mock import patch
 
@@ -17,6 +17,7 @@ from benchmarks.scenes.score import Labels
 from benchmarks.scenes.world import KINDS
 from models.perceptron import fit, store
 from streamtext import Pipeline
+from streamtext.settings import ReaderName
 from streamtext.sources import open_source
 from streamtext.tracking import association
 from streamtext.tracking.association import RELATION, Relation, clues
@@ -56,7 +57,9 @@ def true_relation(labels: Labels, track: Snapshot, observation: Observation) -> 
     return Relation.SAME if max(gained, lost) < LETTER else Relation.MORE if gained > lost else Relation.LESS
 
 
-def examples(video: Path, answer: Callable[[Pairs], NDArray[np.float64]] | None) -> list[list[float]]:
+def examples(
+    video: Path, reader: ReaderName, answer: Callable[[Pairs], NDArray[np.float64]] | None
+) -> list[list[float]]:
     """Rows of clues, each ending in the right relation."""
     labels, rows = Labels(video), []
 
@@ -68,28 +71,37 @@ def examples(video: Path, answer: Callable[[Pairs], NDArray[np.float64]] | None)
                 rows.append([*clues(track, observation), truth])
         return answer(pairs) if answer else np.eye(len(Relation))[truths]
 
-    pipeline = Pipeline(reader="builtin")
+    pipeline = Pipeline(reader=reader)
     with open_source(video) as source, patch.object(association, "relations", relations):
         for frame in source:
             pipeline.process(frame)
     return rows
 
 
+def lessons(turn: int) -> Iterator[tuple[int, ReaderName]]:
+    """A round of seeds, and from two more rounds the real photographs, the busy boards, and screens with no reader."""
+    first = FIRST_SEED + ROUND * turn
+    yield from ((seed, "builtin") for seed in range(first, first + ROUND))
+    for seed in range(2 * first, 2 * (first + ROUND)):
+        kind = KINDS[seed % len(KINDS)]
+        if kind == "photograph" or (kind == "board" and seed % 16 < 8):
+            yield seed, "builtin"
+    yield from ((seed, "none") for seed in range(first, first + ROUND) if KINDS[seed % len(KINDS)] == "screen")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--rounds", type=int, default=3, help="of 70 clips each")
+    parser.add_argument("--rounds", type=int, default=3, help="of 84 clips each")
     parser.add_argument("--clips", type=Path, default=Path("build/scenes"))
     options, rows = parser.parse_args(), []
     options.clips.mkdir(parents=True, exist_ok=True)
     for turn in range(options.rounds):
-        first = FIRST_SEED + ROUND * turn
-        photographs = range(2 * first + KINDS.index("photograph"), 2 * (first + ROUND), len(KINDS))  # twice more
-        for seed in (*range(first, first + ROUND), *photographs):
-            rows += examples(filmed(seed, options.data, options.clips), association.relations if turn else None)
+        for seed, reader in lessons(turn):
+            rows += examples(filmed(seed, options.data, options.clips), reader, association.relations if turn else None)
         np.save(options.clips / "association.npy", rows)
         table = np.array(rows)
-        store(RELATION.file, fit(RELATION.name, table[:, :-1], table[:, -1], units=48, ridge=8))
+        store(RELATION.file, fit(RELATION.name, table[:, :-1], table[:, -1], units=48, ridge=25))
 
 
 if __name__ == "__main__":

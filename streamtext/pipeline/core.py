@@ -2,6 +2,7 @@
 
 import math
 from concurrent.futures import Executor
+from copy import copy
 from functools import partial
 from typing import Any
 
@@ -121,7 +122,7 @@ class Pipeline:
         if not due:
             self._schedule.hurried(frame.time)
         tracks = [track.snapshot() for track in self._tracker.tracklets.values()]
-        search = Search(self._detector, self._cascade, frame, region_of(frame, self._settings), tracks)
+        search = Search(self._detector, copy(self._cascade), frame, region_of(frame, self._settings), tracks)
         self._search.start(partial(search.of, areas), self._tracker.take_in)
         return True
 

@@ -13,13 +13,14 @@ from numpy.typing import NDArray
 
 from streamtext.fitted import Perceptron
 from streamtext.geometry import Quad
+from streamtext.recognition.text_probability import legibility
 from streamtext.tracking.assignment import best_pairs
 from streamtext.tracking.follower import TrackState
 from streamtext.tracking.observation import Observation
 from streamtext.tracking.track import Snapshot
 
 RELATION = Perceptron("association.npz", "relation")
-DECISIVE = 0.7  # probability
+EVEN, CAUTION = 0.5, 0.35  # probability; an illegible view must be that much surer
 
 
 class Relation(IntEnum):
@@ -45,19 +46,23 @@ class Verdict(NamedTuple):
 
 
 def associate(tracks: list[Snapshot], observations: list[Observation]) -> list[Verdict]:
-    """An observation gets no verdict if it is a further piece of a line, or may be: the next look will tell."""
+    """A further piece of a line gets no verdict. Nor does a poor view that may be a known line: the next will tell."""
     chances = np.zeros((len(observations), len(tracks), len(Relation)))
+    chances[..., Relation.UNRELATED] = 1
     if met := [at for at in np.ndindex(chances.shape[:2]) if may_meet(tracks[at[1]], observations[at[0]])]:
         chances[tuple(np.transpose(met))] = relations([(tracks[column], observations[row]) for row, column in met])
     one_line = chances[..., : Relation.REPLACED]
-    assigned, verdicts = best_pairs(one_line.sum(2) - DECISIVE), []
+    margins = np.array([CAUTION * (1 - observation.legibility) for observation in observations])
+    assigned, verdicts = best_pairs(one_line.sum(2) - EVEN - margins[:, None]), []
     for row, observation in enumerate(observations):
-        sure = np.argwhere(chances[row] > DECISIVE).tolist()
-        displaced = [tracks[at].key for at, relation in sure if relation in DISPLACING and at not in assigned.values()]
+        likeliest = chances[row].argmax(1).tolist()
+        displaced = [
+            t.key for at, t in enumerate(tracks) if likeliest[at] in DISPLACING and at not in assigned.values()
+        ]
         if (column := assigned.get(row)) is not None:
             relation = Relation(int(one_line[row, column].argmax()))
             verdicts.append(Verdict(observation, relation, tracks[column].key, displaced))
-        elif one_line[row].sum(1).max(initial=0) < 1 - DECISIVE:
+        elif one_line[row].sum(1).max(initial=0) < EVEN - margins[row]:
             verdicts.append(Verdict(observation, Relation.UNRELATED, None, displaced))
     return verdicts
 
@@ -83,7 +88,14 @@ def clues(track: Snapshot, observation: Observation) -> list[float]:
     )
     end = int(abs(reach[1]) > abs(reach[0]))  # at which they differ more
     place = near, far, across, reach[end], reach[1 - end], size
-    return [*place, *stroke_clues(track), *end_clues(track, observation, end), *reading_clues(track, observation)]
+    vouched = track.state is TrackState.HELD and abs(reach[end]) < 1  # by strokes that span the whole observation
+    return [
+        *place,
+        vouched,
+        *stroke_clues(track),
+        *end_clues(track, observation, end, reach[end]),
+        *reading_clues(track, observation),
+    ]
 
 
 def stroke_clues(track: Snapshot) -> tuple[float, ...]:
@@ -92,12 +104,14 @@ def stroke_clues(track: Snapshot) -> tuple[float, ...]:
     return *state, max(similarity, 0), min(max(gain, 0), 2), min(change, 1) ** 0.25, track.shock**0.25
 
 
-def end_clues(track: Snapshot, observation: Observation, end: int) -> tuple[float, ...]:
+def end_clues(track: Snapshot, observation: Observation, end: int, growth: float) -> tuple[float, ...]:
     """Whether a line that is longer or shorter than it was may have been hidden, then or now."""
     (was_clipped, *then), (is_clipped, *now) = track.latest.ends[end], observation.ends[end]
     most = (max(side.near for side in seen.ends) for seen in (track.basis, observation))
     lengths = (math.log(aspect(seen.quad) / aspect(track.basis.quad)) for seen in (track.latest, observation))
-    return was_clipped, is_clipped, track.basis.is_clipped, *lengths, *np.log(np.add([*then, *now, *most], 0.03))
+    clipped, _, *beyond = observation.ends[end] if growth < 0 else track.latest.ends[end]
+    spreads = np.log(np.add([*then, *now, *most, max(beyond) + clipped if abs(growth) > EVEN else 1], 0.03))
+    return was_clipped, is_clipped, track.basis.is_clipped, *lengths, *spreads
 
 
 def reading_clues(track: Snapshot, observation: Observation) -> tuple[float, ...]:
@@ -106,9 +120,10 @@ def reading_clues(track: Snapshot, observation: Observation) -> tuple[float, ...
     before, after = ((evidence.reading.text or "").replace(" ", "") for evidence in (old, new))
     shorter, longer = sorted([before, after], key=len)
     holds = (shorter[1:-1] in longer) * np.sign(len(after) - len(before))
+    ratios = [math.asinh(min(ratio, 30)) for ratio in (old.log_ratio(new), new.log_ratio(old))]
     return (
-        *(math.asinh(min(ratio, 30)) for ratio in (old.log_ratio(new), new.log_ratio(old))),
-        *(old.reading.confidence, new.reading.confidence, math.log(new.quality / old.quality)),
+        *(*ratios, min(ratios) * legibility(old.reading) * observation.legibility * (not holds)),
+        *(legibility(old.reading), observation.legibility, math.log(new.quality / old.quality)),
         *(observation.probability, track.reported, not before, not after),
         *(bool(before) and before == after, holds > 0, holds < 0),
         *(math.asinh(len(after) - len(before)), math.log1p(len(after))),

@@ -9,7 +9,7 @@ import numpy as np
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Quad, quantile, resized, straightened
 from streamtext.recognition.evidence import Evidence
-from streamtext.recognition.text_probability import text_probability
+from streamtext.recognition.text_probability import legibility, text_probability
 from streamtext.tracking.appearance import Appearance
 from streamtext.tracking.follower import Moment
 
@@ -38,7 +38,7 @@ class End(NamedTuple):
         level = np.float32(quantile(ground.ravel(), 0.5))
         parts = ground, cells[3:-3, 18:28], cells[3:-3, 28:]
         spreads = (float(np.abs(part - level).mean() / abs(contrast)) for part in parts)
-        return cls(line.part(1, 1 + height / 2, 0.5, 0.6).box.overlap(region) < 1, *spreads)
+        return cls(line.part(1, 1 + height / 2).box.overlap(region) < 1, *spreads)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +63,11 @@ class Observation:
     @property
     def is_clipped(self) -> bool:
         return any(end.clipped for end in self.ends)
+
+    @property
+    def legibility(self) -> float:
+        """Without a reader, no view is better than another."""
+        return legibility(self.evidence.reading) if self.evidence.hypotheses else 1
 
     @cached_property
     def probability(self) -> float:

@@ -88,6 +88,8 @@ class Tracklet:
         evidence, (_, gain, change) = self.evidence, self.follower.comparison
         if self.id is None and evidence.looks == 1 and self.probability >= LIKELY:
             return True
+        if self.basis.is_clipped and self._has_travelled(MOVED):  # more of it may have come into view
+            return True
         clearer = max(gain, self.follower.quad.height / evidence.best_view.quad.height) > CLEARLY_BETTER
         differs = evidence.looks < MOST_LOOKS and change > CHANGED / 20
         return evidence.reading.confidence < SURE and (clearer or differs)
@@ -116,10 +118,7 @@ class Tracklet:
         follower = self.follower
         self.changes.append((time, follower.comparison.change))
         self.cut_away = follower.state is not TrackState.HELD and (self.cut_away or cut)
-        if not self.moving:
-            self.moving = (
-                math.dist(follower.last_seen.top_left, self.latest.quad.top_left) > MOVED * follower.quad.height
-            )
+        self.moving = self.moving or self._has_travelled(MOVED)
 
     def follow_anew(self, observation: Observation, follower: Follower) -> None:
         self.score += (observation.score - self.score) / min(self.evidence.looks + 1, 4)
@@ -151,6 +150,12 @@ class Tracklet:
         )
         self._told = self.reading
         return event
+
+    def _has_travelled(self, heights: float) -> bool:
+        """Since it was last observed."""
+        return (
+            math.dist(self.follower.last_seen.top_left, self.latest.quad.top_left) > heights * self.latest.quad.height
+        )
 
     def _fields(self, picture: Box) -> dict[str, Any]:
         reading, view = self.reading, self.evidence.best_view

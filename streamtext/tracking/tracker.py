@@ -50,13 +50,13 @@ class Tracker:
                 track.id is not None or track.probability >= LIKELY
             ):
                 self._end(track, follower.missing_at or Moment.of(self._step.frame))
-            elif was is TrackState.HELD and track.id and follower.velocity == STILL:
+            elif was is TrackState.HELD and track.id and (follower.velocity == STILL or follower.is_shocked):
                 activity.request(follower.quad.box)
 
     def request_looks(self, activity: Activity) -> None:
         """Have the next search visit the lines that it could tell something about."""
         for track in self.tracklets.values():
-            if track.follower.state is TrackState.DOUBTED or track.wants_view:
+            if track.follower.state is not TrackState.HELD or track.wants_view:
                 activity.request(track.follower.quad.box)
 
     def take_in(self, verdicts: list[Verdict]) -> None:
