@@ -12,7 +12,7 @@ from unittest.mock import patch
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.scenes.camera import RATE, filmed
+from benchmarks.scenes.camera import MOVES, RATE, filmed
 from benchmarks.scenes.score import Labels
 from benchmarks.scenes.world import KINDS
 from models.perceptron import fit, store
@@ -79,12 +79,14 @@ def examples(
 
 
 def lessons(turn: int) -> Iterator[tuple[int, ReaderName]]:
-    """A round of seeds, and from two more rounds the real photographs, the busy boards, and screens with no reader."""
+    """A round of seeds; more of what is rare in one and matters most; and screens with no reader at all."""
     first = FIRST_SEED + ROUND * turn
     yield from ((seed, "builtin") for seed in range(first, first + ROUND))
     for seed in range(2 * first, 2 * (first + ROUND)):
-        kind = KINDS[seed % len(KINDS)]
-        if kind == "photograph" or (kind == "board" and seed % 16 < 8):
+        if KINDS[seed % len(KINDS)] in ("photograph", "caption"):
+            yield seed, "builtin"
+    for seed in range(7 * first, 7 * (first + ROUND)):
+        if KINDS[seed % len(KINDS)] in ("screen", "board") and MOVES[seed % len(MOVES)] == "still":
             yield seed, "builtin"
     yield from ((seed, "none") for seed in range(first, first + ROUND) if KINDS[seed % len(KINDS)] == "screen")
 
@@ -92,7 +94,7 @@ def lessons(turn: int) -> Iterator[tuple[int, ReaderName]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--rounds", type=int, default=3, help="of 84 clips each")
+    parser.add_argument("--rounds", type=int, default=2, help="of 119 clips each")
     parser.add_argument("--clips", type=Path, default=Path("build/scenes"))
     options, rows = parser.parse_args(), []
     options.clips.mkdir(parents=True, exist_ok=True)

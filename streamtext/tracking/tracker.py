@@ -11,6 +11,7 @@ from streamtext.frame import Frame
 from streamtext.geometry import Box, Point, Quad
 from streamtext.recognition.text_probability import LIKELY
 from streamtext.tracking.association import Relation, Verdict
+from streamtext.tracking.change import CHANGED
 from streamtext.tracking.follower import STILL, Follower, Moment, TrackState
 from streamtext.tracking.history import History
 from streamtext.tracking.observation import Observation
@@ -101,7 +102,8 @@ class Tracker:
         known, view = track.reading.text, observation.evidence.reading.text
         scrolls = track.moving and (track.basis.is_clipped or observation.is_clipped or track.whole)
         whole = stitched(known, view) if scrolls and known and view else None
-        if whole not in (None, known, view) or relation is Relation.MORE:
+        entered = track.basis.is_clipped and not (observation.is_clipped or track.whole or relation is Relation.LESS)
+        if whole not in (None, known, view) or relation is Relation.MORE or entered:
             track.basis, track.evidence, track.whole = (
                 observation,
                 observation.evidence,
@@ -127,7 +129,9 @@ class Tracker:
         for step in self._history.back_from(start.time):
             follower.advance(step)
             bar = min((rival.change_at(step.frame.time) for rival in rivals), default=math.inf)
-            if follower.comparison.change >= bar or any(step.frame.time <= rival.start.time for rival in rivals):
+            if follower.comparison.change >= max(bar, CHANGED) or any(
+                step.frame.time <= rival.start.time for rival in rivals
+            ):
                 break
             start = Moment.of(step.frame)
         return start

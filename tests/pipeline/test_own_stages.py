@@ -11,7 +11,7 @@ class Boxes:
 
 class Widths:
     def read(self, strip):
-        return ("long one" if strip.shape[1] > 7 * len(strip) else "short"), 0.99
+        return ("long one" if strip.shape[1] > 4 * len(strip) else "short"), 0.99
 
 
 def test_a_pipeline_takes_a_detector_and_a_reader_of_the_users_own():
