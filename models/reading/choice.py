@@ -41,14 +41,12 @@ def grammar_for(charset: str | None) -> Grammar:
 
 
 def as_labelled(text: str, strip: Strip) -> str:
-    """Real labels are careless about case and marks, but not about a meter's point. Full-width marks look alike."""
+    """Real labels are careless about case and marks, but not about a meter's point."""
     if strip.charset:
         return text.replace(" ", "")
-    return (
-        re.sub(r"[\W_]", "", text.casefold())
-        if strip.is_real
-        else re.sub(f"{OTHER_SCRIPT}[ {OTHER_SCRIPT}]*", "?", text)
-    )
+    if strip.is_real:
+        return " ".join(re.sub(r"[^\w ]|_", "", text.casefold()).split())
+    return re.sub(f"{OTHER_SCRIPT}[ {OTHER_SCRIPT}]*", OTHER_SCRIPT, text)
 
 
 def parted(truth: str, drafts: list[str]) -> list[str]:

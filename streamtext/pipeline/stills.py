@@ -7,11 +7,11 @@ from typing import NamedTuple
 from streamtext.detection import Detection, QuadFinder, create_detector
 from streamtext.event import Line, Word
 from streamtext.frame import Frame
-from streamtext.geometry import Quad
+from streamtext.geometry import Box, Image, Quad, straightened
 from streamtext.layout import blocks_of
 from streamtext.pipeline.readers import create_cascade
 from streamtext.pipeline.search import region_of
-from streamtext.pipeline.turning import CLEAR_LETTERS, STEPS, Righted, Turn, other_ways, prevailing
+from streamtext.pipeline.turning import CLEAR_LETTERS, STEPS, Righted, Turn, other_ways, prevailing, slants
 from streamtext.recognition.cascade import SURE, Cascade
 from streamtext.recognition.readers import CustomReader
 from streamtext.recognition.reading import Reading
@@ -79,8 +79,19 @@ class PictureReader:
     def read_line(self, frame: Frame) -> list[Line]:
         """For a picture that is one line of text; empty if it holds none."""
         box, cascade = region_of(frame, self._settings), self._cascade
-        reading = cascade.read(view := cascade.look_at_strip(frame.bgr[box.slices], box.quad))
-        return [] if reading.text == "" else [line_of(Glance(frame, Detection(box.quad, 1.0), view, reading), cascade)]
+        crop, whole = frame.bgr[box.slices], Detection(box.quad, 1.0)
+
+        def glance(strip: Image, quad: Quad) -> Glance:
+            view = cascade.look_at_strip(strip, quad.moved(box.x0, box.y0))
+            return Glance(frame, whole, view, cascade.first_impression(view))
+
+        ways = [level := glance(crop, Box.of(crop).quad)]
+        # A line that hardly reads may run from corner to corner.
+        if cascade.wants_second_pass(level.reading) and level.legibility < ILLEGIBLE:
+            slanting = (glance(straightened(crop, quad), quad) for quad in slants(Box.of(crop)))
+            ways += [way for way in slanting if characters_read(way) > characters_read(level)]
+        best = max((way._replace(reading=cascade.read(way.view)) for way in ways), key=characters_read)
+        return [] if best.reading.text == "" else [line_of(best, cascade)]
 
     def _glances(self, frame: Frame, cascade: Cascade) -> Iterator[Glance]:
         """The longest lines first. How they lie decides how readily the rest are tried other ways up."""
@@ -94,6 +105,10 @@ class PictureReader:
             elif given.legibility > SURE and given.letters > CLEAR_LETTERS:
                 enough = ILLEGIBLE
             yield glance
+
+
+def characters_read(glance: Glance) -> float:
+    return glance.reading.confidence * len(glance.reading.text or "")
 
 
 def aspect(quad: Quad) -> float:

@@ -9,10 +9,11 @@ import cv2
 import numpy as np
 
 from streamtext.frame import Frame
-from streamtext.geometry import Image, Quad
+from streamtext.geometry import Box, Image, Quad
 
 STEPS = 8  # in a whole turn; the locator minds no tilt of up to half a step
 CLEAR_LETTERS = 3  # fewer may spell something either way up, as NO and ON do
+SLANT_MARGIN = 0.15  # of a box's height, above and below a line that runs across it at a slant
 PARAGRAPH = 40  # letters; fewer are found well enough a step from upright
 
 
@@ -46,6 +47,17 @@ def other_ways(quad: Quad) -> tuple[Quad, Quad, Quad]:
     """The same place, read upside down, in a mirror, and both."""
     a, b, c, d = quad
     return Quad(c, d, a, b), Quad(b, a, d, c), Quad(d, c, b, a)
+
+
+def slants(box: Box) -> list[Quad]:
+    """Where a line that fills `box` lies if it runs uphill, and if downhill."""
+    along, middle = complex(box.width, box.height / 2), complex(*box.centre)
+    upright = box.grown(0, -SLANT_MARGIN * box.height).quad
+    turned = (
+        [middle + (complex(*corner) - middle) * way / abs(way) for corner in upright]
+        for way in (along.conjugate(), along)
+    )
+    return [Quad(*((corner.real, corner.imag) for corner in corners)) for corners in turned]
 
 
 class Righted:

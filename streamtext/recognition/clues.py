@@ -8,7 +8,17 @@ from typing import NamedTuple
 
 from streamtext.recognition.lattice import OTHER_SCRIPT
 from streamtext.recognition.lexicon import UNSPACED, commonness, words_in
-from streamtext.recognition.scripts import ACCENTED, HAN, KANA, LATIN, Shares, is_accented, reordered, scripts_in
+from streamtext.recognition.scripts import (
+    ACCENTED,
+    HAN,
+    KANA,
+    LATIN,
+    Shares,
+    is_accented,
+    reordered,
+    scripts_in,
+    shares_of,
+)
 
 UNITS = re.compile(r"(?i)(mi|miles?|k?m|[cm]m|ft|k?g|lbs?|oz|ml|l|min|h|hrs?|hours?|[ap]m|mph|km/h|pcs?|x|%)\W*")
 CODE = re.compile(r"\d[a-zA-Z]|[a-zA-Z]\d")
@@ -27,6 +37,7 @@ SHAPES = [
         r"[\"#-&(-+/;->@\[-`{-~\xa1-\xbf•™]",
         r"[.,]",
         r" ",
+        r"\b\w\w? | \w\w?\b",  # almost any two letters are a word somewhere
         r" [.,:;!?]",
     )
 ]
@@ -72,6 +83,7 @@ def traits(text: str) -> Traits:
         bool(scripts - {LATIN}),
         len(scripts - {KANA}) > 1,
         OTHER_SCRIPT in text,
+        bool(scripts - {LATIN}) and not shares_of(text),  # it would pass for Latin
     )
     others = frozenset(scripts - {LATIN} | ({HAN} if KANA in scripts else set()))
     return Traits(shape, wordiness(reordered(text), has_accents), LATIN in scripts, others, has_accents, is_number)

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
 from streamtext.fitted import Perceptron
 from streamtext.recognition.fusion import Choice
 from streamtext.recognition.hypothesis import Hypothesis
@@ -12,7 +14,7 @@ from streamtext.recognition.reading import Reading, text_of
 from streamtext.recognition.scripts import HAN, LATIN, script_of
 
 IS_TEXT = Perceptron("reading.npz", "text")
-HOPELESS, LIKELY = 0.05, 0.5  # to give a line a second look or a second reader; to report it
+HOPELESS, LIKELY = 0.05, 0.6  # to give a line a second look or a second reader; to report it
 
 
 def reading_clues(choices: Sequence[Choice], hypotheses: Sequence[Hypothesis], height: float) -> tuple[float, ...]:
@@ -22,9 +24,7 @@ def reading_clues(choices: Sequence[Choice], hypotheses: Sequence[Hypothesis], h
     scripts, count = list(map(script_of, letters)), max(len(letters), 1)
     size = max(sum(len(choice.text) for choice in choices), 1)
     kinds = {hypothesis.reader.kind for hypothesis in hypotheses}
-    doubts = [
-        -math.log(hypothesis.lattice.probabilities.max(1).prod(dtype=float) + NEGLIGIBLE) for hypothesis in hypotheses
-    ]
+    doubts = [-float(np.log(each.lattice.probabilities.max(1) + NEGLIGIBLE).sum()) for each in hypotheses]
     return (
         sum(choice.confidence * len(choice.text) for choice in choices) / size,
         1 / (1 + sum(choice.confidence * len(choice.text) for choice in choices)),

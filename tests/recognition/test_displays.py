@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
+from PIL import Image as Pillow
 
-from streamtext import Pipeline
+from streamtext import Pipeline, read_image
 from streamtext.geometry import Box
 from streamtext.pipeline.readers import create_cascade
 from streamtext.recognition.displays import DisplayReader, is_numeric, shows_display
@@ -57,3 +58,13 @@ def test_a_display_is_read_in_video():
 def test_only_a_charset_of_numerals_calls_for_it():
     assert is_numeric("0123456789.") and is_numeric("01,-")
     assert not any(map(is_numeric, [None, "", "0123456789ABC", "0123456789%"]))
+
+
+@pytest.mark.parametrize("angle", [-26, 26])
+def test_a_crop_whose_number_runs_from_corner_to_corner_is_read(angle):
+    crops = {text: Pillow.fromarray(printed(text)) for text in ("118", "72", "36.5", "104")}
+    turned = {
+        text: np.array(crop.rotate(angle, Pillow.BICUBIC, True, fillcolor=(60, 40, 30))) for text, crop in crops.items()
+    }
+    for text, crop in turned.items():
+        assert [line.text for line in read_image(crop, line=True, reader="builtin", charset="0123456789.")] == [text]
