@@ -34,7 +34,6 @@ ON_STRIPS: dict[str, Without] = {
     "the texts before": lambda: patch.object(Cascade, "remember", lambda *_: None),
     "no vote on a lacked character": lambda: patch.object(fusion.Hypothesis, "can_say", lambda *_: True),
     "the second pass": lambda: patch.object(cascade, "SURE", 0),
-    "a second pass only for doubt": lambda: patch.object(cascade, "SURE", 1),
     "proofreading only doubtful words": lambda: patch.object(cascade, "proofread", lambda r, strip, *_: r.read(strip)),
     "the stretched strip": lambda: patch.object(cascade, "Stretched", lambda reader: reader),
     "the reader of displays": lambda: patch.object(cascade, "shows_display", lambda lattice: False),

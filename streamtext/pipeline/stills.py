@@ -86,8 +86,7 @@ class PictureReader:
             return Glance(frame, whole, view, cascade.first_impression(view))
 
         ways = [level := glance(crop, Box.of(crop).quad)]
-        # A line that hardly reads may run from corner to corner.
-        if cascade.wants_second_pass(level.reading) and level.legibility < ILLEGIBLE:
+        if cascade.wants_second_pass(level.reading):  # the line may run from corner to corner
             slanting = (glance(straightened(crop, quad), quad) for quad in slants(Box.of(crop)))
             ways += [way for way in slanting if characters_read(way) > characters_read(level)]
         best = max((way._replace(reading=cascade.read(way.view)) for way in ways), key=characters_read)

@@ -88,7 +88,7 @@ class Cascade:
         return self.conclude(view.hypotheses, view.quad.height)
 
     def wants_second_pass(self, reading: Reading) -> bool:
-        return self._wide is not None and reading.unread != "script" and min(reading.confidences, default=0) < SURE
+        return self._wide is not None and min(reading.confidences, default=0) < SURE
 
     def second_pass(self, view: View) -> tuple[Hypothesis, ...]:
         """Further hypotheses, each on the words that are still in doubt. There may be none."""
@@ -111,7 +111,7 @@ class Cascade:
         if text and height < LEGIBLE_HEIGHT and (clues[0] < EVEN or is_unread(text)):
             return Reading(None, 0.0, "small", clues)
         if is_unread(text):
-            return Reading(None, 0.0, "script", clues)
+            return Reading(None, 0.0, "script", clues, confidences_of(choices, text))
         return Reading(text, confidence, None, clues, confidences_of(choices, text))
 
     def read(self, view: View) -> Reading:

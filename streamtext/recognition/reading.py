@@ -20,7 +20,7 @@ class Reading(NamedTuple):
     clues: tuple[float, ...] = ()
     """What the readers found that bears on whether this is text at all; none if there was no reader."""
     confidences: tuple[float, ...] = ()
-    """In each word of `text`."""
+    """In each word of `text`, or in each word's being of an unknown script."""
 
 
 def text_of(choices: Sequence[Choice]) -> str:
