@@ -35,3 +35,8 @@ def test_robot(tmp_path):
     clip = write_clip(tmp_path / "a.mp4", captions(("Dock 3", 3), ("Dock 4", 500)), 5)
     (line,) = demo("robot", clip, "Dock 4")
     assert line.startswith("Dock 4: turn left by 2")
+
+
+def test_tesseract(tmp_path):
+    clip = write_clip(tmp_path / "a.mp4", captions(("Gate 12", 15), ("Gate 13", 15)), 10)
+    assert demo("tesseract", clip, "eng") == ["0.0 s: Gate 12", "1.5 s: Gate 13"]
