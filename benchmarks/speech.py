@@ -45,6 +45,7 @@ WORDS = ("Gate", "Platform", "Room", "Stand", "Aisle", "Bus stop", "Counter", "L
 EMPTY, SHOWN = 20, 35  # frames
 AWAY = 2.0  # seconds
 OWN_WORDS = re.compile(rf"{PROBABLY}|{re.escape(UNREADABLE)}|Correction:|Changed row:|instead of")
+SPELLED = re.compile(r"\b(?:(?:[A-Z\d]|dot|dash|slash), ){2,}[A-Z\d]\b")
 
 
 def signs(count: int) -> Iterator[tuple[np.ndarray, str]]:
@@ -103,6 +104,11 @@ def tokens(text: str) -> list[str]:
     return [word for raw in text.casefold().split() if (word := re.sub(r"[\W_]", "", raw))]
 
 
+def as_written(said: str) -> str:
+    """Without the narrator's own words, and with each spelled code one word again."""
+    return SPELLED.sub(lambda code: re.sub(r"[a-z, ]", "", code[0]), OWN_WORDS.sub("", said))
+
+
 def repeats(clip: Path, settings: Settings, look_away: bool) -> dict[str, float]:
     shots = json.loads(clip.with_suffix(".json").read_text("utf-8"))["shots"]
     starts, said = [shot["start"] for shot in shots], [Counter[str]() for _ in shots]
@@ -115,7 +121,7 @@ def repeats(clip: Path, settings: Settings, look_away: bool) -> dict[str, float]
             while utterance := narrator.next():
                 advice += utterance.kind == "guidance"
                 if utterance.sign:
-                    heard = tokens(OWN_WORDS.sub("", utterance.text))
+                    heard = tokens(as_written(utterance.text))
                     said[bisect.bisect_right(starts, moment) - 1].update(heard)
             cost, count = cost + time.thread_time() - began, count + 1
     written = [Counter(tokens(" ".join(shot["words"]))) for shot in shots]
@@ -142,7 +148,7 @@ def wholeness(seeds: range, settings: Settings) -> dict[str, float]:
             narrator.observe(pipeline.process(picture, index / FILM_RATE))
             said[sign] += (utterance.text for utterance in iter(narrator.next, None))
         for sign, texts in said.items():
-            whole = sum(words(OWN_WORDS.sub("", text)) == words(" ".join(sign)) for text in texts)
+            whole = sum(words(as_written(text)) == words(" ".join(sign)) for text in texts)
             counts.update({"signs": 1, "said whole": whole > 0, "said again": max(whole - 1, 0)})
             counts["parts"] += sum(is_proper_part(text, sign) for text in texts)
             counts["parts, said to be so"] += sum(UNREADABLE in text for text in texts)

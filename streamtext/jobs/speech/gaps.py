@@ -11,7 +11,7 @@ from streamtext.detection import Detector, create_detector
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Image, Quad, grey, overlaps, straightened
 from streamtext.jobs.speech.legibility import goes_on, looks_like_writing
-from streamtext.jobs.speech.optics import glare_in
+from streamtext.jobs.speech.optics import glare_in, hidden_by
 from streamtext.jobs.speech.watched import ROOM, WatchedLine
 from streamtext.pipeline.search import detect_in
 from streamtext.recognition.view import MARGINS
@@ -38,8 +38,7 @@ def gaps_in(frame: Frame, region: Box, lines: Sequence[WatchedLine]) -> list[Wat
         if nearness.any():
             places += unread_parts(frame, quad, list(compress(lines, shares > SAME_PLACE)))
     for spot in glare_in(frame, region, [quad.box for quad in known]):
-        beside = (spot.clipped(quad.box.grown(quad.height, 0)) for quad in known)
-        places += [(box.quad, True) for box in beside if box.area]
+        places += [(box.quad, True) for quad in known if (box := hidden_by(spot, quad.box))]
     places += [(quad, True) for line in lines if line.gone is None for quad in slivers(frame, region, line)]
     gaps = [WatchedLine(quad, frame.time, confidence=float(plain), gone=frame.time) for quad, plain in places]
     for gap in gaps:

@@ -40,9 +40,15 @@ def glare_in(frame: Frame, region: Box, texts: list[Box]) -> list[Box]:
             continue
         aimed_at = spot.overlap(region.grown(-0.4 * region.width, -0.4 * region.height))
         is_round = cv2.contourArea(outline) > max(0.03 * small.size, 0.7 * box.area)
-        if any(spot.overlap(text.grown(text.height, 0)) for text in texts) or (not texts and aimed_at and is_round):
+        if any(hidden_by(spot, text) for text in texts) or (not texts and aimed_at and is_round):
             spots.append(spot)
     return spots
+
+
+def hidden_by(spot: Box, text: Box) -> Box | None:
+    """The part of `spot` that lies over the text or its next letter, if that is enough to hide a stroke."""
+    part = spot.clipped(text.grown(text.height, 0))
+    return part if part.area > text.height**2 / 5 else None
 
 
 def speed_of(before: Frame, after: Frame) -> float:

@@ -92,6 +92,7 @@ class Scene:
                     kept.append(line)
                 elif line.clear:
                     sign.forget()
+                    anchor.changed = now
         self._missing = kept
 
     def _line_for(self, track: Track, replaces: bool, frame: Frame) -> WatchedLine:
