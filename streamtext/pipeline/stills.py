@@ -13,6 +13,7 @@ from streamtext.pipeline.readers import create_cascade
 from streamtext.pipeline.search import region_of
 from streamtext.pipeline.turning import CLEAR_LETTERS, STEPS, Righted, Turn, other_ways, prevailing, slants
 from streamtext.recognition.cascade import SURE, Cascade
+from streamtext.recognition.lexicon import commonness
 from streamtext.recognition.readers import CustomReader
 from streamtext.recognition.reading import Reading
 from streamtext.recognition.scripts import HAN, KANA, scripts_in
@@ -120,10 +121,12 @@ def glance_at(frame: Frame, detection: Detection, quad: Quad, cascade: Cascade) 
 
 
 def best_way(given: Glance, cascade: Cascade) -> Glance:
-    """Upside down or mirrored, if the line reads beyond doubt that way, and better than as it was given."""
+    """Upside down or mirrored, if it reads better that way, beyond doubt, and as words: a code may be anything."""
     frame, detection, *_ = given
     others = (glance_at(frame, detection, quad, cascade) for quad in other_ways(detection.quad))
-    return next((other for other in others if other.legibility > SURE and other.letters > given.letters + 1), given)
+    least = max(given.letters + 1, CLEAR_LETTERS)
+    better = (other for other in others if other.legibility > SURE and other.letters > least)
+    return next((other for other in better if commonness(other.reading.text or "")[0]), given)
 
 
 def lines_of(glances: Iterable[Glance], cascade: Cascade) -> Iterator[Line]:

@@ -1,6 +1,7 @@
 """Whole pages, any way up."""
 
 import random
+from pathlib import Path
 from types import SimpleNamespace
 
 import cv2
@@ -96,3 +97,15 @@ def test_a_detector_and_a_reader_of_the_user_s_own_stand_in_for_ours():
     (line,) = read(with_text(blank(), "Gate 22"), detector=detector, reader=reader)
     assert line.box == box
     assert box.height <= int(line.words[0].text) < 1.5 * box.height
+
+
+@pytest.mark.parametrize("flip", [1, -1])
+def test_other_scripts_are_read_upside_down_and_in_a_mirror(flip):
+    picture = cv2.imread(str(Path(__file__).with_name("chinese.png")))
+    assert [line.text for line in read(cv2.flip(picture, flip))] == ["今天的天气很好"]
+
+
+@pytest.mark.parametrize("code", ["HXU", "NAHH", "TETOT", "6089"])
+def test_a_code_that_would_read_another_way_up_is_left_as_it_stands(code):
+    (line,) = read(with_text(blank(240, 80), code, (20, 20), 24))
+    assert line.quad.top_left < line.quad.top_right and line.quad.top_left[1] < line.quad.bottom_left[1]
