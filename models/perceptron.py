@@ -13,11 +13,17 @@ from streamtext.inference import WEIGHTS
 Arrays = dict[str, NDArray[np.float64]]
 
 
-def fit(name: str, clues: ArrayLike, truths: ArrayLike, *, units: int = 12, ridge: float = 3) -> Arrays:
-    """The two layers, with the scaling of the clues folded into the first. Classes come in sorted order."""
+def fit(
+    name: str, clues: ArrayLike, truths: ArrayLike, *, units: int = 12, ridge: float = 3, epochs: int = 0, seed: int = 0
+) -> Arrays:
+    """The two layers, with the scaling of the clues folded into the first. Classes come in sorted order.
+
+    A set too large for L-BFGS gets so many `epochs` of Adam, whose `ridge` is for each batch of 200.
+    """
     clues = np.asarray(clues, float)
-    mean, scale = clues.mean(0), np.maximum(clues.std(0), 0.1)  # a rare clue must not be blown up
-    model = MLPClassifier((units,), solver="lbfgs", alpha=ridge, max_iter=300, random_state=0)
+    mean, scale = clues.mean(0), np.maximum(clues.std(0), 1 if epochs else 0.1)  # a rare clue must not be blown up
+    solver = "adam" if epochs else "lbfgs"
+    model = MLPClassifier((units,), solver=solver, alpha=ridge, max_iter=epochs or 300, random_state=seed)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         model.fit((clues - mean) / scale, truths)
     (hidden, output), (hidden_bias, output_bias) = model.coefs_, model.intercepts_

@@ -28,6 +28,7 @@ log = logging.getLogger(__name__)
 @click.option("-o", "--output", "folder", metavar="DIR", required=True, type=PATH, help="Gets an output for each FILE.")
 @click.option("--format", "form", metavar="NAME", help="For subtitles srt, vtt, ass or txt; for image json or txt.")
 @click.option("--layout", metavar="FILE", type=PATH, help="For scoreboard: the fields to read.")
+@click.option("--auto", is_flag=True, help="For scoreboard: find the fields in each file.")
 @click.option("--line", is_flag=True, help="For image: each picture is one line of text.")
 @find_option
 @overwrite_option
@@ -40,6 +41,7 @@ def batch(
     folder: Path,
     form: str | None,
     layout: Path | None,
+    auto: bool,
     line: bool,
     find: tuple[str, ...],
     overwrite: bool,
@@ -55,6 +57,10 @@ def batch(
 
     if workers and scheduler:
         raise UsageError("--workers cannot go with --scheduler, whose cluster has workers of its own")
+    if auto and command != "scoreboard":
+        raise UsageError("only scoreboard takes --auto")
+    if command == "scoreboard" and auto == bool(layout):
+        raise UsageError("scoreboard needs --layout or --auto, and not both")
     form = (form or FORMATS[command][0]).lower().removeprefix(".")
     settings = replace(settings, models=settings.models and settings.models.resolve())
     job = Job(command, form, settings, Path.cwd(), layout and layout.absolute(), line, find)
@@ -76,8 +82,6 @@ def check(job: Job) -> None:
     for option, owner in (("layout", "scoreboard"), ("line", "image"), ("find", "run")):
         if getattr(job, option) and job.command != owner:
             raise UsageError(f"only {owner} takes --{option}")
-    if job.command == "scoreboard" and not job.layout:
-        raise UsageError("scoreboard needs --layout")
     if job.layout and not Layout.load(job.layout).fields:
         raise UsageError(f"{job.layout} has no fields; draw them with `streamtext scoreboard`")
     if job.find or job.command in ("subtitles", "scoreboard"):

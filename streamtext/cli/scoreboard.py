@@ -28,6 +28,8 @@ DEFAULT_LAYOUT = Path("scoreboard.toml")
 @click.command()
 @click.argument("spec", metavar="SOURCE")
 @click.option("--layout", "path", metavar="FILE", type=PATH, help="The fields to read; the page saves them here.")
+@click.option("--auto", is_flag=True, help="Find the board and its fields, with no layout.")
+@click.option("--loop", is_flag=True, help="Play a recording over and over in the page.")
 @click.option("--serve", is_flag=True, help="Serve the set-up page, the overlay, and the values over HTTP.")
 @click.option("--events", metavar="FILE", type=PATH, help="Write a JSON line at each change; - is standard output.")
 @click.option("--files", metavar="DIR", type=PATH, help="Keep a text file for each field, for OBS.")
@@ -38,6 +40,8 @@ DEFAULT_LAYOUT = Path("scoreboard.toml")
 def scoreboard(
     spec: str,
     path: Path | None,
+    auto: bool,
+    loop: bool,
     serve: bool,
     events: Path | None,
     files: Path | None,
@@ -48,12 +52,13 @@ def scoreboard(
 ) -> None:
     """Read the clock and scores of a scoreboard or a broadcast.
 
-    Without --layout it serves the set-up page, which keeps its layout in scoreboard.toml.
-    With a layout and no output named, each change is printed.
+    With neither --auto nor --layout it serves the set-up page, which keeps its layout in scoreboard.toml.
+    Otherwise, with no output named, each change is printed.
     """
     import asyncio
 
     from streamtext.cli.session import drive
+    from streamtext.jobs.scoreboard.finding.proposal import KINDS
     from streamtext.jobs.scoreboard.layout import Layout
     from streamtext.jobs.scoreboard.stream import StateStream
     from streamtext.outputs.destinations import Destinations
@@ -65,34 +70,40 @@ def scoreboard(
 
     if STANDARD_OUTPUT in (path, files):
         raise UsageError("only --events can be -")
-    serve, path = serve or path is None or spec == "browser", path or DEFAULT_LAYOUT
-    layout = Layout({}) if serve and not path.exists() else Layout.load(path)
-    if not (layout.fields or serve):
+    if auto and path and not serve:
+        raise UsageError("--auto reads no layout; with --serve, --layout names the file that the page saves")
+    setting_up = not (auto or path)
+    serve, path = serve or loop or setting_up or spec == "browser", path or DEFAULT_LAYOUT
+    layout = Layout({}) if auto or (serve and not path.exists()) else Layout.load(path)
+    if not (layout.fields or serve or auto):
         raise UsageError(f"{path} has no fields; add --serve to draw them")
     printing = events == STANDARD_OUTPUT or not (events or serve or files or mqtt)
     events = None if printing else events
     source = open_source(spec, served=True, draft=not serve)
     inputs = source.files()
     destinations = Destinations([source], [*files_read(), *filter(Path.exists, [path])], overwrite=overwrite)
-    if not path.exists():
+    if serve and not path.exists():
         destinations.reserve(path)
     event_log = EventLog(destinations.file(events, LOG)) if events or printing else None
-    if inputs and not layout.fields:  # there must be a picture to draw on, however long that takes
+    # There must be a picture to draw on, however long that takes.
+    if inputs and (loop or not (auto or layout.fields) or (setting_up and not events)):
         source = Looped(source, source.name)
 
     with destinations, ExitStack() as stack:
-        stream = StateStream(source, layout, settings, real_time=serve)
+        stream = StateStream(source, None if auto else layout, settings, real_time=serve)
         job = stream.job
         field_files = None
         if files:
             job.publisher.outputs.append(field_files := FieldFiles(files, destinations))
             stack.callback(field_files.close)
-            field_files.check(layout.fields)
+            field_files.check(KINDS if auto else layout.fields)
         server = open_server(stack, serving, [source]) if serve else None
         if server:
+            from streamtext.server.layout_editor import LayoutEditor
             from streamtext.server.scoreboard import ScoreboardRoutes
 
-            ScoreboardRoutes(job, path, settings, field_files.check if field_files else None).add_to(server)
+            ScoreboardRoutes(job).add_to(server)
+            LayoutEditor(job, path, field_files.check if field_files else None).add_to(server)
         if mqtt:
             from streamtext.outputs.mqtt import MqttClient
 
@@ -116,5 +127,7 @@ def scoreboard(
                 await drive({runner: []}, server, progress=not (printing and sys.stdout.isatty()), finish=finish)
 
         asyncio.run(run())
+    if job.finder and not job.publisher.state.fields:
+        log.warning("no scoreboard was found: %s; without --auto, draw its fields in the page", job.finder.doubt)
     if unread := [name for name, text in job.publisher.state.fields.items() if text is None]:
         log.warning("never read: %s%s", ", ".join(unread), "" if serve else "; add --serve to see where the boxes lie")

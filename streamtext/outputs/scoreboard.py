@@ -26,6 +26,11 @@ log = logging.getLogger(__name__)
 RETRY_INTERVAL = 0.1
 
 
+def draft_of(path: Path) -> Path:
+    """Where the edits to a layout are kept until they are saved."""
+    return path.with_name(f"{path.stem}.unsaved.toml")
+
+
 def save_layout(layout: Layout, path: Path) -> None:
     with writing(path):
         try:

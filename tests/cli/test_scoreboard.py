@@ -1,17 +1,15 @@
-"""`streamtext scoreboard`: its files, its routes, MQTT, and its pages in real Chromium."""
+"""`streamtext scoreboard`: its files, its routes and MQTT."""
 
 import asyncio
 import csv
 import json
 import signal
-import tomllib
 from xml.etree import ElementTree
 
 import aiohttp
 import pytest
-from playwright.sync_api import expect
 
-from tests.boards import HEIGHT, LAYOUT, RATE, TIP_OFF, WIDTH, draw
+from tests.boards import LAYOUT, RATE, TIP_OFF, draw
 from tests.clips import write_clip
 from tests.mediamtx import wait_until
 from tests.mosquitto import Mosquitto
@@ -46,6 +44,14 @@ def test_a_line_is_printed_at_each_change(command, clip, layout):
     assert 1 <= lines[-1]["time"] < 1.1
 
 
+def test_auto_needs_no_layout_and_says_why_it_publishes_nothing(command, clip, gate_clip):
+    done = command("scoreboard", clip, "--auto")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert json.loads(done.stdout.splitlines()[-1])["fields"] == FINAL
+    done = command("scoreboard", gate_clip, "--auto")
+    assert done.stdout == "" and "no scoreboard was found: no pair of scores is in view" in done.stderr
+
+
 def test_files_and_topics_hold_the_latest_values(command, clip, layout, tmp_path):
     with Mosquitto() as broker:
         done = command("scoreboard", clip, "--layout", layout, "--files", tmp_path / "obs", "--mqtt", broker.url("gym"))
@@ -65,8 +71,9 @@ def test_files_and_topics_hold_the_latest_values(command, clip, layout, tmp_path
         (LAYOUT.to_toml(), ["--events", "gym.toml"], "it is an input"),
         (LAYOUT.to_toml(), ["--events", "home.txt", "--files", "."], "will not write to home.txt"),
         (LAYOUT.to_toml(), ["--reader", "none"], "needs a reader"),
+        (LAYOUT.to_toml(), ["--auto"], "--auto reads no layout"),
     ],
-    ids=["box outside", "no fields", "over the layout", "over the log", "no reader"],
+    ids=["box outside", "no fields", "over the layout", "over the log", "no reader", "auto too"],
 )
 def test_a_wrong_call_gets_one_line_and_harms_nothing(command, clip, layout, text, options, cause):
     layout.write_text(text)
@@ -101,68 +108,3 @@ async def test_graphics_tools_get_the_values_and_the_operator_has_the_last_word(
         assert json.loads(await get("/scoreboard"))["fields"] == FINAL
     process.send_signal(signal.SIGINT)
     assert await asyncio.to_thread(process.wait) == 0
-
-
-def drag(page, x0, y0, x1, y1):
-    area = page.locator("#boxes").bounding_box()
-    for (x, y), act in (((x0, y0), page.mouse.down), ((x1, y1), page.mouse.up)):
-        page.mouse.move(area["x"] + area["width"] * x / WIDTH, area["y"] + area["height"] * y / HEIGHT, steps=2)
-        act()
-
-
-def test_a_field_drawn_and_saved_is_on_the_overlay_after_a_restart(serve, clip, page, tmp_path):
-    arguments = "scoreboard", clip, "--layout", tmp_path / "new.toml", "--serve"
-    process, url = serve(*arguments)
-    page.goto(url)
-    expect(page.locator("#save")).to_have_text("Save")
-    drag(page, *LAYOUT.fields["home"].box)
-    expect(page.get_by_label("Name")).to_be_focused()
-    page.keyboard.type("2 lions\n")
-    expect(page.locator("#problem")).to_contain_text("starts with a letter")
-    page.get_by_label("Name").fill("lions")
-    page.keyboard.press("Enter")
-    row = page.locator('#fields [data-name="lions"]')
-    row.get_by_label("Kind").select_option("score")
-    expect(row.locator(".value")).to_have_text("103")
-    page.wait_for_function("() => document.querySelector('.mask').naturalWidth > 0")
-    page.get_by_role("button", name="Save").click()
-    expect(page.locator("#save")).to_have_text("Saved")
-    saved = tomllib.loads((tmp_path / "new.toml").read_text())
-    box = pytest.approx(LAYOUT.fields["home"].box, abs=2)
-    assert saved == {"version": 1, "size": [WIDTH, HEIGHT], "fields": {"lions": {"kind": "score", "box": box}}}
-    process.send_signal(signal.SIGINT)
-    assert process.wait() == 0
-
-    _, url = serve(*arguments, "--token", "only-for-obs")
-    page.goto(f"{url}overlay?token=only-for-obs&fields=lions")
-    expect(page.locator('[data-name="lions"] dd')).to_have_text("103")
-    expect(page.locator("body")).to_have_css("background-color", "rgba(0, 0, 0, 0)")
-    assert page.url == f"{url}overlay?fields=lions"
-    page.add_style_tag(content="dt { display: none }")  # as OBS adds its Custom CSS
-    expect(page.locator("dt")).to_be_hidden()
-    page.goto(url)
-    expect(page.locator(".status")).to_have_text("stale")
-
-
-def test_a_sport_is_set_up_from_proposals_and_tried_with_test_values(serve, clip, page, tmp_path):
-    _, url = serve("scoreboard", clip, "--layout", tmp_path / "new.toml", "--serve")
-    page.goto(url)
-    expect(page.locator("#save")).to_have_text("Save")
-    page.get_by_label("Sport").select_option("Soccer")
-    expect(page.locator("#advice")).to_contain_text("around clock")
-    drag(page, *LAYOUT.fields["clock"].box)
-    expect(page.locator('#fields [data-name="clock"] .value')).to_have_text("1:02")
-    page.get_by_role("button", name="Find fields").click()
-    home = page.locator('#fields [data-name="home"]')
-    expect(home.locator(".value")).to_have_text("103")
-
-    page.get_by_role("button", name="Send test values").click()
-    expect(home.locator(".status")).to_have_text("by hand")
-    home.get_by_label("Override").fill("<i>7")
-    page.keyboard.press("Enter")
-    expect(home.locator(".value")).to_have_text("<i>7")
-    page.get_by_role("button", name="Back to the camera").click()
-    expect(home.locator(".value")).to_have_text("103")
-    page.get_by_role("button", name="Save").click()
-    expect(page.locator("#save")).to_have_text("Saved")
-    assert tomllib.loads((tmp_path / "new.toml").read_text())["fields"]["home"]["steps"] == [1]

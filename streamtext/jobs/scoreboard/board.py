@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from functools import cache, partial
+from itertools import product
 from typing import NamedTuple
 
 import msgspec
 
 from streamtext.frame import Frame
 from streamtext.jobs.scoreboard.layout import Layout
-from streamtext.jobs.scoreboard.stabiliser import Stabiliser
+from streamtext.jobs.scoreboard.stabiliser import Stabiliser, moved
 from streamtext.jobs.scoreboard.watcher import Watcher
 from streamtext.pipeline.readers import create_cascade
 from streamtext.recognition.cascade import Cascade
@@ -16,7 +17,6 @@ from streamtext.settings import Settings
 
 FOLLOW_INTERVAL = 0.5  # seconds; a board that seems still is checked this often for drift
 SHORTEST_STEP = 0.035  # seconds
-SHORTEST_MEMORY = 1.0  # seconds before the stabiliser's picture of the board may be replaced
 
 
 class Values(NamedTuple):
@@ -39,15 +39,22 @@ class Readers(NamedTuple):
 
 
 class Board:
-    """The boxes of `layout` refer to `first`, or to the frame in which the board turns up if it is not there yet."""
+    """The boxes of `layout` refer to `first`, or to the frame in which the board turns up if it is not there yet.
 
-    def __init__(self, layout: Layout, first: Frame, readers: Readers) -> None:
+    A field that has not been touched since the board `before` keeps its value, so an edit leaves the others on air.
+    """
+
+    def __init__(self, layout: Layout, first: Frame, readers: Readers, before: "Board | None" = None) -> None:
         self.picture = first.box
         self.watchers = {
-            name: Watcher(field, box, readers.text() if field.kind == "text" else readers.digits())
+            name: Watcher(
+                name, field, box, layout.viewpoint, readers.text() if field.kind == "text" else readers.digits()
+            )
             for (name, field), box in zip(layout.fields.items(), layout.boxes_in(first.box).values(), strict=True)
         }
         self._stabiliser: Stabiliser | None = None
+        for watcher, old in product(self.watchers.values(), before.watchers.values() if before else ()):
+            watcher.take_over_from(old)
 
     def read(self, frame: Frame) -> Values:
         now, watchers = frame.time, list(self.watchers.values())
@@ -82,19 +89,19 @@ class Board:
             return held
         stabiliser.follow(frame)
         for watcher in watchers:
-            watcher.quad = stabiliser.quad(watcher.box)
+            watcher.quad = moved(watcher.start, stabiliser.pose)
         return [watcher for watcher in watchers if watcher.holds(frame)]
 
     def _has_turned_up(self, frame: Frame, watchers: list[Watcher]) -> bool:
         """Until a field has a value, the board counts as there only while more fields are legible than not."""
-        if any(watcher.debouncer.value for watcher in watchers):
+        if self._stabiliser and any(watcher.debouncer.value for watcher in watchers):
             return True
         if sum(bool(w.reading) for w in watchers) < max(sum(w.reading is None for w in watchers), 1):
             self._stabiliser = None
             for watcher in watchers:
-                watcher.quad = watcher.box.quad
+                watcher.quad = watcher.start
         elif self._stabiliser is None:
-            self._stabiliser = Stabiliser(frame, [watcher.box for watcher in watchers])
+            self._stabiliser = Stabiliser(frame, [watcher.start.box for watcher in watchers])
         return self._stabiliser is not None
 
     def _judge(self, frame: Frame, watchers: list[Watcher], due: list[Watcher]) -> None:
@@ -104,7 +111,5 @@ class Board:
             watcher.judge(frame, board_seen=stabiliser.seen)
         lit = [w.debouncer.shown for w in watchers if w.debouncer.shown and w.debouncer.shown.text]
         in_full_view = 4 * sum(shown.seen == frame.time for shown in lit) >= 3 * len(lit) > 0
-        if in_full_view and (
-            not stabiliser.seen or (stabiliser.worn and frame.time - stabiliser.remembered_at > SHORTEST_MEMORY)
-        ):
+        if in_full_view:
             stabiliser.remember(frame)

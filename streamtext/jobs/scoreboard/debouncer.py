@@ -30,6 +30,11 @@ class Debouncer:
     def value(self) -> str | None:
         return self.shown.text if self.shown else None
 
+    @property
+    def recent(self) -> list[Shown]:
+        """The value, and the reading that challenges it."""
+        return [shown for shown in (self.shown, self._challenger and self._challenger.shown) if shown]
+
     def is_stale(self, now: float) -> bool:
         return self.shown is None or now - self.shown.seen > (STALE_UNDER_COVER if self._covered else STALE_AFTER)
 

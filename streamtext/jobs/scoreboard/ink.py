@@ -1,5 +1,7 @@
 """Cuts a field out of the picture, and tells its lit strokes from ground, glow and unlit cells."""
 
+from functools import cached_property
+
 import cv2
 import numpy as np
 
@@ -10,6 +12,9 @@ MARGIN = 6
 WIDEST_STROKE = 19
 LIT = 0.45  # of the strongest stroke; unlit cells stay under it
 UNLIT = 0.2
+FAINTEST = 14  # grey levels
+SLOPES = np.linspace(-0.4, 0.4, 21)
+LEVELLED = 0.85  # of its height: what a row must shrink to when sheared, to count as slanted
 
 
 def strip_width(box: Box) -> int:
@@ -79,18 +84,27 @@ class Ink:
         return cv2.normalize(framed, None, 0, 255, cv2.NORM_MINMAX)
 
     @property
-    def joined(self) -> Image:
-        """With the gaps in upright and level strokes closed, and those dimmed by flicker brought up."""
-        framed = self._framed(above(self._strokes, 0.3, 0.75), cv2.BORDER_CONSTANT)
-        gap = np.ones((max(int(self.box.height) // 9, 1), 1), np.uint8)
-        return np.maximum(*(cv2.morphologyEx(framed, cv2.MORPH_CLOSE, kernel) for kernel in (gap, gap.T)))
+    def coloured(self) -> Image:
+        """As the camera saw them, in BGR."""
+        return self._framed(self.strip if self.light else 255 - self.strip, cv2.BORDER_REPLICATE)
+
+    @cached_property
+    def _levelling(self) -> tuple[float, Box]:
+        """The slope of a row that is seen at a slant, and its box once that has been sheared away."""
+        x, y = cv2.convexHull(cv2.findNonZero(self.mask)).reshape(-1, 2).T
+        rows = y - SLOPES[:, None] * x
+        best = int(np.ptp(rows, axis=1).argmin())
+        box = self.box._replace(y0=float(rows[best].min()), y1=float(rows[best].max()) + 1)
+        return (float(SLOPES[best]), box) if box.height < LEVELLED * self.box.height else (0, self.box)
 
     def _framed(self, plane: Image, border: int) -> Image:
-        """The part that holds the strokes, with the margins that a reader expects."""
-        wanted = self.box.grown(0.3 * self.box.height, 0.15 * self.box.height).snapped()
-        have = wanted.clipped(Box.of(plane))
-        left, top, right, bottom = (int(abs(a - b)) for a, b in zip(wanted, have, strict=True))
-        return cv2.copyMakeBorder(plane[have.slices], top, bottom, left, right, border, value=0)
+        """The part that holds the strokes, level, with the margins that a reader expects."""
+        slope, box = self._levelling
+        x0, y0, x1, y1 = map(int, box.grown(0.3 * box.height, 0.15 * box.height).snapped())
+        to_plane = np.array([[1, 0, x0], [slope, 1, y0 + slope * x0]], float)
+        return cv2.warpAffine(
+            plane, to_plane, (x1 - x0, y1 - y0), None, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, border
+        )
 
 
 def bounds(mask_or_points: np.ndarray) -> Box:

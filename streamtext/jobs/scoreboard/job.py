@@ -1,8 +1,10 @@
 """The job as a runner drives it: frames go to the board's reader, and its values to the publisher."""
 
 import asyncio
+import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 from msgspec.structs import replace
@@ -10,9 +12,12 @@ from msgspec.structs import replace
 from streamtext.errors import UsageError
 from streamtext.event import Event, Result
 from streamtext.frame import Frame
-from streamtext.jobs.scoreboard.board import Board, Readers
-from streamtext.jobs.scoreboard.layout import Layout
+from streamtext.jobs.scoreboard.board import Board, Readers, Values
+from streamtext.jobs.scoreboard.finding.finder import BoardFinder
+from streamtext.jobs.scoreboard.finding.proposal import Proposal, propose
+from streamtext.jobs.scoreboard.layout import Layout, other_side
 from streamtext.jobs.scoreboard.publisher import Publisher
+from streamtext.pipeline.search import region_of
 from streamtext.settings import Settings
 
 LONGEST_SILENCE = 1.0
@@ -20,44 +25,67 @@ LONGEST_SILENCE = 1.0
 
 
 class Scoreboard:
-    """Takes the place of the pipeline in a `Runner`: the fields are known, so no frame is searched for text."""
+    """Takes the place of the pipeline in a `Runner`. With no `layout` it finds the board, and finds it again when lost.
 
-    def __init__(self, layout: Layout, settings: Settings, *, live: bool = False) -> None:
-        """A `live` one does not wait for the accurate reader to load."""
+    A `live` one waits neither for a search nor for the accurate reader. Any thread may change its layout.
+    """
+
+    def __init__(self, layout: Layout | None, settings: Settings, *, live: bool = False) -> None:
         self.publisher = Publisher()
         self.board: Board | None = None
         self.frame: Frame | None = None
-        self._layout, self._readers = layout, Readers.of(settings, live=live)
+        self._layout, self._settings, self._readers = layout or Layout({}), settings, Readers.of(settings, live=live)
+        executor = ThreadPoolExecutor(1, "streamtext-search") if live else None
+        self.finder = None if layout else BoardFinder(settings, self._readers.digits(), executor)
+        self._stale: list[str] = []
         self._arrived = time.monotonic()
+        self._lock = threading.RLock()
 
     def process(self, frame: Frame) -> Result:
-        board, last = self.board, self.frame
-        if board is None or board.picture != frame.box or (last and frame.time < last.time):
-            board = self._arrange(self._layout, frame)
-        self.frame, self._arrived = frame, time.monotonic()
-        self.publisher.update(board.read(frame), frame.time, frame.captured)
+        with self._lock:
+            board, last = self.board, self.frame
+            if board is None or board.picture != frame.box or (last and frame.time < last.time):
+                board = self._arrange(self._layout, frame)
+            if self.finder and (better := self.finder.update(frame, self.layout_now(), self._stale)):
+                board = self._arrange(better, frame, board)
+            self.frame, self._arrived = frame, time.monotonic()
+            fields, self._stale = board.read(frame)
+            # A field that the last graphic had and this one lacks keeps its value, as one that is hidden does.
+            gone = [name for name in self.publisher.state.fields if self.finder and name not in fields]
+            values = Values(fields | dict.fromkeys(gone), [*self._stale, *gone])
+            self.publisher.update(values, frame.time, frame.captured)
         return Result(frame, (), ())
 
     def finish(self) -> tuple[Event, ...]:
         return ()
 
-    def rearrange(self, layout: Layout) -> None:
-        """Goes on with another layout, whose boxes refer to the latest frame. Any thread may call it."""
-        if self.frame is None:
-            raise UsageError("no picture has come yet")
-        self._arrange(layout, self.frame)
+    def propose(self) -> Proposal:
+        """What `--auto` would make of the latest frame."""
+        frame = self._latest()
+        return propose(frame, region_of(frame, self._settings), self._readers.digits())
+
+    def rearrange(self, layout: Layout, renamed: Mapping[str, str] = {}) -> None:
+        """Goes on with another layout, whose boxes refer to the latest frame, and stops looking for one."""
+        with self._lock:
+            self._arrange(layout, self._latest(), self.board)
+            self.finder = None
+            self.publisher.rename(renamed, list(layout.fields))
+
+    def swap_sides(self) -> None:
+        with self._lock:
+            self._arrange(self.layout_now().swapped(), self._latest(), self.board)
+            names = [other_side(name) for name in self.publisher.state.fields]
+            self.publisher.rename({other_side(name): name for name in names}, [*self._layout.fields, *names])
+            if self.finder:
+                self.finder.swapped = not self.finder.swapped
 
     def layout_now(self) -> Layout:
         """With each box where its field has got to in the latest frame."""
-        if not (board := self.board):
-            return self._layout
-        fields = {}
-        for name, watcher in board.watchers.items():
-            quad = watcher.quad
-            x, y = quad.box.centre
-            box = x - quad.length / 2, y - quad.height / 2, x + quad.length / 2, y + quad.height / 2
-            fields[name] = replace(watcher.field, box=tuple(map(round, box)))
-        return Layout(fields, (int(board.picture.width), int(board.picture.height)))
+        with self._lock:
+            if not (board := self.board):
+                return self._layout
+            fields = {name: replace(watcher.field, box=watcher.box_now) for name, watcher in board.watchers.items()}
+            return replace(self._layout, fields=fields, size=(int(board.picture.width), int(board.picture.height)))
 
     @contextmanager
     def on_air(self) -> Iterator[None]:
@@ -75,7 +103,12 @@ class Scoreboard:
             if time.monotonic() - self._arrived > LONGEST_SILENCE:
                 self.publisher.mark_stale()
 
-    def _arrange(self, layout: Layout, frame: Frame) -> Board:
-        self.board = board = Board(layout, frame, self._readers)
+    def _latest(self) -> Frame:
+        if self.frame is None:
+            raise UsageError("no picture has come yet")
+        return self.frame
+
+    def _arrange(self, layout: Layout, frame: Frame, before: Board | None = None) -> Board:
+        self.board = board = Board(layout, frame, self._readers, before)
         self._layout = replace(layout, size=layout.size or (int(frame.box.width), int(frame.box.height)))
         return board

@@ -10,6 +10,7 @@ import msgspec
 
 from streamtext.errors import UsageError
 from streamtext.geometry import Box
+from streamtext.jobs.scoreboard.viewpoint import STEEPEST, Viewpoint
 from streamtext.settings import read_toml, refuse_unknown
 
 VERSION = 1
@@ -28,6 +29,9 @@ EXPECTED = {
     "steps": "a list of points, as in [1, 2, 3]",
     "size": "[width, height] in pixels",
     "fields": "tables such as [fields.home]",
+    "tilt": f"degrees from -{STEEPEST} to {STEEPEST}",
+    "mirrored": "true or false",
+    "upside_down": "true or false",
     "version": "a whole number from 1",
 }
 
@@ -39,10 +43,17 @@ class Field(msgspec.Struct, frozen=True, omit_defaults=True):
     """The points by which a score usually rises."""
 
 
-class Layout(msgspec.Struct, frozen=True):
+class Layout(msgspec.Struct, frozen=True, omit_defaults=True):
     fields: dict[str, Field]
     size: tuple[Count, Count] | None = None
     """Of the picture on which the boxes were drawn."""
+    tilt: Annotated[float, msgspec.Meta(ge=-STEEPEST, le=STEEPEST)] = 0
+    mirrored: bool = False
+    upside_down: bool = False
+
+    @property
+    def viewpoint(self) -> Viewpoint:
+        return Viewpoint(self.tilt, self.mirrored, self.upside_down)
 
     @classmethod
     def load(cls, path: Path) -> "Layout":
@@ -59,7 +70,8 @@ class Layout(msgspec.Struct, frozen=True):
             raise UsageError("a layout must be a table")
         if (version := converted("version", document.get("version", 1), Count)) > VERSION:
             raise UsageError(f"the layout has version {version}, and this streamtext reads up to {VERSION}; update it")
-        refuse_unknown(document, ("version", "size", "fields"))
+        types = {field.name: field.type for field in msgspec.structs.fields(cls) if field.name != "fields"}
+        refuse_unknown(document, ("version", *types, "fields"))
         tables = converted("fields", document.get("fields", {}), dict[str, Any])
         if len(tables) > MOST_FIELDS:
             raise UsageError(f"there are {len(tables)} fields, and at most {MOST_FIELDS} are allowed")
@@ -70,7 +82,14 @@ class Layout(msgspec.Struct, frozen=True):
                 fields[name] = parse_field(table)
             except UsageError as error:
                 raise UsageError(f"field {name!r}: {error}") from None
-        return cls(fields, converted("size", document["size"], tuple[Count, Count]) if "size" in document else None)
+        return cls(
+            fields, **{key: converted(key, document[key], kind) for key, kind in types.items() if key in document}
+        )
+
+    def swapped(self) -> "Layout":
+        """With the fields of the two sides in each other's places."""
+        names = sorted(map(other_side, self.fields), key=[*self.fields, *map(other_side, self.fields)].index)
+        return msgspec.structs.replace(self, fields={name: self.fields[other_side(name)] for name in names})
 
     def boxes_in(self, picture: Box) -> dict[str, Box]:
         """Each field's box, scaled to `picture` if it was drawn on another size."""
@@ -84,14 +103,20 @@ class Layout(msgspec.Struct, frozen=True):
         return boxes
 
     def to_toml(self, earlier: str = "") -> str:
-        """As an edit of the `earlier` text of its file, whose comments and order stay."""
+        """As an edit of the `earlier` text of its file, whose comments stay."""
         import tomlkit
 
         fields = {name: msgspec.to_builtins(field) | {"box": whole(field.box)} for name, field in self.fields.items()}
-        tables = {"version": VERSION, **({"size": self.size} if self.size else {}), "fields": fields}
+        tables = {"version": VERSION, **msgspec.to_builtins(self)}
+        del tables["fields"]
+        tables["fields"] = fields  # last, as TOML has its tables
         tables, document = json.loads(json.dumps(tables)), tomlkit.parse(earlier)  # TOML's arrays equal only lists
         edit(document, tables)
-        if tomlkit.parse(text := document.as_string()) == tables:
+        if list(document["fields"]) != list(fields):
+            for name in fields:
+                document["fields"][name] = document["fields"].pop(name)
+        written = tomlkit.parse(text := document.as_string()).unwrap()
+        if written == tables and list(written["fields"]) == list(fields):
             return text
         # tomlkit misplaces a table that is added among dotted keys. The comments of such a file go to its top.
         return "".join(f"{comment}\n" for comment in re.findall(r"#.*", earlier)) + tomlkit.dumps(tables)
@@ -106,6 +131,11 @@ def edit(table: MutableMapping[str, Any], wanted: dict[str, Any]) -> None:
             edit(table[key], value)
         elif table.get(key) != value:
             table[key] = value
+
+
+def other_side(name: str) -> str:
+    """`away_name` for `home_name`, and so on. Any other name is its own."""
+    return re.sub(r"^(home|away)(?=$|[_-])", lambda side: "away" if side[0] == "home" else "home", name)
 
 
 def whole(box: Iterable[float]) -> list[int]:

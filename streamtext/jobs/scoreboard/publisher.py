@@ -60,11 +60,24 @@ class Publisher:
             self._overrides = {name: text for name, text in {**self._overrides, **values}.items() if text is not None}
             self._publish()
 
+    def rename(self, renamed: Mapping[str, str], names: list[str]) -> None:
+        """The fields are now `names`. One that is `renamed` takes its value and its override along."""
+        with self._lock:
+            fields, overrides = (
+                {renamed.get(name, name): text for name, text in values.items()}
+                for values in (self._read.fields, self._overrides)
+            )
+            stale = {renamed.get(name, name) for name in self._read.stale} | (set(names) - fields.keys())
+            fields = {name: fields.get(name) for name in names}
+            self._read = Values(fields, [name for name in fields if name in stale])
+            self._overrides = {name: text for name, text in overrides.items() if text is not None}
+            self._publish()
+
     def _publish(self, captured: float | None = None) -> None:
         fields, stale = self._read
         self._overrides = by_hand = {name: self._overrides[name] for name in fields if name in self._overrides}
         state = State(fields | by_hand, [n for n in stale if n not in by_hand], list(by_hand), self._time, captured)
-        if state != self.state:
+        if state != self.state or list(state.fields) != list(self.state.fields):
             self.state = state
             for output in self.outputs:
                 output(state)

@@ -7,12 +7,14 @@ from statistics import fmean
 from streamtext.geometry import Image, resized
 from streamtext.jobs.scoreboard.debouncer import Debouncer
 from streamtext.jobs.scoreboard.ink import Ink
-from streamtext.jobs.scoreboard.rules import Rules, digits_of
+from streamtext.jobs.scoreboard.labels import PERIOD, as_period
+from streamtext.jobs.scoreboard.rules import ClockRules, NumberRules, Rules, digits_of, has_hundredths
 from streamtext.jobs.scoreboard.segments import mended
 from streamtext.recognition.cascade import Cascade
+from streamtext.recognition.displays import DisplayReader, shows_display
 from streamtext.recognition.grammar import Grammar
-from streamtext.recognition.lattice import BLANK
-from streamtext.recognition.readers import Reader
+from streamtext.recognition.lattice import BLANK, Lattice
+from streamtext.recognition.readers import Reader, WideReader
 from streamtext.settings import Settings
 
 SIGNS = ":.- "
@@ -27,9 +29,9 @@ SIGNS_UNSEEN, SIGNS_OTHERWISE = 0.55, 0.3
 class Glance:
     """One rendition of a field, read as digits. Signs are judged apart, being too small to be sure of."""
 
-    def __init__(self, reader: Reader, strip: Image, rules: Rules) -> None:
-        lattice = NUMERALS.restrict(reader.read(strip))
-        self._rules, self.marked = rules, lattice.best().replace(" ", "")
+    def __init__(self, lattice: Lattice, debouncer: Debouncer, now: float) -> None:
+        lattice, rules = NUMERALS.restrict(lattice), debouncer.rules
+        self._rules, self.marked = rules, rules.meant(lattice.best().replace(" ", ""), debouncer.recent, now)
         self._lattice = lattice.renamed([BLANK if c in SIGNS else c for c in lattice.characters])
         self.texts = rules.spellings(digits_of(self.marked), self.marked)
 
@@ -69,15 +71,25 @@ def read_digits(reader: Reader, ink: Ink, debouncer: Debouncer, now: float) -> d
     """One glance does for a clear picture of what was expected. Any news is read in three renditions.
 
     A reader makes the same mistake on frame after frame of the same picture, so waiting alone would not expose it.
+    The reader of displays adds a fourth voice where it sees one, and so cannot overrule the other three.
     """
-    first = Glance(reader, widened(ink.clean), debouncer.rules)
+    lattice, rules = reader.read(widened(ink.clean)), debouncer.rules
+    if isinstance(rules, NumberRules) and PERIOD.fullmatch(period := as_period(lattice.best())):
+        return {digits_of(period): SURE}
+    first = Glance(lattice, debouncer, now)
     for text in first.texts:
         if not debouncer.step_to(text, now).wait and (chance := probability(text, [first])) > SURE:
             return {text: chance}
-    glances = [first, *(Glance(reader, strip, debouncer.rules) for strip in (ink.plain, widened(ink.joined)))]
-    texts = [text for glance in glances for text in glance.texts] + debouncer.expectations(now)
-    odds = {text: probability(text, glances) for text in dict.fromkeys(texts)}
-    return odds if max(odds.values(), default=0) > SURE else with_dead_segment(ink, glances, debouncer.rules) or odds
+    second_reader = WideReader() if reader.kind == "quick" else reader
+    lattices = [reader.read(widened(ink.plain)), second_reader.read(ink.coloured)]
+    lattices += filter(shows_display, [DisplayReader().read(ink.coloured)])
+    glances = [first, *(Glance(lattice, debouncer, now) for lattice in lattices)]
+    # A colon with one faint dot is a point, so a clock has hundredths only if every glance says so, or it just had.
+    may_have_hundredths = not isinstance(rules, ClockRules) or any(has_hundredths(old.text) for old in debouncer.recent)
+    may_have_hundredths |= all(has_hundredths(glance.marked) for glance in glances)
+    texts = [text for glance in glances for text in glance.texts if may_have_hundredths or not has_hundredths(text)]
+    odds = {text: probability(text, glances) for text in dict.fromkeys(texts + debouncer.expectations(now))}
+    return odds if max(odds.values(), default=0) > SURE else with_dead_segment(ink, glances, rules) or odds
 
 
 def with_dead_segment(ink: Ink, glances: list[Glance], rules: Rules) -> dict[str, float]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from streamtext.jobs.scoreboard.layout import Field
 
-CLOCK = re.compile(r"\d{0,3}:[0-5]\d(\.\d)?|\d{1,2}:[0-5]\d:[0-5]\d|\d{1,2}(\.\d)?")
+CLOCK = re.compile(r"\d{0,3}:[0-5]\d(\.\d\d?)?|\d{1,2}:[0-5]\d:[0-5]\d|\d{1,2}(\.\d\d?)?")
 CLOCK_SHAPES = ("{}", "{}.#", "{}:##", "{}:##:##")
 COUNTING = 0.5  # seconds: a number that moves again this soon is a running counter
 FRESH_SHOT_CLOCKS = (14, 20, 24, 25, 30, 35, 40)
@@ -47,6 +47,10 @@ class Rules:
     def spellings(self, digits: str, marked: str) -> list[str]:
         """The values that `digits` could stand for. `marked` is the same with the signs that the reader saw."""
         return []
+
+    def meant(self, marked: str, recent: list[Shown], now: float) -> str:
+        """`marked` with the signs that the board means by those it shows, given what it has just shown."""
+        return marked
 
     def successors(self, old: Shown, now: float) -> list[str]:
         """The likeliest next values, which are worth looking for in a doubtful picture."""
@@ -99,12 +103,21 @@ class NumberRules(Rules):
 
 
 class ClockRules(Rules):
-    """Game and shot clocks: 12:00, 1:02:03, 59.9, 24. They run either way, stop, and are set."""
+    """Game and shot clocks: 12:00, 1:02:03, 59.9, 9.87, 24. They run either way, stop, and are set."""
 
     def spellings(self, digits: str, marked: str) -> list[str]:
         # Colons blink and points are tiny, so the common shapes are tried whatever signs were seen.
         texts = [written(digits, shape) for shape in CLOCK_SHAPES if len(digits) > shape.count("#")]
         return [text for text in dict.fromkeys([*texts, marked]) if CLOCK.fullmatch(text)]
+
+    def meant(self, marked: str, recent: list[Shown], now: float) -> str:
+        """Many boards have a colon and no point, and light it for the fractions of the last minute too."""
+        if not re.fullmatch(r"\d\d?:\d\d?", marked):
+            return marked
+        fraction = marked.replace(":", ".")
+        runs_on = any(has_hundredths(old.text) and self._usual_step(old, fraction, now) for old in recent)
+        stands = any(old.text == fraction for old in recent)
+        return fraction if runs_on or stands or not CLOCK.fullmatch(marked) else marked
 
     def successors(self, old: Shown, now: float) -> list[str]:
         unit = unit_of(old.text)
@@ -141,6 +154,10 @@ def reach(old: Shown, new: str, now: float) -> float:
 
 def seconds_of(clock: str) -> float:
     return sum(float(part or 0) * 60**place for place, part in enumerate(reversed(clock.split(":"))))
+
+
+def has_hundredths(value: str) -> bool:
+    return len(value.partition(".")[2]) == 2
 
 
 def unit_of(value: str) -> float:

@@ -1,29 +1,52 @@
 """Follows the board as the camera shakes, drifts or is knocked.
 
-Digits change, so no one field can be followed by its own look. The board is followed as a whole, by the corners in and
-around its fields, and always from a kept picture, so that small errors do not add up from frame to frame.
+Digits change and are hidden, so no one field can be followed by its own look. Each is aligned as any line of text is,
+and the board moves with those that are still alike. Their pictures are kept, so that small errors do not add up.
 """
 
 import math
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from streamtext.frame import Frame
-from streamtext.geometry import Box, Image, Quad
-from streamtext.tracking.alignment import Pose, shifted
+from streamtext.geometry import Box, Quad
+from streamtext.tracking.alignment import Pose, Template, shifted
 
-Points = NDArray[np.float32]
+ALIKE = 0.75  # correlation
+STILL, AGREED = 0.2, 1.0  # pixels of a template
+MOST_TURNED = 0.1  # radians, or share of the size, in one step
+SEARCH_INTERVAL, SETTLING, SHORTEST_MEMORY = 0.09, 0.5, 1.0  # seconds
 
-LOWEST = 16  # fields are followed in the smallest halving of the frame that leaves them this high
-CORNERS = 24  # inside the fields, and as many again around them
-WINDOW = 11, 11
-OFFSETS = np.mgrid[-6:7:2, -6:7:2].reshape(2, -1).T.astype(np.float32, order="C")  # of a corner's patch
-ALIKE = 0.8
-TOLERANCE = 0.8  # pixels of the halving
-FEWEST = 4
-SEARCH_INTERVAL, SETTLING = 0.09, 0.5  # seconds
+
+class Move(NamedTuple):
+    old: NDArray[np.float64]
+    new: NDArray[np.float64]
+    likeness: float
+
+
+class Anchor:
+    """One place on the board, and how it looked. Each `pose` takes the layout's pixels to a frame's."""
+
+    def __init__(self, frame: Frame, box: Box, pose: Pose) -> None:
+        self.box, self.taken_at = box, frame.time
+        self.template = Template(frame, moved(box.quad, pose))
+        self._to_layout = square(cv2.invertAffineTransform(pose) @ square(self.template.pose))
+        self._middle = np.array([*self.template.size, 2]) / 2
+        self._pattern = pattern_of(self.template.pixels)
+
+    def find(self, frame: Frame, pose: Pose, *, far: bool = False) -> Move:
+        template = self.template
+        found = expected = pose @ self._to_layout
+        if far:
+            found, _ = template.search_close(frame, template.search_far(frame, found))
+        found = template.refine(frame, found)
+        x, y = new = found @ self._middle
+        in_view = 0 <= x < frame.box.width and 0 <= y < frame.box.height
+        likeness = float(self._pattern @ pattern_of(template.recut(frame, found))) if in_view else 0
+        return Move(expected @ self._middle, new, likeness)
 
 
 class Stabiliser:
@@ -33,106 +56,73 @@ class Stabiliser:
         self.followed_at = self._moved_at = self._searched_at = -math.inf
         self.seen = True
         """Whether the board was found when last looked for."""
-        self.worn = False
-        """Whether so many digits have changed that the kept picture should be replaced."""
-        height = float(np.median([box.height for box in boxes]))
-        self._level = max(math.floor(math.log2(height / LOWEST)), 0)
-        self._unit = unit = 1 << self._level
-        margin = height * (0.7 if len(boxes) > 2 else 1.5)  # a lone clock has few corners that last
-        area = Box.around(boxes).grown(margin, margin).clipped(frame.box).scaled(1 / unit).snapped()
-        self._size = int(area.width), int(area.height)
-        self._to_layout = np.array([[unit, 0, area.x0 * unit], [0, unit, area.y0 * unit], [0, 0, 1]], float)
-        self._fields = np.zeros(self._size[::-1], np.uint8)
-        for box in boxes:
-            self._fields[box.scaled(1 / unit).moved(-area.x0, -area.y0).slices] = 1
-        self.remember(frame)
+        self._anchors = [Anchor(frame, box, self.pose) for box in boxes]
+        self._unlike: list[Anchor] = []
+        margin = float(np.median([box.height for box in boxes]))
+        self._whole = Anchor(frame, Box.around(boxes).grown(margin / 2, margin).clipped(frame.box), self.pose)
+        self._unit = float(np.median([anchor.template.unit for anchor in self._anchors]))
 
     def is_moving(self, now: float) -> bool:
         return now - self._moved_at < SETTLING
 
-    def quad(self, box: Box) -> Quad:
-        return Quad.of(cv2.transform(np.array([box.quad], float), self.pose)[0])
-
     def remember(self, frame: Frame) -> None:
-        """Follow this frame's picture of the board from now on."""
-        self._picture = self._view(frame, self.pose)
-        inside, around = corners(self._picture, self._fields), corners(self._picture, 1 - self._fields)
-        self._corners = np.concatenate([inside, around])
-        self._inside = np.arange(len(self._corners)) < len(inside)
-        self._patches = patches(self._picture, self._corners)
-        self.remembered_at, self.seen, self.worn = frame.time, True, False
+        """For a frame that shows the board in full: takes new pictures of the fields that have changed."""
+        for index, anchor in enumerate(self._anchors):
+            if anchor in self._unlike and (not self.seen or frame.time - anchor.taken_at > SHORTEST_MEMORY):
+                self._anchors[index] = Anchor(frame, anchor.box, self.pose)
+        self.seen = True
 
     def follow(self, frame: Frame) -> None:
         now = self.followed_at = frame.time
-        self.seen = len(self._corners) < FEWEST or self._align(frame, self.pose)
+        self.seen = self._align(frame, self.pose) or self._align_whole(frame)
         if not self.seen and now - self._searched_at > SEARCH_INTERVAL:
             self._searched_at = now
-            self.seen = self._align(frame, self._search(frame), jumped=True)
+            old, new, _ = self._whole.find(frame, self.pose, far=True)
+            self.seen = any(self._align(frame, pose, far=True) for pose in (self.pose, shifted(self.pose, *new - old)))
+            self.seen = self.seen or self._align_whole(frame, far=True)
 
-    def _align(self, frame: Frame, pose: Pose, *, jumped: bool = False) -> bool:
-        """Moves to the pose near `pose` that most corners agree on, and says whether there is one."""
-        view = self._view(frame, pose)
-        found, _, _ = cv2.calcOpticalFlowPyrLK(
-            self._picture, view, self._corners, None, winSize=WINDOW, maxLevel=2, criteria=(3, 10, 0.03)
-        )
-        alike = (patches(view, found) * self._patches).sum(1) > ALIKE
-        old, new, inside = self._corners[alike], found[alike], self._inside[alike]
-        if len(old) < FEWEST:
+    def _align(self, frame: Frame, pose: Pose, *, far: bool = False) -> bool:
+        """Says whether the fields are near `pose`. From `far`, one alone could be a like digit elsewhere."""
+        moves = [anchor.find(frame, pose, far=far) for anchor in self._anchors]
+        self._unlike = [anchor for anchor, move in zip(self._anchors, moves, strict=True) if move.likeness < ALIKE]
+        if not (alike := [move for move in moves if move.likeness >= ALIKE]):
             return False
-        motion = fitted(old, new, self._size)
-        errors, still_errors = (np.linalg.norm(new - at, axis=1) for at in (cv2.transform(old[None], motion)[0], old))
-        # Around a score bug there is other video, whose motion must not carry the fields away.
-        moved_cost, still_cost = (np.minimum(e[inside], TOLERANCE).sum() for e in (errors, still_errors))
-        still = not jumped and (still_cost < moved_cost + 0.1 * inside.sum() and inside.sum() >= FEWEST)
-        agreed = (still_errors if still else errors) < TOLERANCE
-        enough_inside = (agreed & inside).sum() >= max(FEWEST, (0.4 if jumped else 0.2) * self._inside.sum())
-        if not (enough_inside or (self._moved_at > -math.inf and agreed.sum() >= 0.3 * len(self._corners))):
+        old, new = np.array([move.old for move in alike]), np.array([move.new for move in alike])
+        if not far and np.hypot(*(new - old).T).mean() < STILL * self._unit:
+            return True
+        motion, agreeing = fitted(old, new, AGREED * self._unit)
+        if far and agreeing < min(len(moves) / 2, 2):
             return False
-        self.worn = (agreed & inside).sum() < 0.5 * self._inside.sum()
-        if not still:
-            self.pose = pose @ self._to_layout @ np.vstack([motion, (0, 0, 1)]) @ np.linalg.inv(self._to_layout)
-            self._moved_at = frame.time
+        self.pose, self._moved_at = motion @ square(pose), frame.time
         return True
 
-    def _search(self, frame: Frame) -> Pose:
-        """The pose, shifted to where a miniature of the board best matches the whole frame."""
-        step = 4 if min(self._size) >= 64 else 2
-        unit, (width, height) = self._unit * step, self._size
-        miniature = cv2.resize(self._picture, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA)
-        whole = frame.level(self._level + step // 2)
-        x_room, y_room = (side // 3 for side in miniature.shape[::-1])  # the board may now be partly outside
-        whole = cv2.copyMakeBorder(whole, y_room, y_room, x_room, x_room, cv2.BORDER_REPLICATE)
-        x, y = cv2.minMaxLoc(cv2.matchTemplate(whole, miniature, cv2.TM_CCOEFF_NORMED))[3]
-        centre = np.array([x - x_room + width / step / 2, y - y_room + height / step / 2]) * unit
-        return shifted(self.pose, *(centre - self.pose @ self._to_layout @ (width / 2, height / 2, 1)))
-
-    def _view(self, frame: Frame, pose: Pose) -> Image:
-        """The board's surroundings as they would lie in the layout's picture, at an even brightness."""
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        to_frame = pose @ self._to_layout / self._unit
-        view = cv2.warpAffine(frame.level(self._level), to_frame, self._size, None, flags, cv2.BORDER_REPLICATE)
-        return cv2.addWeighted(cv2.blur(view, (3, 3)), 1, cv2.blur(view, (15, 15)), -1, 128)
+    def _align_whole(self, frame: Frame, *, far: bool = False) -> bool:
+        """For a lone clock that has ticked. Not until it has moved: around a score bug there is other video."""
+        if self._moved_at == -math.inf:
+            return False
+        old, new, likeness = self._whole.find(frame, self.pose, far=far)
+        if likeness >= ALIKE:
+            self.pose, self._moved_at = shifted(self.pose, *new - old), frame.time
+        return likeness >= ALIKE
 
 
-def corners(picture: Image, where: Image) -> Points:
-    found = cv2.goodFeaturesToTrack(picture, CORNERS, 0.02, max(max(picture.shape) / 30, 3), mask=where)
-    return np.empty((0, 2), np.float32) if found is None else found.reshape(-1, 2)
+def fitted(old: NDArray[np.float64], new: NDArray[np.float64], tolerance: float) -> tuple[Pose, int]:
+    """The turn, zoom and shift from `old` to `new` by RANSAC, or else the shift alone; and how many agree with it."""
+    motion = cv2.estimateAffinePartial2D(old, new, ransacReprojThreshold=tolerance)[0] if len(old) > 1 else None
+    if motion is None or np.abs(motion[:, :2] - np.eye(2)).max() > MOST_TURNED:
+        motion = shifted(np.eye(2, 3), *min(new - old, key=np.linalg.norm))
+    return motion, int((np.hypot(*(cv2.transform(old[None], motion)[0] - new).T) < tolerance).sum())
 
 
-def patches(picture: Image, points: Points) -> NDArray[np.float32]:
-    """A row of pixels from around each point, centred and of unit length, so that products are correlations."""
-    if not len(points):
-        return np.empty((0, len(OFFSETS)), np.float32)
-    rows = cv2.remap(picture, points[:, None] + OFFSETS, None, cv2.INTER_LINEAR).astype(np.float32)
-    rows -= rows.mean(1, keepdims=True)
-    return rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1)
+def pattern_of(strip: NDArray[np.uint8]) -> NDArray[np.float32]:
+    """Its edges at unit length, so that products are correlations. A flat strip is like nothing."""
+    edges = cv2.Sobel(strip, cv2.CV_32F, 1, 0).ravel()
+    return edges / np.float32(math.sqrt(edges @ edges + edges.size))
 
 
-def fitted(old: Points, new: Points, size: tuple[int, int]) -> Pose:
-    """The turn, zoom and shift from `old` to `new`, by RANSAC. Points in a huddle can only be trusted for a shift."""
-    motion, agreed = cv2.estimateAffinePartial2D(old, new, ransacReprojThreshold=TOLERANCE, maxIters=100, refineIters=3)
-    if motion is not None and np.abs(motion[:, :2] - np.eye(2)).max() < 0.2:
-        old, new = old[agreed[:, 0] > 0], new[agreed[:, 0] > 0]
-        if len(old) >= 2 * FEWEST and np.ptp(old, axis=0).max() > 0.3 * max(size):
-            return motion
-    return shifted(np.eye(2, 3), *np.median(new - old, axis=0))
+def moved(quad: Quad, pose: Pose) -> Quad:
+    return Quad.of(cv2.transform(np.array([quad], float), pose)[0])
+
+
+def square(pose: Pose) -> NDArray[np.float64]:
+    return np.array([*pose, (0, 0, 1)])

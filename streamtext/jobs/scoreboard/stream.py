@@ -14,7 +14,7 @@ from streamtext.sources import Source
 class StateStream(JobStream[State]):
     def __init__(self, source: Source, layout: Layout | None, settings: Settings, *, real_time: bool = False) -> None:
         require_reader(settings, "scoreboard")
-        self.job = Scoreboard(layout, settings, live=real_time or not source.files())  # type: ignore[arg-type]
+        self.job = Scoreboard(layout, settings, live=real_time or not source.files())
         super().__init__(source, settings, self.job, real_time)
 
     def _run(self) -> Generator[State]:

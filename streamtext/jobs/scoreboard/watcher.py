@@ -9,28 +9,29 @@ from streamtext.frame import Frame
 from streamtext.geometry import Box, Image
 from streamtext.jobs.scoreboard.background import BackgroundModel, has_new_strokes
 from streamtext.jobs.scoreboard.debouncer import Debouncer
-from streamtext.jobs.scoreboard.ink import HEIGHT, MARGIN, Ink, cut, strip_width
+from streamtext.jobs.scoreboard.ink import FAINTEST, HEIGHT, MARGIN, Ink, cut, strip_width
+from streamtext.jobs.scoreboard.labels import as_period, meaning_of
 from streamtext.jobs.scoreboard.layout import Field
 from streamtext.jobs.scoreboard.reading import read_digits, read_text
 from streamtext.jobs.scoreboard.rules import Step, rules_for
 from streamtext.jobs.scoreboard.template import FieldTemplate
+from streamtext.jobs.scoreboard.viewpoint import Viewpoint
 from streamtext.recognition.cascade import Cascade
 
 RECHECK = 2.0  # seconds after which strokes that seem the same are read anyway
 PAUSES_FOR_DIGITS = 0.0, 0.09  # seconds between looks: while it is urgent, and otherwise
 PAUSES_FOR_TEXT = 0.09, 0.4  # the accurate reader would hold up the clock
 LEARNING_INTERVAL = 0.5
-FAINTEST = 14  # grey levels
 UNLIT_SHARE = 0.4  # of the lit contrast
 UNLIT_CELLS = re.compile(r"(1?[8:.]+)?")  # how they read, if at all
 LOWEST = 0.2 * HEIGHT  # lower marks are dashes or a lone colon
 
 
 class Watcher:
-    def __init__(self, field: Field, box: Box, cascade: Cascade) -> None:
-        self.field, self.box = field, box
-        self.quad = box.quad
-        """Where the field is in the latest frame."""
+    def __init__(self, name: str, field: Field, box: Box, viewpoint: Viewpoint, cascade: Cascade) -> None:
+        self.field, self._box, self._viewpoint = field, box, viewpoint
+        self.start = self.quad = viewpoint.quad(box)
+        """Where the field is in the layout, and in the latest frame."""
         self.debouncer = Debouncer(rules_for(field))
         self.ink: Ink | None = None
         self.reading: str | None = None
@@ -40,7 +41,21 @@ class Watcher:
         self._cascade, self._width = cascade, strip_width(box)
         self._background: BackgroundModel | None = None
         self._template: FieldTemplate | None = None
+        self._is_period = meaning_of(name) == "period"
         self._looked = self._learnt = -math.inf
+
+    @property
+    def box_now(self) -> tuple[int, int, int, int]:
+        """For a layout of the latest frame."""
+        (x, y), zoom = self.quad.box.centre, self.quad.height / self.start.height
+        across, down = zoom * self._box.width / 2, zoom * self._box.height / 2
+        return round(x - across), round(y - down), round(x + across), round(y + down)
+
+    def take_over_from(self, old: "Watcher") -> None:
+        """If that one watched the same place in the same way, its value stands."""
+        same_way = (old.field.kind, old._viewpoint) == (self.field.kind, self._viewpoint)
+        if same_way and np.abs(np.subtract(old.box_now, self._box)).max() <= 1:
+            self.debouncer.shown = old.debouncer.shown
 
     def holds(self, frame: Frame) -> bool:
         """Whether the strokes are those in which the value was last read."""
@@ -111,6 +126,7 @@ class Watcher:
 
     def _odds(self, ink: Ink, now: float) -> dict[str, float]:
         if self.field.kind == "text":
-            return read_text(self._cascade, ink, self.debouncer.value)
+            odds = read_text(self._cascade, ink, self.debouncer.value)
+            return {as_period(text): chance for text, chance in odds.items()} if self._is_period else odds
         assert self._cascade.quick is not None
         return read_digits(self._cascade.quick, ink, self.debouncer, now)

@@ -5,6 +5,7 @@ from itertools import groupby
 import cv2
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from streamtext.frame import Frame
 from streamtext.geometry import Box
@@ -12,8 +13,8 @@ from streamtext.jobs.scoreboard.board import Board, Readers
 from streamtext.jobs.scoreboard.ink import Ink, cut, strip_width
 from streamtext.jobs.scoreboard.job import Scoreboard
 from streamtext.jobs.scoreboard.layout import Field, Layout
-from streamtext.jobs.scoreboard.proposals import propose
 from streamtext.jobs.scoreboard.segments import mended
+from streamtext.jobs.scoreboard.stabiliser import moved as moved_quad
 from streamtext.settings import Settings
 from tests.boards import HEIGHT, LAYOUT, RATE, TIP_OFF, WIDTH, Design, draw, game, moved, shaken, with_passer_by
 from tests.clips import blank, with_text
@@ -26,6 +27,7 @@ DESIGNS = {
     "lcd": Design("bars", (50, 55, 45), (140, 165, 150)),
     "print": Design("print", (250, 250, 250), (30, 20, 170)),
 }
+CLOCK = Layout({"clock": LAYOUT.fields["clock"]})
 BUG = Layout({"team": Field("text", (44, 24, 126, 56)), "home": Field("score", (134, 24, 196, 56))})
 
 
@@ -56,6 +58,13 @@ def test_a_game_is_read_from_a_shaking_camera(design):
     for index, (fields, stale) in list(enumerate(results))[RATE // 2 :]:
         assert not stale
         assert all(text in [values[name] for values in truth[index - 4 : index + 1]] for name, text in fields.items())
+
+
+def test_a_lone_clock_is_followed_while_all_its_digits_change():
+    truth = [f"{tenths / 10}" for tenths in range(215, 170, -1) for _ in range(3)]
+    results = watch((shaken(draw({"clock": text}), i / RATE, knock=2.05) for i, text in enumerate(truth)), CLOCK)
+    assert sum(bool(result.stale) for result in results[RATE // 2 :]) < RATE / 3
+    assert all(results[index].fields["clock"] in truth[index - 1 : index + 1] for index in range(-RATE, -1))
 
 
 def test_fields_are_found_again_after_a_knock():
@@ -92,7 +101,7 @@ def test_unlit_cells_are_blank_and_zeros_are_template():
 def test_a_clock_with_a_dead_segment_is_read_by_the_segments_that_are_left():
     picture = draw({"clock": "23:04"})
     picture[96:112, 323:333] = Design().ground  # the lower left of the 0
-    assert watch([picture] * 10, Layout({"clock": LAYOUT.fields["clock"]}))[-1].fields == {"clock": "23:04"}
+    assert watch([picture] * 10, CLOCK)[-1].fields == {"clock": "23:04"}
     box = Box(*LAYOUT.fields["clock"].box)
     assert mended(Ink(cut(picture, box.quad, strip_width(box))).mask) == ("23?4", ["0", "9"])
 
@@ -125,12 +134,57 @@ def test_a_stream_that_changes_size_is_read_on_without_going_blank():
     assert all(all(state.fields.values()) for state in states[1:])
 
 
-@pytest.mark.parametrize("name", ["bars with unlit cells", "print"])
-def test_proposed_fields_are_named_and_leave_room_for_more_digits(name):
-    shown = TIP_OFF | {"home": "21", "away": "18"}
-    layout = propose(Frame.from_array(draw(shown, DESIGNS[name])), SETTINGS)
-    for field in ("clock", "home", "away"):
-        assert layout.fields[field].kind == LAYOUT.fields[field].kind
-        assert Box(*layout.fields[field].box).overlap(Box(*LAYOUT.fields[field].box)) > 0.6
-    fields = watch([draw(shown | {"home": "120"}, DESIGNS[name])] * 10, layout)[-1].fields
-    assert (fields["clock"], fields["home"], fields["away"]) == ("1:02", "120", "18")
+@pytest.mark.parametrize("shown", ["45.87", "9.03"])
+def test_a_clock_may_show_hundredths(shown):
+    assert watch([draw({"clock": shown})] * 8, CLOCK)[-1].fields == {"clock": shown}
+
+
+def test_a_colon_stands_for_a_point_in_the_last_minute():
+    assert watch([draw({"clock": "14:5"})] * 8, CLOCK)[-1].fields == {"clock": "14.5"}
+    truth = [f"{13 - index / RATE:.2f}" for index in range(1, 2 * RATE)]
+    results = watch([draw({"clock": text.replace(".", ":")}) for text in truth], CLOCK)
+    assert set(changes(results, "clock")) <= set(truth)
+    assert results[-1].fields == {"clock": truth[-1]}
+
+
+@pytest.mark.parametrize(
+    ("kind", "shown", "value"),
+    [("text", "1ST", "1ST"), ("text", "IST", "1ST"), ("text", "4TH QTR", "4TH QTR"), ("number", "1ST", "1")],
+)
+def test_a_period_in_words_needs_no_charset(kind, shown, value):
+    layout = Layout({"period": Field(kind, (14, 60, 170, 100))})
+    assert watch([with_text(blank(), shown)] * 10, layout)[-1].fields == {"period": value}
+
+
+@pytest.mark.parametrize(("mirrored", "upside_down"), [(True, False), (False, True), (True, True)])
+def test_a_board_is_read_in_a_mirror_and_upside_down(mirrored, upside_down):
+    picture, fields = draw(TIP_OFF), dict(LAYOUT.fields)
+    for axis, flipped, side in ((1, mirrored != upside_down, WIDTH), (0, upside_down, HEIGHT)):
+        picture = np.flip(picture, axis) if flipped else picture
+        for name, field in fields.items() if flipped else ():
+            box = list(field.box)
+            box[1 - axis], box[3 - axis] = side - box[3 - axis], side - box[1 - axis]
+            fields[name] = replace(field, box=tuple(box))
+    assert watch([picture] * 8, Layout(fields, mirrored=mirrored, upside_down=upside_down))[-1] == (TIP_OFF, [])
+
+
+def slanted(picture, tilt):
+    """The picture, and the quad of each field in it."""
+    slope = np.tan(np.radians(tilt))
+    shear = np.array([[1, 0, 0], [slope, 1, 100 - slope * WIDTH / 2]])
+    quads = {name: moved_quad(Box(*field.box).quad, shear) for name, field in LAYOUT.fields.items()}
+    return cv2.warpAffine(picture, shear, (WIDTH, HEIGHT + 200)), quads
+
+
+@pytest.mark.parametrize("tilt", [-20, 14])
+def test_a_board_at_a_slant_is_read_from_tilted_boxes(tilt):
+    picture, quads = slanted(draw(TIP_OFF), tilt)
+    rises = {name: quads[name].box.centre[1] - Box(*field.box).centre[1] for name, field in LAYOUT.fields.items()}
+    fields = {name: replace(field, box=Box(*field.box).moved(0, rises[name])) for name, field in LAYOUT.fields.items()}
+    assert watch([picture] * 8, Layout(fields, tilt=tilt))[-1] == (TIP_OFF, [])
+
+
+def test_a_slanted_row_is_levelled_in_an_upright_box():
+    picture, quads = slanted(draw({"clock": "23:04"}), 10)
+    layout = Layout({"clock": Field("clock", quads["clock"].box)})
+    assert watch([picture] * 8, layout)[-1].fields == {"clock": "23:04"}

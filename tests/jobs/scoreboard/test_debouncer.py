@@ -112,7 +112,7 @@ def test_the_game_settles_a_doubtful_picture():
 
 @pytest.mark.parametrize(
     ("digits", "marked", "texts"),
-    [("1234", "1234", ["12:34"]), ("459", "45:9", ["45.9", "4:59"]), ("178", "1:78", ["17.8"]), ("1290", "12:90", [])],
+    [("1234", "1234", ["12:34"]), ("459", "45:9", ["45.9", "4:59"]), ("178", "1:78", ["17.8"]), ("1290", "1290", [])],
 )
 def test_a_clock_is_spelled_in_the_ways_that_its_digits_allow(digits, marked, texts):
     assert ClockRules().spellings(digits, marked) == texts

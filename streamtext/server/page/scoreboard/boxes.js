@@ -1,6 +1,7 @@
 // The boxes on the picture: drag to draw one, to move it, or by its corner to resize it. The arrow keys do the same.
 import { byId, fill, fromTemplate } from "../dom.js";
-import { edit, editField, keepChildren, model, onChange, update } from "./model.js";
+import { rowOf } from "./fields.js";
+import { edit, editField, keepChildren, model, nextToDraw, onChange, sportsField, strikeOff, update } from "./model.js";
 
 const SMALLEST = 4;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -42,11 +43,12 @@ const ordered = ([x0, y0, x1, y1]) => [Math.min(x0, x1), Math.min(y0, y1), Math.
 const nudged = (box, by, corner) => ordered(box.map((side, index) => side + (corner && index < 2 ? 0 : by[index % 2])));
 
 async function add(box) {
-  let name = model.chosen;
+  const listed = nextToDraw();
+  let name = listed;
   for (let count = 1; !name || Object.hasOwn(model.layout.fields, name); count++) name = `field_${count}`;
-  await edit((entries) => [...entries, [name, { kind: "number", ...model.unplaced[name], box }]]);
-  if (name === model.chosen) update({ chosen: Object.keys(model.unplaced)[0] ?? null });
-  else document.querySelector(`#fields [data-name="${name}"] .title`)?.select();
+  if (!(await edit((entries) => [...entries, [name, { kind: "number", ...sportsField(name), box }]]))) return;
+  if (listed) await strikeOff(name);
+  else rowOf(name).querySelector(".title").select();
 }
 
 layer.onpointerdown = (down) => {
@@ -62,10 +64,11 @@ layer.onpointerdown = (down) => {
     const by = pointOf(move).map((value, axis) => value - start[axis]);
     place(element, (box = nudged(before, by, !name || down.target.matches(".handle"))));
   };
+  layer.onpointercancel = () => (box = before); // a second finger has come down, to pan or zoom
   layer.onlostpointercapture = async () => {
     layer.onpointermove = null;
     if (box !== before && Math.min(box[2] - box[0], box[3] - box[1]) >= SMALLEST) {
-      await (name ? editField(name, (field) => [name, { ...field, box }]) : add(box));
+      await (name ? editField(name, (field) => ({ ...field, box })) : add(box));
     }
     if (!name) element.remove();
     dragged = null;
@@ -77,11 +80,12 @@ layer.onkeydown = (event) => {
   const { name } = event.target.dataset;
   if (!ARROWS[event.key]) return;
   event.preventDefault();
-  editField(name, (field) => [name, { ...field, box: nudged(field.box, ARROWS[event.key], event.shiftKey) }]);
+  editField(name, (field) => ({ ...field, box: nudged(field.box, ARROWS[event.key], event.shiftKey) }));
 };
 
 onChange(({ layout, state }) => {
   if (layout.size) byId("stage").style.setProperty("--shape", layout.size[0] / layout.size[1]);
+  layer.style.setProperty("--tilt", `${layout.tilt ?? 0}deg`);
   const boxes = keepChildren(layer, Object.keys(layout.fields), () => fromTemplate("box"));
   for (const element of boxes) {
     const { name } = element.dataset;

@@ -1,27 +1,89 @@
 // A row for each field: its name and kind, the strokes that are read, its value, and the operator's override.
 import { byId, fill, fromTemplate } from "../dom.js";
-import { ask, edit, editField, keepChildren, model, onChange, update } from "./model.js";
+import {
+  ask, edit, editField, inTurn, keepChildren, model, nextToDraw, onChange, onPress, putFields, refuse, sportsField,
+  strikeOff, undrawn, update,
+} from "./model.js";
 
 const MASK_MS = 250;
 
+const overrideOf = (name) => (model.state.overridden?.includes(name) ? model.state.fields[name] : "");
+
+export const rowOf = (name) => [...byId("fields").children].find(({ dataset }) => dataset.name === name);
+
+function forget(typed, name) {
+  typed.delete(name);
+  model.refusals.delete(name);
+  update({});
+}
+
+/** A name that is refused stays as typed, with the reason, until it is mended or Escape takes it back. */
+export const rename = (name) =>
+  inTurn(async () => {
+    const wanted = model.typedNames.get(name)?.trim().replaceAll(" ", "_") ?? name;
+    if (wanted === name) return forget(model.typedNames, name);
+    if (!wanted) return refuse("a field needs a name", name);
+    if (Object.hasOwn(model.layout.fields, wanted)) return refuse(`there is already a field called ${wanted}`, name);
+    const entries = Object.entries(model.layout.fields).map(([key, field]) => [key === name ? wanted : key, field]);
+    const query = `?${new URLSearchParams({ rename: name, to: wanted })}`;
+    if (await putFields(entries, name, query)) forget(model.typedNames, name);
+  });
+
+/** Only Enter puts a value on air. An empty one gives the field back to the camera. */
+async function override(name) {
+  const text = model.typedValues.get(name) ?? overrideOf(name);
+  const state = await ask("PATCH", "overrides", { [name]: text || null }, name);
+  if (!state) return;
+  model.state = state;
+  forget(model.typedValues, name);
+}
+
+async function move(name, by) {
+  await edit((entries) => {
+    const at = entries.findIndex(([key]) => key === name);
+    return entries.toSpliced(at, 1).toSpliced(Math.max(at + by, 0), 0, entries[at]);
+  }, name);
+  rowOf(name)?.querySelector(by < 0 ? ".up" : ".down").focus();
+}
+
+/** Its row stays, with an Undo, until the layout is saved. */
+const remove = (name) =>
+  inTurn(async () => {
+    const { [name]: field, ...others } = model.layout.fields;
+    model.removed.set(name, { field, override: overrideOf(name), row: rowNames().indexOf(name) });
+    model.typedNames.delete(name);
+    const done = (!field || (await putFields(Object.entries(others), name))) && (await strikeOff(name));
+    if (!done) forget(model.removed, name);
+  });
+
+const undo = (name) =>
+  inTurn(async () => {
+    const { field, override } = model.removed.get(name) ?? {};
+    const fields = { ...model.layout.fields, [name]: field };
+    const entries = rowNames().flatMap((key) => (fields[key] ? [[key, fields[key]]] : []));
+    const checklist = { ...model.checklist, undrawn: [...model.checklist.undrawn, name] };
+    if (!(await (field ? putFields(entries, name) : ask("PUT", "checklist", checklist, name)))) return;
+    if (override) await ask("PATCH", "overrides", { [name]: override }, name);
+    forget(model.removed, name);
+  });
+
 function createRow(name) {
   const row = fromTemplate("field");
-  const [title, kind, override] = [".title", ".kind", ".override"].map((part) => row.querySelector(part));
-  title.onchange = () => {
-    const wanted = title.value.trim().replaceAll(" ", "_");
-    editField(name, (field) => [wanted, field]);
-  };
-  kind.onchange = () => {
-    const wanted = kind.value;
-    editField(name, ({ box }) => [name, { kind: wanted, box }]);
-  };
-  override.onchange = () => ask("PATCH", "overrides", { [name]: override.value || null });
-  row.querySelector(".place").onclick = () => update({ chosen: name });
-  row.querySelector(".remove").onclick = () => {
-    if (!row.matches(".unplaced")) return edit((entries) => entries.filter(([key]) => key !== name));
-    delete model.unplaced[name];
-    update({ chosen: model.chosen === name ? null : model.chosen });
-  };
+  const part = (selector) => row.querySelector(selector);
+  for (const [input, typed, commit] of [
+    [part(".title"), model.typedNames, rename],
+    [part(".override"), model.typedValues, override],
+  ]) {
+    input.oninput = () => update(void typed.set(name, input.value));
+    input.onkeydown = ({ key }) => (key === "Enter" ? commit(name) : key === "Escape" ? forget(typed, name) : true);
+  }
+  part(".title").onblur = () => model.typedNames.has(name) && rename(name);
+  part(".kind").onchange = ({ target: { value: kind } }) => editField(name, ({ box }) => ({ kind, box }));
+  part(".place").onclick = () => update({ chosen: name });
+  onPress(part(".up"), () => move(name, -1));
+  onPress(part(".down"), () => move(name, 1));
+  onPress(part(".remove"), () => remove(name));
+  onPress(part(".undo"), () => undo(name));
   return row;
 }
 
@@ -31,26 +93,44 @@ function statusOf(value, stale, overridden) {
   return stale ? "stale" : value === "" ? "blank" : "";
 }
 
-onChange(({ layout, state, unplaced, chosen }) => {
-  const fields = { ...layout.fields, ...unplaced };
-  for (const row of keepChildren(byId("fields"), Object.keys(fields), createRow)) {
+function rowNames() {
+  const names = [...Object.keys(model.layout.fields), ...undrawn()];
+  for (const [name, { row }] of [...model.removed].sort(([, a], [, b]) => a.row - b.row)) {
+    if (!names.includes(name)) names.splice(row, 0, name);
+  }
+  return names;
+}
+
+onChange(({ layout, state, typedNames, typedValues, refusals, removed }) => {
+  const drawn = Object.keys(layout.fields);
+  for (const row of keepChildren(byId("fields"), rowNames(), createRow)) {
     const { name } = row.dataset;
     const [value, stale, overridden] = [state.fields[name], state.stale.includes(name), state.overridden?.includes(name)];
-    const marks = { stale, overridden, unplaced: !fields[name].box, chosen: name === chosen };
+    const [isDrawn, unplaced] = [drawn.includes(name), undrawn().includes(name)];
+    const marks = { stale, overridden, unplaced, removed: !isDrawn && !unplaced, chosen: name === nextToDraw() };
     for (const [mark, isSet] of Object.entries(marks)) row.classList.toggle(mark, Boolean(isSet));
-    fill(row, { ".value": value ?? "", ".status": statusOf(value, stale, overridden) });
-    const inputs = { ".title": name, ".kind": fields[name].kind, ".override": overridden ? value : "" };
+    const waiting = typedValues.has(name) ? "Not on air yet: press Enter to send it, or Escape to cancel." : "";
+    const message = refusals.get(name) ?? waiting;
+    fill(row, { ".value": value ?? "", ".status": statusOf(value, stale, overridden), ".message": message });
+    const inputs = {
+      ".title": typedNames.get(name) ?? name,
+      ".kind": (layout.fields[name] ?? sportsField(name) ?? removed.get(name)?.field)?.kind,
+      ".override": typedValues.get(name) ?? overrideOf(name),
+    };
     for (const [part, text] of Object.entries(inputs)) {
       const input = row.querySelector(part);
-      if (input !== document.activeElement) input.value = text;
-      input.disabled = marks.unplaced;
+      if (input.value !== text && (part !== ".kind" || input !== document.activeElement)) input.value = text;
+      input.disabled = !isDrawn;
     }
+    row.querySelector(".title").ariaInvalid = typedNames.has(name) && refusals.has(name);
+    row.querySelector(".up").disabled = !isDrawn || name === drawn[0];
+    row.querySelector(".down").disabled = !isDrawn || name === drawn.at(-1);
   }
 });
 
 setInterval(() => {
   if (document.hidden || document.body.dataset.connection !== "open") return;
-  for (const row of document.querySelectorAll("#fields li:not(.unplaced)")) {
+  for (const row of document.querySelectorAll("#fields li:not(.unplaced, .removed)")) {
     const mask = row.querySelector(".mask");
     if (mask.complete) mask.src = `/scoreboard/masks/${encodeURIComponent(row.dataset.name)}.png?${Date.now()}`;
   }

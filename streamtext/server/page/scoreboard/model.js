@@ -1,13 +1,23 @@
 // The layout and the values as the server has them, and the requests that change them.
-import { byId } from "../dom.js";
 import { on } from "../messages.js";
 
 export const model = {
-  layout: { fields: {}, size: null, saved: true },
+  layout: { fields: {}, size: null },
+  saved: true,
+  /** The chosen sport, and those of its fields that have no box yet. */
+  checklist: { sport: "", undrawn: [] },
+  sports: {},
   state: { fields: {}, stale: [] },
-  /** Fields of the chosen sport that have no box yet, and the one of them that the next box is for. */
-  unplaced: {},
+  health: {},
+  /** The undrawn field that the next box is for, if not the first. */
   chosen: null,
+  /** By field: what has been typed and has not taken effect, why an edit was refused, and what an undo restores. */
+  typedNames: new Map(),
+  typedValues: new Map(),
+  refusals: new Map(),
+  removed: new Map(),
+  /** What went wrong that concerns no one field. */
+  problem: "",
 };
 
 const painters = [];
@@ -18,46 +28,55 @@ export function update(changes) {
   for (const paint of painters) paint(model);
 }
 
-on("layout", (layout) => update({ layout }));
+on("layout", update);
 on("scoreboard", (state) => update({ state }));
+on("health", (health) => update({ health }));
 
-/** Gives the server's answer, or shows why there is none. */
-export async function ask(method, path, body) {
+export const sportsField = (name) => model.sports[model.checklist.sport]?.[name];
+export const undrawn = () => model.checklist.undrawn.filter((name) => !Object.hasOwn(model.layout.fields, name));
+export const nextToDraw = () => (undrawn().includes(model.chosen) ? model.chosen : undrawn()[0]);
+
+/** Gives the server's answer. If there is none, says why: beside `field` if it concerns one. */
+export async function ask(method, path, body, field) {
   try {
     const response = await fetch(`/scoreboard/${path}`, { method, body: JSON.stringify(body) });
     if (!response.ok) throw new Error(await response.text());
-    byId("problem").textContent = "";
-    return await response.json();
+    const answer = await response.json();
+    model.refusals.delete(field);
+    update({ problem: "", ...(answer.type === "layout" && answer) });
+    return answer;
   } catch (error) {
-    byId("problem").textContent = error.message;
+    refuse(error instanceof TypeError ? "streamtext is not running" : error.message, field);
   }
 }
 
-let lastEdit = Promise.resolve();
-
-/** `change` maps the list of [name, field] to a new list. Edits take turns, so that none undoes the one before. */
-export function edit(change) {
-  lastEdit = lastEdit.then(async () => {
-    const entries = change(Object.entries(model.layout.fields));
-    const fields = Object.fromEntries(entries);
-    if (Object.keys(fields).length < entries.length) {
-      byId("problem").textContent = "Two fields cannot have the same name.";
-      return update({});
-    }
-    const layout = await ask("PUT", "layout", { size: model.layout.size, fields });
-    const unplaced = Object.entries(model.unplaced).filter(([name]) => !(layout && Object.hasOwn(fields, name)));
-    update({ layout: layout ?? model.layout, unplaced: Object.fromEntries(unplaced) });
-  });
-  return lastEdit;
+export function refuse(reason, field) {
+  if (field === undefined) return update({ problem: reason });
+  model.refusals.set(field, `Not changed: ${reason.replace(/^field '.*?': /, "")}.`);
+  update({});
 }
+
+let lastTurn = Promise.resolve();
+
+/** Edits take turns, so that none undoes the one before. */
+export const inTurn = (act) => (lastTurn = lastTurn.then(act, act));
+
+/** `entries` is the list of [name, field]. */
+export const putFields = (entries, field, query = "") =>
+  ask("PUT", `layout${query}`, { ...model.layout, fields: Object.fromEntries(entries) }, field);
+
+/** `change` maps the list of [name, field] to a new list. */
+export const edit = (change, field) => inTurn(() => putFields(change(Object.entries(model.layout.fields)), field));
 
 export const editField = (name, change) =>
-  edit((entries) => entries.map(([key, field]) => (key === name ? change(field) : [key, field])));
+  edit((entries) => entries.map(([key, field]) => [key, key === name ? change(field) : field]), name);
 
-export async function save() {
-  await lastEdit;
-  update({ layout: (await ask("POST", "layout/save")) ?? model.layout });
-}
+export const keepChecklist = (changes) => ask("PUT", "checklist", { ...model.checklist, ...changes });
+
+export const strikeOff = (name) => keepChecklist({ undrawn: model.checklist.undrawn.filter((other) => other !== name) });
+
+/** The second press of a double click is no second order: by then something else may lie under the pointer. */
+export const onPress = (button, act) => (button.onclick = ({ detail }) => detail < 2 && act());
 
 /** Keeps one child of `parent` for each name, in order. Those that stay are not moved, and so keep the focus. */
 export function keepChildren(parent, names, create) {

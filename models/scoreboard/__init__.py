@@ -1,0 +1,1 @@
+"""Fits the choice of a board's fields on drawn boards and score bugs."""

@@ -1,0 +1,59 @@
+"""Chooses the scores among the tokens, and then the other fields by how they lie to the scores."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from streamtext.jobs.scoreboard.finding.arrangement import Arrangement
+from streamtext.jobs.scoreboard.finding.clues import alone
+from streamtext.jobs.scoreboard.finding.models import odds_of
+from streamtext.jobs.scoreboard.finding.tokens import Token
+from streamtext.jobs.scoreboard.rules import digits_of
+
+ROLES = "", "clock", "period", "shot_clock", "first_name", "second_name"
+PLAUSIBLE = 0.04  # that a token is whole
+LIKELY = 0.5  # that it has a role
+
+
+class Choice(NamedTuple):
+    tokens: dict[str, Token]
+    """By role, and the scores as `first` and `second`, in reading order. Empty if no two numbers could be scores."""
+    certainty: float = 0
+    """The probability that those are the scores."""
+    rival: float = 0
+    """And that the next best pair is."""
+
+
+def arranged(tokens: list[Token]) -> Arrangement:
+    """The plausible ones. Boxes around the same digits count as the likeliest of them, and add to its chance."""
+    chances = 1 - 1 / (1 + odds_of("whole", alone(tokens)))
+    wholes: dict[Token, float] = {}
+    for chance, token in sorted(zip(chances.tolist(), tokens, strict=True), key=lambda pair: -pair[0]):
+        if chance > PLAUSIBLE:
+            twin = next((other for other in wholes if is_same(token, other)), token)
+            wholes[twin] = 1 - (1 - wholes.get(twin, 0)) * (1 - chance)
+    return Arrangement(list(wholes), list(wholes.values()))
+
+
+def is_same(token: Token, other: Token) -> bool:
+    """Whether they are two boxes around the same digits."""
+    digits = digits_of(token.number.text)
+    return bool(digits) and digits == digits_of(other.number.text) and token.box.overlap(other.box) > 0.5
+
+
+def choose(tokens: list[Token]) -> Choice:
+    scene = arranged(tokens)
+    if not (pairs := list(scene.pairs())):
+        return Choice({})
+    odds = odds_of("pair", [scene.of_pair(*pair) for pair in pairs])
+    best = int(odds.argmax())
+    total, rival = 1 + odds.sum(), np.delete(odds, best).max(initial=0)  # one pair at most is the scores
+    chosen = dict(zip(("first", "second"), pairs[best], strict=True))
+    others = scene.others(*pairs[best])
+    roles = odds_of("role", [scene.of_role(index, *pairs[best]) for index in others]).reshape(-1, len(ROLES))
+    roles = roles[:, 1:] / roles.sum(1, keepdims=True)
+    for row, column in sorted(np.argwhere(roles > LIKELY).tolist(), key=lambda at: -roles[tuple(at)]):
+        if scene.rivals[others[row]].isdisjoint(chosen.values()):
+            chosen.setdefault(ROLES[1 + column], others[row])
+    found = {role: scene.tokens[index] for role, index in chosen.items()}
+    return Choice(found, odds[best] / total, rival / total)

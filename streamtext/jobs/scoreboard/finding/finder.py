@@ -1,0 +1,110 @@
+"""`--auto`: looks for the board now and then, and says when the layout should change."""
+
+import logging
+import math
+from concurrent.futures import Executor
+from functools import partial
+
+from msgspec.structs import replace
+
+from streamtext.frame import Frame
+from streamtext.geometry import Box
+from streamtext.jobs.scoreboard.finding.proposal import Proposal, propose
+from streamtext.jobs.scoreboard.layout import Layout
+from streamtext.pipeline.background import BackgroundTask
+from streamtext.pipeline.search import region_of
+from streamtext.recognition.cascade import Cascade
+from streamtext.settings import Settings
+
+log = logging.getLogger(__name__)
+
+LOOK_BACK = 1.0  # seconds between the two frames of a search, and the shortest pause between searches
+LONGEST_PAUSES = 4.0, 16.0  # seconds: while the board is lost, and while it is being read
+VITAL = "home", "away", "clock"
+
+
+class BoardFinder:
+    """With an `executor` it searches on another thread, so that a live clock is not held up."""
+
+    def __init__(self, settings: Settings, cascade: Cascade, executor: Executor | None) -> None:
+        self.doubt: str | None = "the first search has not ended"
+        """Why the scores are not being read, if they are not."""
+        self.swapped = False
+        self._settings, self._cascade, self._task = settings, cascade, BackgroundTask(executor)
+        self._searched, self._pause = -math.inf, LOOK_BACK
+        self._earlier: Frame | None = None
+        self._proposal: Proposal | None = None
+        self._contender: Layout | None = None
+        self._was_lost = True
+        self._explained: set[str] = set()
+
+    def update(self, frame: Frame, layout: Layout, stale: list[str]) -> Layout | None:
+        """Given the fields where they are now, and those that are `stale`: a better layout, if one has turned up."""
+        is_lost = not layout.fields or any(name in stale for name in VITAL)
+        if (is_lost and not self._was_lost) or frame.time < self._searched:
+            self._searched, self._pause, self._earlier = frame.time, LOOK_BACK, None
+        self._was_lost = is_lost
+        self._task.collect()
+        if not self._task.pending:
+            self._search_if_due(frame, LONGEST_PAUSES[not is_lost])
+        proposal, self._proposal = self._proposal, None
+        is_reading = bool(layout.fields) and not {"home", "away"} <= set(stale)
+        if is_reading:
+            self.doubt = None
+        elif proposal and proposal.doubt:
+            self._explain(proposal.doubt)
+        if not proposal or proposal.doubt:
+            return None
+        found = proposal.layout.swapped() if self.swapped else proposal.layout
+        better = self._improved(layout, stale, found, proposal) if is_reading else found
+        if better and better.fields.keys() != layout.fields.keys():
+            self._pause = LOOK_BACK
+        return better
+
+    def _search_if_due(self, frame: Frame, longest_pause: float) -> None:
+        due = self._searched + self._pause
+        if self._earlier and self._earlier.box != frame.box:
+            self._earlier = None
+        if frame.time >= due:
+            search = partial(propose, copy_of(frame), region_of(frame, self._settings), self._cascade, self._earlier)
+            self._pause = min(2 * self._pause, longest_pause) if self._earlier else LOOK_BACK
+            self._searched, self._earlier = frame.time, None
+            self._task.start(search, partial(setattr, self, "_proposal"))
+        elif self._earlier is None and frame.time >= due - LOOK_BACK:
+            self._earlier = copy_of(frame)
+
+    def _improved(self, layout: Layout, stale: list[str], found: Layout, proposal: Proposal) -> Layout | None:
+        """A board that is being read gives way only to one found twice running. Its own fields may be mended."""
+        contender, self._contender = self._contender, None
+        if not has_same_scores(layout, found):
+            self._contender, self._pause = found, LOOK_BACK
+            return found if contender and has_same_scores(contender, found) else None
+        if not Box(*layout.fields["home"].box).overlap(Box(*found.fields["home"].box)) > 0.5:
+            found = found.swapped()  # a label was missed this time or the last; the sides must not change by themselves
+        inks = proposal.inks.values()
+        mended = {
+            name: field
+            for name, field in found.fields.items()
+            if name not in layout.fields or name in stale or is_outgrown(Box(*layout.fields[name].box), list(inks))
+        }
+        return replace(layout, fields=layout.fields | mended) if mended else None
+
+    def _explain(self, doubt: str) -> None:
+        self.doubt = doubt
+        if self._pause > 2 * LOOK_BACK and doubt not in self._explained:
+            self._explained.add(doubt)
+            log.warning("no scoreboard is being read: %s; still looking", doubt)
+
+
+def copy_of(frame: Frame) -> Frame:
+    return Frame.from_array(frame.bgr, frame.time)
+
+
+def has_same_scores(layout: Layout, other: Layout) -> bool:
+    ours, theirs = ([Box(*each.fields[side].box) for side in ("home", "away")] for each in (layout, other))
+    return all(any(box.overlap(rival) > 0.5 for rival in theirs) for box in ours)
+
+
+def is_outgrown(box: Box, inks: list[Box]) -> bool:
+    """Whether some writing lies partly in the box and partly outside, as a score does that has gained a digit."""
+    return any(ink.overlap(box) > 0.3 and ink.clipped(box).area < 0.85 * ink.area for ink in inks)

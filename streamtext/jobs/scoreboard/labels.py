@@ -1,0 +1,34 @@
+"""The words that boards print beside their numbers, in the main languages."""
+
+import re
+from difflib import get_close_matches
+from functools import lru_cache
+
+WORDS = {
+    "home": "home host heim local locales locaux domicile casa locali mandante thuis hemma hjemme koti gospodarze "
+    "domácí evsahibi хозяева господарі γηπεδούχος 主队 主隊 ホーム 홈 المضيف เจ้าบ้าน",
+    "away": "away guest guests visitor visitors gast gäste visitante visitantes visita visiteur visiteurs extérieur "
+    "ospiti ospite uit gasten borta borte vieras goście hosté misafir гости гості φιλοξενούμενος 客队 客隊 "
+    "アウェイ ビジター 원정 الضيف ทีมเยือน",
+    "period": "period per qtr quarter half set inning periode période periodo período tempo tiempo cuarto viertel "
+    "drittel halbzeit",
+    "count": "foul fouls fautes faltas falli tol to timeouts player shots sog saves kicks hits errors won sets games "
+    "down togo ball ballon strike out outs penalty bonus poss pts reb ast yds goals",
+    "shot": "shot shotclock play playclock",
+    "result": "final ft f/ot agg series pm am",
+}
+PERIOD = re.compile(r"(?i)([1Il|]st|2nd|3rd|[4-9]th)( ?[a-z]+)?|[qph][1-4Il]|[1-4][qht]")
+MEANINGS = {word: meaning for meaning, words in WORDS.items() for word in words.split()}
+
+
+@lru_cache(4096)
+def meaning_of(text: str) -> str | None:
+    """A key of WORDS. A long word may have a letter wrong."""
+    word = re.sub(r"[\s.:]", "", text.casefold()).replace("0", "o")
+    close = get_close_matches(word, MEANINGS, 1, 0.8) if len(word) > 4 and word not in MEANINGS else [word]
+    return MEANINGS.get(close[0]) if close else None
+
+
+def as_period(text: str) -> str:
+    """With the 1 of 1ST or Q1, which in many typefaces is a bare bar, and is then read as a letter or not at all."""
+    return re.sub(r"(?i)^[Il|!]? ?(?=st\b|st[qhp])|(?<=^[qph])[Il|]$", "1", text)

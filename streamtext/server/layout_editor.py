@@ -1,0 +1,158 @@
+"""The routes of the scoreboard's set-up page: edits to the layout, and keeping them until they are saved."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from aiohttp import web
+
+from streamtext.errors import StreamtextError, UsageError
+from streamtext.jobs.scoreboard.job import Scoreboard
+from streamtext.jobs.scoreboard.layout import Layout
+from streamtext.jobs.scoreboard.sports import SPORTS
+from streamtext.outputs.crops import png
+from streamtext.outputs.scoreboard import draft_of, save_layout
+from streamtext.outputs.writing import writing
+from streamtext.server.app import PAGE, Server, image
+
+log = logging.getLogger(__name__)
+
+REPORT_INTERVAL = 0.1
+
+
+class Checklist(msgspec.Struct):
+    """The chosen sport, and those of its fields that have yet to be drawn."""
+
+    sport: str = ""
+    undrawn: list[str] = []
+
+
+class LayoutEditor:
+    """`path` is where the page saves the layout. `check_names` raises if an output cannot take such fields.
+
+    Until then each edit is written to a draft beside it, which the next run offers to restore.
+    """
+
+    def __init__(self, job: Scoreboard, path: Path, check_names: Callable[[Iterable[str]], None] | None) -> None:
+        self._job, self._path, self._draft, self._check_names = job, path, draft_of(path), check_names
+        self._saved = path.exists() and not job.finder
+        self._checklist = Checklist()
+        self._left_over = Layout.load(self._draft) if self._draft.exists() else None
+        self._draft_failure: str | None = None
+
+    def add_to(self, server: Server) -> None:
+        self._page = server.messages
+        server.front_page = PAGE / "scoreboard" / "setup.html"
+        server.app.cleanup_ctx.append(self._while_serving)
+        server.app.add_routes(
+            [
+                web.get("/scoreboard/sports", self._sports),
+                web.put("/scoreboard/checklist", self._keep_checklist),
+                web.get("/scoreboard/proposal", self._propose),
+                web.get("/scoreboard/masks/{name}.png", self._mask),
+                web.put("/scoreboard/layout", self._rearrange),
+                web.post("/scoreboard/layout/swap", self._swap),
+                web.post("/scoreboard/layout/save", self._save),
+                web.post("/scoreboard/draft", self._restore),
+                web.delete("/scoreboard/draft", self._discard),
+            ]
+        )
+
+    async def _while_serving(self, _: web.Application) -> AsyncIterator[None]:
+        reporting = asyncio.create_task(self._report())
+        yield
+        reporting.cancel()
+        if self._draft.exists():
+            log.warning("edits that were not saved are in %s; the page will offer to restore them", self._draft)
+
+    async def _report(self) -> None:
+        last = None
+        while True:
+            if self._job.board and (status := await asyncio.to_thread(self._status)) != last:
+                self._page.publish(last := status, keep="now")
+            await asyncio.sleep(REPORT_INTERVAL)
+
+    def _status(self) -> dict[str, Any]:
+        finder = self._job.finder
+        return {
+            "type": "layout",
+            "layout": msgspec.to_builtins(self._job.layout_now()),
+            "checklist": msgspec.to_builtins(self._checklist),
+            "file": self._path.name,
+            "saved": self._saved,
+            "left_over": self._left_over is not None,
+            "draft_failure": self._draft_failure,
+            "auto": finder is not None,
+            "doubt": finder and finder.doubt,
+        }
+
+    async def _sports(self, _: web.Request) -> web.Response:
+        return web.json_response(SPORTS)
+
+    async def _keep_checklist(self, request: web.Request) -> web.Response:
+        self._checklist = await body_of(request, Checklist)
+        return web.json_response(self._status())
+
+    async def _propose(self, _: web.Request) -> web.Response:
+        proposal = await asyncio.to_thread(self._job.propose)
+        return web.json_response(msgspec.to_builtins(proposal.layout) | {"doubt": proposal.doubt})
+
+    async def _mask(self, request: web.Request) -> web.Response:
+        watcher = self._job.board and self._job.board.watchers.get(request.match_info["name"])
+        return image(png(watcher.picture()) if watcher else None, "image/png")
+
+    async def _rearrange(self, request: web.Request) -> web.Response:
+        """`?rename=old&to=new` says that a field is the same one under another name."""
+        renamed = {request.query["rename"]: request.query.get("to", "")} if "rename" in request.query else {}
+        return await self._apply(Layout.parse(await body_of(request, dict[str, Any])), renamed)
+
+    async def _apply(self, layout: Layout, renamed: dict[str, str]) -> web.Response:
+        if self._check_names:
+            self._check_names(layout.fields)
+        await asyncio.to_thread(self._job.rearrange, layout, renamed)
+        return self._edited()
+
+    async def _swap(self, _: web.Request) -> web.Response:
+        await asyncio.to_thread(self._job.swap_sides)
+        return web.json_response(self._status()) if self._job.finder else self._edited()
+
+    def _edited(self) -> web.Response:
+        self._saved, self._draft_failure = False, None
+        try:
+            save_layout(self._job.layout_now(), self._draft)
+        except StreamtextError as error:  # the edit is on air all the same
+            self._draft_failure = str(error)
+        return web.json_response(self._status())
+
+    async def _save(self, _: web.Request) -> web.Response:
+        layout = self._job.layout_now()
+        if self._job.frame:  # a field that has drifted out of the picture would stop the next start
+            layout.boxes_in(self._job.frame.box)
+        save_layout(layout, self._path)
+        self._saved, self._job.finder = True, None
+        return await self._discard(_)
+
+    async def _restore(self, _: web.Request) -> web.Response:
+        if self._left_over is None:
+            raise UsageError("there are no edits to restore")
+        await self._apply(self._left_over, {})
+        self._left_over = None
+        return web.json_response(self._status())
+
+    async def _discard(self, _: web.Request) -> web.Response:
+        """Of the last run's edits. Those made since then stay in the draft."""
+        self._left_over = None
+        if self._saved or self._job.finder or not self._job.layout_now().fields:
+            with writing(self._draft):
+                self._draft.unlink(missing_ok=True)
+        return web.json_response(self._status())
+
+
+async def body_of(request: web.Request, kind: Any) -> Any:
+    try:
+        return msgspec.json.decode(await request.read(), type=kind)
+    except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
+        raise UsageError(f"expected a JSON object: {error}") from None

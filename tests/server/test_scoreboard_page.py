@@ -1,0 +1,224 @@
+"""The scoreboard's set-up page and overlay in real Chromium, used as a volunteer would during a match."""
+
+import json
+import signal
+import tomllib
+
+import pytest
+from playwright.sync_api import expect
+
+from streamtext.jobs.scoreboard.layout import Layout
+from tests.boards import HEIGHT, LAYOUT, RATE, TIP_OFF, WIDTH, draw
+from tests.clips import write_clip
+from tests.mediamtx import wait_until
+
+PHONE = {"width": 360, "height": 640}
+
+
+@pytest.fixture(scope="module")
+def clip(tmp_path_factory):
+    return write_clip(tmp_path_factory.mktemp("boards") / "gym.mp4", [draw(TIP_OFF)] * 10, RATE // 3)
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "gym.toml"
+
+
+@pytest.fixture
+def run(serve, clip, path, page):
+    """Starts the command, opens its page, and gives the process."""
+
+    def run(*options):
+        process, url = serve("scoreboard", clip, "--layout", path, "--serve", *options)
+        page.goto(url)
+        expect(page.locator("#save")).to_have_attribute("title", path.name)
+        return process
+
+    return run
+
+
+@pytest.fixture
+def match(run, path, page):
+    """With the saved layout on air."""
+    path.write_text(LAYOUT.to_toml())
+    process = run("--loop", "--files", path.parent / "obs")
+    expect(row(page, "home").locator(".value")).to_have_text("103")
+    return process
+
+
+def row(page, name):
+    return page.locator(f'#fields [data-name="{name}"]')
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def on_air(page):
+    return json.loads(page.request.get(f"{page.url}scoreboard").text())
+
+
+def saved(page, path):
+    press(page, "Save")
+    expect(page.locator("#save")).to_have_text("Saved")
+    return Layout.load(path)
+
+
+def override(page, name, text):
+    row(page, name).get_by_label("Override").fill(text)
+    page.keyboard.press("Enter")
+    expect(row(page, name).locator(".value")).to_have_text(text)
+
+
+def drag(page, x0, y0, x1, y1):
+    area = page.locator("#boxes").bounding_box()
+    for (x, y), act in (((x0, y0), page.mouse.down), ((x1, y1), page.mouse.up)):
+        page.mouse.move(area["x"] + area["width"] * x / WIDTH, area["y"] + area["height"] * y / HEIGHT, steps=2)
+        act()
+
+
+def stop(process):
+    process.send_signal(signal.SIGINT)
+    assert process.wait() == 0
+    return process.stderr.read()
+
+
+def test_a_field_drawn_and_saved_is_on_the_overlay_after_a_restart(run, page, path):
+    process = run()
+    for _ in range(2):
+        page.get_by_label("Zoom in").click()
+    assert page.locator("#boxes").bounding_box()["width"] > 2.5 * page.locator("#stage").bounding_box()["width"]
+    page.locator("#stage").evaluate("stage => stage.scrollTo(stage.scrollLeft, 0.52 * stage.scrollHeight)")
+    drag(page, *LAYOUT.fields["period"].box[:3], 279)
+    expect(page.get_by_label("Name")).to_be_focused()
+    page.keyboard.type("lions\n")
+    row(page, "lions").get_by_label("Kind").select_option("score")
+    page.locator(".box").focus()
+    for _ in range(3):
+        page.keyboard.press("Shift+ArrowDown")
+    expect(row(page, "lions").locator(".value")).to_have_text("4")
+    page.wait_for_function("() => document.querySelector('.mask').naturalWidth > 0")
+    saved(page, path)
+    fields = {"lions": {"kind": "score", "box": pytest.approx(LAYOUT.fields["period"].box, abs=2)}}
+    assert tomllib.loads(path.read_text()) == {"version": 1, "size": [WIDTH, HEIGHT], "fields": fields}
+    assert "not saved" not in stop(process)
+
+
+def test_a_recording_that_has_ended_is_said_to_have_ended(run, page, path):
+    path.write_text(LAYOUT.to_toml())
+    run()
+    expect(page.locator("#condition")).to_contain_text("has ended, so nothing is being read")
+    expect(row(page, "home").locator(".status")).to_have_text("stale")
+
+
+def test_a_wrong_name_stays_with_its_reason_and_stops_the_saving(match, page, path):
+    page.set_viewport_size(PHONE)
+    home = row(page, "home")
+    for name, reason in (("", "needs a name"), ("away", "already a field"), ("2 lions", "starts with a letter")):
+        home.get_by_label("Name").fill(name)
+        press(page, "Save")
+        expect(home.locator(".message")).to_contain_text(reason)
+        expect(page.locator("#problem")).to_contain_text("Not saved")
+        expect(home.get_by_label("Name")).to_have_value(name)
+        expect(page.locator("#save")).to_have_text("Save")
+        for message in (home.locator(".message"), page.locator("#problem")):
+            expect(message).to_be_in_viewport(ratio=1)
+        assert home.locator(".message").bounding_box()["y"] < page.locator("#footer").bounding_box()["y"]
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    page.keyboard.press("Escape")
+    expect(home.get_by_label("Name")).to_have_value("home")
+    expect(page.locator("#save")).to_have_text("Saved")
+    assert Layout.load(path) == LAYOUT
+
+
+def test_a_double_click_removes_one_field_and_undo_brings_it_back(match, page):
+    override(page, "home", "99")
+    row(page, "home").get_by_label("Remove").dblclick(delay=80)
+    expect(row(page, "home").get_by_role("button", name="Undo")).to_be_visible()
+    assert list(on_air(page)["fields"]) == ["clock", "away", "period"]
+    press(page, "Undo")
+    expect(row(page, "home").locator(".status")).to_have_text("by hand")
+    assert list(on_air(page)["fields"].items()) == list((TIP_OFF | {"home": "99"}).items())
+
+
+def test_nothing_goes_on_air_by_accident(match, page):
+    home = row(page, "home")
+    home.get_by_label("Override").fill("55")
+    page.locator("h1").click()
+    expect(home.locator(".message")).to_contain_text("Not on air yet")
+    home.get_by_label("Override").press("Escape")
+    expect(home.get_by_label("Override")).to_have_value("")
+    page.get_by_role("button", name="Send test values").dblclick(delay=80)
+    press(page, "Cancel")
+    assert "overridden" not in on_air(page)
+
+    press(page, "Send test values")
+    press(page, "Put them on air")
+    expect(home.locator(".value")).to_have_text("188")
+    override(page, "home", "<i>7")
+    page.get_by_role("button", name="Back to the camera").dblclick(delay=80)
+    expect(home.locator(".value")).to_have_text("103")
+    expect(page.locator("dialog")).to_be_hidden()
+    assert on_air(page)["fields"] == TIP_OFF
+
+
+def test_a_field_keeps_its_override_when_renamed_and_can_be_moved_up(match, page, path):
+    override(page, "away", "12")
+    row(page, "away").get_by_label("Name").fill("lions")
+    page.keyboard.press("Enter")
+    expect(row(page, "lions").locator(".status")).to_have_text("by hand")
+    files = [path.parent / "obs" / name for name in ("away.txt", "lions.txt")]
+    wait_until(lambda: [file.exists() and file.read_text() for file in files] == ["", "12"])
+    row(page, "lions").get_by_label("Move up").click()
+    assert list(saved(page, path).fields) == list(on_air(page)["fields"]) == ["clock", "lions", "home", "period"]
+
+
+def test_the_sport_outlasts_a_reload_and_unsaved_edits_outlast_the_server(run, page, path):
+    process = run()
+    page.get_by_label("Sport").select_option("Soccer")
+    expect(page.locator("#advice")).to_contain_text("around clock")
+    drag(page, *LAYOUT.fields["clock"].box)
+    expect(row(page, "clock").locator(".value")).to_have_text("1:02")
+    page.reload()
+    expect(page.get_by_label("Sport")).to_have_value("Soccer")
+    expect(row(page, "home").get_by_role("button", name="Draw its box")).to_be_visible()
+    press(page, "Find fields")
+    expect(row(page, "home").locator(".value")).to_have_text("103")
+
+    assert "edits that were not saved are in" in stop(process)
+    expect(page.locator("#condition")).to_contain_text("unsaved edits are kept")
+    run()
+    press(page, "Restore them")
+    expect(row(page, "home").locator(".value")).to_have_text("103")
+    assert saved(page, path).fields["home"].steps == (1,)
+    assert [file.name for file in path.parent.iterdir()] == [path.name]
+
+
+def test_the_page_swaps_and_takes_over_what_auto_found(run, page, path):
+    run("--auto", "--loop")
+    expect(row(page, "home").locator(".value")).to_have_text("103")
+    press(page, "Swap sides")
+    expect(row(page, "home").locator(".value")).to_have_text("8")
+    expect(page.locator("#condition")).to_contain_text("found automatically")
+    fields = saved(page, path).fields
+    assert fields["home"].box[0] > fields["away"].box[2]
+    expect(page.locator("#condition")).to_be_empty()
+
+
+def test_the_overlay_is_a_score_bug(serve, clip, page, path):
+    names = {f"{side}_name": LAYOUT.fields[side] for side in ("away", "home")}
+    path.write_text(Layout(LAYOUT.fields | names).to_toml())
+    _, url = serve("scoreboard", clip, "--layout", path, "--serve", "--token", "only-for-obs")
+    page.goto(f"{url}overlay?token=only-for-obs&fields=home, Clock,hom")
+    assert "token" not in page.url
+    expect(page.locator("dd")).to_have_text(["103", "1:02"])
+    expect(page.locator("p")).to_have_text("There is no field hom.")
+    expect(page.locator("body")).to_have_css("background-color", "rgba(0, 0, 0, 0)")
+    page.add_style_tag(content="dt { display: none }")  # as OBS adds its Custom CSS
+    expect(page.locator("dt").first).to_be_hidden()
+
+    page.goto(f"{url}overlay")
+    page.request.patch(f"{url}scoreboard/overrides", data={"home_name": "RMA", "away_name": "SEV"})
+    expect(page.locator("dd").first).to_have_text("RMA")
+    assert page.locator("dl").inner_text().split() == ["RMA", "103", "8", "SEV", "PERIOD", "4", "1:02"]
