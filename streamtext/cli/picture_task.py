@@ -22,8 +22,8 @@ from streamtext.processes import ProcessPool, usable_cores
 from streamtext.settings import Settings
 from streamtext.sources.stills import load_picture
 
-WORTH_A_POOL = 3.0  # seconds of work left; each worker spends a quarter of one on starting
-TRIAL = 0.5  # seconds of work from which the rest is estimated
+WORTH_A_POOL = 5.0  # seconds of work left; each worker spends half of one on loading libraries and networks
+TRIAL = 1.0  # seconds of work from which the rest is estimated
 
 reader_for = cache(PictureReader)
 
