@@ -51,9 +51,13 @@ class Glance:
 
 
 def probability(text: str, glances: list[Glance]) -> float:
-    """A glance in which the signs have run into the digits has a say on the digits alone."""
+    """A glance in which the signs have run into the digits has a say on the digits alone.
+
+    One that saw other digits has little say on the signs.
+    """
     sighted = [glance for glance in glances if glance.saw_signs] or glances
-    return fmean(glance.of_digits(text) for glance in glances) * fmean(glance.of_signs(text) for glance in sighted)
+    signs = fmean([glance.of_signs(text) for glance in sighted], [0.1 + glance.of_digits(text) for glance in sighted])
+    return fmean(glance.of_digits(text) for glance in glances) * signs
 
 
 def widened(strip: Image) -> Image:
