@@ -14,7 +14,7 @@ from streamtext.jobs.scoreboard.layout import SMALLEST_SIDE, Field, Kind, Layout
 from streamtext.jobs.scoreboard.rules import digits_of
 from streamtext.recognition.cascade import Cascade
 
-SURE = 0.7  # that two numbers are the scores
+SURE, SURE_IF_LABELLED = 0.7, 0.5  # that two numbers are the scores
 KINDS: dict[str, Kind] = {
     "clock": "clock",
     "home": "score",
@@ -44,7 +44,7 @@ def propose(frame: Frame, region: Box, cascade: Cascade, earlier: Frame | None =
     choices = [(choose(view.tokens(*history)), view) for view in views_of(frame.bgr[part])]
     choice, view = max(choices, key=lambda pair: pair[0].certainty, default=(Choice({}), None))
     size = int(frame.box.width), int(frame.box.height)
-    if view is None or choice.certainty < SURE or len(choice.tokens) == 2:  # alone, they could be on two shirts
+    if view is None or not is_convincing(choice):
         return Proposal(Layout({}, size), doubt=doubt_about(choice) if view else "no writing is in view")
     tokens = named(choice, view, cascade)
 
@@ -60,6 +60,12 @@ def propose(frame: Frame, region: Box, cascade: Cascade, earlier: Frame | None =
     return Proposal(Layout(fields, size, *view.viewpoint), {name: placed(tokens[name].box) for name in fields})
 
 
+def is_convincing(choice: Choice) -> bool:
+    """Two numbers with no other field could be on two shirts. Under HOME and GUEST they can be little else."""
+    labels = {meaning_of(token.word.text) for role, token in choice.tokens.items() if role.endswith("_name")}
+    return len(choice.tokens) > 2 and choice.certainty >= (SURE_IF_LABELLED if labels == {"home", "away"} else SURE)
+
+
 def doubt_about(choice: Choice) -> str:
     if choice.rival > (1 - SURE) / 2:
         return "more than one pair of numbers could be the scores"
@@ -71,13 +77,17 @@ def is_in_words(period: Token) -> bool:
 
 
 def named(choice: Choice, view: LevelledPicture, cascade: Cascade) -> dict[str, Token]:
-    """The first side is at home unless a label says otherwise. A label such as GUEST is no name."""
+    """The first side is at home unless a label says otherwise.
+
+    A label such as GUEST is no name, and nor is a word for which the other side has no counterpart.
+    """
     tokens, meanings = dict(choice.tokens), {}
     for place in ("first", "second"):
         if label := tokens.get(f"{place}_name"):
             text = cascade.read(cascade.look_at_strip(strip_of(label.box, view.picture), label.box.quad)).text or ""
             meanings[place] = meaning_of(text) or meaning_of(label.word.text)
-            if meanings[place] in ("home", "away") or not any(map(str.isalpha, text)):
+            is_one_of_two = {"first_name", "second_name"} <= choice.tokens.keys()
+            if meanings[place] in ("home", "away") or not (is_one_of_two and any(map(str.isalpha, text))):
                 del tokens[f"{place}_name"]
     swapped = meanings.get("first") == "away" or meanings.get("second") == "home"
     sides = dict(zip(("away", "home") if swapped else ("home", "away"), ("first", "second"), strict=True))
