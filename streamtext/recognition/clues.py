@@ -39,6 +39,8 @@ SHAPES = [
         r" ",
         r"\b\w\w? | \w\w?\b",  # almost any two letters are a word somewhere
         r" [.,:;!?]",
+        r"(?<![ァ-ー])[ァ-ー](?![ァ-ー])",  # katakana come in runs, and some pass for ideographs, as カ for 力
+        r"[ァ-ー][一二力口夕卜工八]|[一二力口夕卜工八][ァ-ー]",
     )
 ]
 
@@ -70,7 +72,7 @@ class Traits(NamedTuple):
 def traits(text: str) -> Traits:
     scripts, is_number = scripts_in(text), bool(NUMBER.fullmatch(text))
     has_accents = not text.isascii() and any(map(is_accented, text))
-    is_plain = text.isalpha() and len(text) > 1 and (text[1:].islower() or text.isupper())
+    is_plain = text.isalpha() and KANA not in scripts and len(text) > 1 and (text[1:].islower() or text.isupper())
     shape = (
         *([0] * len(SHAPES) if is_plain else (len(shape.findall(text)) for shape in SHAPES)),
         not text,
