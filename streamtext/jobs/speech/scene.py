@@ -125,6 +125,7 @@ class Scene:
         """With one line of a lost sign back, the others are expected too, unless new lines stand in their places."""
         if sign := next((sign for sign in self._lost if line in sign.lines), None):
             self._lost = [other for other in self._lost if line not in other.lines]
+            line.changed = frame.time  # it must stand anew
             others = [other for other in sign.read if other.gone is not None and other not in displaced]
             if not any(other.quad.overlap(new.quad) > SAME_PLACE for other in others for new in self._tracked.values()):
                 for other in others:
