@@ -66,8 +66,8 @@ def examples(
     def relations(pairs: Pairs) -> NDArray[np.float64]:
         truths = [true_relation(labels, *pair) for pair in pairs]
         for (track, observation), truth in zip(pairs, truths, strict=True):
-            # A track that has slipped on to another text holds it as firmly as its own, and has no right answer.
-            if placed(labels, track.basis)[0] == placed(labels, track.latest)[0]:
+            # A track that has slipped on to another text, and taken its reading too, has no right answer.
+            if not track.borne_out or placed(labels, track.basis)[0] == placed(labels, track.latest)[0]:
                 rows.append([*clues(track, observation), truth])
         return answer(pairs) if answer else np.eye(len(Relation))[truths]
 

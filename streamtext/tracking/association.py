@@ -53,7 +53,9 @@ def associate(tracks: list[Snapshot], observations: list[Observation]) -> list[V
         chances[tuple(np.transpose(met))] = relations([(tracks[column], observations[row]) for row, column in met])
     one_line = chances[..., : Relation.REPLACED]
     margins = np.array([CAUTION * (1 - observation.legibility) for observation in observations])
-    assigned, verdicts = best_pairs(one_line.sum(2) - EVEN - margins[:, None]), []
+    gains = one_line.sum(2) - EVEN - margins[:, None]
+    # Of two pieces of a line, the one that callers know of goes on.
+    assigned, verdicts = best_pairs(gains + (gains > 0) * [track.reported for track in tracks]), []
     for row, observation in enumerate(observations):
         likeliest = chances[row].argmax(1).tolist()
         displaced = [
@@ -88,7 +90,8 @@ def clues(track: Snapshot, observation: Observation) -> list[float]:
     )
     end = int(abs(reach[1]) > abs(reach[0]))  # at which they differ more
     place = near, far, across, reach[end], reach[1 - end], size
-    vouched = track.state is TrackState.HELD and abs(reach[end]) < 1  # by strokes that span the whole observation
+    # Held strokes vouch for an observation only if they span it all.
+    vouched = track.state is TrackState.HELD and track.borne_out and abs(reach[end]) < 1
     return [
         *place,
         vouched,
@@ -101,7 +104,17 @@ def clues(track: Snapshot, observation: Observation) -> list[float]:
 def stroke_clues(track: Snapshot) -> tuple[float, ...]:
     similarity, gain, change = track.comparison
     state = track.state is TrackState.HELD, track.state is TrackState.MISSING, track.moving, track.cut_away
-    return *state, max(similarity, 0), min(max(gain, 0), 2), min(change, 1) ** 0.25, track.shock**0.25
+    # A centred line steps aside when its length changes. Nothing else moves a line that has always stood still.
+    jolt = math.dist(track.last_seen.top_left, track.latest.quad.top_left) / track.quad.height * (not track.moving)
+    return (
+        *state,
+        track.borne_out,
+        min(jolt, 1),
+        max(similarity, 0),
+        min(max(gain, 0), 2),
+        min(change, 1) ** 0.25,
+        track.shock**0.25,
+    )
 
 
 def end_clues(track: Snapshot, observation: Observation, end: int, growth: float) -> tuple[float, ...]:
@@ -125,7 +138,7 @@ def reading_clues(track: Snapshot, observation: Observation) -> tuple[float, ...
         *(*ratios, min(ratios) * legibility(old.reading) * observation.legibility * (not holds)),
         *(legibility(old.reading), observation.legibility, math.log(new.quality / old.quality)),
         *(observation.probability, track.reported, not before, not after),
-        *(bool(before) and before == after, holds > 0, holds < 0),
+        *(bool(before) and before == after, holds > 0, holds < 0, shorter in longer),
         *(math.asinh(len(after) - len(before)), math.log1p(len(after))),
     )
 

@@ -51,6 +51,7 @@ class Follower:
         self.comparison = Comparison(1, 1, 0)
         self.shock = 0.0
         """The greatest rise of `change` in one frame. A replacement is sudden; light and focus are not."""
+        self.was_lost = False
         self.doubted_at: Moment | None = None
         self.missing_at: Moment | None = None
 
@@ -76,7 +77,7 @@ class Follower:
         self.doubted_at = None if self.comparison.held else self.doubted_at or now
         if not self.comparison.alike:
             self.missing_at, self._frames_lost = self.missing_at or now, self._frames_lost + 1
-            self.quad = self._appearance.quad(self._carried)
+            self.quad, self.was_lost = self._appearance.quad(self._carried), True
             return
         if match.pose is not self._pose:
             self._move(match.pose)

@@ -38,6 +38,7 @@ class Snapshot:
     moving: bool
     cut_away: bool
     wants_view: bool
+    borne_out: bool
 
 
 @dataclass(eq=False)
@@ -88,11 +89,22 @@ class Tracklet:
         evidence, (_, gain, change) = self.evidence, self.follower.comparison
         if self.id is None and evidence.looks == 1 and self.probability >= LIKELY:
             return True
-        if self.basis.is_clipped and self._has_travelled(MOVED):  # more of it may have come into view
+        if self.basis.is_clipped and self._has_travelled:  # more of it may have come into view
             return True
         clearer = max(gain, self.follower.quad.height / evidence.best_view.quad.height) > CLEARLY_BETTER
-        differs = evidence.looks < MOST_LOOKS and change > CHANGED / 20
-        return evidence.reading.confidence < SURE and (clearer or differs)
+        differs, unsure = change > CHANGED / 20, evidence.reading.confidence < SURE
+        if differs and not self.is_borne_out:  # what is held now may be another text, met in a blur
+            return True
+        return unsure and (clearer or (differs and evidence.looks < MOST_LOOKS))
+
+    @property
+    def is_borne_out(self) -> bool:
+        """Whether the view that is being followed read as the track does, or as a part of it, and was never lost."""
+        latest = self.latest.evidence
+        agrees = latest.holds(self.evidence.best_view) or (latest.reading.text or "") in (
+            self.evidence.reading.text or ""
+        )
+        return agrees and not self.follower.was_lost
 
     @property
     def has_news(self) -> bool:
@@ -118,17 +130,17 @@ class Tracklet:
         follower = self.follower
         self.changes.append((time, follower.comparison.change))
         self.cut_away = follower.state is not TrackState.HELD and (self.cut_away or cut)
-        self.moving = self.moving or self._has_travelled(MOVED)
+        self.moving = self.moving or (follower.state is TrackState.HELD and self._has_travelled)
 
     def follow_anew(self, observation: Observation, follower: Follower) -> None:
         self.score += (observation.score - self.score) / min(self.evidence.looks + 1, 4)
-        self.moving |= not observation.quad.overlap(self.follower.last_seen)
+        self.moving |= self._has_travelled or not observation.quad.overlap(self.follower.last_seen)
         self.follower, self.latest, self.cut_away = follower, observation, False
 
     def snapshot(self) -> Snapshot:
         follower = self.follower
         place = follower.state, follower.quad, follower.last_seen, follower.comparison, follower.shock
-        flags = self.id is not None, self.moving, self.cut_away, self.wants_view
+        flags = self.id is not None, self.moving, self.cut_away, self.wants_view, self.is_borne_out
         return Snapshot(self.key, *place, self.basis, self.latest, self.evidence, *flags)
 
     def track(self, picture: Box) -> Track:
@@ -151,11 +163,11 @@ class Tracklet:
         self._told = self.reading
         return event
 
-    def _has_travelled(self, heights: float) -> bool:
+    @property
+    def _has_travelled(self) -> bool:
         """Since it was last observed."""
-        return (
-            math.dist(self.follower.last_seen.top_left, self.latest.quad.top_left) > heights * self.latest.quad.height
-        )
+        then = self.latest.quad
+        return math.dist(self.follower.last_seen.top_left, then.top_left) > MOVED * then.height
 
     def _fields(self, picture: Box) -> dict[str, Any]:
         reading, view = self.reading, self.evidence.best_view
