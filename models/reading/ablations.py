@@ -2,10 +2,11 @@
 
 import argparse
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
+from statistics import fmean
 from unittest.mock import patch
 
 from models.reading.cache import readers
@@ -47,17 +48,18 @@ ON_PICTURES: dict[str, Without] = {
 
 
 def on_strips(models: Path, labelled: list[Strip], *, accurate: bool) -> Iterator[str]:
-    right, total = Counter[str](), Counter[str]()
+    """The share of lines that are right in each group, and among readings of low, middling and high confidence."""
+    outcomes = defaultdict(list)
     for strip in labelled:
         reader = cascade_of(models, accurate=accurate, charset=strip.charset)
         reader.remember(strip.before)
-        text = reader.read(reader.look_at_strip(strip.picture, Box.of(strip.picture).quad)).text
-        group = "meters" if strip.charset else "real" if strip.is_real else "drawn"
-        right[group] += as_labelled(OTHER_SCRIPT if text is None else reordered(text), strip) == as_labelled(
-            strip.text, strip
-        )
-        total[group] += 1
-    return (f"{group} {right[group] / total[group]:.3f}" for group in sorted(total))
+        text, confidence, *_ = reader.read(reader.look_at_strip(strip.picture, Box.of(strip.picture).quad))
+        said = OTHER_SCRIPT if text is None else reordered(text)
+        groups = ["meters" if strip.charset else "real" if strip.is_real else "drawn"]
+        groups += [f"confidence from {max(level for level in (0, 0.5, 0.9) if confidence >= level)}"] * bool(text)
+        for group in groups:
+            outcomes[group].append(as_labelled(said, strip) == as_labelled(strip.text, strip))
+    return (f"{group} {fmean(right):.3f} of {len(right)}" for group, right in sorted(outcomes.items()))
 
 
 def words_of(text: str, *, marks: bool) -> Counter[str]:
