@@ -72,10 +72,10 @@ def written_as(marked: str, digits: str) -> str:
 
 
 def read_digits(reader: Reader, ink: Ink, debouncer: Debouncer, now: float) -> dict[str, float]:
-    """One glance does for a clear picture of what was expected. Any news is read in three renditions.
+    """One glance does for a clear picture of what was expected. Any news is read in a second rendition too.
 
     A reader makes the same mistake on frame after frame of the same picture, so waiting alone would not expose it.
-    The reader of displays adds a fourth voice where it sees one, and so cannot overrule the other three.
+    In doubt the wide reader adds a voice, and so does the reader of displays, which as one of four cannot overrule.
     """
     lattice, rules = reader.read(widened(ink.clean)), debouncer.rules
     if isinstance(rules, NumberRules) and PERIOD.fullmatch(period := as_period(lattice.best())):
@@ -84,16 +84,25 @@ def read_digits(reader: Reader, ink: Ink, debouncer: Debouncer, now: float) -> d
     for text in first.texts:
         if not debouncer.step_to(text, now).wait and (chance := probability(text, [first])) > SURE:
             return {text: chance}
-    second_reader = WideReader() if reader.kind == "quick" else reader
-    lattices = [reader.read(widened(ink.plain)), second_reader.read(ink.coloured)]
+    glances = [first, Glance(reader.read(widened(ink.plain)), debouncer, now)]
+    if max((odds := odds_from(glances, debouncer, now)).values(), default=0) > SURE:
+        return odds
+    lattices = [(WideReader() if reader.kind == "quick" else reader).read(ink.coloured)]
     lattices += filter(shows_display, [DisplayReader().read(ink.coloured)])
-    glances = [first, *(Glance(lattice, debouncer, now) for lattice in lattices)]
-    # A colon with one faint dot is a point, so a clock has hundredths only if every glance says so, or it just had.
-    may_have_hundredths = not isinstance(rules, ClockRules) or any(has_hundredths(old.text) for old in debouncer.recent)
-    may_have_hundredths |= all(has_hundredths(glance.marked) for glance in glances)
-    texts = [text for glance in glances for text in glance.texts if may_have_hundredths or not has_hundredths(text)]
-    odds = {text: probability(text, glances) for text in dict.fromkeys(texts + debouncer.expectations(now))}
+    glances += [Glance(lattice, debouncer, now) for lattice in lattices]
+    odds = odds_from(glances, debouncer, now)
     return odds if max(odds.values(), default=0) > SURE else with_dead_segment(ink, glances, rules) or odds
+
+
+def odds_from(glances: list[Glance], debouncer: Debouncer, now: float) -> dict[str, float]:
+    """A colon with one faint dot is a point, so a clock has hundredths only if every glance says so, or it just had."""
+    texts = [text for glance in glances for text in glance.texts]
+    is_plain = all(has_hundredths(glance.marked) for glance in glances)
+    if isinstance(debouncer.rules, ClockRules) and not (
+        is_plain or any(has_hundredths(old.text) for old in debouncer.recent)
+    ):
+        texts = [text for text in texts if not has_hundredths(text)]
+    return {text: probability(text, glances) for text in dict.fromkeys(texts + debouncer.expectations(now))}
 
 
 def with_dead_segment(ink: Ink, glances: list[Glance], rules: Rules) -> dict[str, float]:
