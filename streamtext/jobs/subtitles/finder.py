@@ -41,7 +41,8 @@ class RowFinder:
         sweep |= bool(self._stride and self._frames % self._stride == 0)
         is_due = sweep or self._plan.is_due(frame.time)
         for segment in self.segments:
-            if not is_due and frame.time - segment.start > STANDING and not segment.is_promising:
+            is_standing = frame.time - segment.start > STANDING or segment.is_fixture or not has_letters(segment.text)
+            if is_standing and not (is_due or segment.is_promising):
                 continue
             segment.follow(frame, self._history[0])
             if not segment.is_open and segment.is_promising and has_letters(segment.text):

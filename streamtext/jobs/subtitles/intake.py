@@ -102,7 +102,7 @@ def first_view(
 
 def is_known(place: Placement, old: Segment, now: float) -> bool:
     """The last mark of a line that is being typed out adds very little to its length."""
-    is_settled = old.holds or (old.remains and not old.is_promising and not old.wants_look(now))
+    is_settled = old.holds or (old.is_accounted_for and not old.wants_look(now))
     return is_settled and place.reach_beyond(old.placement) < (SAME_GROWING_END if old.grew else SAME_END)
 
 

@@ -68,7 +68,8 @@ def best_runs(segments: Sequence[Segment]) -> list[tuple[Segment, list[Segment]]
         for start in range(end):
             duration = segments[end - 1].end - segments[start].start
             cost = best[start][0] + (transition(*segments[start - 1 : start + 1]) if start else 0)
-            cost += TOO_BRIEF * max(1 - duration / READABLE, 0)
+            is_remnant = start == count - 1 and not segments[start].resembles_last  # such as a logo that was hidden
+            cost += (ILLEGIBLE if is_remnant else TOO_BRIEF) * max(1 - duration / READABLE, 0)
             options += ((cost + totals[state][end] - totals[state][start], start, state) for state in range(start, end))
         best.append(min(options))
     runs, end = [], count

@@ -13,10 +13,10 @@ from streamtext.jobs.subtitles.segment import Segment
 from streamtext.recognition.evidence import sharpness
 
 TICK = 0.07  # least seconds between two searches: one every 0.08 to 0.1 s at common rates
-EAGER_SWEEP, LANE_SWEEP, IDLE_SWEEP = 0.4, 1.0, 5.0  # seconds between searches that no onset asked for
+EAGER_SWEEP, LANE_SWEEP, IDLE_SWEEP = 0.4, 1.0, 8.0  # seconds between searches that no onset asked for
 IN_LANE, BEFORE_LANES, ELSEWHERE = 10, 25, 60  # strength of an onset that is worth a search
 USUAL_LANES = 3
-FARTHEST_MISSED = 4  # line heights
+FARTHEST_MISSED, GROWTH = 4, 2  # line heights
 BARE = 0.4  # of a line's sharpness
 GUESS_SCORE = 0.9
 
@@ -53,21 +53,24 @@ class SearchPlan:
     def areas(self, frame: Frame, in_view: Sequence[Segment], places: list[Placement], *, sweep: bool) -> list[Box]:
         """Around the onsets, the `places`, and whatever else is due."""
         now = self._ticked_at = frame.time
-        lanes = [self._across(usual) for usual in self._usual]
+        shown = [segment.placement for segment in in_view if segment.is_promising]
+        # While a subtitle is shown, little else is to be expected than that it grows.
+        lanes = [place.quad.padded(GROWTH, 0).box for place in shown] or list(map(self._across, self._usual))
+        known = (segment.placement.box for segment in in_view if segment.is_accounted_for)
+        elsewhere = ELSEWHERE if self._usual else BEFORE_LANES
         self._switched_on = [
             box
-            for box, strength in self._onsets.update(frame, lanes, (s.placement.box for s in in_view if s.holds))
-            if strength >= (IN_LANE if any(map(box.overlap, lanes)) else ELSEWHERE if lanes else BEFORE_LANES)
-            and box.overlap(self._region)
+            for box, strength in self._onsets.update(frame, lanes, known)
+            if strength >= (IN_LANE if any(map(box.overlap, lanes)) else elsewhere) and box.overlap(self._region)
         ]
         # The longer no subtitle has been seen, the less likely it is that there are any.
-        patience = IDLE_SWEEP if lanes else min(EAGER_SWEEP + (now - self._began) / 10, IDLE_SWEEP)
+        patience = IDLE_SWEEP if self._usual else min(EAGER_SWEEP + (now - self._began) / 10, IDLE_SWEEP)
         if sweep or now - self._swept_at > (LANE_SWEEP if self._trembles else patience):
             self._swept_at = now
             return [self._region]
         places = places + [old.placement for time, old in self._vacated if time < now and is_refilled(old, frame)]
         self._vacated = [(time, old) for time, old in self._vacated if time >= now]  # a line must be seen twice
-        if now - self._lanes_swept_at > (EAGER_SWEEP if self._trembles else LANE_SWEEP):
+        if now - self._lanes_swept_at > (EAGER_SWEEP if self._trembles else math.inf if shown else LANE_SWEEP):
             self._lanes_swept_at = now
             places += (usual for usual in self._usual if not any(usual.is_level_with(s.placement) for s in in_view))
         around_onsets = [box.grown(0, 1.5 * self._onsets.cell) for box in self._switched_on]

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from streamtext.frame import Frame
-from streamtext.geometry import Box, straightened
+from streamtext.geometry import Box, quantile, straightened
 from streamtext.jobs.subtitles.placement import Placement
 from streamtext.recognition.evidence import sharpness
 from streamtext.tracking.appearance import Appearance
@@ -116,7 +116,7 @@ class Presence:
         """Whether it has gone on moving one way, which a line that trembles or slides into place has not."""
         offsets = np.array([match.offset for match in self.matches])
         third = max(len(offsets) // 3, 1)
-        net = math.dist(np.median(offsets[:third], 0), np.median(offsets[-third:], 0))
+        net = math.dist(*([quantile(axis, 0.5) for axis in part.T] for part in (offsets[:third], offsets[-third:])))
         return net > max(self._leeway, np.linalg.norm(np.diff(offsets, axis=0), axis=1).sum()) / 2
 
 
@@ -135,7 +135,7 @@ def fade_length(matches: Sequence[Fit]) -> int:
 
 def scene_changes(before: Frame, after: Frame) -> bool:
     """Whether most of the picture changes between the two."""
-    return float(np.median(cv2.absdiff(thumbnail(before), thumbnail(after)))) > CUT
+    return quantile(cv2.absdiff(thumbnail(before), thumbnail(after)).ravel(), 0.5) > CUT
 
 
 def is_obscured(frame: Frame, clear: Frame, line: Box) -> bool:

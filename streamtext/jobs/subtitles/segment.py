@@ -76,6 +76,11 @@ class Segment:
         return self.remains and latest.held and latest.gain < BRIGHTER
 
     @property
+    def is_accounted_for(self) -> bool:
+        """Whether changes in its strokes can wait until it wants a look."""
+        return self.holds or (self.remains and not self.is_promising)
+
+    @property
     def restless(self) -> bool:
         """Whether its strokes keep changing, so that one more change says little."""
         return self._changed_frames >= RESTLESS * self._frames
@@ -109,7 +114,7 @@ class Segment:
             self.switched, self.resembles_last = self.switched or old.switched, old.resembles_last
         elif after:
             self.switched = old.switched
-        if after and old.restless:
+        if after and (old.restless or not old.is_promising):
             self._patience = min(2 * old._patience, LATEST)
 
     def looked_at(self, frame: Frame) -> None:
