@@ -16,6 +16,7 @@ from streamtext.geometry import Box, Quad
 from streamtext.tracking.alignment import Pose, Template, shifted
 
 ALIKE = 0.75  # correlation
+ENOUGH = 3  # fields; while so many are alike, those that have changed are not looked for
 STILL, AGREED = 0.2, 1.0  # pixels of a template
 MOST_TURNED = 0.1  # radians, or share of the size, in one step
 SEARCH_INTERVAL, SETTLING, SHORTEST_MEMORY = 0.09, 0.5, 1.0  # seconds
@@ -83,9 +84,11 @@ class Stabiliser:
 
     def _align(self, frame: Frame, pose: Pose, *, far: bool = False) -> bool:
         """Says whether the fields are near `pose`. From `far`, one alone could be a like digit elsewhere."""
-        moves = [anchor.find(frame, pose, far=far) for anchor in self._anchors]
-        self._unlike = [anchor for anchor, move in zip(self._anchors, moves, strict=True) if move.likeness < ALIKE]
-        if not (alike := [move for move in moves if move.likeness >= ALIKE]):
+        trusted = [anchor for anchor in self._anchors if anchor not in self._unlike]
+        asked = self._anchors if far or len(trusted) < ENOUGH else trusted
+        moves = {anchor: anchor.find(frame, pose, far=far) for anchor in asked}
+        self._unlike = [anchor for anchor in self._anchors if anchor not in moves or moves[anchor].likeness < ALIKE]
+        if not (alike := [move for move in moves.values() if move.likeness >= ALIKE]):
             return False
         old, new = np.array([move.old for move in alike]), np.array([move.new for move in alike])
         if not far and np.hypot(*(new - old).T).mean() < STILL * self._unit:
