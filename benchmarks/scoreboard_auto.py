@@ -33,7 +33,7 @@ def is_right(name: str, said: str, shown: str) -> bool:
     if name in MAIN:  # a colon before tenths is published as a point
         return said == (shown.replace(":", ".") if shown[-2:-1] == ":" else shown)
     if name == "shot_clock":
-        return said == digits_of(shown)
+        return digits_of(said) == digits_of(shown)
     return said.casefold().replace(" ", "") == shown.casefold().replace(" ", "")
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from streamtext.jobs.scoreboard.rules import Rules, Shown, Step
+from streamtext.jobs.scoreboard.rules import Rules, Shown, Transition
 
 STALE_AFTER, STALE_UNDER_COVER = 0.35, 0.12
 """Seconds that a value may go unseen and still count as current."""
-WAIT_UNDER_COVER = {Step.START: 0.25, Step.USUAL: 1.0, Step.FIRST: 3.0, Step.ODD: 3.0}
+WAIT_UNDER_COVER = {Transition.START: 0.25, Transition.USUAL: 1.0, Transition.FIRST: 3.0, Transition.ODD: 3.0}
 """With something in front of the field. A cover takes digits away, so a loss is then never believed."""
 
 
@@ -46,7 +46,7 @@ class Debouncer:
         """The value and what may follow it."""
         return [self.shown.text, *self.rules.successors(self.shown, now)] if self.shown and self.shown.text else []
 
-    def step_to(self, text: str, now: float) -> Step:
+    def step_to(self, text: str, now: float) -> Transition:
         return self.rules.step(self.shown, text, now)
 
     def favourite(self, odds: Mapping[str, float], now: float) -> str | None:
@@ -63,7 +63,7 @@ class Debouncer:
                 self._challenger = None
             return False
         step = self.step_to(text, now)
-        if covered and step.wait and self.shown and (not text or step is Step.LOSS):
+        if covered and step.wait and self.shown and (not text or step is Transition.LOSS):
             self._challenger = None
             return False
         shown = self.rules.advanced(self.shown, text, now)
@@ -80,7 +80,7 @@ class Debouncer:
 
     def _challenge(self, text: str, now: float) -> Challenger:
         rival = self._challenger
-        if rival and self.rules.step(rival.shown, text, now) in (Step.NONE, Step.TICK, Step.START):
+        if rival and self.rules.step(rival.shown, text, now) in (Transition.NONE, Transition.TICK, Transition.START):
             return Challenger(self.rules.advanced(rival.shown, text, now), rival.began, rival.looks + 1)
         if rival and rival.shown.direction and now - rival.shown.seen < STALE_UNDER_COVER:
             return rival  # a running clock is often caught with two digits blended

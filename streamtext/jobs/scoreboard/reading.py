@@ -26,7 +26,7 @@ DOUBT = 3.0  # in log likelihood: how much better another text must fit to unsea
 SIGNS_UNSEEN, SIGNS_OTHERWISE = 0.55, 0.3
 
 
-class Glance:
+class Rendition:
     """One rendition of a field, read as digits. Signs are judged apart, being too small to be sure of."""
 
     def __init__(self, lattice: Lattice, debouncer: Debouncer, now: float) -> None:
@@ -50,14 +50,16 @@ class Glance:
         return SIGNS_OTHERWISE if self.saw_signs and seen != digits else SIGNS_UNSEEN
 
 
-def probability(text: str, glances: list[Glance]) -> float:
-    """A glance in which the signs have run into the digits has a say on the digits alone.
+def probability(text: str, renditions: list[Rendition]) -> float:
+    """A rendition in which the signs have run into the digits has a say on the digits alone.
 
     One that saw other digits has little say on the signs.
     """
-    sighted = [glance for glance in glances if glance.saw_signs] or glances
-    signs = fmean([glance.of_signs(text) for glance in sighted], [0.1 + glance.of_digits(text) for glance in sighted])
-    return fmean(glance.of_digits(text) for glance in glances) * signs
+    sighted = [rendition for rendition in renditions if rendition.saw_signs] or renditions
+    signs = fmean(
+        [rendition.of_signs(text) for rendition in sighted], [0.1 + rendition.of_digits(text) for rendition in sighted]
+    )
+    return fmean(rendition.of_digits(text) for rendition in renditions) * signs
 
 
 def widened(strip: Image) -> Image:
@@ -72,7 +74,7 @@ def written_as(marked: str, digits: str) -> str:
 
 
 def read_digits(reader: Reader, ink: Ink, debouncer: Debouncer, now: float) -> dict[str, float]:
-    """One glance does for a clear picture of what was expected. Any news is read in a second rendition too.
+    """One rendition does for a clear picture of what was expected. Any news is read in a second too.
 
     A reader makes the same mistake on frame after frame of the same picture, so waiting alone would not expose it.
     In doubt the wide reader adds a voice, and so does the reader of displays, which as one of four cannot overrule.
@@ -80,37 +82,39 @@ def read_digits(reader: Reader, ink: Ink, debouncer: Debouncer, now: float) -> d
     lattice, rules = reader.read(widened(ink.clean)), debouncer.rules
     if isinstance(rules, NumberRules) and PERIOD.fullmatch(period := as_period(lattice.best())):
         return {digits_of(period): SURE}
-    first = Glance(lattice, debouncer, now)
+    first = Rendition(lattice, debouncer, now)
     for text in first.texts:
         if not debouncer.step_to(text, now).wait and (chance := probability(text, [first])) > SURE:
             return {text: chance}
-    glances = [first, Glance(reader.read(widened(ink.plain)), debouncer, now)]
-    if max((odds := odds_from(glances, debouncer, now)).values(), default=0) > SURE:
+    renditions = [first, Rendition(reader.read(widened(ink.plain)), debouncer, now)]
+    if max((odds := odds_from(renditions, debouncer, now)).values(), default=0) > SURE:
         return odds
     lattices = [(WideReader() if reader.kind == "quick" else reader).read(ink.coloured)]
     lattices += filter(shows_display, [DisplayReader().read(ink.coloured)])
-    glances += [Glance(lattice, debouncer, now) for lattice in lattices]
-    odds = odds_from(glances, debouncer, now)
-    return odds if max(odds.values(), default=0) > SURE else with_dead_segment(ink, glances, rules) or odds
+    renditions += [Rendition(lattice, debouncer, now) for lattice in lattices]
+    odds = odds_from(renditions, debouncer, now)
+    return odds if max(odds.values(), default=0) > SURE else with_dead_segment(ink, renditions, rules) or odds
 
 
-def odds_from(glances: list[Glance], debouncer: Debouncer, now: float) -> dict[str, float]:
-    """A colon with one faint dot is a point, so a clock has hundredths only if every glance says so, or it just had."""
-    texts = [text for glance in glances for text in glance.texts]
-    is_plain = all(has_hundredths(glance.marked) for glance in glances)
+def odds_from(renditions: list[Rendition], debouncer: Debouncer, now: float) -> dict[str, float]:
+    """A colon with one faint dot is a point, so a clock has hundredths only if all say so, or it just had."""
+    texts = [text for rendition in renditions for text in rendition.texts]
+    is_plain = all(has_hundredths(rendition.marked) for rendition in renditions)
     if isinstance(debouncer.rules, ClockRules) and not (
         is_plain or any(has_hundredths(old.text) for old in debouncer.recent)
     ):
         texts = [text for text in texts if not has_hundredths(text)]
-    return {text: probability(text, glances) for text in dict.fromkeys(texts + debouncer.expectations(now))}
+    return {text: probability(text, renditions) for text in dict.fromkeys(texts + debouncer.expectations(now))}
 
 
-def with_dead_segment(ink: Ink, glances: list[Glance], rules: Rules) -> dict[str, float]:
+def with_dead_segment(ink: Ink, renditions: list[Rendition], rules: Rules) -> dict[str, float]:
     """For doubt about one glyph alone, on a display whose other digits the reader and the segments agree on."""
     if not (found := mended(ink.mask)):
         return {}
     digits, choices = found
-    seen = next((glance.marked for glance in glances if fnmatchcase(digits_of(glance.marked), digits)), None)
+    seen = next(
+        (rendition.marked for rendition in renditions if fnmatchcase(digits_of(rendition.marked), digits)), None
+    )
     if seen is None:
         return {}
     wholes = [digits.replace("?", choice) for choice in choices]

@@ -12,7 +12,7 @@ COUNTING = 0.5  # seconds: a number that moves again this soon is a running coun
 FRESH_SHOT_CLOCKS = (14, 20, 24, 25, 30, 35, 40)
 
 
-class Step(Enum):
+class Transition(Enum):
     """What a change is to the game, and so what it takes to be believed."""
 
     # prior weight, least probability of the reading, seconds that it must last
@@ -56,13 +56,13 @@ class Rules:
         """The likeliest next values, which are worth looking for in a doubtful picture."""
         return []
 
-    def step(self, old: Shown | None, new: str, now: float) -> Step:
+    def step(self, old: Shown | None, new: str, now: float) -> Transition:
         if old and new == old.text:
-            return Step.NONE
+            return Transition.NONE
         if not (old and old.text):
-            return Step.FIRST
+            return Transition.FIRST
         usual = self._usual_step(old, new, now) if new else None
-        return usual or (Step.LOSS if self.is_shorter(new, old.text) else Step.ODD)
+        return usual or (Transition.LOSS if self.is_shorter(new, old.text) else Transition.ODD)
 
     def advanced(self, old: Shown | None, new: str, now: float) -> Shown:
         return old._replace(seen=now) if old and old.text == new else Shown(new, now, now)
@@ -71,7 +71,7 @@ class Rules:
         """Whether `new` could be what is left of `old` when part of it is hidden."""
         return sum(map(str.isalnum, new)) < sum(map(str.isalnum, old))
 
-    def _usual_step(self, old: Shown, new: str, now: float) -> Step | None:
+    def _usual_step(self, old: Shown, new: str, now: float) -> Transition | None:
         return None
 
 
@@ -85,8 +85,8 @@ class ScoreRules(Rules):
     def successors(self, old: Shown, now: float) -> list[str]:
         return [str(int(old.text) + step).zfill(len(old.text)) for step in self._steps]
 
-    def _usual_step(self, old: Shown, new: str, now: float) -> Step | None:
-        return Step.USUAL if int(new) - int(old.text) in self._steps else None
+    def _usual_step(self, old: Shown, new: str, now: float) -> Transition | None:
+        return Transition.USUAL if int(new) - int(old.text) in self._steps else None
 
 
 class NumberRules(Rules):
@@ -95,11 +95,11 @@ class NumberRules(Rules):
     def spellings(self, digits: str, marked: str) -> list[str]:
         return [text for text in (marked, digits) if re.fullmatch(r"-?\d{1,9}(\.\d{1,6})?", text)]
 
-    def _usual_step(self, old: Shown, new: str, now: float) -> Step | None:
+    def _usual_step(self, old: Shown, new: str, now: float) -> Transition | None:
         unit = unit_of(old.text)
         if unit != unit_of(new) or abs(float(new) - float(old.text)) > 1.5 * unit:
             return None
-        return Step.START if now - old.since < COUNTING else Step.USUAL
+        return Transition.START if now - old.since < COUNTING else Transition.USUAL
 
 
 class ClockRules(Rules):
@@ -134,7 +134,7 @@ class ClockRules(Rules):
         ran = move and abs(move) <= reach(old, new, now)
         return shown._replace(direction=(1 if move > 0 else -1) if ran else old.direction)
 
-    def _usual_step(self, old: Shown, new: str, now: float) -> Step | None:
+    def _usual_step(self, old: Shown, new: str, now: float) -> Transition | None:
         value = seconds_of(new)
         move = value - seconds_of(old.text)
         # 55.4 with its end hidden is 55, and after long enough 45.9 could have run down to what is left of it.
@@ -142,9 +142,9 @@ class ClockRules(Rules):
         if move and abs(move) <= reach(old, new, now) and move * old.direction >= 0 and not may_be_part:
             unit = unit_of(old.text)
             on_time = abs(abs(move) - (now - old.since)) < 0.2 * unit + 0.05 and unit == unit_of(new)
-            return Step.TICK if old.direction and on_time and now - old.seen < 0.3 else Step.START
+            return Transition.TICK if old.direction and on_time and now - old.seen < 0.3 else Transition.START
         was_set = new.endswith(":00") or (new.isdecimal() and ":" not in old.text and value in FRESH_SHOT_CLOCKS)
-        return Step.USUAL if was_set and not self.is_shorter(new, old.text) else None
+        return Transition.USUAL if was_set and not self.is_shorter(new, old.text) else None
 
 
 def reach(old: Shown, new: str, now: float) -> float:

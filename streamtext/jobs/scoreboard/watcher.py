@@ -13,7 +13,7 @@ from streamtext.jobs.scoreboard.ink import FAINTEST, HEIGHT, MARGIN, Ink, cut, s
 from streamtext.jobs.scoreboard.labels import as_period, meaning_of
 from streamtext.jobs.scoreboard.layout import Field
 from streamtext.jobs.scoreboard.reading import read_digits, read_text
-from streamtext.jobs.scoreboard.rules import Step, rules_for
+from streamtext.jobs.scoreboard.rules import Transition, rules_for
 from streamtext.jobs.scoreboard.template import FieldTemplate
 from streamtext.jobs.scoreboard.viewpoint import Viewpoint
 from streamtext.recognition.cascade import Cascade
@@ -116,11 +116,11 @@ class Watcher:
 
     def _may_be_covered(self, ink: Ink, now: float, *, in_view: bool) -> bool:
         step = None if self.reading is None else self.debouncer.step_to(self.reading, now)
-        if step in (Step.NONE, Step.TICK):
+        if step in (Transition.NONE, Transition.TICK):
             return False
         if not (in_view and self._lit and self._background):
             return not in_view
-        if step in (Step.START, Step.USUAL) and has_new_strokes(ink, self._lit):
+        if step in (Transition.START, Transition.USUAL) and has_new_strokes(ink, self._lit):
             return False
         return self._background.is_covered(ink, self._lit, legible=bool(self.reading))
 

@@ -15,7 +15,7 @@ PLAUSIBLE = 0.04  # that a token is whole
 LIKELY = 0.5  # that it has a role
 
 
-class Choice(NamedTuple):
+class FieldChoice(NamedTuple):
     tokens: dict[str, Token]
     """By role, and the scores as `first` and `second`, in reading order. Empty if no two numbers could be scores."""
     certainty: float = 0
@@ -41,10 +41,10 @@ def is_same(token: Token, other: Token) -> bool:
     return bool(digits) and digits == digits_of(other.number.text) and token.box.overlap(other.box) > 0.5
 
 
-def choose(tokens: list[Token]) -> Choice:
+def choose(tokens: list[Token]) -> FieldChoice:
     scene = arranged(tokens)
     if not (pairs := list(scene.pairs())):
-        return Choice({})
+        return FieldChoice({})
     odds = odds_of("pair", [scene.of_pair(*pair) for pair in pairs])
     best = int(odds.argmax())
     total, rival = 1 + odds.sum(), np.delete(odds, best).max(initial=0)  # one pair at most is the scores
@@ -56,4 +56,4 @@ def choose(tokens: list[Token]) -> Choice:
         if scene.rivals[others[row]].isdisjoint(chosen.values()):
             chosen.setdefault(ROLES[1 + column], others[row])
     found = {role: scene.tokens[index] for role, index in chosen.items()}
-    return Choice(found, odds[best] / total, rival / total)
+    return FieldChoice(found, odds[best] / total, rival / total)

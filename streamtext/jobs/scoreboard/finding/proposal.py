@@ -6,7 +6,7 @@ import numpy as np
 
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Image, quantile
-from streamtext.jobs.scoreboard.finding.choice import Choice, choose
+from streamtext.jobs.scoreboard.finding.choice import FieldChoice, choose
 from streamtext.jobs.scoreboard.finding.tokens import Token, strip_of
 from streamtext.jobs.scoreboard.finding.views import LevelledPicture, views_of
 from streamtext.jobs.scoreboard.labels import meaning_of
@@ -42,7 +42,7 @@ def propose(frame: Frame, region: Box, cascade: Cascade, earlier: Frame | None =
     part = region.slices
     history = (earlier.bgr[part], frame.time - earlier.time) if earlier else ()
     choices = [(choose(view.tokens(*history)), view) for view in views_of(frame.bgr[part])]
-    choice, view = max(choices, key=lambda pair: pair[0].certainty, default=(Choice({}), None))
+    choice, view = max(choices, key=lambda pair: pair[0].certainty, default=(FieldChoice({}), None))
     size = int(frame.box.width), int(frame.box.height)
     if view is None or not is_convincing(choice):
         return Proposal(Layout({}, size), doubt=doubt_about(choice) if view else "no writing is in view")
@@ -60,13 +60,13 @@ def propose(frame: Frame, region: Box, cascade: Cascade, earlier: Frame | None =
     return Proposal(Layout(fields, size, *view.viewpoint), {name: placed(tokens[name].box) for name in fields})
 
 
-def is_convincing(choice: Choice) -> bool:
+def is_convincing(choice: FieldChoice) -> bool:
     """Two numbers with no other field could be on two shirts. Under HOME and GUEST they can be little else."""
     labels = {meaning_of(token.word.text) for role, token in choice.tokens.items() if role.endswith("_name")}
     return len(choice.tokens) > 2 and choice.certainty >= (SURE_IF_LABELLED if labels == {"home", "away"} else SURE)
 
 
-def doubt_about(choice: Choice) -> str:
+def doubt_about(choice: FieldChoice) -> str:
     if choice.rival > (1 - SURE) / 2:
         return "more than one pair of numbers could be the scores"
     return "the likeliest numbers may not be scores" if choice.certainty > 1 - SURE else "no pair of scores is in view"
@@ -76,7 +76,7 @@ def is_in_words(period: Token) -> bool:
     return len(period.word.text) > 1
 
 
-def named(choice: Choice, view: LevelledPicture, cascade: Cascade) -> dict[str, Token]:
+def named(choice: FieldChoice, view: LevelledPicture, cascade: Cascade) -> dict[str, Token]:
     """The first side is at home unless a label says otherwise.
 
     A label such as GUEST is no name, and nor is a word for which the other side has no counterpart.
