@@ -34,6 +34,10 @@ class Labels:
                 self.shown[number, index] = share
         self.whole = self.shown == 1
 
+    def follows(self, number: int | None, earlier: int) -> bool:
+        """Whether that text is the `earlier` one, or came after it in its place."""
+        return number is not None and (number == earlier or self.follows(self.replaces[number], earlier))
+
     def under(self, quad: Quad, index: int) -> int | None:
         """The text that `quad` covers best in that frame, in whole or in part."""
         box, near = quad.box, self.quads[index].items()
@@ -117,22 +121,27 @@ class Score:
                     yield "missed_changes", at / RATE, f"{self._labels.texts[old]} to {self._labels.texts[new]}"
 
     def _outstaying(self) -> Iterator[Fault]:
-        """A track stays among the results though none of the text that it began on has shown for a while."""
+        """A track stays among the results long after its text has left the view; or, if stale, has been replaced."""
         shown_until: dict[int, float] = {}
         for index, result in enumerate(self._results):
             for track in result.tracks:
                 if (number := self._text_of[track.id]) is None or shown_until.get(track.id) == np.inf:
                     continue
-                if self._labels.shown[number, index] or track.id not in shown_until:
+                if self._labels.shown[number, index] or not self._labels.shown[number, :index].any():
                     shown_until[track.id] = (index + 1) / RATE
-                elif index / RATE - shown_until[track.id] > OUTSTAYED:
+                elif index / RATE - shown_until.setdefault(track.id, index / RATE) > OUTSTAYED:
                     shown_until[track.id] = np.inf
-                    yield "outstayed", index / RATE, self._labels.texts[number]
+                    on_text = self._labels.under(track.quad, index)
+                    is_stale = on_text is not None and self._labels.follows(on_text, number)
+                    yield "stale" if is_stale else "outstayed", index / RATE, self._labels.texts[number]
 
 
 def summary(counts: Counter[str]) -> dict[str, float]:
     return {
         "read_f": round(2 * counts["words_read"] / max(counts["words_true"] + counts["words_said"], 1), 3),
         "idf1": round(2 * counts["boxes_matched"] / max(counts["boxes_true"] + counts["boxes_said"], 1), 3),
-        **{name: counts[name] for name in ("switches", "false_changes", "missed_changes", "changes", "outstayed")},
+        **{
+            name: counts[name]
+            for name in ("switches", "false_changes", "missed_changes", "changes", "outstayed", "stale")
+        },
     }

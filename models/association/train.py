@@ -48,9 +48,7 @@ def true_relation(labels: Labels, track: Snapshot, observation: Observation) -> 
             return Relation.UNRELATED
         return Relation.SAME if new is None else Relation.REPLACED
     if old != new:
-        while new is not None and new != old:
-            new = labels.replaces[new]
-        return Relation.UNRELATED if new is None else Relation.REPLACED
+        return Relation.REPLACED if labels.follows(new, old) else Relation.UNRELATED
     if min(end, old_end) < max(start, old_start) + LETTER and observation.quad.overlap(track.quad) < 0.5:
         return Relation.UNRELATED  # another piece of the line
     gained, lost = max(old_start - start, end - old_end), max(start - old_start, old_end - end)
@@ -101,7 +99,6 @@ def main() -> None:
     for turn in range(options.rounds):
         for seed, reader in lessons(turn):
             rows += examples(filmed(seed, options.data, options.clips), reader, association.relations if turn else None)
-        np.save(options.clips / "association.npy", rows)
         table = np.array(rows)
         store(RELATION.file, fit(RELATION.name, table[:, :-1], table[:, -1], units=48, ridge=25))
 

@@ -15,10 +15,9 @@ from streamtext.recognition.evidence import Evidence
 from streamtext.recognition.text_probability import is_hopeless
 from streamtext.settings import Settings
 from streamtext.tracking.association import Verdict, associate
-from streamtext.tracking.follower import TrackState
+from streamtext.tracking.follower import SAME_PLACE, TrackState
 from streamtext.tracking.observation import Observation
 from streamtext.tracking.track import Snapshot
-from streamtext.tracking.tracker import SAME_PLACE
 
 SLACK = 0.7  # line heights by which two detections of one line differ at an end
 

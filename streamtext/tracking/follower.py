@@ -16,6 +16,7 @@ from streamtext.tracking.history import Step
 
 STILL = (0.0, 0.0)
 TREMOR = 0.01  # line heights in a frame that are no movement
+SAME_PLACE = 0.4  # overlap
 SEARCH_EVERY = 5  # frames; in between, a lost line is looked for only where it should be
 
 
@@ -65,11 +66,14 @@ class Follower:
         return self.shock > CHANGED and not self.missing_at
 
     def advance(self, step: Step, is_free: Callable[[Quad], bool] = bool) -> None:
-        """Away from where it should be, a line is found only if it is held there, and that place `is_free`."""
+        """Far from where it should be, a line is found only if it is held there, and that place `is_free`."""
         match = self._expected(step)
         if not match.comparison.alike and not self._frames_lost % SEARCH_EVERY:
             found = self._appearance.search(step.frame, self._carried if any(self.velocity) else self._pose)
-            if found.comparison.held and is_free(self._appearance.quad(found.pose)):
+            quad = self._appearance.quad(found.pose)
+            if (found.comparison.held or (found.comparison.alike and quad.overlap(self.quad) > SAME_PLACE)) and is_free(
+                quad
+            ):
                 match = found
         before, self.comparison, now = self.comparison, match.comparison, Moment.of(step.frame)
         rise = min(self.comparison.change, 1) - min(before.change, 1)

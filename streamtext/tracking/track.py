@@ -93,17 +93,15 @@ class Tracklet:
             return True
         clearer = max(gain, self.follower.quad.height / evidence.best_view.quad.height) > CLEARLY_BETTER
         differs, unsure = change > CHANGED / 20, evidence.reading.confidence < SURE
-        if differs and not self.is_borne_out:  # what is held now may be another text, met in a blur
+        if differs and not self.is_borne_out:  # what is held now may be another text, met in a blur or half hidden
             return True
         return unsure and (clearer or (differs and evidence.looks < MOST_LOOKS))
 
     @property
     def is_borne_out(self) -> bool:
-        """Whether the view that is being followed read as the track does, or as a part of it, and was never lost."""
+        """Whether the view that is being followed read as the track does, and has not been lost since."""
         latest = self.latest.evidence
-        agrees = latest.holds(self.evidence.best_view) or (latest.reading.text or "") in (
-            self.evidence.reading.text or ""
-        )
+        agrees = latest.holds(self.evidence.best_view) or latest.reading.text == self.evidence.reading.text
         return agrees and not self.follower.was_lost
 
     @property

@@ -12,14 +12,13 @@ from streamtext.geometry import Box, Point, Quad
 from streamtext.recognition.text_probability import LIKELY
 from streamtext.tracking.association import Relation, Verdict
 from streamtext.tracking.change import CHANGED
-from streamtext.tracking.follower import STILL, Follower, Moment, TrackState
+from streamtext.tracking.follower import SAME_PLACE, STILL, Follower, Moment, TrackState
 from streamtext.tracking.history import History
 from streamtext.tracking.observation import Observation
 from streamtext.tracking.stitching import stitched
 from streamtext.tracking.track import Tracklet
 
 SUCCESSION = 0.25  # seconds between two lines in one place, for the second to replace the first
-SAME_PLACE = 0.4  # overlap
 
 
 class Tracker:
