@@ -42,6 +42,14 @@ def look_alike(pick: random.Random, text: str) -> str:
     return text[:at] + pick.choice(others) + text[at + 1 :]
 
 
+def reworded(pick: random.Random, text: str) -> str:
+    """As captions change: half of the time by a letter more or less at one end."""
+    first, last = pick.choice(string.ascii_uppercase) + text[0].lower(), pick.choice("s.?1")
+    return pick.choice(
+        [text[1].upper() + text[2:], first + text[1:], text[:-1].strip(), text + last, *[successor(pick, text)] * 4]
+    ).strip()
+
+
 def successor(pick: random.Random, text: str) -> str:
     """Mostly a look-alike; else with a character or a word more or less, or another text altogether."""
     while True:

@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import pairwise
@@ -12,7 +13,7 @@ import numpy as np
 from PIL import Image as Pillow
 from PIL import ImageDraw, ImageFont
 
-from benchmarks.scenes.wording import label, look_alike, phrase, successor
+from benchmarks.scenes.wording import label, look_alike, phrase, reworded, successor
 from streamtext.evaluation.icdar import labelled_pictures
 from streamtext.geometry import Box, Image
 
@@ -119,7 +120,7 @@ class World:
         size = round(self.pick.uniform(20, 32) * self.view[1] / 360)
         face = font(self.pick.choice(FONTS), size)
         style = Lettering(face, self.pick.choice([(255, 255, 255), (40, 230, 250)]), (0, 0, 0), self.pick.randint(1, 3))
-        texts = self._history(f"{phrase(self.pick, 2)} {label(self.pick)}", 3)
+        texts = self._history(f"{phrase(self.pick, 2)} {label(self.pick)}", 5, reworded)
         self._inscribe(
             texts, [((self.view[0] - face.getlength(t)) / 2, 0.82 * self.view[1]) for t in texts], style, True
         )
@@ -152,10 +153,10 @@ class World:
             lines.append(Inscription(text, box))
         self.inscriptions += lines
 
-    def _history(self, text: str, changes: int) -> list[str]:
+    def _history(self, text: str, changes: int, change: Callable[[random.Random, str], str] = successor) -> list[str]:
         texts = [text]
         for _ in range(changes):
-            texts.append(successor(self.pick, texts[-1]))
+            texts.append(change(self.pick, texts[-1]))
         return texts
 
     def _lettering(self, smallest: int, largest: int) -> Lettering:

@@ -17,7 +17,7 @@ Pose = NDArray[np.float64]
 LOWEST = 18  # a line is followed in the smallest halving of the frame that leaves it this high
 MARGINS = 0.7, 0.08  # in line heights: room at the ends to see a character added
 REACH = 1.7  # in line heights: how far a line may move between frames, enough for captions that roll up
-CLOSE = 3  # pixels
+CLOSE = 5  # pixels
 MOST_BENT = 0.2  # of a stretch or a lean; a warp that needs more in one frame has gone astray
 CONVERGED = 0.4  # pixels; after a step this small, what is left is a few hundredths
 

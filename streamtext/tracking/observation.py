@@ -38,7 +38,7 @@ class End(NamedTuple):
         level = np.float32(quantile(ground.ravel(), 0.5))
         parts = ground, cells[3:-3, 18:28], cells[3:-3, 28:]
         spreads = (float(np.abs(part - level).mean() / abs(contrast)) for part in parts)
-        return cls(line.part(1, 1 + height / 2).box.overlap(region) < 1, *spreads)
+        return cls(line.part(1, 1 + height / 2, -0.2, 1.2).box.overlap(region) < 1, *spreads)
 
 
 @dataclass(frozen=True, eq=False)

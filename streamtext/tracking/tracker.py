@@ -99,15 +99,12 @@ class Tracker:
 
     def _continue(self, track: Tracklet, observation: Observation, relation: Relation) -> None:
         known, view = track.reading.text, observation.evidence.reading.text
-        scrolls = track.moving and (track.basis.is_clipped or observation.is_clipped or track.whole)
+        scrolls = track.moving and (observation.is_clipped or track.whole)
         whole = stitched(known, view) if scrolls and known and view else None
-        entered = track.basis.is_clipped and not (observation.is_clipped or track.whole or relation is Relation.LESS)
+        entered = track.basis.is_clipped and not (scrolls or observation.is_clipped or relation is Relation.LESS)
         if whole not in (None, known, view) or relation is Relation.MORE or entered:
-            track.basis, track.evidence, track.whole = (
-                observation,
-                observation.evidence,
-                None if whole == view else whole,
-            )
+            track.basis, track.evidence = observation, observation.evidence
+            track.whole = whole if whole and view and len(whole) > len(view) else None
         elif relation is Relation.SAME:
             track.evidence = track.evidence.joined(observation.evidence)
         track.follow_anew(observation, self._caught_up(observation, track.follower.velocity))
