@@ -12,8 +12,8 @@ from streamtext.binarisation import MethodName, binarise
 from streamtext.detection.papers.mgd import MgdDetector
 from streamtext.frame import Frame
 from streamtext.geometry import Image, grey
+from tests.lettering import ink_of, plain, write
 from tests.scenes import foliage
-from tests.signs import ink_of, plain, write
 
 FOLDER = Path("docs/pictures")
 

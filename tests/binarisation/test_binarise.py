@@ -9,8 +9,8 @@ import pytest
 
 from streamtext.binarisation import MethodName, binarise, quick_mask
 from streamtext.errors import UsageError
+from tests.lettering import ink_of, paint, plain
 from tests.scenes import foliage, noisy
-from tests.signs import ink_of, paint, plain
 
 METHODS = get_args(MethodName)
 REFINED = ["auto", "channel-cut", "colour-clusters"]

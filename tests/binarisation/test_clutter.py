@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from streamtext.binarisation.clutter import without_clutter
-from tests.signs import ink_of
+from tests.lettering import ink_of
 
 SHAPE = 56, 300
 LINE = ink_of("Gate 12 is closing", 34, SHAPE, (12, 7)) > 127

@@ -3,7 +3,7 @@ import json
 import cv2
 import pytest
 
-from tests.signs import plain, write
+from tests.lettering import plain, write
 
 
 @pytest.fixture

@@ -11,8 +11,8 @@ from streamtext.detection.papers.mgd.layers import cluster_levels, layer_image
 from streamtext.detection.papers.mgd.letters import Row, bounds, fitted
 from streamtext.frame import Frame
 from streamtext.geometry import Box
+from tests.lettering import plain, write
 from tests.scenes import foliage
-from tests.signs import plain, write
 
 DETECTOR = MgdDetector()
 
