@@ -13,6 +13,7 @@ from streamtext.pipeline.readers import create_cascade
 from streamtext.pipeline.search import region_of
 from streamtext.pipeline.turning import CLEAR_LETTERS, STEPS, Righted, Turn, other_ways, prevailing, slants
 from streamtext.recognition.cascade import SURE, Cascade
+from streamtext.recognition.lattice import EVEN
 from streamtext.recognition.lexicon import commonness
 from streamtext.recognition.readers import CustomReader
 from streamtext.recognition.reading import Reading
@@ -23,7 +24,7 @@ from streamtext.recognition.words import hugging, word_boxes
 from streamtext.settings import Settings
 
 WITNESSES = 8  # the longest lines, which tell which way up a picture is
-SURELY_TEXT, ILLEGIBLE = 0.98, 0.5  # a line with a higher score and a lower legibility may be the wrong way up
+SURELY_TEXT = 0.98  # a line with a higher score that reads poorly may be the wrong way up
 
 
 class Glance(NamedTuple):
@@ -69,7 +70,7 @@ class PictureReader:
         witnesses = list(islice(glances, WITNESSES))
         turn = prevailing([each.turn for each in witnesses], [each.letters for each in witnesses])
         if turn != Turn() and self._may_turn:
-            righted = Righted(part, turn)
+            righted, cascade = Righted(part, turn), cascade.fresh()
             lines = [line.mapped(righted.restored) for line in lines_of(self._glances(righted.frame, cascade), cascade)]
         else:
             lines = list(lines_of(chain(witnesses, glances), cascade))
@@ -94,7 +95,7 @@ class PictureReader:
         return [] if best.reading.text == "" else [line_of(best, cascade)]
 
     def _glances(self, frame: Frame, cascade: Cascade) -> Iterator[Glance]:
-        """The longest lines first. How they lie decides how readily the rest are tried other ways up."""
+        """The longest lines first. They tell which script to expect, and how readily to try other ways up."""
         least_score, enough = SURELY_TEXT, SURE
         for found in sorted(self.detector.detect(frame), key=lambda line: -line.score * aspect(line.quad)):
             glance = given = glance_at(frame, found, found.quad, cascade)
@@ -103,7 +104,9 @@ class PictureReader:
             if glance is not given:
                 least_score = LIKELY
             elif given.legibility > SURE and given.letters > CLEAR_LETTERS:
-                enough = ILLEGIBLE
+                enough = EVEN
+            if text_probability(glance.reading, found.score) >= LIKELY:
+                cascade.remember(glance.reading.text)
             yield glance
 
 
@@ -134,7 +137,6 @@ def lines_of(glances: Iterable[Glance], cascade: Cascade) -> Iterator[Line]:
         if is_hopeless(glance.reading, glance.detection.score):
             continue
         if text_probability(reading := cascade.read(glance.view), glance.detection.score) >= LIKELY:
-            cascade.remember(reading.text)
             yield line_of(glance._replace(reading=reading), cascade)
 
 

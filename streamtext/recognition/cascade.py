@@ -14,7 +14,7 @@ from streamtext.recognition.extent import trimmed, with_room
 from streamtext.recognition.fusion import Choice, fuse
 from streamtext.recognition.grammar import Grammar
 from streamtext.recognition.hypothesis import Hypothesis
-from streamtext.recognition.lattice import OTHER_SCRIPT, Lattice
+from streamtext.recognition.lattice import EVEN, OTHER_SCRIPT, Lattice
 from streamtext.recognition.proofreading import proofread
 from streamtext.recognition.readers import PpocrReader, Reader, Stretched
 from streamtext.recognition.reading import Reading, confidence_of, confidences_of, is_unread, text_of
@@ -23,7 +23,6 @@ from streamtext.recognition.text_probability import reading_clues
 from streamtext.recognition.view import MARGINS, View
 
 SURE = 0.92  # confidence in a word, above which another reader almost never changes it
-EVEN = 0.5  # odds
 MEMORY = 60  # characters
 LEGIBLE_HEIGHT = 8  # pixels
 

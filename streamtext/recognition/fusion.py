@@ -106,7 +106,12 @@ def piece_of(hypothesis: Hypothesis, start: int | None, end: int | None) -> Piec
 
 
 def proposals(pieces: list[Piece], context: Context, grammar: Grammar) -> list[str]:
-    """The likeliest spellings, and the likeliest in each script that the word may pass for."""
+    """The likeliest spellings, and the likeliest in each script that the word may pass for.
+
+    None drops a space that every reader saw, or adds one that several did not: the lexicon would cut names into words.
+    """
+    spaces = [piece.draft.count(" ") for piece in pieces]
+    fewest, most = min(spaces), max(spaces) if len(pieces) > 1 else np.inf
     rivals = {*context.line, *context.before}.union(*(traits(piece.draft).others for piece in pieces)) & TWINS.keys()
     texts: list[str] = []
     for piece in pieces:
@@ -114,5 +119,6 @@ def proposals(pieces: list[Piece], context: Context, grammar: Grammar) -> list[s
         if grammar.binds_lines:
             texts += [text for form in (piece.lattice, *forms) for text in grammar.texts(form)]
         else:
-            texts += [*(piece.proposals or [piece.draft]), *(form.best() for form in forms)]
+            seen = [text for text in piece.proposals if not text or fewest <= text.count(" ") <= most]
+            texts += [*(seen or [piece.draft]), *(form.best() for form in forms)]
     return list(dict.fromkeys(texts))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 BLANK = ""
 OTHER_SCRIPT = "\ufffd"  # a reader's one class for the scripts that it cannot read
 MOST_CHARACTERS = 300
-NEGLIGIBLE, CERTAIN = 1e-5, 0.998
+NEGLIGIBLE, EVEN, CERTAIN = 1e-5, 0.5, 0.998  # probabilities
 
 
 @dataclass(frozen=True, eq=False)

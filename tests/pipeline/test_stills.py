@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 import streamtext
+from streamtext.recognition.cascade import Cascade
+from streamtext.recognition.scripts import LATIN
 from tests.clips import blank, text_box, with_text
 from tests.scenes import foliage, moved
 
@@ -71,3 +73,16 @@ def test_another_script_is_reported_as_unread_with_one_hint(caplog):
 @pytest.mark.parametrize("reader", ["builtin", "auto", "ppocr"])
 def test_every_reader_reads_chinese(chinese, ppocr_folder, reader):
     assert texts(chinese, reader=reader, models=ppocr_folder) == ["今天的天气很好"]
+
+
+def test_the_first_lines_of_a_picture_tell_the_next_which_script_to_expect(monkeypatch):
+    expected, first_reading = [], Cascade.first_reading
+
+    def noting(cascade, quick, strip, before):
+        expected.append(set(before))
+        return first_reading(cascade, quick, strip, before)
+
+    monkeypatch.setattr(Cascade, "first_reading", noting)
+    picture = with_text(with_text(blank(500, 200), "A12", (30, 110)), "Great Yarmouth", (30, 30))
+    assert texts(picture) == ["Great Yarmouth", "A12"]
+    assert (expected[0], expected[-1]) == (set(), {LATIN})

@@ -24,6 +24,11 @@ def test_ppocr_mends_letters_and_spaces_survive():
     assert concluded(*ours, hypothesis("no", {BLANK: 0.9, " ": 0.1}, "entry", kind="ppocr")).text == "no entry"
 
 
+def test_the_lexicon_does_not_cut_a_name_where_no_reader_saw_a_space():
+    heard = [hypothesis("stay", {BLANK: 0.6, " ": 0.4}, "London", kind=kind) for kind in ("quick", "wide")]
+    assert concluded(*heard).text == "stayLondon"
+
+
 @pytest.mark.parametrize(("text", "theirs"), [("Việt", "Vit"), ("¡Hola!", "Hola!"), ("¡Hola!", "iHola!")])
 def test_a_reader_has_no_vote_on_a_character_that_it_lacks(text, theirs):
     lacked = next(c for c in text if not c.isascii())
