@@ -18,7 +18,6 @@ SMALL = 150_000  # pixels; anything larger is halved at least once, which also a
 CELL = 8  # pixels of the working picture
 NOISE = 11  # grey levels by which a pixel must move to count as changed
 RINGING = 0.12  # and more by this share of its MGD, because codecs err most beside sharp edges
-STRAY = 255 / CELL**2 + 0.5  # of a cell in which one pixel alone has changed
 FAINTEST_TEXT = 4  # mean MGD of a cell
 SUDDEN = 14  # rise in a cell's MGD, over all its neighbours' a frame ago
 MARGIN = 3  # cells of context around an area to search
@@ -67,7 +66,7 @@ class Activity:
             if not self.moved:
                 return
             cv2.copyTo(picture, differing, self._reference)
-            self._changed = self._cell_means(differing) > STRAY
+            self._changed = self._cell_means(differing) > 0
             self._unsearched |= self._changed
         gradient = maximum_gradient_difference(picture)
         self._tolerance = cv2.convertScaleAbs(gradient, alpha=RINGING, beta=NOISE)

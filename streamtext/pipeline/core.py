@@ -76,7 +76,7 @@ class Pipeline:
     def finish(self) -> tuple[Event, ...]:
         """Ends the lines still in view. Call it after the last frame."""
         self._end_all()
-        return self._report(math.inf)
+        return self._report()
 
     def _step(self, frame: Frame, activity: Activity) -> Result:
         self._tracker.remember(frame)
@@ -89,8 +89,8 @@ class Pipeline:
         busy |= self._search_if_due(frame, activity)
         if self._settled and not busy:  # a still picture costs no more for having a hundred lines in it
             return Result(frame, self._tracks, ())
-        self._read_doubts_again(frame.time)
-        events = self._report(frame.time)
+        self._read_doubts_again()
+        events = self._report()
         self._tracks, self._settled = self._tracker.tracks(), self._tracker.is_settled()
         return Result(frame, self._tracks, events, activity.cut)
 
@@ -126,11 +126,11 @@ class Pipeline:
         self._search.start(partial(search.of, areas), self._tracker.take_in)
         return True
 
-    def _read_doubts_again(self, now: float) -> None:
+    def _read_doubts_again(self) -> None:
         if self._second_pass.pending:
             return
         tracks = self._tracker.tracklets.values()
-        doubts = [(t, t.evidence) for t in tracks if t.is_worth_second_pass(now)][: self._passes_at_once]
+        doubts = [(t, t.evidence) for t in tracks if t.is_worth_second_pass][: self._passes_at_once]
 
         def take_in(passes: list[Evidence]) -> None:
             for (track, _), evidence in zip(doubts, passes, strict=True):
@@ -140,8 +140,8 @@ class Pipeline:
         if doubts:
             self._second_pass.start(lambda: [evidence.second_pass() for _, evidence in doubts], take_in)
 
-    def _report(self, now: float) -> tuple[Event, ...]:
-        events = self._tracker.report(now)
+    def _report(self) -> tuple[Event, ...]:
+        events = self._tracker.report()
         for event in events:
             self._cascade.explain_unread(event.unread)
             if event.type == "appeared":

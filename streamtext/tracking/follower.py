@@ -11,7 +11,7 @@ from streamtext.frame import Frame
 from streamtext.geometry import Point, Quad
 from streamtext.tracking.alignment import Pose, shifted
 from streamtext.tracking.appearance import Appearance, Match
-from streamtext.tracking.change import CHANGED, Comparison
+from streamtext.tracking.change import Comparison
 from streamtext.tracking.history import Step
 
 STILL = (0.0, 0.0)
@@ -59,11 +59,6 @@ class Follower:
     @property
     def state(self) -> TrackState:
         return TrackState.MISSING if self.missing_at else TrackState.DOUBTED if self.doubted_at else TrackState.HELD
-
-    @property
-    def is_shocked(self) -> bool:
-        """Whether some strokes have changed at once, while the rest stayed."""
-        return self.shock > CHANGED and not self.missing_at
 
     def advance(self, step: Step, is_free: Callable[[Quad], bool] = bool) -> None:
         """Far from where it should be, a line is found only if it is held there, and that place `is_free`."""

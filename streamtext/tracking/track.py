@@ -8,7 +8,7 @@ from typing import Any, Literal
 from streamtext.event import Event, Track
 from streamtext.geometry import Box, Quad
 from streamtext.recognition.cascade import SURE
-from streamtext.recognition.evidence import CLEARLY_BETTER, Evidence
+from streamtext.recognition.evidence import Evidence
 from streamtext.recognition.reading import Reading
 from streamtext.recognition.text_probability import LIKELY, text_probability
 from streamtext.tracking.change import CHANGED, Comparison
@@ -16,7 +16,6 @@ from streamtext.tracking.follower import Follower, Moment, TrackState
 from streamtext.tracking.observation import Observation
 
 OBVIOUS = 0.95  # a text probability that needs no second look
-LASTING = 0.2  # seconds in view
 MOST_LOOKS = 6  # at a line that stays in doubt
 MOVED = 0.25  # line heights
 
@@ -85,17 +84,15 @@ class Tracklet:
 
     @property
     def wants_view(self) -> bool:
-        """Whether another reading could pay: the line is unconfirmed, or in doubt and not just as it was."""
-        evidence, (_, gain, change) = self.evidence, self.follower.comparison
+        """Whether another reading could pay. One of the very same pixels could only confirm a line."""
+        evidence = self.evidence
         if self.id is None and evidence.looks == 1 and self.probability >= LIKELY:
             return True
         if self.basis.is_clipped and self._has_travelled:  # more of it may have come into view
             return True
-        clearer = max(gain, self.follower.quad.height / evidence.best_view.quad.height) > CLEARLY_BETTER
-        differs, unsure = change > CHANGED / 20, evidence.reading.confidence < SURE
-        if differs and not self.is_borne_out:  # what is held now may be another text, met in a blur or half hidden
-            return True
-        return unsure and (clearer or (differs and evidence.looks < MOST_LOOKS))
+        unsure = evidence.reading.confidence < SURE and evidence.looks < MOST_LOOKS
+        # What is held now may be another text, met in a blur or half hidden.
+        return (unsure or not self.is_borne_out) and self.follower.comparison.change > CHANGED / 20
 
     @property
     def is_borne_out(self) -> bool:
@@ -109,16 +106,15 @@ class Tracklet:
         """A ticker's text grows with every look, and is told when it has all gone by."""
         return bool(self._told and self.reading.text != self._told.text) and not (self.whole and self.basis.is_clipped)
 
-    def is_confirmed(self, now: float) -> bool:
-        """Whether it is surely text, or likely text that has lasted."""
-        lasted = (self.follower.missing_at or Moment(now, 0)).time - self.start.time > LASTING
-        return self.probability >= OBVIOUS or (self.probability >= LIKELY and lasted and self.evidence.looks > 1)
+    @property
+    def is_confirmed(self) -> bool:
+        """Whether it is surely text, or likely text that has been seen again."""
+        return self.probability >= (LIKELY if self.evidence.looks > 1 else OBVIOUS)
 
-    def is_worth_second_pass(self, now: float) -> bool:
+    @property
+    def is_worth_second_pass(self) -> bool:
         """The other readers are too dear for a line that came and went."""
-        return self.evidence.wants_second_pass and (
-            self.id is not None or self.evidence.looks > 1 or self.is_confirmed(now)
-        )
+        return self.evidence.wants_second_pass and (self.id is not None or self.evidence.looks > 1 or self.is_confirmed)
 
     def change_at(self, time: float) -> float:
         return next((change for tested, change in reversed(self.changes) if tested <= time), 0)

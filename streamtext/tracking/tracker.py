@@ -10,7 +10,7 @@ from streamtext.event import Event, Track
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Point, Quad
 from streamtext.recognition.text_probability import LIKELY
-from streamtext.tracking.association import Relation, Verdict
+from streamtext.tracking.association import EVEN, Relation, Verdict
 from streamtext.tracking.change import CHANGED
 from streamtext.tracking.follower import SAME_PLACE, STILL, Follower, Moment, TrackState
 from streamtext.tracking.history import History
@@ -50,8 +50,8 @@ class Tracker:
                 track.id is not None or track.probability >= LIKELY
             ):
                 self._end(track, follower.missing_at or Moment.of(self._step.frame))
-            elif was is TrackState.HELD and track.id and (follower.velocity == STILL or follower.is_shocked):
-                activity.request(follower.quad.box)
+            elif was is TrackState.HELD and track.id and follower.velocity == STILL:
+                activity.request(follower.quad.box)  # in motion it is mostly a blur, and better read later
 
     def request_looks(self, activity: Activity) -> None:
         """Have the next search visit the lines that it could tell something about."""
@@ -70,10 +70,10 @@ class Tracker:
             else:
                 self._begin(observation, others)
 
-    def report(self, now: float) -> tuple[Event, ...]:
+    def report(self) -> tuple[Event, ...]:
         """The events since the last report. A reading that awaits its second pass is reported after it."""
         for track in self.tracklets.values():
-            if track.id is None and track.is_confirmed(now) and not track.evidence.wants_second_pass:
+            if track.id is None and track.is_confirmed and not track.evidence.wants_second_pass:
                 self._announce(track)
             elif track.has_news and not track.evidence.wants_second_pass:
                 self._tell(track, "changed", track.latest.moment)
@@ -98,6 +98,8 @@ class Tracker:
         return not any(quad.overlap(other.quad) > SAME_PLACE for other in others if not other.missing_at)
 
     def _continue(self, track: Tracklet, observation: Observation, relation: Relation) -> None:
+        if relation is Relation.LESS and observation.legibility < EVEN:
+            return  # a scrap that cannot be read is nothing to hold on to
         known, view = track.reading.text, observation.evidence.reading.text
         scrolls = track.moving and (observation.is_clipped or track.whole)
         whole = stitched(known, view) if scrolls and known and view else None
@@ -143,7 +145,7 @@ class Tracker:
         self._tell(track, "appeared", track.start)
 
     def _end(self, track: Tracklet, end: Moment) -> None:
-        if track.id is None and end > track.start and track.is_confirmed(end.time):
+        if track.id is None and end > track.start and track.is_confirmed:
             self._announce(track)
         if track.id is not None:
             self._tell(track, "ended", max(end, track.start))
