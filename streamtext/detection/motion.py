@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from streamtext.frame import Frame
 
 WORKING_WIDTH = 200  # pixels, at most
-FEWEST_CORNERS = 4
 
 
 def camera_motion(before: Frame, after: Frame) -> NDArray[np.float64]:
@@ -19,7 +18,7 @@ def camera_motion(before: Frame, after: Frame) -> NDArray[np.float64]:
     if corners is None:
         return motion
     moved, found, _ = cv2.calcOpticalFlowPyrLK(before.level(level), after.level(level), corners, None, winSize=(11, 11))
-    if found.sum() >= FEWEST_CORNERS:
+    if found.sum() > 1:
         fit, agree = cv2.estimateAffinePartial2D(corners[found > 0], moved[found > 0], ransacReprojThreshold=1)
         if fit is not None and 2 * agree.sum() > found.sum():
             motion[:2] = fit * (1, 1, 1 << level)

@@ -2,17 +2,14 @@
 
 from difflib import SequenceMatcher
 
-RAGGED = 3  # characters at a cut end that may be misread
-LEAST_SHARED = 3
+RAGGED = 3  # characters at a cut end that may be misread; a shorter match may be chance
 
 
 def stitched(known: str, view: str) -> str | None:
     """`known`, extended at either end by what `view` adds; None if they are not parts of one line."""
     # From the end, since a ticker repeats itself and its latest part is the one in view.
     offset = max(len(known) - 2 * len(view) - 40, 0)
-    blocks = [
-        b for b in SequenceMatcher(None, known[offset:], view, False).get_matching_blocks() if b.size >= LEAST_SHARED
-    ]
+    blocks = [b for b in SequenceMatcher(None, known[offset:], view, False).get_matching_blocks() if b.size >= RAGGED]
     if not blocks:
         return None
     first, last = blocks[0], blocks[-1]

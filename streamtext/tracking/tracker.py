@@ -10,7 +10,7 @@ from streamtext.event import Event, Track
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Point, Quad
 from streamtext.recognition.text_probability import LIKELY
-from streamtext.tracking.association import EVEN, Relation, Verdict
+from streamtext.tracking.association import Relation, Verdict
 from streamtext.tracking.change import CHANGED
 from streamtext.tracking.follower import SAME_PLACE, STILL, Follower, Moment, TrackState
 from streamtext.tracking.history import History
@@ -98,8 +98,6 @@ class Tracker:
         return not any(quad.overlap(other.quad) > SAME_PLACE for other in others if not other.missing_at)
 
     def _continue(self, track: Tracklet, observation: Observation, relation: Relation) -> None:
-        if relation is Relation.LESS and observation.legibility < EVEN:
-            return  # a scrap that cannot be read is nothing to hold on to
         known, view = track.reading.text, observation.evidence.reading.text
         scrolls = track.moving and (observation.is_clipped or track.whole)
         whole = stitched(known, view) if scrolls and known and view else None
