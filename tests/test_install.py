@@ -49,4 +49,4 @@ def test_the_installed_opencv_has_every_name_that_is_used():
     """It tells most under tests/run-opencv4."""
     sources = (path.read_text("utf-8") for path in (ROOT / "streamtext").rglob("*.py"))
     used = {name for source in sources for name in re.findall(r"\bcv2\.(\w+)", source)}
-    assert {name for name in used if not hasattr(cv2, name)} <= {"FontFace"} < used  # annotation.py asks first
+    assert used and not {name for name in used if not hasattr(cv2, name)}

@@ -51,6 +51,12 @@ def associate(tracks: list[Snapshot], observations: list[Observation]) -> list[V
     chances[..., Relation.UNRELATED] = 1
     if met := [at for at in np.ndindex(chances.shape[:2]) if may_meet(tracks[at[1]], observations[at[0]])]:
         chances[tuple(np.transpose(met))] = relations([(tracks[column], observations[row]) for row, column in met])
+    for row, column in met:
+        track = tracks[column]
+        # With no reader to say otherwise, strokes that change in a line that stands still are another text.
+        if not track.evidence.hypotheses and track.state is TrackState.DOUBTED and not track.moving:
+            chances[row, column, Relation.REPLACED] += chances[row, column, Relation.SAME]
+            chances[row, column, Relation.SAME] = 0
     one_line = chances[..., : Relation.REPLACED]
     margins = np.array([CAUTION * (1 - observation.legibility) for observation in observations])
     gains = one_line.sum(2) - EVEN - margins[:, None]

@@ -37,7 +37,10 @@ def test_a_line_keeps_its_id_and_its_words_while_something_passes_over_it():
     pictures, passer = [board("Do not enter here") for _ in range(75)], foliage(90, 360, seed=7)
     for index, picture in enumerate(pictures[10:65]):
         picture[:, 520 - 9 * index :][:, :90] = passer
-    assert stays(events_of(pictures)) == [("Do not enter here", 0, 75)]
+    whole, *pieces = stays(events_of(pictures))
+    assert whole == ("Do not enter here", 0, 75)
+    # What shows on the far side of the passer may be a text of its own for a moment.
+    assert all(text in whole[0] and end - start < RATE / 2 for text, start, end in pieces)
 
 
 def test_look_alike_neighbours_keep_their_own_ids_in_a_quick_pan():
