@@ -13,7 +13,7 @@ from models.real import is_held_out, load_grey
 from models.verifier import bootstrap, sort_candidates
 from streamtext.detection.papers.mgd.candidates import candidates
 from streamtext.detection.papers.mgd.detector import LINE_FILE, TEXTURE_FILE, line_features, working_size
-from streamtext.detection.papers.mgd.letters import Row, rows
+from streamtext.detection.papers.mgd.letters import LetterRow, rows
 from streamtext.detection.papers.svm import Svm
 from streamtext.detection.papers.verification import confidences, windows
 from streamtext.errors import StreamtextError, UsageError
@@ -29,7 +29,7 @@ MOST_ROWS = 11_000
 class Example(NamedTuple):
     luma: Image
     words: list[Box]
-    rows: list[Row]
+    rows: list[LetterRow]
 
     @classmethod
     def load(cls, path: Path, words: Sequence[Box] = ()) -> "Example":

@@ -14,7 +14,7 @@ from streamtext.outputs.writing import fresh_name, make_folder, replace_atomical
 SET_ASIDE = ".streamtext-earlier"
 
 
-class Verdict(NamedTuple):
+class Disposition(NamedTuple):
     """How a file counts in the summary, and what there is to tell about it."""
 
     word: Literal["written", "up to date", "kept", "failed"]
@@ -36,31 +36,33 @@ class OutputFolder:
         names |= choose_names((key for key in inputs if key not in names), self._suffix, self._ledger.entries)
         return {file: self._folder / names[key] for key, file in inputs.items()}
 
-    def verdict_before(self, output: Path, stamp: str, has_reader: Callable[[], bool]) -> Verdict | None:
+    def disposition_before(self, output: Path, stamp: str, has_reader: Callable[[], bool]) -> Disposition | None:
         """None if `output` is to be made. One that is gone, or that a power cut emptied, always is."""
         entry = self._ledger.entries.get(output.name)
         if self._overwrite and self._ledger.is_a_persons(output):
             return None
         is_there = entry and output.is_file() and (entry.empty or output.stat().st_size)
         if entry and is_there and entry.stamp == stamp and not (entry.lacked_reader and has_reader()):
-            return Verdict("up to date")
+            return Disposition("up to date")
         return self._spared(output)
 
-    def save(self, file: str, output: Path, stamp: str, outcome: Outcome) -> Verdict:
+    def save(self, file: str, output: Path, stamp: str, outcome: Outcome) -> Disposition:
         key, before = self._ledger.key_of(file), self._ledger.entries.get(output.name)
         if outcome.failure:
             if before and before.stamp:
                 self._ledger.note(replace(before, stamp=None))
             if not outcome.has_content:
-                return Verdict("failed", outcome.failure)
+                return Disposition("failed", outcome.failure)
             partial = self._own_partial(key) or fresh_name(output.with_stem(f"{output.stem}.partial"))
             self._write(self._partial_job, key, partial, outcome)
-            return Verdict("failed", f"{outcome.failure}; what was read is in {partial}")
-        if verdict := self._spared(output):  # it was written or edited while the batch ran
-            return verdict
+            return Disposition("failed", f"{outcome.failure}; what was read is in {partial}")
+        if disposition := self._spared(output):  # it was written or edited while the batch ran
+            return disposition
         if before and (earlier := content_of(output)) not in (b"", outcome.output):
             if not (outcome.has_content or before.empty or self._overwrite):
-                return Verdict("failed", f"nothing was found, so {output} is left as it was; --overwrite empties it")
+                return Disposition(
+                    "failed", f"nothing was found, so {output} is left as it was; --overwrite empties it"
+                )
             if before.assumed:  # it may have been edited between two batches that kept no checksums
                 make_folder(self._folder / SET_ASIDE)
                 replace_atomically(fresh_name(self._folder / SET_ASIDE / output.name), earlier, like=output)
@@ -68,13 +70,13 @@ class OutputFolder:
         if outdated := self._own_partial(key):
             with writing(outdated):
                 outdated.unlink(missing_ok=True)
-        return Verdict("written")
+        return Disposition("written")
 
-    def _spared(self, output: Path) -> Verdict | None:
+    def _spared(self, output: Path) -> Disposition | None:
         if self._overwrite or not self._ledger.is_a_persons(output):
             return None
         cause = "has been edited" if output.name in self._ledger.entries else "was not written by a batch"
-        return Verdict("kept", f"{output} {cause}, and is left as it is; --overwrite replaces it")
+        return Disposition("kept", f"{output} {cause}, and is left as it is; --overwrite replaces it")
 
     def _own_partial(self, key: str) -> Path | None:
         """The one that an earlier batch left, unless a person has worked on it."""

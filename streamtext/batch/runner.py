@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from queue import SimpleQueue
 
-from streamtext.batch.folder import OutputFolder, Verdict
+from streamtext.batch.folder import Disposition, OutputFolder
 from streamtext.batch.ledger import stamp_of
 from streamtext.batch.task import Job, Outcome, Submit
 from streamtext.batch.workers import do
@@ -28,7 +28,7 @@ class BatchRunner:
     ) -> None:
         self._job, self._folder = job, OutputFolder(folder, job, overwrite=overwrite)
         self._outputs = self._folder.place(files)
-        self.settled: dict[str, Verdict] = {}
+        self.settled: dict[str, Disposition] = {}
         """The files that need no work, or can have none."""
         self.to_do: dict[str, str] = {}
         """With the stamp that each file had before any work, so that a change during the batch shows in the next."""
@@ -42,10 +42,10 @@ class BatchRunner:
                 inputs += parts
                 stamp = stamp_of(recipe, parts)
             except (StreamtextError, OSError) as error:
-                self.settled[file] = Verdict("failed", getattr(error, "strerror", None) or str(error))
+                self.settled[file] = Disposition("failed", getattr(error, "strerror", None) or str(error))
                 continue
-            if verdict := self._folder.verdict_before(output, stamp, lambda: self._has_reader):
-                self.settled[file] = verdict
+            if disposition := self._folder.disposition_before(output, stamp, lambda: self._has_reader):
+                self.settled[file] = disposition
             else:
                 self.to_do[file] = stamp
         destinations = Destinations(inputs=inputs)
@@ -53,7 +53,7 @@ class BatchRunner:
             if file in self.to_do or self.settled[file].word == "kept":
                 destinations.reserve(output)
 
-    def run(self, submit: Submit) -> Iterator[tuple[str, Outcome, Verdict]]:
+    def run(self, submit: Submit) -> Iterator[tuple[str, Outcome, Disposition]]:
         """Each file that was to be done, once its output has been saved or it has failed."""
         waiting, finished = iter(self.to_do), SimpleQueue[Future[Outcome]]()
         handed_out: dict[Future[Outcome], str] = {}

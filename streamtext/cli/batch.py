@@ -103,15 +103,15 @@ def carry_out(batch: "BatchRunner", workers: int | None, scheduler: str | None) 
         for message in filter(None, messages):
             log.warning(about(without_secrets(file), message))
 
-    for file, verdict in batch.settled.items():
-        report(file, *verdict)
+    for file, disposition in batch.settled.items():
+        report(file, *disposition)
     try:
         with on_cluster(scheduler) if scheduler else on_this_machine(workers) as submit:
-            for file, outcome, verdict in counting(batch.run(submit), len(batch.to_do)):
+            for file, outcome, disposition in counting(batch.run(submit), len(batch.to_do)):
                 if outcome.lacked_reader and not lacked_reader:
                     lacked_reader = True
                     log.warning(outcome.lacked_reader)
-                report(file, verdict.word, *outcome.warnings, verdict.message)
+                report(file, disposition.word, *outcome.warnings, disposition.message)
     except KeyboardInterrupt:
         raise StreamtextError(f"stopped with {summary(tally)}; the same command does the rest") from None
     if tally["failed"]:

@@ -11,7 +11,7 @@ import regex
 from streamtext.geometry import Box
 from streamtext.layout.columns import PROSE
 from streamtext.layout.order import rows_in
-from streamtext.layout.orientation import Written, regions_of
+from streamtext.layout.orientation import Written, zones_of
 
 NEAR = 1.5  # line heights: the widest space inside a block
 PARAGRAPH = 0.5  # line heights of extra space, or of indent, that open a paragraph
@@ -42,7 +42,7 @@ class Block(Generic[WrittenT]):
         return BREAK_IN_UNSPACED.sub("", "\n".join(filter(None, map(text_of, self.rows)))).replace("\n", " ")
 
 
-class Step(NamedTuple):
+class RowGap(NamedTuple):
     """From one row to the next, in line heights."""
 
     below: float
@@ -60,35 +60,35 @@ def blocks_of(lines: Iterable[WrittenT]) -> list[Block[WrittenT]]:
     texts = [line.text or "" for line in lines]
     return [
         block
-        for region in regions_of(lines)
-        for block in grouped([tuple(lines[index] for index in row) for row in rows_in(region, texts)])
+        for zone in zones_of(lines)
+        for block in grouped([tuple(lines[index] for index in row) for row in rows_in(zone, texts)])
     ]
 
 
 def grouped(rows: list[tuple[WrittenT, ...]]) -> Iterator[Block[WrittenT]]:
     """In doubt, rows stay together: half a sign may mean the opposite of the whole."""
-    steps, start = [step_between(*pair) for pair in pairwise(rows)], 0
-    for at, step in enumerate(steps):
-        ends_paragraph = STOP.search(text_of(rows[at])) and opens_paragraph(step, steps[max(at - 1, 0) : at + 2])
-        if ends_paragraph or not is_near(step):
+    gaps, start = [gap_between(*pair) for pair in pairwise(rows)], 0
+    for at, gap in enumerate(gaps):
+        ends_paragraph = STOP.search(text_of(rows[at])) and opens_paragraph(gap, gaps[max(at - 1, 0) : at + 2])
+        if ends_paragraph or not is_near(gap):
             yield Block(tuple(rows[start : at + 1]))
             start = at + 1
     yield Block(tuple(rows[start:]))
 
 
-def is_near(step: Step) -> bool:
-    is_next_column = step.beside > 0 and step.length > PROSE
-    return max(step.below, step.beside) < NEAR and step.below > -2 * NEAR and not is_next_column
+def is_near(gap: RowGap) -> bool:
+    is_next_column = gap.beside > 0 and gap.length > PROSE
+    return max(gap.below, gap.beside) < NEAR and gap.below > -2 * NEAR and not is_next_column
 
 
-def opens_paragraph(step: Step, around: list[Step]) -> bool:
+def opens_paragraph(gap: RowGap, around: list[RowGap]) -> bool:
     """Whether running text has more space here than just before or after, or a line that starts further in."""
-    prose = [other for other in around if other.length > PROSE and other.beside < 0 and other is not step]
-    outdents = around[-1] in prose and step.indent > PARAGRAPH > abs(step.indent + around[-1].indent)
-    return outdents or any(step.below > other.below + PARAGRAPH for other in prose)
+    prose = [other for other in around if other.length > PROSE and other.beside < 0 and other is not gap]
+    outdents = around[-1] in prose and gap.indent > PARAGRAPH > abs(gap.indent + around[-1].indent)
+    return outdents or any(gap.below > other.below + PARAGRAPH for other in prose)
 
 
-def step_between(row: Sequence[Written], following: Sequence[Written]) -> Step:
+def gap_between(row: Sequence[Written], following: Sequence[Written]) -> RowGap:
     """Measured along the longest of their lines, so it holds at any tilt."""
     quad = max((line.quad for line in (*row, *following)), key=lambda quad: quad.length)
     origin, right, _, bottom = (complex(*corner) for corner in quad)
@@ -104,7 +104,7 @@ def step_between(row: Sequence[Written], following: Sequence[Written]) -> Step:
     (start, end, middle, height), (next_start, next_end, next_middle, next_height) = extent(row), extent(following)
     unit = max((height + next_height) / 2, 1)
     beside = max(next_start - end, start - next_end)
-    return Step((next_middle - middle) / unit - 1, beside / unit, (next_start - start) / unit, quad.length / unit)
+    return RowGap((next_middle - middle) / unit - 1, beside / unit, (next_start - start) / unit, quad.length / unit)
 
 
 def text_of(row: Sequence[Written]) -> str:

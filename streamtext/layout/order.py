@@ -7,24 +7,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from streamtext.layout.columns import GUTTER, columns_of, gaps, gutters
-from streamtext.layout.orientation import Region
+from streamtext.layout.orientation import Zone
 
 
-def rows_in(region: Region, texts: Sequence[str], *, from_right: bool = False) -> Iterator[list[int]]:
+def rows_in(zone: Zone, texts: Sequence[str], *, from_right: bool = False) -> Iterator[list[int]]:
     """The indices of each row's lines, in reading order. Figures are read the same way as the text around them."""
-    if len(region) == 1:
-        yield region.indices.tolist()
+    if len(zone) == 1:
+        yield zone.indices.tolist()
         return
-    from_right = region.letters.sum() < 0 if region.letters.any() else from_right
-    boxes = region.levelled(from_right=from_right)
-    parts = columns_of(boxes, [texts[index] for index in region.indices])
+    from_right = zone.letters.sum() < 0 if zone.letters.any() else from_right
+    boxes = zone.levelled(from_right=from_right)
+    parts = columns_of(boxes, [texts[index] for index in zone.indices])
     if len(parts) == 1:
         parts = list(sections_of(boxes))
     if len(parts) == 1:
-        yield from (region.indices[row].tolist() for row in rows_of(boxes))
+        yield from (zone.indices[row].tolist() for row in rows_of(boxes))
         return
     for part in parts:
-        yield from rows_in(region[part], texts, from_right=from_right)
+        yield from rows_in(zone[part], texts, from_right=from_right)
 
 
 def sections_of(boxes: NDArray[np.float64]) -> Iterator[NDArray[np.intp]]:

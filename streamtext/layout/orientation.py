@@ -30,7 +30,7 @@ class Written(Protocol):
 
 
 @dataclass(frozen=True)
-class Region:
+class Zone:
     """Some of the lines of a picture. Points and vectors are complex numbers, x + iy."""
 
     indices: NDArray[np.intp]
@@ -44,8 +44,8 @@ class Region:
     def __len__(self) -> int:
         return len(self.indices)
 
-    def __getitem__(self, part: NDArray[np.intp] | NDArray[np.bool_]) -> "Region":
-        return Region(self.indices[part], self.centres[part], self.along[part], self.heights[part], self.letters[part])
+    def __getitem__(self, part: NDArray[np.intp] | NDArray[np.bool_]) -> "Zone":
+        return Zone(self.indices[part], self.centres[part], self.along[part], self.heights[part], self.letters[part])
 
     def direction(self) -> complex:
         """The unit vector of the median line. Short lines count for little, since their slope is unsure."""
@@ -79,7 +79,7 @@ def skew(x: NDArray[np.float64], y: NDArray[np.float64], height: float, most: fl
     return float(slopes[np.argmax(np.exp(-((4 * np.diff(rows) / height) ** 2)).sum(1))])
 
 
-def regions_of(lines: Sequence[Written]) -> Iterator[Region]:
+def zones_of(lines: Sequence[Written]) -> Iterator[Zone]:
     """The lines that run the commonest way, then those that run across them, such as a note in the margin."""
     corners = np.array([line.quad for line in lines], float).reshape(-1, 4, 2) @ (1, 1j)
     along, down = corners[:, 1] - corners[:, 0], corners[:, 3] - corners[:, 0]
@@ -87,7 +87,7 @@ def regions_of(lines: Sequence[Written]) -> Iterator[Region]:
     mirrored = (down / along).imag < 0
     centres, along = (np.where(mirrored, -points.conj(), points) for points in (corners.mean(1), along))
     letters = np.array([letter_balance(line.text or "") for line in lines])
-    everything = Region(np.arange(len(lines)), centres, along, np.maximum(abs(down), 1), letters)
+    everything = Zone(np.arange(len(lines)), centres, along, np.maximum(abs(down), 1), letters)
     for rest in everything[~mirrored], everything[mirrored]:
         while len(rest):
             alike = (rest.along / rest.direction()).real > SAME_WAY * abs(rest.along)

@@ -21,7 +21,7 @@ UNREAD = "[unread]"
 
 
 @dataclass(eq=False)
-class Appearance:
+class Occurrence:
     """Of one phrase. It lasts as long as any of the lines that have carried the phrase, which are `ids`."""
 
     phrase: Phrase
@@ -42,7 +42,7 @@ class Alerts:
         self._in_view: set[int] = set()
         self._signs: dict[int, Block[Track]] = {}
         """For each line that has not ended, its sign as last seen. A line ends a while after it has left the view."""
-        self._appearances: list[Appearance] = []
+        self._occurrences: list[Occurrence] = []
 
     def process(self, frame: Frame) -> Result:
         self._frame, result = frame, self._core.process(frame)
@@ -80,9 +80,9 @@ class Alerts:
         }
         gone = ended.keys() - grown.keys()
         found = [self._report(one) for one in self._waiting() if gone & ids_of(one.sign)]
-        for one in self._appearances:
+        for one in self._occurrences:
             one.ids = {grown.get(id_, id_) for id_ in one.ids - gone}
-        self._appearances = [one for one in self._appearances if one.ids]
+        self._occurrences = [one for one in self._occurrences if one.ids]
         self._signs = {id_: sign for id_, sign in self._signs.items() if id_ not in ended}
         return found
 
@@ -98,16 +98,16 @@ class Alerts:
         ]
         # One that was misread, and has been put right before it was reported, never was.
         ids = {line.id for line in lines}
-        self._appearances = [one for one in self._appearances if one.reported or one in seen or not one.ids <= ids]
+        self._occurrences = [one for one in self._occurrences if one.reported or one in seen or not one.ids <= ids]
 
-    def _follow(self, phrase: Phrase, sign: Block[Track], place: tuple[Track, ...]) -> Appearance:
-        """The appearance that `place` belongs to. Those that come together on one sign are one."""
+    def _follow(self, phrase: Phrase, sign: Block[Track], place: tuple[Track, ...]) -> Occurrence:
+        """The occurrence that `place` belongs to. Those that come together on one sign are one."""
         ids, first, now = {line.id for line in place}, place[0], self._frame.time
-        known = (one for one in self._appearances if one.phrase is phrase)
+        known = (one for one in self._occurrences if one.phrase is phrase)
         one = next((one for one in known if one.ids & ids or (one.sign is sign and not one.reported)), None)
         if one is None:
             time = now if first.moving else max(line.start for line in place)  # a ticker's words come long after it
-            self._appearances.append(one := Appearance(phrase, ids, first, time, sign, now))
+            self._occurrences.append(one := Occurrence(phrase, ids, first, time, sign, now))
         if ids_of(sign) - ids_of(one.sign) or (now - one.time < LONGEST_ENTRANCE and self._may_be_cut_off(sign)):
             one.changed = now
         one.ids, one.first = one.ids | ids, first
@@ -120,17 +120,17 @@ class Alerts:
         room = min(sign.box.y0, self._frame.box.y1 - sign.box.y1)
         return any(line.moving and room < (NEAR + 1) * line.quad.height for line in sign.lines)
 
-    def _waiting(self) -> list[Appearance]:
-        return [one for one in self._appearances if not one.reported]
+    def _waiting(self) -> list[Occurrence]:
+        return [one for one in self._occurrences if not one.reported]
 
-    def _report(self, appearance: Appearance) -> Event:
-        appearance.reported, first, sign = True, appearance.first, appearance.sign
+    def _report(self, occurrence: Occurrence) -> Event:
+        occurrence.reported, first, sign = True, occurrence.first, occurrence.sign
         return Event(
             type="found",
-            phrase=appearance.phrase.text,
+            phrase=occurrence.phrase.text,
             source=self._source,
             id=first.id,
-            time=appearance.time,
+            time=occurrence.time,
             start=first.start,
             captured=self._frame.captured,
             text=sign.text,

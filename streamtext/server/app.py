@@ -16,7 +16,7 @@ from streamtext.server.health import Delivery, Health
 from streamtext.server.limits import IDLE_TIMEOUT, LARGEST_REQUEST, whole_request, without_bad_requests
 from streamtext.server.messages import Messages
 from streamtext.server.traversal import Traversal
-from streamtext.server.view import View
+from streamtext.server.view import SourceView
 from streamtext.server.whep import Whep
 from streamtext.server.whip import Whip
 from streamtext.sources import Source
@@ -46,7 +46,7 @@ class Server:
         self.url, self.port, self.token = self._endpoint.url, self._endpoint.port, self._endpoint.token
         self.messages, self.events = Messages(), Messages()
         self.whep, self.whip = Whep(traversal.servers), Whip(cameras[0], traversal.servers) if cameras else None
-        self.views: list[View] = []
+        self.views: list[SourceView] = []
         self._run = secrets.token_hex(4)
         """Tells a page that stays open this run's texts from the last one's, whose ids were the same."""
         self.deliveries: list[Delivery] = []
@@ -86,9 +86,9 @@ class Server:
             self.messages.publish({"type": "camera-wanted"}, keep="")
         self.app.on_shutdown.append(self._say_goodbye)
 
-    def show(self, runner: Runner) -> View:
+    def show(self, runner: Runner) -> SourceView:
         """The output that puts `runner` on the page. Call it on the event loop."""
-        self.views.append(View(len(self.views) + 1, self._run, runner, self.messages, self.events))
+        self.views.append(SourceView(len(self.views) + 1, self._run, runner, self.messages, self.events))
         return self.views[-1]
 
     async def __aenter__(self) -> Self:
@@ -117,7 +117,7 @@ class Server:
         for view in self.views:
             view.close()
 
-    def _view(self, request: web.Request) -> View:
+    def _view(self, request: web.Request) -> SourceView:
         number = int(request.match_info.get("view", 1))
         if not 1 <= number <= len(self.views):
             raise web.HTTPNotFound

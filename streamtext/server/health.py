@@ -7,7 +7,7 @@ from aiohttp import web
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, CollectorRegistry, ProcessCollector, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 
-from streamtext.server.view import View
+from streamtext.server.view import SourceView
 
 METRICS = {
     "up": (GaugeMetricFamily, "source_up", "1 while the source is being read."),
@@ -32,7 +32,7 @@ class Delivery(Protocol):
 class Health:
     """Everything is looked up when it is asked for, so the frames pay nothing for it."""
 
-    def __init__(self, views: Sequence[View], deliveries: Sequence[Delivery]) -> None:
+    def __init__(self, views: Sequence[SourceView], deliveries: Sequence[Delivery]) -> None:
         self._views, self._deliveries = views, deliveries
         self._registry = CollectorRegistry()
         self._registry.register(self)

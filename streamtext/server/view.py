@@ -18,7 +18,7 @@ from streamtext.server.messages import Messages
 REPORT_INTERVAL = 0.5
 
 
-class View:
+class SourceView:
     """An output. It only notes each result; pictures are drawn and encoded when somebody asks for them."""
 
     def __init__(self, number: int, run: str, runner: Runner, messages: Messages, events: Messages) -> None:

@@ -71,7 +71,7 @@ class Playlist:
                 with response:
                     return io.BytesIO(decrypted(response.read(), options["key"], options["iv"]))
             if not response.peek(1).startswith(b"#") or response.length == 16:  # a key may begin with any byte
-                return Segment(response, self._fail)
+                return SegmentBody(response, self._fail)
             with response:
                 text = response.read(LARGEST_PLAYLIST).decode(errors="surrogateescape").replace("\r", "")
             # FFmpeg is not told of redirections, so it could not resolve a relative address.
@@ -99,7 +99,7 @@ class Playlist:
         self.on_failure()
 
 
-class Segment:
+class SegmentBody:
     """A response that ends, and calls `fail`, where it would raise."""
 
     def __init__(self, response: http.client.HTTPResponse, fail: Callable[[Exception], None]) -> None:

@@ -18,7 +18,7 @@ TEXT = Outcome(b"text", has_content=True)
 
 
 def verdict(folder, name, stamp="stamp", job=JOB, **options):
-    found = OutputFolder(folder, job, **options).verdict_before(folder / name, stamp, lambda: True)
+    found = OutputFolder(folder, job, **options).disposition_before(folder / name, stamp, lambda: True)
     return found and found.word
 
 

@@ -8,7 +8,7 @@ from streamtext.detection.papers.mgd import MgdDetector
 from streamtext.detection.papers.mgd.candidates import bands, recovered, runs, split
 from streamtext.detection.papers.mgd.integration import detection, integrate
 from streamtext.detection.papers.mgd.layers import cluster_levels, layer_image
-from streamtext.detection.papers.mgd.letters import Row, bounds, fitted
+from streamtext.detection.papers.mgd.letters import LetterRow, bounds, fitted
 from streamtext.frame import Frame
 from streamtext.geometry import Box
 from tests.lettering import plain, write
@@ -27,7 +27,7 @@ def agree(one, other):
 
 def row(lefts, top=0, height=10):
     letters = np.array([(left, top, left + 6, top + height) for left in lefts], float)
-    return Row(bounds(letters), letters, ())
+    return LetterRow(bounds(letters), letters, ())
 
 
 def test_mgd_of_one_stroke():

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from streamtext.detection.papers.mser.features import COLOUR, GEOMETRY, GRADIENT, STROKE, Description, describe
-from streamtext.detection.papers.mser.regions import MOST_REGIONS, Region, extract
+from streamtext.detection.papers.mser.regions import MOST_REGIONS, ExtremalRegion, extract
 from streamtext.detection.papers.mser.retrieval import counterpart_lines, grouped, with_single_characters
 from streamtext.detection.papers.mser.strokes import FRAME, contour, holes, rays, skeleton
 from tests.clips import blank, with_text
@@ -21,7 +21,7 @@ def described(mask, ground=None):
     picture = blank(100, 100, (0, 0, 0)) if ground is None else ground
     height, width = mask.shape
     picture[10 : 10 + height, 10 : 10 + width][mask > 0] = 255
-    return describe([Region(np.array([10, 10, 10 + width, 10 + height], np.int32), mask, 255)], picture)
+    return describe([ExtremalRegion(np.array([10, 10, 10 + width, 10 + height], np.int32), mask, 255)], picture)
 
 
 def regions(boxes, colours=None, holes=None, **columns):

@@ -86,15 +86,13 @@ def regularity(lines: Lines) -> Floats:
     )
 
 
-class Row(NamedTuple):
-    """A line that has been accepted."""
-
+class AcceptedLine(NamedTuple):
     box: Box
     members: Floats  # the boxes of its characters
     bright: bool
     confidence: float
 
-    def lengthened(self, other: "Row") -> "Row":
+    def lengthened(self, other: "AcceptedLine") -> "AcceptedLine":
         """With those characters of `other` that stand where it has none."""
         new, old = other.members[:, None], self.members
         shared = (np.minimum(new[..., 2], old[:, 2]) - np.maximum(new[..., 0], old[:, 0])).clip(0).sum(1)
@@ -108,15 +106,15 @@ def merged(lines: Lines, confidences: Floats, scale: float, picture: Box) -> lis
     They were found in a copy `scale` times the size of the `picture`, and are given in its own pixels.
     """
     boxes, bright = lines.boxes, means(lines.characters.contrasts, lines.numbers) > 0
-    kept: list[Row] = []
+    kept: list[AcceptedLine] = []
     for number in np.argsort(-confidences, kind="stable")[: np.count_nonzero(confidences > 0)]:
         members = lines.characters.boxes[lines.numbers == number]
-        row = Row(Box(*boxes[number].tolist()), members, bright[number], confidences[number])
+        row = AcceptedLine(Box(*boxes[number].tolist()), members, bright[number], confidences[number])
         rivals = [index for index, other in enumerate(kept) if collide(row.box, other.box)]
         if not rivals:
             kept.append(row)
         elif all(same_row(row.box, kept[index].box) and row.bright == kept[index].bright for index in rivals):
-            kept[rivals[0]] = reduce(Row.lengthened, [*(kept[index] for index in rivals), row])
+            kept[rivals[0]] = reduce(AcceptedLine.lengthened, [*(kept[index] for index in rivals), row])
             kept = [other for index, other in enumerate(kept) if index not in rivals[1:]]
     found = []
     for row in kept:

@@ -13,7 +13,7 @@ from streamtext.detection.papers import drawing
 from streamtext.detection.papers.mgd.candidates import candidates
 from streamtext.detection.papers.mgd.integration import detection, integrate
 from streamtext.detection.papers.mgd.layers import LAYERS, cluster_levels, layer_image
-from streamtext.detection.papers.mgd.letters import Row, rows
+from streamtext.detection.papers.mgd.letters import LetterRow, rows
 from streamtext.detection.papers.svm import WEIGHTS, Svm
 from streamtext.detection.papers.verification import confidences
 from streamtext.frame import Frame
@@ -31,7 +31,7 @@ def working_size(frame: Frame) -> tuple[Frame, int]:
     return (Frame(frame.level(halvings)) if halvings else frame), 2**halvings
 
 
-def line_features(found: Sequence[Row], textures: NDArray[np.floating]) -> NDArray[np.float64]:
+def line_features(found: Sequence[LetterRow], textures: NDArray[np.floating]) -> NDArray[np.float64]:
     return np.array([(*row.shape, texture) for row, texture in zip(found, textures, strict=True)])
 
 
@@ -47,7 +47,7 @@ class MgdDetector:
         lines = integrate(found, self.verify(frame.luma, found))
         return [detection(line, frame.box).scaled(factor) for line in lines]
 
-    def verify(self, luma: Image, found: Sequence[Row]) -> NDArray[np.float32]:
+    def verify(self, luma: Image, found: Sequence[LetterRow]) -> NDArray[np.float32]:
         """Positive for text: the vote of the texture windows, weighed together with the shape of the letters."""
         textures = confidences(self.texture, luma, [row.box for row in found])
         return self.line.decide(line_features(found, textures))

@@ -14,7 +14,7 @@ WORKING_HEIGHT = 20
 LEAST_ENCLOSED = 0.5
 
 
-class Row(NamedTuple):
+class LetterRow(NamedTuple):
     """Letters side by side. `shape` holds measures of how much they look like a line of text."""
 
     box: Box
@@ -32,9 +32,9 @@ class Blobs(NamedTuple):
     ink: Image
 
 
-def rows(luma: Image, candidates: Iterable[Box]) -> list[Row]:
+def rows(luma: Image, candidates: Iterable[Box]) -> list[LetterRow]:
     """Each row once; the last measure of its shape tells how many candidates led to it."""
-    by_box: dict[Box, list[Row]] = {}
+    by_box: dict[Box, list[LetterRow]] = {}
     for candidate in candidates:
         for row in fitted(luma, candidate):
             by_box.setdefault(row.box, []).append(row)
@@ -42,7 +42,7 @@ def rows(luma: Image, candidates: Iterable[Box]) -> list[Row]:
     return [row._replace(shape=(*row.shape, np.log(count))) for row, count in best]
 
 
-def fitted(luma: Image, candidate: Box) -> Iterator[Row]:
+def fitted(luma: Image, candidate: Box) -> Iterator[LetterRow]:
     """Thresholds the surroundings at the candidate's own Otsu level, and chains the blobs that are level with it."""
     wanted = candidate.grown(2.5 * candidate.height, 0.6 * candidate.height).snapped()
     view = wanted.clipped(Box.of(luma))
@@ -72,7 +72,7 @@ def fitted(luma: Image, candidate: Box) -> Iterator[Row]:
             alone = areas.sum() / cv2.countNonZero(blobs.ink[around.grown(3, 3).slices])
             sizes = np.log([contrast + 1, box.height, box.height / candidate.height])
             shape = (blobs.enclosed, two_toned, alone, *sizes, *regularity(letters, areas, around))
-            yield Row(box, letters / scale + origin, shape)
+            yield LetterRow(box, letters / scale + origin, shape)
 
 
 def enclosed_blobs(ink: Image, core: Box, limits: Box) -> Blobs:

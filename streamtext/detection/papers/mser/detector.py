@@ -13,7 +13,7 @@ from streamtext.detection.papers import drawing
 from streamtext.detection.papers.grouping import Flags, Floats
 from streamtext.detection.papers.lines import Lines, merged, padded, regularity
 from streamtext.detection.papers.mser.features import Description, describe
-from streamtext.detection.papers.mser.regions import Region, extract
+from streamtext.detection.papers.mser.regions import ExtremalRegion, extract
 from streamtext.detection.papers.mser.retrieval import counterpart_lines, few_holes, grouped, with_single_characters
 from streamtext.detection.papers.svm import WEIGHTS, Svm
 from streamtext.detection.papers.verification import confidences
@@ -91,7 +91,7 @@ class MserDetector:
         }
 
 
-def fates(luma: Image, regions: Sequence[Region], sorting: Sorting, shown: Flags) -> Image:
+def fates(luma: Image, regions: Sequence[ExtremalRegion], sorting: Sorting, shown: Flags) -> Image:
     """Regions dropped in red, retrieved as a line in yellow, retrieved as a character in blue, classified in green."""
     canvas, steps = drawing.faded(luma), np.sum(sorting, axis=0)
     for step, colour in enumerate((drawing.RED, drawing.YELLOW, drawing.BLUE, drawing.GREEN)):

@@ -9,7 +9,7 @@ import numpy as np
 from numba import njit
 
 from streamtext.detection.papers.grouping import Characters, Flags, Floats, Indices
-from streamtext.detection.papers.mser.regions import Region
+from streamtext.detection.papers.mser.regions import ExtremalRegion
 from streamtext.detection.papers.mser.strokes import FRAME, contour, holes, rays, skeleton
 from streamtext.geometry import Image, resized
 
@@ -34,7 +34,7 @@ class Description(NamedTuple):
         return self._replace(characters=self.characters._replace(evidence=evidence))
 
 
-def describe(regions: Sequence[Region], bgr: Image) -> Description:
+def describe(regions: Sequence[ExtremalRegion], bgr: Image) -> Description:
     rows = np.array([measure(normalised(region.mask), region.box, bgr) for region in regions]).reshape(-1, 17)
     characters = Characters(
         boxes=np.array([region.box for region in regions], float).reshape(-1, 4),

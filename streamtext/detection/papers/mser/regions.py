@@ -31,13 +31,13 @@ class Finder(threading.local):
 FINDER = Finder()
 
 
-class Region(NamedTuple):
+class ExtremalRegion(NamedTuple):
     box: NDArray[np.int32]  # x0, y0, x1, y1
     mask: Image  # the size of the box; 1 inside the region
     contrast: float  # positive if it is brighter than its ground
 
 
-def extract(luma: Image) -> list[Region]:
+def extract(luma: Image) -> list[ExtremalRegion]:
     """The regions that are darker or brighter than their ground, by falling contrast."""
     framed = cv2.copyMakeBorder(luma, 1, 1, 1, 1, cv2.BORDER_REPLICATE)  # OpenCV leaves out the outermost pixels
     pixels, rectangles = FINDER.mser.detectRegions(framed)
@@ -54,7 +54,9 @@ def extract(luma: Image) -> list[Region]:
     # A blurred edge is stable at many thresholds. The one where it is steepest stands for them all.
     order = np.argsort(-abs(steps), kind="stable")[: np.count_nonzero(abs(steps) >= LEAST_CONTRAST)]
     order = order[distinct(boxes[order].astype(float), steps[order] > 0, SAME_BOX, MOST_REGIONS)]
-    return [Region(boxes[index], painted(pixels[index], boxes[index])[1:-1, 1:-1], steps[index]) for index in order]
+    return [
+        ExtremalRegion(boxes[index], painted(pixels[index], boxes[index])[1:-1, 1:-1], steps[index]) for index in order
+    ]
 
 
 @njit(cache=True, nogil=True)
