@@ -125,6 +125,11 @@ def test_a_wrong_name_stays_with_its_reason_and_stops_the_saving(match, page, pa
         for message in (home.locator(".message"), page.locator("#problem")):
             expect(message).to_be_in_viewport(ratio=1)
         assert home.locator(".message").bounding_box()["y"] < page.locator("#footer").bounding_box()["y"]
+    page.locator("#footer").evaluate("footer => footer.style.minHeight = '400px'")
+    page.wait_for_function(
+        "message => message.getBoundingClientRect().bottom <= footer.getBoundingClientRect().top",
+        arg=home.locator(".message").element_handle(),
+    )
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     page.keyboard.press("Escape")
     expect(home.get_by_label("Name")).to_have_value("home")

@@ -31,6 +31,12 @@ async function find() {
   await ask("PUT", "layout", { ...(drawn.length ? model.layout : viewpoint), fields: Object.fromEntries([...drawn, ...found]) });
 }
 
+/** On a phone the footer lies over the list, and grows with what it says. The row being typed in stays clear of it. */
+function uncoverRow() {
+  document.documentElement.style.scrollPaddingBottom = `${byId("footer").offsetHeight}px`;
+  document.activeElement.closest("#fields li:has(input:focus)")?.scrollIntoView({ block: "nearest" });
+}
+
 async function save() {
   for (const name of model.typedNames.keys()) rename(name);
   await inTurn(async () => {
@@ -38,6 +44,7 @@ async function save() {
     if (unnamed === undefined) return (await ask("POST", "layout/save")) && update(void model.removed.clear());
     refuse(`Not saved: mend the name of ${unnamed}, or press Escape in it.`);
     rowOf(unnamed).querySelector(".title").focus();
+    uncoverRow();
   });
 }
 
@@ -108,6 +115,7 @@ on("reset", async () => {
   byId("sport").append(...Object.keys(sports).map((name) => new Option(name)));
   update({ sports });
 });
+for (const id of ["footer", "fields"]) new ResizeObserver(uncoverRow).observe(byId(id));
 addEventListener("pagehide", () => stopPlaying?.());
 
 connect();
