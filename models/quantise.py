@@ -187,7 +187,8 @@ def main() -> None:
         "locator": [pictures.draw()[0] for _ in range(150)],
     }
     for name, planes in inputs.items():
-        if CONTRIB not in {node.domain for node in onnx.load(path := folder / f"{name}.onnx").graph.node}:
+        path = folder / f"{name}.onnx"
+        if CONTRIB not in {node.domain for node in onnx.load(path).graph.node}:  # else it has been done
             quantise(path, [plane.astype(np.float32)[None, None] for plane in planes])
 
 
