@@ -46,6 +46,11 @@ class Glance(NamedTuple):
         return self.legibility * sum(map(str.isalpha, self.reading.text or ""))
 
     @property
+    def in_words(self) -> float:
+        """The share of its letters that are in listed words."""
+        return commonness(self.reading.text or "")[0]
+
+    @property
     def turn(self) -> Turn:
         """Chinese and Japanese that run downwards are columns, which stand upright."""
         turn, column = Turn.of(self.view.quad), Turn(STEPS // 4)
@@ -67,8 +72,10 @@ class PictureReader:
         region, cascade = region_of(frame, self._settings), self._cascade.fresh()
         part = frame.cropped(region)
         glances = self._glances(part, cascade)
-        witnesses = list(islice(glances, WITNESSES))
-        turn = prevailing([each.turn for each in witnesses], [each.letters for each in witnesses])
+        witnesses = voters = list(islice(glances, WITNESSES))
+        if any(each.turn.mirrored for each in witnesses):  # a mirror leaves enough letters for junk to outvote words
+            voters = [each for each in witnesses if each.turn.mirrored or min(each.legibility, each.in_words) > SURE]
+        turn = prevailing([each.turn for each in voters], [each.letters for each in voters])
         if turn != Turn() and self._may_turn:
             righted, cascade = Righted(part, turn), cascade.fresh()
             lines = [line.mapped(righted.restored) for line in lines_of(self._glances(righted.frame, cascade), cascade)]
@@ -97,9 +104,10 @@ class PictureReader:
     def _glances(self, frame: Frame, cascade: Cascade) -> Iterator[Glance]:
         """The longest lines first. They tell which script to expect, and how readily to try other ways up."""
         least_score, enough = SURELY_TEXT, SURE
-        for found in sorted(self.detector.detect(frame), key=lambda line: -line.score * aspect(line.quad)):
+        lines = sorted(self.detector.detect(frame), key=lambda line: -line.score * aspect(line.quad))
+        for found in lines:
             glance = given = glance_at(frame, found, found.quad, cascade)
-            if cascade.quick and found.score > least_score and given.legibility < enough:
+            if cascade.quick and (found is lines[0] or found.score > least_score) and given.legibility < enough:
                 glance = best_way(given, cascade)
             if glance is not given:
                 least_score = LIKELY
@@ -127,9 +135,9 @@ def best_way(given: Glance, cascade: Cascade) -> Glance:
     """Upside down or mirrored, if it reads better that way, beyond doubt, and as words: a code may be anything."""
     frame, detection, *_ = given
     others = (glance_at(frame, detection, quad, cascade) for quad in other_ways(detection.quad))
-    least = max(given.letters + 1, CLEAR_LETTERS)
+    least = max(given.letters * given.in_words + 1, CLEAR_LETTERS)
     better = (other for other in others if other.legibility > SURE and other.letters > least)
-    return next((other for other in better if commonness(other.reading.text or "")[0]), given)
+    return next((other for other in better if other.in_words), given)
 
 
 def lines_of(glances: Iterable[Glance], cascade: Cascade) -> Iterator[Line]:

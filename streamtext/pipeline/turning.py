@@ -12,7 +12,7 @@ from streamtext.frame import Frame
 from streamtext.geometry import Box, Image, Quad
 
 STEPS = 8  # in a whole turn; the locator minds no tilt of up to half a step
-CLEAR_LETTERS = 3  # fewer may spell something either way up, as NO and ON do
+CLEAR_LETTERS = 2.75  # three, surely read; fewer may spell something either way up, as NO and ON do
 SLANT_MARGIN = 0.15  # of a box's height, above and below a line that runs across it at a slant
 PARAGRAPH = 40  # letters; fewer are found well enough a step from upright
 

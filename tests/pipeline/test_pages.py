@@ -62,6 +62,11 @@ def test_boxes_lie_where_the_text_is_in_the_file(flip):
     assert first.words[0].box == pytest.approx((x, y, x + width, y + height), abs=7)
 
 
+@pytest.mark.parametrize("rows", [["END"], ["DC 31", "CELL"], ["ARE NOT 70"]])
+def test_a_short_sign_is_read_in_a_mirror(rows):
+    assert [line.text for line in read(page(400, 200, paragraph(rows, 40, 40, 36), 36)[:, ::-1])] == rows
+
+
 def test_one_line_upside_down_among_upright_ones_is_read_too():
     upright = page(500, 120, paragraph(prose(1, 2, words=5), 30, 20, 24), 24)
     lines = read(np.vstack([upright, page(500, 80, [("Handle with care", 30, 20)], 24)[::-1, ::-1]]))
