@@ -2,22 +2,22 @@
 
 import math
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 
 from streamtext.event import Result, Track
 from streamtext.frame import Frame
-from streamtext.geometry import Box, Point, overlaps
+from streamtext.geometry import Box, Point, Quad, overlaps
 from streamtext.jobs.speech.gaps import SAME_PLACE, gaps_in, is_erased
 from streamtext.jobs.speech.memory import is_same_line
 from streamtext.jobs.speech.sign import PATIENCE, Sign
-from streamtext.jobs.speech.watched import WatchedLine
-from streamtext.jobs.speech.wording import is_within
+from streamtext.jobs.speech.watched import WITHIN, WatchedLine
+from streamtext.jobs.speech.wording import sound
 from streamtext.layout import blocks_of
 from streamtext.tracking.tracker import SUCCESSION
 
 LINGERING = 3.0  # seconds for which a sign that has gone is expected back in its place
-WITHIN = 0.7  # overlap
 SOONEST = 0.06  # seconds between two searches for gaps
 
 
@@ -71,10 +71,15 @@ class Scene:
         return [(line, line.text) for line in (*self._tracked.values(), *self._missing)]
 
     def _group(self) -> None:
+        self._missing = [old for old in self._missing if not any(is_back(old, new) for new in self._tracked.values())]
         lines = [*self._tracked.values(), *self._missing]
         signs = [Sign(block.rows) for block in blocks_of(lines)]
         self.signs = [sign for sign in signs if sign.in_view]
         self._lost += [sign for sign in signs if not sign.in_view]
+        for sign, old in product(self.signs, self._lost):
+            if len(sign.read) < len(old.read) and sign.box.grown(0, sign.read[0].quad.height).overlap(old.box):
+                for line in sign.news:  # what hid the old sign may be passing, and have freed only some of it
+                    line.partial = True
 
     def _carry_missing(self, places: dict[WatchedLine, Point], region: Box, now: float) -> None:
         """They move with the rest of their sign. One that was erased has left it, and the rest is a new sign."""
@@ -102,33 +107,36 @@ class Scene:
         gone = [*self._missing, *(old for sign in self._lost for old in sign.read if old.gone is not None)]
         earlier = [old for old in gone if old.track_id == track.id or old.quad.overlap(track.quad) > SAME_PLACE]
         self._missing = [old for old in self._missing if old not in earlier]
-        if not (line.text and (earlier := [old for old in earlier if old.text])):
+        if not line.text:
             return line
-        same, old = (
-            next((old for old in earlier if old.track_id == track.id or is_same_line(old, line)), None),
-            earlier[0],
-        )
-        if same:
-            self._regain(same, earlier, frame)
+        earlier = [old for old in earlier if old.text]
+        if same := next((old for old in earlier if old.track_id == track.id or is_same_line(old, line)), None):
+            self._regain(same, track.quad, earlier, frame)
             return same
-        line.added = False
-        if not replaces and old.said and is_within(line.text, old.said):  # something hides the rest
-            line.said = old.said
+        if not replaces:
+            wholes = [old for old in (*gone, *self._tracked.values()) if old.said and line.lies_within(old)]
+            line.expect([old.said for old in (*earlier, *wholes) if old.said])
+        if line.said or not earlier:
             return line
+        old, line.added, line.partial = earlier[0], False, not (replaces or line.clear)  # it may be half hidden
         # What went together with the old line belonged to the old sign.
         self._missing = [other for other in self._missing if abs((other.gone or 0) - (old.gone or 0)) > SUCCESSION]
         if replaces and track.start > self._began + SUCCESSION:
             line.succeed(old)
         return line
 
-    def _regain(self, line: WatchedLine, displaced: list[WatchedLine], frame: Frame) -> None:
+    def _regain(self, line: WatchedLine, quad: Quad, displaced: list[WatchedLine], frame: Frame) -> None:
         """With one line of a lost sign back, the others are expected too, unless new lines stand in their places."""
         if sign := next((sign for sign in self._lost if line in sign.lines), None):
             self._lost = [other for other in self._lost if line not in other.lines]
             line.changed = frame.time  # it must stand anew
+            if any(other is not line and other in displaced for other in sign.read):
+                line.said = ""  # it stands where another of its lines did, so this may be another sign
             others = [other for other in sign.read if other.gone is not None and other not in displaced]
             if not any(other.quad.overlap(new.quad) > SAME_PLACE for other in others for new in self._tracked.values()):
+                shift = np.subtract(quad.box.centre, line.quad.box.centre).tolist()
                 for other in others:
+                    other.quad = other.quad.moved(*shift)
                     other.gone, other.erased, other.hidden = frame.time, is_erased(other, frame), True
                     self._missing.append(other)
 
@@ -139,6 +147,11 @@ def without_pieces(tracks: Sequence[Track]) -> list[Track]:
     lengths = np.array([quad.length for quad in quads])
     pieces = ((overlaps(quads, quads) > WITHIN) & (lengths[:, None] < lengths)).any(1)
     return [track for track, is_piece in zip(tracks, np.atleast_1d(pieces), strict=True) if not is_piece]
+
+
+def is_back(old: WatchedLine, new: WatchedLine) -> bool:
+    """Whether a piece of `old` has grown into all of it, under a track of its own."""
+    return bool(old.text) and sound(old.text or "") == sound(new.text or "") and old.quad.overlap(new.quad) > SAME_PLACE
 
 
 def wants_search(sign: Sign, now: float) -> bool:

@@ -11,15 +11,14 @@ from streamtext.jobs.speech.wording import (
     PROBABLY,
     UNREADABLE,
     corrected_numbers,
-    is_within,
     sayable,
     sound,
     spelled,
 )
 from streamtext.layout import Block
 
-# Seconds without a change: for a line changed in place, for a new sign, and for one that is being typed.
-SWITCHED, STANDING, TYPING = 0.08, 0.22, 0.9
+# Seconds without a change: for a line changed in place, for a new sign, and for one that may be partial.
+SWITCHED, STANDING, GROWING = 0.08, 0.22, 0.9
 PATIENCE = 1.0  # seconds for which a line that is seen but not read, or is hidden, is waited for
 LONG = 160  # characters; a longer block is a board or a page, and is not read out again for one row
 
@@ -52,14 +51,14 @@ class Sign(Block[WatchedLine]):
     @property
     def due(self) -> float:
         """From when it stands, if nothing more happens to it."""
-        unsaid = [line for line in self.read if not is_heard(line)]
+        unsaid = [line for line in self.read if not line.is_heard]
         if any(line.cut for line in self.read):
             return math.inf
         is_addition = any(line.added and line.said is None for line in unsaid) and any(line.said for line in self.read)
         if len(self.read) < len(self.lines) or is_addition:  # for an addition, all of it must be heard again
             wait = PATIENCE
-        elif any(line.typed for line in unsaid):
-            wait = TYPING
+        elif any(line.partial for line in unsaid):
+            wait = GROWING
         elif not all(line.sure for line in unsaid):
             wait = REREADING
         else:
@@ -76,7 +75,7 @@ class Sign(Block[WatchedLine]):
     @property
     def news(self) -> list[WatchedLine]:
         """The lines that the listener lacks. A doubtful reading does not displace one that was said."""
-        return [line for line in self.read if not is_heard(line) and (line.sure or not line.said or has_grown(line))]
+        return [line for line in self.read if not line.is_heard and (line.sure or not line.said or has_grown(line))]
 
     def away(self, now: float) -> float:
         """For how long it has been out of view; negative if it is in view."""
@@ -115,16 +114,12 @@ class Sign(Block[WatchedLine]):
         for line in self.read:
             if line.replaced:
                 line.replaced.said = None  # it will be news if it comes back
-            line.said, line.replaced, line.typed = line.text, None, False
+            line.said, line.replaced, line.partial, line.expected = line.text, None, False, []
 
 
 def is_blot(line: WatchedLine) -> bool:
     """Whether it is a gap that may well be an emblem or a pattern. It is waited for, but not mentioned."""
     return not line.text and line.gone is not None and not line.confidence
-
-
-def is_heard(line: WatchedLine) -> bool:
-    return bool(line.said and line.text and is_within(line.text, line.said))
 
 
 def has_grown(line: WatchedLine) -> bool:

@@ -7,7 +7,7 @@ from typing import Literal, get_args
 from streamtext.event import Text, Track
 from streamtext.geometry import Box, Image, Quad
 from streamtext.jobs.speech.legibility import has_certain_numbers, is_upside_down
-from streamtext.jobs.speech.wording import is_within, keys, only_numbers_differ, sound
+from streamtext.jobs.speech.wording import is_piece_of, is_within, keys, only_numbers_differ, shares_an_end, sound
 
 Edge = Literal["left", "right", "top", "bottom"]
 EDGES: tuple[Edge, ...] = get_args(Edge)
@@ -18,6 +18,8 @@ REREADING = 0.45  # seconds in which the pipeline searches again, and may better
 ROOM = 2.0  # line heights from an edge, beyond which no further line of a sign can be out of sight
 ENTERING = 1.5  # seconds for which a line at the very edge must have come no further in
 RESTLESS = 2.5  # seconds between two changes of a number
+LETTER = 0.25  # line heights of a narrow letter
+WITHIN = 0.7  # overlap
 STEP = 0.1  # line heights that count as coming further in
 
 
@@ -48,16 +50,20 @@ class WatchedLine:
     said: str | None = None
     """The reading that the listener has. It is empty if the line is to be said again."""
     replaced: "WatchedLine | None" = None
+    expected: list[str] = field(default_factory=list)
+    """What was said of the lines that it may be a piece of."""
     added: bool = True
     """Whether no other line was in its place just before."""
-    typed: bool = False
-    """Whether it has been seen to grow."""
+    partial: bool = False
+    """Whether more of it may be on the way: it has grown, has lost an end, or stands where a larger sign did."""
     restless: bool = False
     """Whether its numbers change all the time, as a clock's do."""
     entered: float = -math.inf
     """From when it will have stopped coming into the picture."""
     _renumbered: float = -math.inf
     _whole: bool = False
+    _length: float = 0.0
+    """The greatest that its quad has had."""
     _rooms: dict[Edge, float] = field(default_factory=dict)
 
     @property
@@ -67,6 +73,10 @@ class WatchedLine:
     @property
     def likely(self) -> bool:
         return self.confidence >= LIKELY ** len(keys(self.text or ""))
+
+    @property
+    def is_heard(self) -> bool:
+        return bool(self.said and self.text and (is_piece_of if self.partial else is_within)(self.text, self.said))
 
     def read(self, reading: Text, crop: Image, now: float) -> None:
         before, text = self.text, reading.text
@@ -80,8 +90,9 @@ class WatchedLine:
         self.text = text = text if legible else None
         self.sure = bool(text and (self.clear or has_certain_numbers(crop, text)))
         if sound(text or "") != sound(before or ""):
-            self.typed |= is_typed_on(before, text)
+            self.partial |= is_typed_on(before, text)
             self.changed, self._whole = now, False
+            self._resume()
 
     def place(self, quad: Quad, region: Box, now: float) -> None:
         self.quad, touched = quad, edges_touched(quad, region)
@@ -95,7 +106,7 @@ class WatchedLine:
 
     def follow(self, track: Track, region: Box, now: float) -> None:
         """The nearer it is to an edge, the longer it must have come no further in: a line may follow it."""
-        self.gone, self.track_id = None, track.id
+        self.gone, self.track_id, self._length = None, track.id, max(self._length, track.quad.length)
         self.read(track, track.crop, now)
         self.place(track.quad, region, now)
         unit = min(track.quad.height, region.height / 8)
@@ -106,16 +117,39 @@ class WatchedLine:
                 wait = ENTERING * (1 - room / ROOM)
                 self.entered = max(self.entered, now + (wait if track.moving else min(wait, REREADING)))
 
+    def lies_within(self, old: "WatchedLine") -> bool:
+        """Whether it is shorter than `old` has been, and in its place. A quad covers only what shows of a line."""
+        if self.quad.length > old._length - LETTER * old.quad.height:
+            return False
+        return old.quad.padded((old._length - old.quad.length) / old.quad.height, 0).overlap(self.quad) > WITHIN
+
+    def expect(self, heard: list[str]) -> None:
+        """Something may hide the rest of a line that was `heard` here. If so, what shows of it is no news."""
+        self.expected = heard
+        self._resume()
+
     def succeed(self, old: "WatchedLine") -> None:
         """It has taken the place of `old`, so it has not come in from anywhere."""
         self._rooms, self.entered = old._rooms, old.entered
-        self.typed = is_typed_on(old.text, self.text)
+        is_clipped = self.lies_within(old) and shares_an_end(self.text or "", old.text or "")
+        self.partial = is_typed_on(old.text, self.text) or is_clipped or (old.partial and not old.clear)
+        self.expected = old.expected
         self.replaced = old if old.said or not old.replaced else old.replaced
         old.replaced = None
+        self._resume()
         if only_numbers_differ(old.text or "", self.text or ""):
             self._renumbered, self.restless = self.changed, self.changed - old._renumbered < RESTLESS
         if self.restless:  # a clock never stands, and must not keep its sign from being said
             self.changed, self.checked = old.changed, old.checked
+
+    def _resume(self) -> None:
+        """Takes up what the listener has, once it turns out to be that line or a piece of it."""
+        if not self.text or self.said is not None:
+            return
+        if self.replaced and sound(self.replaced.said or "") == sound(self.text):
+            self.said, self.replaced = self.replaced.said, None
+        elif whole := next((said for said in self.expected if is_piece_of(self.text, said)), None):
+            self.said, self.replaced, self.partial = whole, None, True
 
 
 def is_typed_on(before: str | None, text: str | None) -> bool:

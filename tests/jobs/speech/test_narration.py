@@ -40,6 +40,21 @@ def test_a_change_made_while_looking_away_is_said():
         assert listener.sees(sign(text)) + listener.sees(AWAY, 1.3) == [text]
 
 
+def test_a_number_that_loses_a_figure_while_looking_away_is_said():
+    listener = Listener()
+    for text in ("Gate 12", "Gate 1"):
+        assert listener.sees(with_text(WALL, text, (120, 70), 36), 1.5) + listener.sees(AWAY, 1.3) == [text]
+
+
+@pytest.mark.parametrize("way", [1, -1])
+def test_no_part_of_a_line_is_said_while_something_passes_over_it(way):
+    listener, picture = Listener(), sign("UNSAFE WATER")
+    assert listener.sees(picture) == ["UNSAFE WATER"]
+    for start in range(0, picture.shape[1], 12)[::way]:
+        (hidden := picture.copy())[:, start : start + 90] = 70, 80, 110
+        assert all(len(text) >= len("UNSAFE WATER") for text in listener.sees(hidden, 2 / RATE))
+
+
 def test_two_signs_with_the_same_words_are_two_texts():
     listener, both = Listener(), sign("Toilets", "", "", "Toilets")
     assert listener.sees(sign("Toilets")) + listener.sees(both) == ["Toilets", "Toilets"]
@@ -98,7 +113,7 @@ def test_a_line_that_has_grown_is_said_whole_even_if_it_is_read_less_well():
 def test_a_sign_that_shares_a_line_with_an_earlier_one_is_said_whole_and_repeated_whole():
     listener = Listener()
     for rows in ("DO NOT", "TOUCH"), ("DO NOT", "ENTER"), ("ENTER",):
-        assert listener.sees(sign(*rows)) + listener.sees(AWAY, 1.5) == [" ".join(rows)] == listener.asks("repeat")
+        assert listener.sees(sign(*rows), 1.2) + listener.sees(AWAY, 1.5) == [" ".join(rows)] == listener.asks("repeat")
 
 
 def test_typed_dialogue_is_said_once_it_stands():
