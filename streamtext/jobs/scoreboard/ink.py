@@ -1,5 +1,6 @@
 """Cuts a field out of the picture, and tells its lit strokes from ground, glow and unlit cells."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 import cv2
@@ -12,6 +13,8 @@ MARGIN = 6
 WIDEST_STROKE = 19
 LIT = 0.45  # of the strongest stroke; unlit cells stay under it
 UNLIT = 0.2
+PEELS = 3  # times that the surroundings are taken off, and the contrast measured anew on what is left
+LIGHT_PRIOR = 0.7  # most strokes are light
 FAINTEST = 14  # grey levels
 SLOPES = np.linspace(-0.4, 0.4, 21)
 LEVELLED = 0.85  # of its height: what a row must shrink to when sheared, to count as slanted
@@ -47,28 +50,22 @@ class Ink:
         """Whether the strokes are lighter than the ground."""
         self.strip = strip if self.light else 255 - strip
         raised = cv2.subtract(self.strip, opened(self.strip, WIDEST_STROKE))
+        for _ in range(PEELS):
+            self._threshold(raised)
+            if (around := surroundings(self.mask)) is None:
+                break
+            self.mask[around > 0] = 0
+            around = cv2.dilate(around, None, iterations=2) > self.mask
+            raised[around], self._strokes[around] = 0, 0
+        self.box = bounds(self.mask)
+
+    def _threshold(self, raised: Image) -> None:
         inner = cv2.blur(raised, (3, 3))[MARGIN:-MARGIN, MARGIN:-MARGIN]
         self.contrasts = np.array([plane.max() for plane in cv2.split(inner)], np.float32)
         self._channel = int(self.contrasts.argmax())
         self.contrast = float(self.contrasts[self._channel])
         self._strokes = cv2.convertScaleAbs(raised[..., self._channel], alpha=255 / max(self.contrast, 1))
         self.mask = (self._strokes > LIT * 255).view(np.uint8)
-        self.box = bounds(self.mask)
-        inside = Box.of(self.mask).grown(-MARGIN, -MARGIN)
-        if self.box.clipped(inside) != self.box:
-            self._drop_surroundings(inside)
-            self.box = bounds(self.mask)
-
-    def _drop_surroundings(self, inside: Box) -> None:
-        """Leaves out neighbours that reach into the margin, and the rules and frames that cross the strip."""
-        rows, columns = self.mask.shape
-        for outline in cv2.findContours(self.mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
-            part = bounds(outline)
-            if part.height == rows or part.width == columns or part.clipped(inside).area < 0.5 * part.area:
-                piece = cv2.floodFill(self.mask.copy(), None, outline[0, 0].tolist(), 2, flags=8)[1] == 2
-                piece &= self.mask > 0
-                self.mask[piece] = 0
-                self._strokes[cv2.dilate(piece.view(np.uint8), None) > 0] = 0
 
     @property
     def clean(self) -> Image:
@@ -107,20 +104,48 @@ class Ink:
         )
 
 
+def surroundings(mask: Image) -> Image | None:
+    """The part of `mask` that is not the field's own writing, if any: neighbours, labels, rules and frames."""
+    outlines, links = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    parts = {bounds(outline): outline[0, 0].tolist() for at, outline in enumerate(outlines) if links[0, at, 3] < 0}
+    (rows, columns), inside = mask.shape, Box.of(mask).grown(-MARGIN, -MARGIN)
+    found = None
+    for part, seed in parts.items():
+        is_aloof = part.y1 < rows / 3 or part.y0 > 2 * rows / 3
+        is_stray = is_aloof and (part.y0 == 0 or part.y1 == rows or part.width > 0.9 * HEIGHT)
+        is_stray = is_stray or part.clipped(inside).area < 0.5 * part.area
+        if is_stray or part.height == rows or part.width == columns or encloses(part, parts):
+            piece = cv2.floodFill(mask.copy(), None, seed, 2, flags=8)[1] >> 1
+            middle = part.clipped(inside).grown(-0.2 * HEIGHT, -0.3 * HEIGHT)
+            if is_stray or not (middle.area and piece[middle.slices].any()):  # or a digit would go with its frame
+                found = piece if found is None else found | piece
+    return found
+
+
+def encloses(part: Box, parts: Iterable[Box]) -> bool:
+    """Whether it is a frame around others. The dot in a zero is too small to count."""
+    if part.height < HEIGHT / 2:
+        return False
+    held = [other for other in parts if part.x0 < other.x0 and other.x1 < part.x1 and other.clipped(part) == other]
+    return bool(held) and Box.around(held).height > 0.45 * part.height
+
+
 def bounds(mask_or_points: np.ndarray) -> Box:
     x, y, width, height = cv2.boundingRect(mask_or_points)
     return Box(x, y, x + width, y + height)
 
 
 def is_light(strip: Image) -> bool:
-    """Whether more narrow detail lies above the strip's usual level than below it."""
+    """Whether the narrow detail lies above the usual level of the middle rows. Beyond them a dark window may end."""
     small = cv2.transform(resized(strip, strip.shape[1] // 2, strip.shape[0] // 2), np.full((1, 3), 1 / 3))
-    usual = int(quantile(small[MARGIN // 2 : -MARGIN // 2, MARGIN // 2 : -MARGIN // 2].ravel(), 0.5))
+    edge, outer = MARGIN // 2, len(small) // 6
+    usual = int(quantile(small[outer:-outer, edge:-edge].ravel(), 0.5))
 
     def detail(plane: Image, level: int) -> float:
-        return cv2.norm(cv2.subtract(plane, np.maximum(opened(plane, WIDEST_STROKE // 2), level)))
+        narrow = cv2.subtract(plane, np.maximum(opened(plane, WIDEST_STROKE // 2), level))
+        return cv2.norm(narrow[edge:-edge, edge:-edge])
 
-    return detail(small, usual) >= detail(255 - small, 255 - usual)
+    return detail(small, usual) >= LIGHT_PRIOR * detail(255 - small, 255 - usual)
 
 
 def opened(image: Image, width: int) -> Image:

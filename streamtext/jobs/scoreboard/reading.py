@@ -21,6 +21,7 @@ SIGNS = ":.- "
 NUMERALS = Grammar(Settings(charset="0123456789" + SIGNS))
 STRETCH = 1.35  # gives the reader enough columns for a 1 and a colon side by side
 SURE = 0.85
+ILLEGIBLE_SAY = 0.7
 DOUBT = 3.0  # in log likelihood: how much better another text must fit to unseat the value
 # Where digits can be spelled in several ways, what is left of a spelling's probability if no sign was seen, or another.
 SIGNS_UNSEEN, SIGNS_OTHERWISE = 0.55, 0.3
@@ -40,8 +41,8 @@ class Rendition:
         """Whether what it saw is a value as it stands."""
         return self.marked in self.texts
 
-    def of_digits(self, text: str) -> float:
-        return math.exp(self._lattice.log_likelihood(digits_of(text)))
+    def of_digits(self, texts: list[str]) -> list[float]:
+        return [*map(math.exp, self._lattice.log_likelihoods([*map(digits_of, texts)]))]
 
     def of_signs(self, text: str) -> float:
         seen = written_as(self.marked, digits := digits_of(text))
@@ -50,16 +51,20 @@ class Rendition:
         return SIGNS_OTHERWISE if self.saw_signs and seen != digits else SIGNS_UNSEEN
 
 
-def probability(text: str, renditions: list[Rendition]) -> float:
-    """A rendition in which the signs have run into the digits has a say on the digits alone.
+def probabilities(texts: list[str], renditions: list[Rendition]) -> dict[str, float]:
+    """A rendition in which no text is legible has less say than one that saw another text.
 
-    One that saw other digits has little say on the signs.
+    One in which the signs have run into the digits has a say on the digits alone, and one that saw other digits has
+    little say on the signs.
     """
+    chances = {rendition: rendition.of_digits(texts) for rendition in renditions}
+    says = [ILLEGIBLE_SAY + max(row, default=0) for row in chances.values()]
     sighted = [rendition for rendition in renditions if rendition.saw_signs] or renditions
-    signs = fmean(
-        [rendition.of_signs(text) for rendition in sighted], [0.1 + rendition.of_digits(text) for rendition in sighted]
-    )
-    return fmean(rendition.of_digits(text) for rendition in renditions) * signs
+    return {
+        text: fmean([row[at] for row in chances.values()], says)
+        * fmean([each.of_signs(text) for each in sighted], [0.1 + chances[each][at] for each in sighted])
+        for at, text in enumerate(texts)
+    }
 
 
 def widened(strip: Image) -> Image:
@@ -83,14 +88,15 @@ def read_digits(reader: Reader, ink: Ink, debouncer: Debouncer, now: float) -> d
     if isinstance(rules, NumberRules) and PERIOD.fullmatch(period := as_period(lattice.best())):
         return {digits_of(period): SURE}
     first = Rendition(lattice, debouncer, now)
-    for text in first.texts:
-        if not debouncer.step_to(text, now).wait and (chance := probability(text, [first])) > SURE:
+    expected = [text for text in first.texts if not debouncer.step_to(text, now).wait]
+    for text, chance in probabilities(expected, [first]).items():
+        if chance > SURE:
             return {text: chance}
     renditions = [first, Rendition(reader.read(widened(ink.plain)), debouncer, now)]
     if max((odds := odds_from(renditions, debouncer, now)).values(), default=0) > SURE:
         return odds
     lattices = [(WideReader() if reader.kind == "quick" else reader).read(ink.coloured)]
-    lattices += filter(shows_display, [DisplayReader().read(ink.coloured)])
+    lattices += filter(shows_display, [DisplayReader().read(ink.clean)])
     renditions += [Rendition(lattice, debouncer, now) for lattice in lattices]
     odds = odds_from(renditions, debouncer, now)
     return odds if max(odds.values(), default=0) > SURE else with_dead_segment(ink, renditions, rules) or odds
@@ -104,7 +110,7 @@ def odds_from(renditions: list[Rendition], debouncer: Debouncer, now: float) -> 
         is_plain or any(has_hundredths(old.text) for old in debouncer.recent)
     ):
         texts = [text for text in texts if not has_hundredths(text)]
-    return {text: probability(text, renditions) for text in dict.fromkeys(texts + debouncer.expectations(now))}
+    return probabilities([*dict.fromkeys(texts + debouncer.expectations(now))], renditions)
 
 
 def with_dead_segment(ink: Ink, renditions: list[Rendition], rules: Rules) -> dict[str, float]:
