@@ -112,9 +112,11 @@ def serving(clip: Path, options: Iterable[str], **publishing: Any) -> Iterator[t
 
 
 @contextmanager
-def running(arguments: Iterable[str]) -> Iterator[tuple[str, psutil.Process]]:
-    command = [sys.executable, "-m", "streamtext", "run", "--serve", "--port", "0", *arguments]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+def running(
+    arguments: Iterable[str], command: Iterable[str] = ("run", "--serve")
+) -> Iterator[tuple[str, psutil.Process]]:
+    call = [sys.executable, "-m", "streamtext", *command, "--port", "0", *arguments]
+    with subprocess.Popen(call, stderr=subprocess.PIPE, text=True) as process:
         try:
             url = page_of(process)
             (passing_on := threading.Thread(target=sys.stderr.writelines, args=[process.stderr])).start()

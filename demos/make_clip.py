@@ -1,9 +1,9 @@
-"""Draws the clip that `streamtext demo` plays: a ferry in a harbour, under a scoreboard and captions.
+"""Draws the clip that `streamtext demo` plays: a ferry in a harbour, with a scoreboard, a sign and captions.
 
     python demos/make_clip.py
 
-Everything is drawn here, so the clip has the project's licence. The lettering is Inter, under the SIL Open Font
-Licence, from Debian's fonts-inter.
+Everything is drawn here, so the clip has the project's licence. The lettering is Inter and Noto Sans CJK, under
+the SIL Open Font Licence, from Debian's fonts-inter and fonts-noto-cjk.
 """
 
 import math
@@ -15,7 +15,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 CLIP = Path(__file__).parents[1] / "streamtext/cli/demo.mp4"
-FONTS = Path("/usr/share/fonts/opentype/inter")
+FONTS = Path("/usr/share/fonts/opentype")
 WIDTH, HEIGHT, RATE, SECONDS = 1280, 720, 25, 16
 HORIZON = 420
 CAPTIONS = (
@@ -23,14 +23,14 @@ CAPTIONS = (
     (3.8, 6.8, "The island ferry leaves from Gate 12."),
     (6.8, 9.8, "The island ferry leaves from Gate 13."),
     (10.2, 13.0, "Coffee at the Café du Port is €2.50."),
-    (13.3, 15.8, "Each line is read once, then followed."),
+    (13.3, 15.8, "Счастливого пути!"),
 )
 NAVY, CREAM, AMBER = (16, 30, 56), (248, 244, 234), (255, 200, 84)
 
 
 @cache
 def font(size: int, weight: str = "SemiBold") -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(FONTS / f"Inter-{weight}.otf", size)
+    return ImageFont.truetype(FONTS / f"inter/Inter-{weight}.otf", size)
 
 
 def gradient(height: int, *colours: tuple[int, int, int]) -> Image.Image:
@@ -85,6 +85,8 @@ def picture_at(time: float) -> Image.Image:
     draw.text((294, 76), f"SOUTH {1 + (time >= 11)}", "white", font(32), "lm")
     minutes, seconds = divmod(12 * 60 + 48 + int(time), 60)
     draw.text((548, 76), f"{minutes}:{seconds:02}", AMBER, font(32), "lm")
+    draw.rounded_rectangle((912, 44, 1232, 108), 12, CREAM)
+    draw.text((1072, 74), "フェリー乗り場", NAVY, ImageFont.truetype(FONTS / "noto/NotoSansCJK-Bold.ttc", 36), "mm")
     for start, end, words in CAPTIONS:
         if start <= time < end:
             draw.text((WIDTH / 2, 650), words, "white", font(42, "Medium"), "mm", stroke_width=3, stroke_fill="black")

@@ -22,6 +22,7 @@ def test_the_demo_shows_moving_video_and_its_text(serve, page):
     page.wait_for_function(f"before => ({SNAPSHOT})() !== before", arg=page.evaluate(SNAPSHOT))
     expect(page.locator(".screen img")).to_be_hidden()
     expect(page.locator("#texts")).to_contain_text("FERRY")
+    expect(page.locator("#texts")).to_contain_text("フェリー乗り場")
     page.wait_for_function("() => document.querySelector('.mask')?.naturalWidth > 0")
     expect(page.locator("#history")).to_contain_text("Welcome to the harbour")
     expect(page.locator(".rate")).to_contain_text("fps")
