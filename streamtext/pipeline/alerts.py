@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from streamtext.event import Event, Result, Track
@@ -32,6 +33,8 @@ class Occurrence:
     changed: float
     """When the sign last gained a line, or may have had one beyond the picture's edge."""
     reported: bool = False
+    rank: int = 0
+    """How often the phrase stands earlier on the same line. A ticker may bring it again."""
 
 
 class Alerts:
@@ -39,7 +42,8 @@ class Alerts:
 
     def __init__(self, core: "Core", phrases: Sequence[Phrase], source: str) -> None:
         self._core, self._phrases, self._source = core, phrases, source
-        self._in_view: set[int] = set()
+        self._in_view: dict[int, str | None] = {}
+        """A ticker's text grows without an event."""
         self._signs: dict[int, Block[Track]] = {}
         """For each line that has not ended, its sign as last seen. A line ends a while after it has left the view."""
         self._occurrences: list[Occurrence] = []
@@ -53,7 +57,7 @@ class Alerts:
 
     def _with_alerts(self, events: tuple[Event, ...], tracks: tuple[Track, ...]) -> tuple[Event, ...]:
         found = self._end(events)
-        before, self._in_view = self._in_view, {track.id for track in tracks}
+        before, self._in_view = self._in_view, {track.id: track.text for track in tracks}
         if events or self._in_view != before or self._waiting():
             self._search(tracks)
             found += [self._report(one) for one in self._waiting() if self._frame.time - one.changed >= SETTLING]
@@ -90,35 +94,38 @@ class Alerts:
         signs = blocks_of(line if line.text else replace(line, text=UNREAD) for line in lines)
         self._signs |= {line.id: sign for sign in signs for line in sign.lines}
         seen = [
-            self._follow(phrase, sign, place)
+            self._follow(phrase, sign, place, rank)
             for sign in signs
             for phrase in self._phrases
-            for place in phrase.places_in(sign)
+            for _, on_one_line in groupby(phrase.places_in(sign), key=lambda place: place[0].id)
+            for rank, place in enumerate(on_one_line)
             if all(line.text != UNREAD for line in place)
         ]
         # One that was misread, and has been put right before it was reported, never was.
         ids = {line.id for line in lines}
         self._occurrences = [one for one in self._occurrences if one.reported or one in seen or not one.ids <= ids]
 
-    def _follow(self, phrase: Phrase, sign: Block[Track], place: tuple[Track, ...]) -> Occurrence:
+    def _follow(self, phrase: Phrase, sign: Block[Track], place: tuple[Track, ...], rank: int) -> Occurrence:
         """The occurrence that `place` belongs to. Those that come together on one sign are one."""
         ids, first, now = {line.id for line in place}, place[0], self._frame.time
         known = (one for one in self._occurrences if one.phrase is phrase)
-        one = next((one for one in known if one.ids & ids or (one.sign is sign and not one.reported)), None)
+        same = (one for one in known if (one.ids & ids and rank <= one.rank) or (one.sign is sign and not one.reported))
+        one = next(same, None)
         if one is None:
             time = now if first.moving else max(line.start for line in place)  # a ticker's words come long after it
             self._occurrences.append(one := Occurrence(phrase, ids, first, time, sign, now))
         if ids_of(sign) - ids_of(one.sign) or (now - one.time < LONGEST_ENTRANCE and self._may_be_cut_off(sign)):
             one.changed = now
-        one.ids, one.first = one.ids | ids, first
+        one.ids, one.first, one.rank = one.ids | ids, first, max(one.rank, rank)
         if not ids_of(sign) < ids_of(one.sign):  # a line that is hidden, or is the first to leave, still counts
             one.sign = sign
         return one
 
     def _may_be_cut_off(self, sign: Block[Track]) -> bool:
-        """Whether it moves, and has no room for a whole further row above or below it."""
-        room = min(sign.box.y0, self._frame.box.y1 - sign.box.y1)
-        return any(line.moving and room < (NEAR + 1) * line.quad.height for line in sign.lines)
+        """Whether it moves, and has no room for a whole further row above or below it, or for a letter beside it."""
+        box, picture = sign.box, self._frame.box
+        room = min(min(box.y0, picture.y1 - box.y1) / (NEAR + 1), box.x0, picture.x1 - box.x1)
+        return any(line.moving and room < line.quad.height for line in sign.lines)
 
     def _waiting(self) -> list[Occurrence]:
         return [one for one in self._occurrences if not one.reported]

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import pytest
 
-from streamtext import Box, Event, Frame, Result
+from streamtext import Box, Event, Frame, Pipeline, Result
 from streamtext.layout.phrase import Phrase
 from streamtext.pipeline.alerts import Alerts
-from tests.clips import blank
+from tests.clips import blank, with_text
 
 PICTURE = blank(640, 480)
 
@@ -119,3 +119,16 @@ def test_a_line_that_was_not_read_is_owned_up_to():
 
 def test_a_sign_that_has_left_is_no_part_of_the_next():
     assert found("enter", Shown("DO NOT", 2, 0, 10, lingers=10), Shown("ENTER", 3, 10)) == ["ENTER"]
+
+
+def test_a_ticker_gives_an_alert_each_time_that_it_brings_the_phrase():
+    text = (
+        "Markets close higher - fireworks banned - no fire at the harbour - rain on Monday - fire drill at noon today"
+    )
+    strip, alerts = (
+        with_text(blank(2000, 90), text, (300, 30), 24),
+        Alerts(Pipeline(reader="builtin"), [Phrase("fire")], "a"),
+    )
+    frames = (Frame.from_array(strip[:, x : x + 400], x / 150) for x in range(0, 1600, 6))
+    first, second = (event for frame in frames for event in alerts.process(frame).events if event.type == "found")
+    assert "no fire at" in first.text and "drill" not in first.text and "fire drill" in second.text
