@@ -122,9 +122,7 @@ def test_a_sign_that_has_left_is_no_part_of_the_next():
 
 
 def test_a_ticker_gives_an_alert_each_time_that_it_brings_the_phrase():
-    text = (
-        "Markets close higher - fireworks banned - no fire at the harbour - rain on Monday - fire drill at noon today"
-    )
+    text = "Fireworks banned - no fire at the harbour - markets close higher, rain on Monday and Tuesday - fire drill"
     strip, alerts = (
         with_text(blank(2000, 90), text, (300, 30), 24),
         Alerts(Pipeline(reader="builtin"), [Phrase("fire")], "a"),
