@@ -12,7 +12,6 @@ from pathlib import Path
 import streamtext
 
 STAGES = ("detection", "recognition", "tracking", "pipeline")
-PAPERS = {"papers", "mgd", "mser", "ccswt", "drawing", "grouping", "lines", "outline", "svm", "texture", "verification"}
 
 
 def numbers(*trees: ast.AST) -> set[ast.Constant]:
@@ -37,10 +36,7 @@ def main() -> None:
     package, total = parser.parse_args().package, Counter[str]()
     print("named compared other")
     for path in (path.relative_to(package) for stage in STAGES for path in sorted((package / stage).rglob("*.py"))):
-        if (
-            PAPERS.isdisjoint(path.with_suffix("").parts)
-            and (counts := count((package / path).read_text("utf-8"))).total()
-        ):
+        if "papers" not in path.parts and (counts := count((package / path).read_text("utf-8"))).total():
             print(f"{counts['named']:5} {counts['compared']:8} {counts['other']:5}  {path}")
             total += counts
     print(f"{total['named'] + total['compared']} named or compared, and {total['other']} other")

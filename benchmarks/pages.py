@@ -2,15 +2,54 @@
 
 import argparse
 import logging
+import sys
 import time
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
+from statistics import mean, median
 
+import cv2
 from rapidfuzz.distance import Levenshtein
 
 import streamtext
 from models.synthesis.pages import KINDS, drawn
+from streamtext.geometry import Image
+from streamtext.layout.phrase import pieces_of
 
 ERRORS = 0.005  # of its characters may be wrong in a picture that counts as right
+
+
+@dataclass
+class Tally:
+    right: int = 0
+    scores: list[float] = field(default_factory=list)
+    """F over each picture's words, in any order and without case or marks. A Chinese character counts as a word."""
+    seconds: list[float] = field(default_factory=list)
+
+    def add(self, read: Callable[[], str], wanted: str) -> str:
+        start, said = time.process_time(), read()
+        self.seconds.append(time.process_time() - start)
+        self.right += Levenshtein.normalized_distance(said, wanted) <= ERRORS
+        found, written = Counter(pieces_of(said)), Counter(pieces_of(wanted))
+        self.scores.append(2 * (found & written).total() / (found.total() + written.total()))
+        return said
+
+    def cells(self) -> tuple[str, str]:
+        """The median time, which leaves out the loading of the networks."""
+        return f"{mean(self.scores):.3f}", f"{1000 * median(self.seconds):.0f}"
+
+
+def our_text(picture: Image, reader: str) -> str:
+    return " ".join(line.text for line in streamtext.read_image(picture, reader=reader) if line.text)
+
+
+def baseline_text(picture: Image) -> str:
+    from benchmarks.baseline import texts_in
+
+    return " ".join(texts_in(cv2.cvtColor(picture, cv2.COLOR_GRAY2BGR), enlarges=True))
 
 
 def main() -> None:
@@ -19,26 +58,31 @@ def main() -> None:
     parser.add_argument("kinds", nargs="*", default=list(KINDS), help=f"of {', '.join(KINDS)}")
     parser.add_argument("--seeds", type=int, nargs=2, default=(500, 510), metavar=("FIRST", "END"))
     parser.add_argument("--reader", default="builtin")
+    parser.add_argument("--baseline", action="store_true", help="also score RapidOCR")
     parser.add_argument("--errors", action="store_true", help="print the words that differ")
     options = parser.parse_args()
     logging.disable(logging.WARNING)
-    photos = sorted(options.photos.glob("*.jpg"))
-    print("kind            right  character errors  ms of CPU")
+    photos, seeds = sorted(options.photos.glob("*.jpg")), range(*options.seeds)
+    heads = [
+        "picture",
+        f"right, of {len(seeds)}",
+        "word F",
+        "ms of CPU",
+        *["RapidOCR: word F", "ms"] * options.baseline,
+    ]
+    print("|", " | ".join(heads), "|\n" + "|---" * len(heads) + "|")
     for kind in options.kinds:
-        errors, seconds = [], 0.0
-        for seed in range(*options.seeds):
+        ours, theirs = Tally(), Tally()
+        for seed in seeds:
             picture, lines = drawn(kind, seed, photos)
-            start = time.process_time()
-            found = streamtext.read_image(picture, reader=options.reader)
-            seconds += time.process_time() - start
-            sheet = streamtext.Box.around(line.quad.box for line in lines)  # some backgrounds have text of their own
-            said = " ".join(line.text for line in found if line.text and line.box.overlap(sheet))
             wanted = " ".join(line.text for line in lines)
-            errors.append(Levenshtein.normalized_distance(said, wanted))
+            said = ours.add(partial(our_text, picture, options.reader), wanted)
+            if options.baseline:
+                theirs.add(partial(baseline_text, picture), wanted)
             if options.errors and said != wanted:
-                print(f"  {seed}:", *differences(wanted.split(), said.split()))
-        right, count = sum(error <= ERRORS for error in errors), len(errors)
-        print(f"{kind:14} {right:3}/{count:<3} {sum(errors) / count:16.2%} {1000 * seconds / count:10.0f}", flush=True)
+                print(f"  {seed}:", *differences(wanted.split(), said.split()), file=sys.stderr)
+        cells = [kind, str(ours.right), *ours.cells(), *(theirs.cells() if options.baseline else ())]
+        print("|", " | ".join(cells), "|", flush=True)
 
 
 def differences(wanted: list[str], said: list[str]) -> list[str]:
