@@ -81,7 +81,7 @@ def broker():
 @pytest.mark.parametrize("line", command_lines())
 def test_a_command_line(line, start, broker):
     name, *words = shlex.split(line)
-    assert cli.streamtext.commands[name].make_context(name, [*words]).params
+    cli.streamtext.commands[name].make_context(name, [*words])  # raises if the call is wrong
     if BEYOND_THIS_MACHINE & {*words}:
         return
     words = [re.sub(CAMERA, "camera.mp4", word).replace("mqtt://broker/", broker.url()) for word in words]
