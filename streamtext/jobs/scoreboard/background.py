@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from streamtext.geometry import Box
+from streamtext.geometry import Box, quantile
 from streamtext.jobs.scoreboard.ink import MARGIN, WIDEST_STROKE, Ink, opened
 from streamtext.tracking.change import Plane
 
@@ -35,7 +35,7 @@ class BackgroundModel:
         part = before.box.grown(0.6 * height, 0).clipped(inside).scaled(1 / SHRINK).slices
         difference = (ground_of(ink) - self._mean)[part]
         if legible and difference.size:  # with digits still on it, a ground that changed all over is only new light
-            difference -= np.median(difference, axis=(0, 1))
+            difference -= [quantile(plane.ravel(), 0.5) for plane in cv2.split(difference)]
         # The more uneven the ground is, the more of it is glow, which changes with the digits.
         glow = np.minimum(np.ptp(self._mean, axis=(0, 1)), MOST_GLOW * before.contrasts)
         allowed = NOISE + BLEED * before.contrast + glow + 2 * self._spread[part]

@@ -9,7 +9,7 @@ import msgspec
 
 from streamtext.frame import Frame
 from streamtext.jobs.scoreboard.layout import Layout
-from streamtext.jobs.scoreboard.stabiliser import Stabiliser, moved
+from streamtext.jobs.scoreboard.stabiliser import UNMOVED, Stabiliser
 from streamtext.jobs.scoreboard.watcher import Watcher
 from streamtext.pipeline.readers import create_cascade
 from streamtext.recognition.cascade import Cascade
@@ -89,7 +89,7 @@ class Board:
             return held
         stabiliser.follow(frame)
         for watcher in watchers:
-            watcher.quad = moved(watcher.start, stabiliser.pose)
+            watcher.pose = stabiliser.pose
         return [watcher for watcher in watchers if watcher.holds(frame)]
 
     def _has_turned_up(self, frame: Frame, watchers: list[Watcher]) -> bool:
@@ -99,7 +99,7 @@ class Board:
         if sum(bool(w.reading) for w in watchers) < max(sum(w.reading is None for w in watchers), 1):
             self._stabiliser = None
             for watcher in watchers:
-                watcher.quad = watcher.start
+                watcher.pose = UNMOVED
         elif self._stabiliser is None:
             self._stabiliser = Stabiliser(frame, [watcher.start.box for watcher in watchers])
         return self._stabiliser is not None

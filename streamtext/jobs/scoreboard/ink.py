@@ -88,7 +88,8 @@ class Ink:
     @cached_property
     def _levelling(self) -> tuple[float, Box]:
         """The slope of a row that is seen at a slant, and its box once that has been sheared away."""
-        x, y = np.vstack(cv2.findContours(self.mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]).reshape(-1, 2).T
+        outlines = cv2.findContours(self.mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+        x, y = cv2.convexHull(np.concatenate(outlines)).reshape(-1, 2).T
         rows = y - SLOPES[:, None] * x
         best = int(np.ptp(rows, axis=1).argmin())
         box = self.box._replace(y0=float(rows[best].min()), y1=float(rows[best].max()) + 1)

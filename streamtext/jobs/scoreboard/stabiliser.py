@@ -5,6 +5,7 @@ and the board moves with those that are still alike. Their pictures are kept, so
 """
 
 import math
+from statistics import median
 from typing import NamedTuple
 
 import cv2
@@ -20,6 +21,7 @@ ENOUGH = 3  # fields; while so many are alike, those that have changed are not l
 STILL, AGREED = 0.2, 1.0  # pixels of a template
 MOST_TURNED = 0.1  # radians, or share of the size, in one step
 SEARCH_INTERVAL, SETTLING, SHORTEST_MEMORY = 0.09, 0.5, 1.0  # seconds
+UNMOVED: Pose = np.eye(2, 3)
 
 
 class Move(NamedTuple):
@@ -28,19 +30,36 @@ class Move(NamedTuple):
     likeness: float
 
 
-class Anchor:
+class Patch:
     """One place on the board, and how it looked. Each `pose` takes the layout's pixels to a frame's."""
 
-    def __init__(self, frame: Frame, box: Box, pose: Pose) -> None:
-        self.box, self.taken_at = box, frame.time
-        self.template = Template(frame, moved(box.quad, pose))
+    def __init__(self, frame: Frame, quad: Quad, pose: Pose) -> None:
+        self.template = Template(frame, moved(quad, pose))
         self._to_layout = square(cv2.invertAffineTransform(pose) @ square(self.template.pose))
+        self.quad = quad
+
+    @property
+    def box(self) -> Box:
+        """Where the place lies in its template."""
+        return moved(self.quad, cv2.invertAffineTransform(self._to_layout[:2])).box
+
+    def expected(self, pose: Pose) -> Pose:
+        """Of the template, if it has moved with the board."""
+        return pose @ self._to_layout
+
+
+class Anchor(Patch):
+    """One by which the board is followed."""
+
+    def __init__(self, frame: Frame, quad: Quad, pose: Pose) -> None:
+        super().__init__(frame, quad, pose)
+        self.taken_at = frame.time
         self._middle = np.array([*self.template.size, 2]) / 2
         self._pattern = pattern_of(self.template.pixels)
 
     def find(self, frame: Frame, pose: Pose, *, far: bool = False) -> Move:
         template = self.template
-        found = expected = pose @ self._to_layout
+        found = expected = self.expected(pose)
         if far:
             found, _ = template.search_close(frame, template.search_far(frame, found))
         found = template.refine(frame, found)
@@ -52,16 +71,16 @@ class Anchor:
 
 class Stabiliser:
     def __init__(self, frame: Frame, boxes: list[Box]) -> None:
-        self.pose: Pose = np.eye(2, 3)
+        self.pose = UNMOVED
         """From the layout's pixels to the latest frame's."""
         self.followed_at = self._moved_at = self._searched_at = -math.inf
         self.seen = True
         """Whether the board was found when last looked for."""
-        self._anchors = [Anchor(frame, box, self.pose) for box in boxes]
+        self._anchors = [Anchor(frame, box.quad, self.pose) for box in boxes]
         self._unlike: list[Anchor] = []
-        margin = float(np.median([box.height for box in boxes]))
-        self._whole = Anchor(frame, Box.around(boxes).grown(margin / 2, margin).clipped(frame.box), self.pose)
-        self._unit = float(np.median([anchor.template.unit for anchor in self._anchors]))
+        margin = median(box.height for box in boxes)
+        self._whole = Anchor(frame, Box.around(boxes).grown(margin / 2, margin).clipped(frame.box).quad, self.pose)
+        self._unit = median(anchor.template.unit for anchor in self._anchors)
 
     def is_moving(self, now: float) -> bool:
         return now - self._moved_at < SETTLING
@@ -70,7 +89,7 @@ class Stabiliser:
         """For a frame that shows the board in full: takes new pictures of the fields that have changed."""
         for index, anchor in enumerate(self._anchors):
             if anchor in self._unlike and (not self.seen or frame.time - anchor.taken_at > SHORTEST_MEMORY):
-                self._anchors[index] = Anchor(frame, anchor.box, self.pose)
+                self._anchors[index] = Anchor(frame, anchor.quad, self.pose)
         self.seen = True
 
     def follow(self, frame: Frame) -> None:
@@ -113,7 +132,7 @@ def fitted(old: NDArray[np.float64], new: NDArray[np.float64], tolerance: float)
     """The turn, zoom and shift from `old` to `new` by RANSAC, or else the shift alone; and how many agree with it."""
     motion = cv2.estimateAffinePartial2D(old, new, ransacReprojThreshold=tolerance)[0] if len(old) > 1 else None
     if motion is None or np.abs(motion[:, :2] - np.eye(2)).max() > MOST_TURNED:
-        motion = shifted(np.eye(2, 3), *min(new - old, key=np.linalg.norm))
+        motion = shifted(UNMOVED, *min(new - old, key=np.linalg.norm))
     return motion, int((np.hypot(*(cv2.transform(old[None], motion)[0] - new).T) < tolerance).sum())
 
 

@@ -6,7 +6,7 @@ import re
 import numpy as np
 
 from streamtext.frame import Frame
-from streamtext.geometry import Box, Image
+from streamtext.geometry import Box, Image, Quad
 from streamtext.jobs.scoreboard.background import BackgroundModel, has_new_strokes
 from streamtext.jobs.scoreboard.debouncer import Debouncer
 from streamtext.jobs.scoreboard.ink import FAINTEST, HEIGHT, MARGIN, Ink, cut, strip_width
@@ -14,9 +14,11 @@ from streamtext.jobs.scoreboard.labels import as_period, meaning_of
 from streamtext.jobs.scoreboard.layout import Field
 from streamtext.jobs.scoreboard.reading import read_digits, read_text
 from streamtext.jobs.scoreboard.rules import Transition, rules_for
+from streamtext.jobs.scoreboard.stabiliser import UNMOVED, moved
 from streamtext.jobs.scoreboard.template import FieldTemplate
 from streamtext.jobs.scoreboard.viewpoint import Viewpoint
 from streamtext.recognition.cascade import Cascade
+from streamtext.tracking.appearance import share_inside
 
 RECHECK = 2.0  # seconds after which strokes that seem the same are read anyway
 PAUSES_FOR_DIGITS = 0.0, 0.09  # seconds between looks: while it is urgent, and otherwise
@@ -30,8 +32,10 @@ LOWEST = 0.2 * HEIGHT  # lower marks are dashes or a lone colon
 class Watcher:
     def __init__(self, name: str, field: Field, box: Box, viewpoint: Viewpoint, cascade: Cascade) -> None:
         self.field, self._box, self._viewpoint = field, box, viewpoint
-        self.start = self.quad = viewpoint.quad(box)
-        """Where the field is in the layout, and in the latest frame."""
+        self.start = viewpoint.quad(box)
+        """Where the field is in the layout."""
+        self.pose = UNMOVED
+        """From there to the latest frame."""
         self.debouncer = Debouncer(rules_for(field))
         self.ink: Ink | None = None
         self.reading: str | None = None
@@ -45,9 +49,14 @@ class Watcher:
         self._looked = self._learnt = -math.inf
 
     @property
+    def quad(self) -> Quad:
+        return self.start if self.pose is UNMOVED else moved(self.start, self.pose)
+
+    @property
     def box_now(self) -> tuple[int, int, int, int]:
         """For a layout of the latest frame."""
-        (x, y), zoom = self.quad.box.centre, self.quad.height / self.start.height
+        quad = self.quad
+        (x, y), zoom = quad.box.centre, quad.height / self.start.height
         across, down = zoom * self._box.width / 2, zoom * self._box.height / 2
         return round(x - across), round(y - down), round(x + across), round(y + down)
 
@@ -59,7 +68,7 @@ class Watcher:
 
     def holds(self, frame: Frame) -> bool:
         """Whether the strokes are those in which the value was last read."""
-        return self._template is not None and self._template.matches(frame, self.quad)
+        return self._template is not None and self._template.matches(frame, self.pose)
 
     def keep(self, now: float) -> bool:
         """For a frame that `holds`. Says whether that will do, or a reading is due all the same."""
@@ -78,8 +87,9 @@ class Watcher:
     def look(self, frame: Frame, board_contrast: float) -> None:
         """Sets `reading`. `board_contrast`, that of the brightest field, tells an unlit 88 from a lit one."""
         self._looked, self._template = frame.time, None
-        reach = 2 + 2 * MARGIN / HEIGHT * self.quad.height  # the strip's margin, at any tilt
-        self.ink = ink = Ink(cut(*frame.bgr_around(self.quad, reach), self._width))
+        quad = self.quad
+        reach = 2 + 2 * MARGIN / HEIGHT * quad.height  # the strip's margin, at any tilt
+        self.ink = ink = Ink(cut(*frame.bgr_around(quad, reach), self._width))
         if ink.contrast < FAINTEST or ink.box.height < LOWEST:
             self.reading = ""
         else:
@@ -91,11 +101,11 @@ class Watcher:
         """Puts the `reading` of this frame to the debouncer."""
         ink, text, now = self.ink, self.reading, frame.time
         assert ink is not None
-        in_picture = self.quad.box.clipped(frame.box).area > 0.95 * self.quad.box.area
+        in_picture = share_inside(self.quad, frame) > 0.95
         covered = self._may_be_covered(ink, now, in_view=board_seen and in_picture)
         if not (self.debouncer.hear(text, now, covered=covered) and text):
             return
-        self._lit, self._template = ink, FieldTemplate(frame, self.quad, ink)
+        self._lit, self._template = ink, FieldTemplate(frame, self.start, self.pose, ink)
         if self._background is None or covered:
             self._background = BackgroundModel(ink)
         elif now - self._learnt > LEARNING_INTERVAL:

@@ -91,7 +91,7 @@ def test_a_score_that_drifts_half_out_of_the_picture_is_held():
     assert results[-1].stale == ["away"]
 
 
-def test_unlit_cells_are_blank_and_zeros_are_template():
+def test_unlit_cells_are_blank_and_zeros_are_kept():
     shown = {"clock": "04:07", "home": "007", "away": "", "period": "8"}
     results = watch([draw(shown, Design(unlit=0.2))] * 10 + [draw(shown | {"period": ""}, Design(unlit=0.2))] * 55)
     assert results[9] == (shown, [])
