@@ -81,8 +81,10 @@ class Feed:
                 self._frames.popleft()
         while True:
             with self._changed:
-                self._changed.wait_for(self._has_news)
-                self._changed.notify_all()
+                while not self._changed.wait_for(self._has_news, BACKLOG):  # a slow recording may not fill a batch
+                    pass
+                if len(self._frames) <= self._room // 2:
+                    self._changed.notify_all()
                 if self._stopped.is_set() or not self._frames:
                     break
                 frame = self._frames.popleft()
@@ -90,11 +92,15 @@ class Feed:
         if self._error and not self._stopped.is_set():
             raise self._error
 
+    @property
+    def _room(self) -> int:
+        return min(max(round(BACKLOG * self._source.rate), 2), 20)
+
     def _has_news(self) -> bool:
         return bool(self._frames) or self._ended or self._stopped.is_set()
 
     def _put(self, frame: Frame | None) -> None:
-        frames, room = self._frames, min(max(round(BACKLOG * self._source.rate), 2), 20)
+        frames, room = self._frames, self._room
         with self._changed:
             if not self._source.live:
                 self._changed.wait_for(lambda: len(frames) < room or self._stopped.is_set())
@@ -103,7 +109,9 @@ class Feed:
                 self._dropped += self._taking and frames[oldest] is not None
                 del frames[oldest]
             frames.append(frame)
-            self._changed.notify_all()
+            # A recording changes hands in batches: waking a thread for each frame costs a tenth of a cheap job.
+            if self._source.live or self._real_time or not self._taking or len(frames) > room // 2:
+                self._changed.notify_all()
 
     def _arrivals(self) -> Generator[Frame | None]:
         source = self._source
