@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from streamtext.event import Result
 from streamtext.geometry import Box, Image, resized
@@ -29,27 +30,28 @@ def annotated(result: Result, size: tuple[int, int] | None = None) -> Image:
     type_size = max(round(max(width, height) / 75), 11)
     thickness = max(type_size // 8, 1)
     quads = [track.quad.padded(0.25, 0.15).scaled(scale).moved(left, top) for track in result.tracks]
-    taken = [quad.box for quad in quads]
+    taken = np.zeros((height, width), bool)
+    for quad in quads:
+        taken[quad.box.slices] = True
     for track, quad in zip(result.tracks, quads, strict=True):
         colour = UNREAD if track.text is None else READ
         cv2.polylines(picture, [np.round(quad).astype(np.int32)], True, colour, thickness, cv2.LINE_AA)
         # A label must not hide text, so in a crowd it shrinks to the id, or is left out.
         for text in (track.text, None):
             image = label(track.id, text, type_size, colour)
-            if place := free_place(Box.of(image), quad.box, Box.of(picture), taken):
-                picture[place.slices] = image
-                taken.append(place)
+            if place := free_place(Box.of(image), quad.box, taken):
+                picture[place.slices], taken[place.slices] = image, True
                 break
     return picture
 
 
-def free_place(label: Box, text: Box, picture: Box, taken: list[Box]) -> Box | None:
-    """Where `label` fits above, below or beside `text`, inside the picture and clear of all that is `taken`."""
-    x0, y0, x1, y1 = text.snapped()
+def free_place(label: Box, text: Box, taken: NDArray[np.bool_]) -> Box | None:
+    """Where `label` fits above, below or beside `text`, inside the picture and clear of the `taken` pixels."""
+    (x0, y0, x1, y1), picture = text.snapped(), Box(0, 0, *taken.shape[::-1])
     x = max(min(x0, picture.x1 - label.width), 0)
     for corner in ((x, y0 - label.height), (x, y1), (x0 - label.width, y0), (x1, y0)):
         place = label.moved(*corner)
-        if place.clipped(picture) == place and not any(place.overlap(other) for other in taken):
+        if place.clipped(picture) == place and not taken[place.slices].any():
             return place
     return None
 

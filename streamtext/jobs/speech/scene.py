@@ -29,13 +29,17 @@ class Scene:
         self._missing: list[WatchedLine] = []
         """Of those signs: the lines that have gone, and the gaps."""
         self._lost: list[Sign] = []
+        self._given: Sequence[Track] = ()
+        self._tracks: list[Track] = []
         self._began = self._searched = -math.inf
 
     def observe(self, result: Result, region: Box) -> None:
         frame, now, before = result.frame, result.frame.time, self._state()
         if result.cut:
             self._began = now
-        tracks = without_pieces(result.tracks)
+        if list(map(id, result.tracks)) != list(map(id, self._given)):  # a track that has not moved is the same object
+            self._given, self._tracks = result.tracks, without_pieces(result.tracks)
+        tracks = self._tracks
         places = {line: line.quad.box.centre for line in self._tracked.values()}
         for track_id in self._tracked.keys() - {track.id for track in tracks}:
             self._missing.append(line := self._tracked.pop(track_id))
