@@ -1,6 +1,7 @@
 """Which language each stretch of an utterance is in, so that it gets a voice that can say it."""
 
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import groupby
 from typing import NamedTuple
@@ -27,13 +28,15 @@ class Passage(NamedTuple):
 
 
 class Linguist:
-    """It chooses among the `allowed` languages if any is written in a text's script. Making one takes half a second."""
+    """It chooses among the `allowed` languages if any is written in a text's script."""
 
     def __init__(self, allowed: Iterable[str] | None = None) -> None:
         from py3langid.langid import MODEL_FILE, LanguageIdentifier  # type: ignore[import-untyped]
 
         self._allowed = tuple(allowed or ())
-        self._identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+        loader = ThreadPoolExecutor(1, "streamtext-languages")  # it takes half a second, in which the camera can start
+        self._identifier = loader.submit(LanguageIdentifier.from_model_file, MODEL_FILE, norm_probs=True)
+        loader.shutdown(wait=False)
 
     def passages(self, utterance: Utterance) -> list[Passage]:
         """Numbers and marks go with the word before them."""
@@ -56,7 +59,7 @@ class Linguist:
         allowed = [code for code in self._allowed if code in languages_in(script)]
         expected = allowed[0] if allowed else USUAL.get(script, OWN)
         words = (word for _, word, _ in WORD.findall(text) if scripts.script_of(word) == script)
-        chances = dict(self._identifier.rank(" ".join(words).lower()))
+        chances = dict(self._identifier.result().rank(" ".join(words).lower()))
         candidates = [expected, *(allowed or languages_in(script))]
         return max(candidates, key=lambda code: chances.get(code, 0) * (ODDS if code == expected else 1))
 
