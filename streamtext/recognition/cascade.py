@@ -23,6 +23,7 @@ from streamtext.recognition.text_probability import reading_clues
 from streamtext.recognition.view import MARGINS, View
 
 SURE = 0.92  # confidence in a word, above which another reader almost never changes it
+DOUBTFUL = 0.75  # and below which a third reading pays
 MEMORY = 60  # characters
 LEGIBLE_HEIGHT = 8  # pixels
 
@@ -93,11 +94,11 @@ class Cascade:
         """Further hypotheses, each on the words that are still in doubt. There may be none."""
         heard, first = view.hypotheses, view.hypotheses[0]
         if self._wide and first.reader is not self._wide:
-            heard = self._proofread(self._wide, view, heard)
-        doubts = "".join(choice.text or "?" for choice in self._fuse(heard) if choice.confidence < SURE)
+            heard = self._proofread(self._wide, view, heard, SURE)
+        doubts = "".join(choice.text or "?" for choice in self._fuse(heard) if choice.confidence < DOUBTFUL)
         if doubts and self._wide:
             accurate = self._accurate() if PpocrReader.knows(doubts) else None
-            heard = self._proofread(accurate or Stretched(self._wide), view, heard)
+            heard = self._proofread(accurate or Stretched(self._wide), view, heard, DOUBTFUL)
         return heard[len(view.hypotheses) :]
 
     def conclude(self, hypotheses: Sequence[Hypothesis], height: float) -> Reading:
@@ -145,12 +146,14 @@ class Cascade:
         before, roomy = self._before, with_room(quad, frame.box)
         strip = straightened(*frame.bgr_around(roomy))
         reader, lattice = self.first_reading(quick, strip, before)
-        quad, strip, lattice = trimmed(quad, roomy, strip, lattice)
-        return View(quad, strip, (self._hypothesis(reader, lattice, before),))
+        line, strip, lattice = trimmed(quad, roomy, strip, lattice)
+        return View(line, strip, (self._hypothesis(reader, lattice, before),))
 
-    def _proofread(self, reader: Reader, view: View, heard: tuple[Hypothesis, ...]) -> tuple[Hypothesis, ...]:
-        """`heard`, and `reader` too if some word is in doubt."""
-        words = [(choice.place, choice.confidence < SURE) for choice in self._fuse(heard)] or [(0, True)]
+    def _proofread(
+        self, reader: Reader, view: View, heard: tuple[Hypothesis, ...], enough: float
+    ) -> tuple[Hypothesis, ...]:
+        """`heard`, and `reader` too if the confidence in some word is not `enough`."""
+        words = [(choice.place, choice.confidence < enough) for choice in self._fuse(heard)] or [(0, True)]
         if not any(doubtful for _, doubtful in words):
             return heard
         draft = next((hypothesis for hypothesis in heard if hypothesis.reader is self._wide), heard[0])
