@@ -23,7 +23,7 @@ ERRORS = 0.005  # of its characters may be wrong in a picture that counts as rig
 
 
 @dataclass
-class Tally:
+class PictureScores:
     right: int = 0
     scores: list[float] = field(default_factory=list)
     """F over each picture's words, in any order and without case or marks. A Chinese character counts as a word."""
@@ -72,7 +72,7 @@ def main() -> None:
     ]
     print("|", " | ".join(heads), "|\n" + "|---" * len(heads) + "|")
     for kind in options.kinds:
-        ours, theirs = Tally(), Tally()
+        ours, theirs = PictureScores(), PictureScores()
         for seed in seeds:
             picture, lines = drawn(kind, seed, photos)
             wanted = " ".join(line.text for line in lines)

@@ -1,12 +1,15 @@
 """Pools of worker processes that each use one core, leave Ctrl-C to their parent, and never outlive it."""
 
+import logging
 import multiprocessing
 import os
 import signal
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
+from contextlib import contextmanager
+from logging.handlers import BufferingHandler
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -58,3 +61,16 @@ def end_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
+
+
+@contextmanager
+def held_log() -> Iterator[list[logging.LogRecord]]:
+    """Keeps what is logged, for the parent process to say."""
+    logger = logging.getLogger("streamtext")
+    logger.addHandler(held := BufferingHandler(capacity=1000))
+    logger.propagate = False
+    try:
+        yield held.buffer
+    finally:
+        logger.removeHandler(held)
+        logger.propagate = True

@@ -5,7 +5,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from models.gather.sets import Word
+from models.gather.sets import Annotation
 from streamtext.geometry import Box, Quad
 
 
@@ -43,7 +43,7 @@ def into_lines(quads: list[Quad]) -> list[list[Quad]]:
     return lines
 
 
-def page_label(words: list[Word], scale: float, margin: float, *, has_words: bool) -> dict[str, Any]:
+def page_label(words: list[Annotation], scale: float, margin: float, *, has_words: bool) -> dict[str, Any]:
     """Illegible and curved text is to be ignored. Without `has_words`, the outlines are those of whole lines."""
     straight, ignored = [], []
     for polygon, label in words:

@@ -9,7 +9,7 @@ from PIL import Image as Pillow
 
 from models import packed
 from models.gather.lines import page_label, rectangle
-from models.gather.sets import CROP_SETS, PAGE_SETS, Word, rows
+from models.gather.sets import CROP_SETS, PAGE_SETS, Annotation, rows
 from models.gather.teacher import TEACHERS
 from streamtext.binarisation.learnt import tone_of
 from streamtext.geometry import Image, grey, resized, straightened
@@ -32,7 +32,7 @@ def as_crop(colour: Image) -> bytes:
     return webp(resized(tone, tone.shape[1] * TALLEST / len(tone), TALLEST) if len(tone) > TALLEST else tone, 75)
 
 
-def legible_crops(picture: Image, words: list[Word], *, tight: bool) -> Iterator[tuple[Image, str]]:
+def legible_crops(picture: Image, words: list[Annotation], *, tight: bool) -> Iterator[tuple[Image, str]]:
     for outline, text in words:
         quad = rectangle(outline)
         curved = cv2.contourArea(outline.astype(np.float32)) < 0.6 * quad.length * quad.height

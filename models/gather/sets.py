@@ -14,12 +14,12 @@ from numpy.typing import NDArray
 from streamtext.evaluation.icdar import labelled_pictures
 
 
-class Word(NamedTuple):
+class Annotation(NamedTuple):
     outline: NDArray[np.floating]  # starts with its top edge
     text: str | None  # None if illegible, and empty if the set has no transcriptions
 
 
-Pages = Iterator[tuple[Path, list[Word]]]
+Pages = Iterator[tuple[Path, list[Annotation]]]
 
 
 class PageSet(NamedTuple):
@@ -34,14 +34,14 @@ def rows(path: Path) -> list[str]:
     return [row for row in path.read_text("utf-8-sig").splitlines() if row.strip()]
 
 
-def polygons(path: Path, corners: int | None = None) -> Iterator[Word]:
+def polygons(path: Path, corners: int | None = None) -> Iterator[Annotation]:
     """From rows of `x,y,x,y,...,text`."""
     for row in rows(path):
         cells = row.split(",")
         count = 2 * corners if corners else (len(cells) - 1) // 2 * 2
         if count >= 8 and all(re.fullmatch(r"-?\d+", cell) for cell in cells[:count]):
             text = ",".join(cells[count:])
-            yield Word(np.array(cells[:count], float).reshape(-1, 2), text if text.strip("#") else None)
+            yield Annotation(np.array(cells[:count], float).reshape(-1, 2), text if text.strip("#") else None)
 
 
 def from_top_left(points: list[float]) -> NDArray[np.floating]:
@@ -53,7 +53,7 @@ def from_top_left(points: list[float]) -> NDArray[np.floating]:
 
 def level_boxes(folder: Path) -> Pages:
     for picture, words in sorted(labelled_pictures(folder).items()):
-        yield picture, [Word(np.array(word.box.quad), word.text) for word in words]
+        yield picture, [Annotation(np.array(word.box.quad), word.text) for word in words]
 
 
 def icdar2015(folder: Path) -> Pages:
@@ -72,7 +72,7 @@ def msra(folder: Path) -> Pages:
         words = []
         for _, hard, x, y, w, h, angle in (map(float, row.split()) for row in rows(picture.with_suffix(".gt"))):
             corners = np.roll(cv2.boxPoints(((x + w / 2, y + h / 2), (w, h), math.degrees(angle))), -1, 0)
-            words.append(Word(corners, None if hard or h > 1.5 * w else ""))
+            words.append(Annotation(corners, None if hard or h > 1.5 * w else ""))
         yield picture, words
 
 
@@ -83,7 +83,7 @@ def korean(folder: Path) -> Pages:
             for word in entry["objects"]:
                 legible = word["Don't Care"] == "false" and word["Reading Direction"] == "Horizontal"
                 if len(word["points"]) >= 8:
-                    words.append(Word(from_top_left(word["points"]), word["Description"] if legible else None))
+                    words.append(Annotation(from_top_left(word["points"]), word["Description"] if legible else None))
             if (picture := folder / "image" / labels.stem / entry["name"]).exists():
                 yield picture, words
 
@@ -97,7 +97,10 @@ def receipts(folder: Path) -> Pages:
 def instruments(folder: Path) -> Pages:
     for name, words in (row.split("\t") for row in rows(folder / "train_icdar2015_label.txt")):
         if (folder / name).exists():
-            yield folder / name, [Word(np.array(w["points"], float), w["transcription"]) for w in json.loads(words)]
+            yield (
+                folder / name,
+                [Annotation(np.array(w["points"], float), w["transcription"]) for w in json.loads(words)],
+            )
 
 
 PAGE_SETS = {

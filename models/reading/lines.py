@@ -23,7 +23,7 @@ RIDGE = 15
 UNUSUAL = 0.02  # the share of overhangs on each side that are taken for the detector's mistakes
 
 
-class Row(NamedTuple):
+class Sample(NamedTuple):
     picture: int
     clues: tuple[float, ...]
     truth: bool
@@ -43,7 +43,7 @@ def belongs(place: float, quad: Quad, others: list[Quad], labels: list[Label]) -
     return any(word.overlap(quad) > ON_IT or word.overlap(reach) > 0.9 for word in under)
 
 
-def ends(cascade: Cascade, found: list[tuple[Picture, list[Detection]]]) -> tuple[list[Row], dict[str, list[float]]]:
+def ends(cascade: Cascade, found: list[tuple[Picture, list[Detection]]]) -> tuple[list[Sample], dict[str, list[float]]]:
     """A row for each character near an end of a true line, and by how much ink overhangs the outermost ones."""
     rows, overhangs = [], {"start": [], "end": []}
     for number, (picture, detections) in enumerate(found):
@@ -59,7 +59,7 @@ def ends(cascade: Cascade, found: list[tuple[Picture, list[Detection]]]) -> tupl
             truths = np.array([belongs(place, quad, others, picture.labels) for place in at], bool)
             for way in (1, -1):
                 indices, clues = extent.near_the_end(lattice, places, length, way)
-                rows += [Row(number, row, truths[index]) for index, row in zip(indices, clues, strict=True)]
+                rows += [Sample(number, row, truths[index]) for index, row in zip(indices, clues, strict=True)]
             spans = np.array([quad.span(label.quad) for label in on]) / quad.height
             if as_letters(lattice.best()) == as_letters(text_on(quad, on)) != "" and OTHER_SCRIPT not in lattice.best():
                 overhangs["start"].append(at[0] - spans.min())
@@ -90,7 +90,7 @@ def is_worth_reporting(reading: Reading, quad: Quad, labels: list[Label]) -> boo
     return bool(said) and LCSseq.similarity(said, truth) > len(said) / 2
 
 
-def texts(builtin: Cascade, auto: Cascade, found: list[tuple[Picture, list[Detection]]]) -> Iterator[Row]:
+def texts(builtin: Cascade, auto: Cascade, found: list[tuple[Picture, list[Detection]]]) -> Iterator[Sample]:
     """For each detection, its first impression and its readings. The first is judged by how the line turns out."""
     for number, (picture, detections) in enumerate(found):
         frame = picture.frame()
@@ -102,8 +102,8 @@ def texts(builtin: Cascade, auto: Cascade, found: list[tuple[Picture, list[Detec
             }
             for reading, truth in ({builtin.first_impression(view): list(final.values())[-1]} | final).items():
                 if truth is not None and reading.text != "":
-                    yield Row(number, text_probability.clues(reading, score), truth)
+                    yield Sample(number, text_probability.clues(reading, score), truth)
 
 
-def fit(name: str, rows: list[Row]) -> perceptron.Arrays:
+def fit(name: str, rows: list[Sample]) -> perceptron.Arrays:
     return perceptron.fit(name, [row.clues for row in rows], [row.truth for row in rows], ridge=RIDGE)

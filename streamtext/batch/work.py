@@ -1,11 +1,9 @@
 """What a worker process does with one file: it calls the Python API, and renders what that gives."""
 
 import json
-import logging
 from collections.abc import Iterable
 from contextlib import chdir, nullcontext
 from dataclasses import replace
-from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,6 +17,7 @@ from streamtext.outputs.pictures import picture_record, picture_rows
 from streamtext.outputs.subtitle_file import rendered
 from streamtext.outputs.transcript import NONE_FOUND
 from streamtext.pipeline import readers
+from streamtext.processes import held_log
 from streamtext.sources.video import Video
 
 T = TypeVar("T")
@@ -31,18 +30,16 @@ def outcome_of(job: Job, file: str) -> Outcome:
     if hub_has_failed:  # or every file would wait for it anew
         job = replace(job, settings=msgspec.structs.replace(job.settings, offline=True))
     Video.threads = 1  # the other cores have workers of their own
-    logging.getLogger("streamtext").handlers = [said := BufferingHandler(capacity=1000)]
-    logging.getLogger("streamtext").propagate = False
     try:
-        with nullcontext() if Path(file).is_absolute() else chdir(job.folder):
+        with held_log() as said, nullcontext() if Path(file).is_absolute() else chdir(job.folder):
             outcome = JOBS[job.command](job, file)
     except StreamtextError as error:
         return Outcome(failure=str(error), hopeless=isinstance(error, ModelError))
     except Exception as error:  # a bug that one file brings out must not cost the rest
         return Outcome(failure=f"{type(error).__name__}: {error}")
-    lack = next((record.getMessage() for record in said.buffer if record.name == readers.__name__), None)
+    lack = next((record.getMessage() for record in said if record.name == readers.__name__), None)
     hub_has_failed |= bool(lack)
-    warnings = [record.getMessage() for record in said.buffer if record.name != readers.__name__]
+    warnings = [record.getMessage() for record in said if record.name != readers.__name__]
     return outcome._replace(warnings=(*warnings, *outcome.warnings), lacked_reader=lack)
 
 

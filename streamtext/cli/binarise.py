@@ -1,5 +1,6 @@
 """`streamtext binarise`."""
 
+import logging
 from pathlib import Path
 from typing import get_args
 
@@ -7,6 +8,10 @@ import click
 
 from streamtext.binarisation import MethodName
 from streamtext.cli.options import overwrite_option
+from streamtext.cli.terminal import printable
+from streamtext.errors import SourceError
+
+log = logging.getLogger(__name__)
 
 
 @click.command()
@@ -17,16 +22,23 @@ from streamtext.cli.options import overwrite_option
 def binarise(files: tuple[str, ...], folder: Path, method: MethodName, overwrite: bool) -> None:
     """Turn pictures of one line of text into black on white."""
     from streamtext import binarisation
-    from streamtext.cli.pictures import each_picture
     from streamtext.outputs.crops import png
     from streamtext.outputs.destinations import Destinations
     from streamtext.outputs.kinds import MASK
     from streamtext.outputs.writing import make_folder, replace_atomically
+    from streamtext.sources.stills import load_picture
 
     masks = {file: folder / f"{Path(file).stem}.png" for file in files}
     make_folder(folder)
     destinations = Destinations(inputs=map(Path, files), overwrite=overwrite)
     for mask in masks.values():
         destinations.reserve(mask, MASK)
-    for file, picture in each_picture(masks):
-        replace_atomically(masks[file], png(binarisation.binarise(picture, method)))
+    failed = False
+    for file, mask in masks.items():
+        try:
+            replace_atomically(mask, png(binarisation.binarise(load_picture(file), method)))
+        except SourceError as error:  # one bad file must not cost the user the rest
+            log.error(printable(str(error)))
+            failed = True
+    if failed:
+        raise SystemExit(1)

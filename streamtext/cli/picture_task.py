@@ -1,13 +1,10 @@
 """The work of `streamtext image` on each file, in this process or on every core."""
 
-import logging
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
-from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +15,7 @@ from streamtext.geometry import Image
 from streamtext.outputs.crops import png
 from streamtext.outputs.writing import make_folder, replace_atomically
 from streamtext.pipeline.stills import PictureReader
-from streamtext.processes import ProcessPool, usable_cores
+from streamtext.processes import ProcessPool, held_log, usable_cores
 from streamtext.settings import Settings
 from streamtext.sources.stills import load_picture
 
@@ -73,19 +70,6 @@ def shared_out(task: PictureTask, files: Sequence[str]) -> Iterator[PictureOutco
             raise StreamtextError("a worker process died, perhaps for lack of memory") from None
         finally:
             pool.kill()
-
-
-@contextmanager
-def held_log() -> Iterator[list[logging.LogRecord]]:
-    """Keeps what is logged, for the parent process to say."""
-    logger = logging.getLogger("streamtext")
-    logger.addHandler(held := BufferingHandler(capacity=1000))
-    logger.propagate = False
-    try:
-        yield held.buffer
-    finally:
-        logger.removeHandler(held)
-        logger.propagate = True
 
 
 def save_stages(stages: dict[str, Image], folder: Path, name: str) -> None:

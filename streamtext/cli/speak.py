@@ -51,7 +51,8 @@ def speak(
     from streamtext.jobs.speech.language import Linguist
     from streamtext.jobs.speech.narrator import Narrator
     from streamtext.jobs.speech.photographs import Photographs
-    from streamtext.jobs.speech.speaker import FASTEST, SLOWEST, Silence, Speaker, Voice
+    from streamtext.jobs.speech.speaker import FASTEST, SLOWEST, Speaker
+    from streamtext.jobs.speech.voice import Silence, Voice
     from streamtext.jobs.stream import require_reader
     from streamtext.layout.phrase import pieces_of
     from streamtext.outputs.voice import SystemVoice

@@ -4,12 +4,12 @@ import asyncio
 import threading
 import time
 from collections.abc import Callable, Sequence
-from typing import Protocol
 
 from streamtext.event import Result
 from streamtext.jobs.speech.narrator import Narrator
 from streamtext.jobs.speech.page import NO_TEXT, PageScan
 from streamtext.jobs.speech.utterance import Utterance
+from streamtext.jobs.speech.voice import Voice
 from streamtext.layout.phrase import pieces_of
 from streamtext.pipeline.runner import Runner
 from streamtext.sources.browser import NO_CAMERA
@@ -21,26 +21,6 @@ HELP = (
 )
 NO_PAGE = "No page is open."
 ENDED = "The video has ended."
-
-
-class Voice(Protocol):
-    @property
-    def busy(self) -> bool: ...
-
-    def say(self, utterance: Utterance, rate: float) -> None:
-        """Starts, and does not wait. A `rate` of 1 is the voice's usual speed."""
-
-    def stop(self) -> None: ...
-
-
-class Silence:
-    busy = False
-
-    def say(self, utterance: Utterance, rate: float) -> None:
-        pass
-
-    def stop(self) -> None:
-        pass
 
 
 class Speaker:
