@@ -4,8 +4,9 @@
 
 The stream is 640x360 at 12 frames a second, with a new text every second and no text twice in five minutes.
 Two WebRTC viewers and two WebSocket clients each stay a few seconds, leave and come again. One WebRTC viewer in four
-vanishes without a word. It prints a line a minute. It fails if resident memory grows by 5% after the first five
-minutes, or if the median delay of the last five is over twice that of minutes 6 to 10, and 10 ms more.
+vanishes without a word. It prints a line a minute. A span is five minutes, or a third of a shorter run. It fails if
+resident memory grows by 5% after the first span, or if the median delay of the last is over twice that of the second,
+and 10 ms more.
 """
 
 import argparse
@@ -27,7 +28,7 @@ from benchmarks.live import report, serving
 from tests.clips import blank, with_text, write_clip
 from tests.viewers import watching
 
-RATE, SETTLING = 12, 5
+RATE, LONGEST_SPAN = 12, 5
 WORDS = ("Gate", "Platform", "Dock", "Flight", "Room", "Bay", "Ferry", "Track")
 chance = random.Random(1)
 
@@ -100,15 +101,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--minutes", type=int, default=60)
     arguments, options = parser.parse_known_args()
-    if arguments.minutes <= SETTLING:
-        parser.error(f"the first {SETTLING} minutes do not count")
+    if not (span := min(arguments.minutes // 3, LONGEST_SPAN)):
+        parser.error("it takes at least 3 minutes")
     with tempfile.TemporaryDirectory() as folder, serving(changing_text(Path(folder, "text.mp4")), options) as served:
         memory, delays = asyncio.run(soak(*served, arguments.minutes))
-    growth = 100 * (max(memory[SETTLING:]) / memory[SETTLING - 1] - 1)
-    early, late = np.concatenate(delays[SETTLING : SETTLING + 5]), np.concatenate(delays[-5:])
+    growth = 100 * (max(memory[span:]) / memory[span - 1] - 1)
+    early, late = np.concatenate(delays[span : 2 * span]), np.concatenate(delays[-span:])
     report(
         {
-            "memory in the fifth minute, MB": memory[SETTLING - 1],
+            f"memory in minute {span}, MB": memory[span - 1],
             "memory in the last minute, MB": memory[-1],
             "growth to the highest minute, %": growth,
             "delay early, median ms": np.median(early),

@@ -60,7 +60,7 @@ def main() -> None:
         with serving(clip, options) as served:
             passed = [asyncio.run(measure(*served, viewers, arguments.seconds)) for viewers in (1, 10)]
     if not all(passed):
-        sys.exit("the viewers were not all served by one encode")
+        sys.exit("a frame was encoded twice, or a viewer missed over a tenth of them")
 
 
 if __name__ == "__main__":
