@@ -1,21 +1,25 @@
 """`scoreboard --auto` on drawn boards and score bugs of designs that it was not fitted on.
 
-    python -m benchmarks.scoreboard_auto PHOTOS [--designs 200] [--first 0]
+    python -m benchmarks.scoreboard_auto PHOTOS [--designs 200] [--first 0] [--boxes]
 
 Each design is a clip of three seconds, whose last published values are compared with its last picture. A value that is
 stale or was never published is missing. Clips with no board come on top of `--designs`. It needs the fonts and
-packages of models/README.md.
+packages of models/README.md. With `--boxes` it reads the boards alone, from boxes as loose as a user draws them.
 """
 
 import argparse
+import random
 import time
 from collections import Counter, defaultdict
 from pathlib import Path
 
 from models.scoreboard.designs import Shot, kind_of, shot
 from streamtext.frame import Frame
+from streamtext.geometry import Box
+from streamtext.jobs.scoreboard.finding.proposal import KINDS
 from streamtext.jobs.scoreboard.job import Scoreboard
 from streamtext.jobs.scoreboard.labels import meaning_of
+from streamtext.jobs.scoreboard.layout import Field, Layout
 from streamtext.jobs.scoreboard.rules import digits_of
 from streamtext.settings import Settings
 
@@ -37,15 +41,34 @@ def is_right(name: str, said: str, shown: str) -> bool:
     return said.casefold().replace(" ", "") == shown.casefold().replace(" ", "")
 
 
-def watch(seed: int, photos: Path) -> tuple[dict[str, str], dict[str, str], float]:
+def loosely_drawn(picture: Shot, seed: int) -> Layout:
+    """Upright boxes around the clock and the scores, which may take in parts of frames and labels."""
+    pick, fields = random.Random(seed), {}
+    for mark in picture.marks:
+        if (name := NAMES.get(mark.role, mark.role)) in MAIN:
+            room = 0.7 * (len(mark.text) == 1) + 0.4 * mark.text.startswith("1")
+            slack = (
+                -room - pick.uniform(0.08, 0.4),
+                -pick.uniform(0.05, 0.3),
+                pick.uniform(0.08, 0.4),
+                pick.uniform(0.05, 0.3),
+            )
+            box = Box(*(edge + share * mark.quad.height for edge, share in zip(mark.box, slack, strict=True)))
+            fields[name] = Field(KINDS[name], box.snapped().clipped(Box.of(picture.picture)))
+    return Layout(fields)
+
+
+def watch(seed: int, photos: Path, *, boxes: bool) -> tuple[dict[str, str], dict[str, str], float]:
     """What was last published, what was last shown, and the CPU time."""
     pictures = [shot(seed, index / DRAWN, photos) for index in range(SECONDS * DRAWN)]
-    job, began = Scoreboard(None, Settings(reader="builtin")), time.process_time()
+    layout = loosely_drawn(pictures[0], seed) if boxes else None
+    job, began = Scoreboard(layout, Settings(reader="builtin")), time.process_time()
     for index in range(SECONDS * RATE):
         job.process(Frame.from_array(pictures[index * DRAWN // RATE].picture, index / RATE))
     state = job.publisher.state
     said = {name: text for name, text in state.fields.items() if text and name not in state.stale}
-    return said, shown_in(pictures[-1]), time.process_time() - began
+    shown = {name: text for name, text in shown_in(pictures[-1]).items() if name in MAIN or not boxes}
+    return said, shown, time.process_time() - began
 
 
 def main() -> None:
@@ -53,11 +76,13 @@ def main() -> None:
     parser.add_argument("photos", type=Path)
     parser.add_argument("--designs", type=int, default=200)
     parser.add_argument("--first", type=int, default=0, help="the first seed")
+    parser.add_argument("--boxes", action="store_true")
     arguments = parser.parse_args()
     rows, costs = defaultdict[str, Counter[str]](Counter), []
-    seeds = range(arguments.first, arguments.first + arguments.designs * 10 // 9)
+    every = range(arguments.first, arguments.first + arguments.designs * 10 // 9)
+    seeds = [seed for seed in every if kind_of(seed) == "board" or not arguments.boxes]
     for seed in seeds:
-        said, shown, cost = watch(seed, arguments.photos)
+        said, shown, cost = watch(seed, arguments.photos, boxes=arguments.boxes)
         costs.append(cost)
         for name in sorted(said.keys() | shown.keys()):
             right = name in said and name in shown and is_right(name, said[name], shown[name])

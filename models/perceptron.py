@@ -20,7 +20,7 @@ def fit(
 
     A set too large for L-BFGS gets so many `epochs` of Adam, whose `ridge` is for each batch of 200.
     """
-    clues = np.asarray(clues, float)
+    clues = np.asarray(clues, np.float32 if epochs else float)
     mean, scale = clues.mean(0), np.maximum(clues.std(0), 1 if epochs else 0.1)  # a rare clue must not be blown up
     solver = "adam" if epochs else "lbfgs"
     model = MLPClassifier((units,), solver=solver, alpha=ridge, max_iter=epochs or 300, random_state=seed)

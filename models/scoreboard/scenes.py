@@ -1,6 +1,8 @@
 """Arrangements of tokens with their true roles: as read from a design, varied, or imagined from its marks alone."""
 
 import random
+import re
+from itertools import permutations
 from random import choice, uniform
 from typing import NamedTuple
 
@@ -14,6 +16,7 @@ from models.scoreboard.pieces import UNIT, Mark, Piece, any_colour, column, legi
 from models.synthesis.camera import chance
 from streamtext.geometry import Box
 from streamtext.jobs.scoreboard.finding.arrangement import Arrangement
+from streamtext.jobs.scoreboard.finding.glyphs import FAR
 from streamtext.jobs.scoreboard.finding.tokens import NOTHING, UNKNOWN, Spelling, Token, colours_of
 from streamtext.recognition.lattice import OTHER_SCRIPT
 
@@ -60,6 +63,22 @@ def sidelines() -> Piece:
     return column(random.sample(rows, len(rows)), UNIT * uniform(0.5, 3), random.random())
 
 
+class Drawn(NamedTuple):
+    """The writing of a design, each mark with its colours."""
+
+    marks: list[tuple[Mark, tuple[float, ...]]]
+    size: tuple[int, int]
+
+
+def any_drawn() -> Drawn:
+    game, is_board = game_at(0, choice([*SPORTS, "basketball", "basketball", "soccer"])), chance(0.45)
+    piece = sidelines() if chance(0.15) else (GymBoard if is_board else Bug)(game).draw()
+    picture, marks = scene = Shot(np.zeros((piece.height + 6 * UNIT, piece.width + 6 * UNIT, 3), np.uint8), [])
+    lay(scene, piece, 1, 3 * UNIT, 3 * UNIT, slant(choice([0.03, 0.12, 0.25])) if is_board else None)
+    in_view = [mark for mark in marks if mark.box.area and mark.box.overlap(Box.of(picture)) > 0.99]
+    return Drawn([(mark, colours_of(mark.box, picture)[0]) for mark in in_view], picture.shape[1::-1])
+
+
 class Imagination:
     """Reading a design takes thirty times as long as drawing it. So most designs borrow the readings of others."""
 
@@ -68,39 +87,53 @@ class Imagination:
         self._numbers = [each for each in everything if each.role in ("score_0", "score_1", "clock", "shot_clock")]
         self._words = [each for each in everything if each.role in ("name_0", "name_1")]
         self._junk = [each for each in everything if each.role is None]
+        self._records = [each for each in everything if re.fullmatch(r"\d+-\d+", each.token.number.text)]
         self._parts = [each for each in self._junk if each.token.number.probability > 0.5]
 
-    def scene(self) -> list[Labelled]:
-        game, is_board = game_at(0, choice([*SPORTS, "basketball", "basketball", "soccer"])), chance(0.45)
-        piece = sidelines() if chance(0.15) else (GymBoard if is_board else Bug)(game).draw()
-        drawn = Shot(np.zeros((piece.height + 4 * UNIT, piece.width + 4 * UNIT, 3), np.uint8), [])
-        lay(drawn, piece, 1, 2 * UNIT, 2 * UNIT, slant(choice([0.03, 0.12])) if is_board else None)
-        marks = [mark for mark in drawn.marks if mark.box.area and mark.box.overlap(Box.of(drawn.picture)) > 0.99]
-        scene = [each for mark in marks for each in self._readings(mark, colours_of(mark.box, drawn.picture)[0])]
-        for junk in random.sample(self._junk, random.randint(0, 6)):
+    def scene(self, drawn: Drawn) -> list[Labelled]:
+        scene = [each for mark, colours in drawn.marks for each in self._readings(mark, colours)]
+        boxes = [mark.box for mark, _ in drawn.marks]
+        for (mark, colours), (other, _) in permutations(drawn.marks, 2):
+            gap, rise = other.box.x0 - mark.box.x1, abs(other.box.y0 - mark.box.y0) + abs(other.box.y1 - mark.box.y1)
+            if 0 < gap < FAR * mark.box.height and rise < 0.5 * mark.box.height and chance(0.4):
+                scene.append(self._joined(mark, other, colours))
+        for junk in random.sample(self._junk, random.randint(0, 8)):
             box = junk.token.box.moved(*np.negative(junk.token.box.centre).tolist())
-            place = (uniform(0, side) for side in drawn.picture.shape[1::-1])
-            box = box.scaled(UNIT * uniform(0.4, 1.4) / box.height).moved(*place)
-            if all(box.overlap(mark.box) == 0 or box.height < 0.8 * mark.box.height for mark in marks):
+            x, y = (uniform(0, side) for side in drawn.size)
+            if boxes and chance(0.5):  # a crest or a rule, in a row of the writing
+                host = choice(boxes)
+                box = box.scaled(host.height * uniform(0.8, 1.4) / box.height).moved(x, host.centre[1])
+            else:
+                box = box.scaled(UNIT * uniform(0.4, 1.4) / box.height).moved(x, y)
+            if all(box.overlap(other) == 0 or box.height < 0.8 * other.height for other in boxes):
                 scene.append(junk._replace(token=junk.token._replace(box=box)))
         return varied(scene)
 
+    def _joined(self, mark: Mark, other: Mark, colours: tuple[float, ...]) -> Labelled:
+        """Two neighbours that are read as one."""
+        are_scores = mark.role.startswith("score") and other.role.startswith("score")
+        lender = choice(self._records if are_scores else self._junk)
+        text = mark.text + choice(["-", "-", ":", ""] if are_scores else [""]) + other.text
+        return borrowed(lender, text, Box.around([mark.box, other.box]), colours, None)
+
     def _readings(self, mark: Mark, colours: tuple[float, ...]) -> list[Labelled]:
         """The whole of it, and perhaps a rival that holds only its first digits or its last."""
-        text, box = mark.text, mark.box
-        is_number, steadiness = not any(map(str.isalpha, text)), choice(self._numbers).token.moved
-
-        def borrowed(lender: Labelled, text: str, box: Box, role: str | None) -> Labelled:
-            word = Spelling(text if max(text) < "\u0370" else OTHER_SCRIPT, lender.token.word.probability)
-            number = Spelling(text, lender.token.number.probability) if is_number else NOTHING
-            ticked = choice([0, 1]) if role in ("clock", "shot_clock") else 0 if is_number else UNKNOWN
-            return Labelled(Token(box, colours, (), word, number, steadiness, ticked), lender.whole, role)
-
-        box = box.grown(*(abs(random.gauss(0, 0.05 * box.height)) for _ in "xy"))
-        readings = [borrowed(choice(self._numbers if is_number else self._words), text, box, mark.role)]
+        text, is_number = mark.text, not any(map(str.isalpha, mark.text))
+        box = mark.box.grown(*(abs(random.gauss(0, 0.05 * mark.box.height)) for _ in "xy"))
+        readings = [borrowed(choice(self._numbers if is_number else self._words), text, box, colours, mark.role)]
         cuts = [at for at in range(1, len(text)) if is_number]
         for at in random.sample(cuts, min(len(cuts), choice([0, 1]))):
             for part, span in ((text[:at], (0, at / len(text))), (text[at:], (at / len(text), 1))):
                 if part := part.strip(":.-()"):
-                    readings.append(borrowed(choice(self._parts), part, box.quad.part(*span).box, None))
-        return readings
+                    readings.append(borrowed(choice(self._parts), part, box.quad.part(*span).box, colours, None))
+        moved = choice(self._numbers).token.moved
+        return [each._replace(token=each.token._replace(moved=moved)) for each in readings]
+
+
+def borrowed(lender: Labelled, text: str, box: Box, colours: tuple[float, ...], role: str | None) -> Labelled:
+    """A token that was read as well as the lender's."""
+    is_number = not any(map(str.isalpha, text))
+    word = Spelling(text if max(text) < "\u0370" else OTHER_SCRIPT, lender.token.word.probability)
+    number = Spelling(text, lender.token.number.probability) if is_number else NOTHING
+    ticked = choice([0, 1]) if role in ("clock", "shot_clock") else 0 if is_number else UNKNOWN
+    return Labelled(Token(box, colours, (), word, number, lender.token.moved, ticked), lender.whole, role)

@@ -1,6 +1,6 @@
 """Fits the four models of `scoreboard --auto`. Reading the designs is slow, so `build/` keeps their tokens.
 
-python -m models.scoreboard.train PHOTOS [--designs 940] [--imagined 7000]
+python -m models.scoreboard.train PHOTOS [--designs 2000] [--imagined 4000]
 """
 
 import argparse
@@ -13,9 +13,10 @@ from pathlib import Path
 import numpy as np
 
 from models import perceptron
+from models.scoreboard import trees
 from models.scoreboard.designs import shot
 from models.scoreboard.pieces import Mark
-from models.scoreboard.scenes import Imagination, Labelled, arrangement_of, varied
+from models.scoreboard.scenes import Imagination, Labelled, any_drawn, arrangement_of, varied
 from streamtext.geometry import Box, Image
 from streamtext.jobs.scoreboard.finding.choice import ROLES, arranged
 from streamtext.jobs.scoreboard.finding.clues import alone
@@ -106,31 +107,45 @@ def choice_examples(scenes: Iterable[list[Labelled]]) -> tuple[list[Example], li
     roles: list[Example] = []
     for each in scenes:
         scene, truth = arrangement_of(each), [role or "" for _, _, role in each]
-        right = [(a, b) for a, b in scene.pairs() if {truth[a], truth[b]} == {"score_0", "score_1"}]
-        pairs += [(np.float32(scene.of_pair(*pair)), pair in right) for pair in scene.pairs()]
-        for a, b in right[:1]:
-            names = {f"name_{truth[a][-1]}": "first_name", f"name_{truth[b][-1]}": "second_name"}
-            named = {index: names.get(truth[index], truth[index]) for index in scene.others(a, b)}
-            roles += [(np.float32(scene.of_role(i, a, b)), ROLES.index(r)) for i, r in named.items() if r in ROLES]
+        if not len(candidates := scene.pairs()):
+            continue
+        right = np.array([{truth[a], truth[b]} == {"score_0", "score_1"} for a, b in candidates])
+        pairs += zip(np.float32(scene.of_pairs(candidates)), right, strict=True)
+        for a, b in candidates[right][:1]:
+            if len(others := scene.others(a, b)):
+                names = {f"name_{truth[a][-1]}": "first_name", f"name_{truth[b][-1]}": "second_name"}
+                named = zip(
+                    np.float32(scene.of_roles(a, b)), (names.get(truth[i], truth[i]) for i in others), strict=True
+                )
+                roles += [(row, ROLES.index(role)) for row, role in named if role in ROLES]
     return pairs, roles
 
 
+def fit_whole(examples: Iterable[list[Example]]) -> None:
+    rows, truths = zip(*chain(*examples), strict=True)
+    perceptron.store(FILE, trees.fit("whole", squashed(rows), truths, count=300, share=0.3))
+
+
 def fit_choice(samples: list[Sample], imagined: int) -> None:
+    """Trees are too sure of what they were fitted on, so each half of the samples is judged by those of the other."""
     random.seed(0)
     np.random.seed(0)
-    fit("whole", [example for sample in samples for example in whole_examples(*sample)], 32, 25)
-    read = [labelled(*sample) for sample in samples]
-    imagination = Imagination(read)
-    pairs, roles = choice_examples(chain(read, map(varied, read), (imagination.scene() for _ in range(imagined))))
-    fit("pair", pairs, 48, 20, members=4)
-    fit("role", roles, 48, 15, members=2)
+    examples, read = [list(whole_examples(*sample)) for sample in samples], []
+    for half in range(2):
+        fit_whole(examples[1 - half :: 2])
+        read += [labelled(*sample) for sample in samples[half::2]]
+    fit_whole(examples)
+    drawn = [any_drawn() for _ in range(imagined)]
+    pairs, roles = choice_examples(chain(read, map(varied, 3 * read), map(Imagination(read).scene, 3 * drawn)))
+    fit("pair", pairs, 64, 12, members=3)
+    fit("role", roles, 64, 12, members=2)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("photos", type=Path)
-    parser.add_argument("--designs", type=int, default=940, help="that are drawn and read")
-    parser.add_argument("--imagined", type=int, default=7000, help="that are only drawn")
+    parser.add_argument("--designs", type=int, default=2000, help="that are drawn and read")
+    parser.add_argument("--imagined", type=int, default=4000, help="that are only drawn")
     arguments = parser.parse_args()
     if not CACHE.exists():
         fit("sieve", list(sieve_examples(arguments.photos)), 32, 30, members=1)

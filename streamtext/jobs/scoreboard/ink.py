@@ -45,8 +45,8 @@ class Ink:
     whose glow fills the red channel.
     """
 
-    def __init__(self, strip: Image) -> None:
-        self.light = is_light(strip)
+    def __init__(self, strip: Image, light: bool | None = None) -> None:
+        self.light = is_light(strip) if light is None else light
         """Whether the strokes are lighter than the ground."""
         self.strip = strip if self.light else 255 - strip
         raised = cv2.subtract(self.strip, opened(self.strip, WIDEST_STROKE))

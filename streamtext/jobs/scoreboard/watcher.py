@@ -42,6 +42,8 @@ class Watcher:
         """What it seemed to say when last looked at; empty if blank, None if illegible."""
         self._lit: Ink | None = None
         """The strokes in which its value was last read."""
+        self._light: bool | None = None
+        """Whether its strokes are light, where their looks mislead."""
         self._cascade, self._width = cascade, strip_width(box)
         self._background: BackgroundModel | None = None
         self._template: FieldTemplate | None = None
@@ -89,13 +91,14 @@ class Watcher:
         self._looked, self._template = frame.time, None
         quad = self.quad
         reach = 2 + 2 * MARGIN / HEIGHT * quad.height  # the strip's margin, at any tilt
-        self.ink = ink = Ink(cut(*frame.bgr_around(quad, reach), self._width))
+        self.ink = ink = Ink(cut(*frame.bgr_around(quad, reach), self._width), self._light)
         if ink.contrast < FAINTEST or ink.box.height < LOWEST:
             self.reading = ""
         else:
             self.reading = self.debouncer.favourite(self._odds(ink, frame.time), frame.time)
             if self._is_unlit(ink, board_contrast):
                 self.reading = ""
+        self._reconsider_polarity(ink)
 
     def judge(self, frame: Frame, *, board_seen: bool) -> None:
         """Puts the `reading` of this frame to the debouncer."""
@@ -117,6 +120,13 @@ class Watcher:
         if self.ink is None or self.reading == "":
             return np.full((HEIGHT, self._width), 255, np.uint8)
         return 255 - 255 * self.ink.mask
+
+    def _reconsider_polarity(self, ink: Ink) -> None:
+        """A small dark window looks like dark strokes. So what is illegible is next taken the other way round."""
+        if self._light is not None and not self.reading:
+            self._light = self.reading = None
+        elif self.reading is None and not (self._lit and self._lit.light == ink.light):
+            self._light = not ink.light
 
     def _is_unlit(self, ink: Ink, board_contrast: float) -> bool:
         lit = self._lit.contrast if self._lit else board_contrast

@@ -1,156 +1,172 @@
 """What the fitted models are told of a pair of numbers, and of a token beside the scores.
 
 Distances are in heights of a token, and sizes are ratios, so that nothing depends on the scale of a board.
+Tokens may overlap. Each counts for as much as it is likely to be whole, so a bad box cannot hide a good one.
 """
 
-import math
 import re
-from collections.abc import Iterator
 from functools import cached_property
-from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from streamtext.geometry import Box, overlaps
 from streamtext.jobs.scoreboard.finding import clues
-from streamtext.jobs.scoreboard.finding.clues import (
-    AWAY,
-    CLOCK,
-    HOME,
-    KINDS,
-    NAME,
-    NUMBER,
-    apart,
-    offset,
-    one_of,
-    unlikeness,
-)
+from streamtext.jobs.scoreboard.finding.clues import AWAY, CLOCK, HOME, KINDS, NAME, NUMBER
 from streamtext.jobs.scoreboard.finding.tokens import Token
 
+Table = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
 NEAR = 14, 5  # in heights, sideways and up or down: the same board or bug
-SETTLED = 0.3  # probability of being whole
 RIVALS = 0.4  # overlap
 MOST_NUMBERS = 40
+LEFT, RIGHT, ABOVE, BELOW = range(4)
+SYMMETRIES = (LEFT, LEFT), (LEFT, RIGHT), (RIGHT, LEFT), (RIGHT, RIGHT), (ABOVE, ABOVE), (BELOW, BELOW)
+
+
+class Offsets(NamedTuple):
+    """Of some boxes from each of some others, in heights of those: their middles, the gap sideways, and their sizes."""
+
+    x: Table
+    y: Table
+    gap: Table
+    size: Table
+
+    @classmethod
+    def between(cls, places: Table, boxes: Table) -> "Offsets":
+        (x0, y0, x1, y1), (left, top, right, bottom) = places.T[..., None], boxes.T
+        steps = (left + right - x0 - x1) / 2, (top + bottom - y0 - y1) / 2, np.maximum(left - x1, x0 - right)
+        return cls(*(step / (y1 - y0) for step in (*steps, bottom - top)))
+
+    @property
+    def rise(self) -> Table:
+        """The gap up or down."""
+        return abs(self.y) - (1 + self.size) / 2
+
+    @property
+    def nearness(self) -> Table:
+        """1 for boxes that touch, and 0 for those that are not on one board."""
+        apart = np.hypot(self.gap.clip(0) / NEAR[0], self.rise.clip(0) / NEAR[1])
+        return (apart < 1) / (1 + 4 * apart)
+
+    def of_best(self, weights: Table) -> list[Table]:
+        """For each place: the greatest of its `weights`, and where the box lies that has it."""
+        best, weight = (np.arange(len(weights)), weights.argmax(1)), weights.max(1)
+        x, y, gap, size = (part[best] * (weight > 0) for part in self)
+        return [weight, x, y, abs(x), abs(y), gap, size]
 
 
 class Arrangement:
     """Tokens among their neighbours, by index. `wholes` is how likely each is to be one whole number or name."""
 
     def __init__(self, tokens: list[Token], wholes: list[float]) -> None:
-        self.tokens, self.wholes = tokens, wholes
-        self.boxes, self._kinds = [token.box for token in tokens], [clues.kind_of(token) for token in tokens]
-        quads = [box.quad for box in self.boxes]
-        self.rivals = [set(np.flatnonzero(row > RIVALS).tolist()) for row in overlaps(quads, quads)]
-        """For each token, those in the same place, itself included."""
-        self._likeliest = sorted(range(len(tokens)), key=lambda index: -wholes[index])
-        self.settled: list[int] = []
-        """The likeliest tokens that are not rivals."""
-        for index in self._likeliest:
-            if wholes[index] > SETTLED and self.rivals[index].isdisjoint(self.settled):
-                self.settled.append(index)
+        self.tokens, self.wholes = tokens, np.array(wholes)
+        self._boxes = boxes = np.array([token.box for token in tokens], float).reshape(-1, 4)
+        self._kinds = np.array([clues.kind_of(token) for token in tokens], int) == np.arange(len(KINDS))[:, None]
+        self._offsets = Offsets.between(boxes, boxes)
+        shared = np.minimum(boxes[:, None, 2:], boxes[:, 2:]) - np.maximum(boxes[:, None, :2], boxes[:, :2])
+        areas = (boxes[:, 2:] - boxes[:, :2]).prod(1)
+        self.rivals = shared.clip(0).prod(2) > RIVALS * np.minimum.outer(areas, areas)
+        """Whether two tokens are in the same place. Each is its own rival."""
+        colours = np.array([token.colours for token in tokens], float).reshape(-1, 2, 3)
+        self._unlike = abs(colours[:, None] - colours).max(3) / 50
+        """For each two, the colours of their strokes and of their grounds."""
 
-    def pairs(self) -> Iterator[tuple[int, int]]:
-        """Of numbers that could be the scores, in reading order."""
-        numbers = [i for i in self._likeliest if re.fullmatch(r"\D?\d{1,3}\D?", self.tokens[i].number.text)]
-        for a, b in combinations(numbers[:MOST_NUMBERS], 2):
-            x, y, gap, size = offset(self.boxes[a], self.boxes[b])
-            in_row, in_column = abs(y) < 0.7 + 0.2 * abs(x) and gap > 0, abs(x) < 1.5 and 1 < abs(y) < NEAR[1]
-            if 0.6 < size < 1 / 0.6 and (in_row or in_column):
-                yield (a, b) if (y if in_column else x) > 0 else (b, a)
+    def pairs(self) -> Indices:
+        """`(pairs, 2)`: the numbers that could be the scores, in reading order."""
+        likeliest = np.argsort(-self.wholes)
+        numbers = [i for i in likeliest if re.fullmatch(r"\D?\d{1,3}\D?", self.tokens[i].number.text)][:MOST_NUMBERS]
+        x, y, gap, size = (part[np.ix_(numbers, numbers)] for part in self._offsets)
+        in_column = (abs(x) < 1.5) & (abs(y) > 1) & (abs(y) < NEAR[1])
+        in_order = np.where(in_column, y > 0, (abs(y) < 0.7 + 0.2 * x) & (gap > 0) & (x > 0))
+        return np.array(numbers, int)[np.argwhere(in_order & (abs(np.log(size)) < 0.6))]
 
-    def others(self, first: int, second: int) -> list[int]:
-        return sorted(set(range(len(self.tokens))) - self.rivals[first] - self.rivals[second])
+    def others(self, first: int, second: int) -> Indices:
+        return np.flatnonzero(~self.rivals[first] & ~self.rivals[second])
 
-    def of_pair(self, first: int, second: int) -> list[float]:
-        a, b, near = self.boxes[first], self.boxes[second], self._near(first, second)
-        span, height = Box.around([a, b]), max(a.height, b.height)
-        between = [self._kinds[index] for index in near if self.boxes[index].overlap(span) > 0.5]
-        sizes = [self.boxes[index].height / height for index in near if self._kinds[index] == NUMBER]
-        tallest = max((self.boxes[index].height for index in self.settled if self._kinds[index] == NUMBER), default=0)
-        one, other = self._described[first], self._described[second]
-        x, y, gap, size = offset(a, b)
-        return [
-            *one,
-            *other,
-            min(self.wholes[first], self.wholes[second]),
-            *(x, abs(y), gap, 10 * abs(math.log(size)), 10 * min(abs(x), abs(y)) / math.hypot(x, y)),
-            *unlikeness(self.tokens[first], self.tokens[second]),
-            *(between.count(kind) for kind in (NUMBER, CLOCK, NAME)),
-            *(sum(self._kinds[index] == kind for index in near) for kind in range(len(KINDS))),
-            *(max(sizes, default=0), sum(size > 0.9 for size in sizes), sum(size > 1.1 for size in sizes)),
-            *self._to_clock(span.grown(0, (height - span.height) / 2), near),
-            tallest / height,
-        ]
-
-    def of_role(self, index: int, first: int, second: int) -> list[float]:
-        a, b, box = self.boxes[first], self.boxes[second], self.boxes[index]
-        near = [other for other in self._near(first, second) if other not in self.rivals[index]]
-        peers = [self.boxes[other] for other in near if self._kinds[other] == self._kinds[index]]
-        found = [*self._described[index], *offset(a, b), *self._to_clock(box, near)]
-        for place in (a, b, Box(*np.mean([a, b], axis=0))):
-            x, y, gap, size = offset(place, box)
-            nearer = sum(math.dist(peer.centre, place.centre) < math.dist(box.centre, place.centre) for peer in peers)
-            found += x, y, abs(x), abs(y), gap, size, nearer
-        tallest = max((peer.height for peer in peers), default=0)
-        return [*found, tallest / box.height, *unlikeness(self.tokens[index], self.tokens[first])]
-
-    @cached_property
-    def _described(self) -> list[list[float]]:
-        return [
+    def of_pairs(self, pairs: Indices) -> Table:
+        a, b = pairs.T
+        x, y, gap, size = (part[a, b] for part in self._offsets)
+        shape = x, abs(y), gap, 10 * abs(np.log(size)), 10 * np.minimum(abs(x), abs(y)) / np.hypot(x, y)
+        weights = self.wholes * ~(self.rivals[a] | self.rivals[b])
+        nearness = np.maximum(self._offsets.nearness[a], self._offsets.nearness[b])
+        middle = Offsets.between((self._boxes[a] + self._boxes[b]) / 2, self._boxes)
+        between = (abs(middle.x) <= abs(x[:, None]) / 2) & (abs(middle.y) <= 0.5 + abs(y[:, None]) / 2)
+        numbers, clocks = weights * self._kinds[NUMBER], weights * self._kinds[CLOCK]
+        return np.column_stack(
             [
-                *clues.behaviour_of(token),
-                whole,
-                *clues.spelling_of(token),
-                *self._best_rivals(index),
-                *self._neighbours(index),
-                *self._labels[index],
+                *(self._described[a], self._described[b], np.minimum(self.wholes[a], self.wholes[b])),
+                *(*shape, self._unlike[a, b], self._joints(pairs), *self._symmetries(a, b)),
+                *(self._by_kind(weights * part) for part in (between, nearness)),
+                *((numbers * (nearness > 0) * (middle.size > least)).sum(1) for least in (0.6, 0.9, 1.1)),
+                *((numbers * middle.size).max(1), (weights * self._kinds[NAME] * nearness * middle.size).max(1)),
+                *middle.of_best(clocks * nearness),
+                *middle.of_best(numbers * nearness * middle.size.clip(max=1.2) ** 2),
             ]
-            for index, (token, whole) in enumerate(zip(self.tokens, self.wholes, strict=True))
-        ]
+        )
+
+    def of_roles(self, first: int, second: int) -> Table:
+        """A row for each of the `others`."""
+        others, scores = self.others(first, second), self._boxes[[first, second]]
+        places = Offsets.between(np.array([*scores, scores.mean(0)]), self._boxes[others])
+        on_board = (self.wholes * (self._offsets.nearness[[first, second]].max(0) > 0))[others]
+        apart = ~self.rivals[np.ix_(others, others)]
+        peers = on_board * apart * (self._kinds.T @ self._kinds)[np.ix_(others, others)]
+        beside = Offsets(*(part[np.ix_(others, others)] for part in self._offsets))
+        distances = np.hypot(places.x, places.y)
+        return np.column_stack(
+            [
+                self._described[others],
+                np.tile([part[first, second] for part in self._offsets], (len(others), 1)),
+                *(part.T for part in (*places, abs(places.x), abs(places.y))),
+                (peers * (distances[:, None] < distances[..., None])).sum(2).T,  # its like that lie nearer
+                *((peers * beside.size).max(1, initial=0), self._unlike[others, first]),
+                *beside.of_best(on_board * apart * self._kinds[CLOCK, others] * beside.nearness),
+            ]
+        )
 
     @cached_property
-    def _labels(self) -> list[list[float]]:
-        """For each token, the kinds of word to which it is the nearest number; home and away count as one."""
-        found = np.zeros((len(self.tokens), len(KINDS)))
-        numbers = [index for index in self.settled if self._kinds[index] == NUMBER]
-        for word in set(self.settled) - set(numbers) if numbers else ():
-            distance, nearest = min((apart(self.boxes[index], self.boxes[word]), index) for index in numbers)
-            found[list(self.rivals[nearest]), HOME if self._kinds[word] == AWAY else self._kinds[word]] += 2 / (
-                1 + distance
-            )
-        return found.tolist()
+    def _described(self) -> Table:
+        """Each token by itself, its rivals, and what lies on each side of it."""
+        own = [[*clues.behaviour_of(token), *clues.spelling_of(token)] for token in self.tokens]
+        lengths = np.array([len(token.number.text) for token in self.tokens])
+        rivals = self.wholes * (self.rivals & ~np.eye(len(own), dtype=bool))
+        found = [np.array(own), self.wholes, self._by_kind(rivals), (rivals * (lengths > lengths[:, None])).max(1)]
+        for weights in self._sides:
+            nearest = np.arange(len(own)), weights.argmax(1)
+            looks = np.column_stack([self._offsets.size[nearest], self._unlike[nearest]])
+            found += self._by_kind(weights), looks * weights.any(1, keepdims=True)
+        return np.column_stack(found)
 
-    def _best_rivals(self, index: int) -> list[float]:
-        """How likely a longer number is in its place, and a word."""
-        token, others = self.tokens[index], [(self.tokens[at], at) for at in self.rivals[index]]
-        numbers = (at for other, at in others if len(other.number.text) > len(token.number.text))
-        words = (at for other, at in others if len(other.word.text) > 1 and self._kinds[at] not in (NUMBER, CLOCK))
-        return [max((self.wholes[at] for at in rivals), default=0) for rivals in (numbers, words)]
+    @cached_property
+    def _sides(self) -> Table:
+        """`(4, tokens, tokens)`: how surely and how closely another lies to the left, the right, above and below."""
+        x, y, gap, size = offsets = self._offsets
+        in_row = abs(y) < 0.35 * (1 + size)
+        sideways = in_row * (gap < NEAR[0]) / (1 + gap.clip(0) / 2)
+        # A lone digit stands at one end of its display, and so beside its label.
+        upright = (~in_row & (gap < 1.5) & (offsets.rise < NEAR[1])) / (1 + offsets.rise.clip(0) + gap.clip(0))
+        sides = sideways * (x < 0), sideways * (x > 0), upright * (y < 0), upright * (y > 0)
+        return np.array(sides) * self.wholes * ~self.rivals
 
-    def _neighbours(self, index: int) -> Iterator[float]:
-        """The nearest to the left, to the right, above and below: its kind, nearness, size and ground."""
-        sides: list[list[tuple[float, float, int]]] = [[], [], [], []]
-        for other in set(self.settled) - self.rivals[index]:
-            x, y, gap, size = offset(self.boxes[index], self.boxes[other])
-            if abs(y) < 0.35 * (1 + size):
-                sides[int(x > 0)].append((gap, size, other))
-            elif gap < 1:  # a lone digit stands at one end of its display, and so beside its label
-                sides[2 + int(y > 0)].append((abs(y) - (1 + size) / 2 + 2 * max(gap, 0), size, other))
-        for side, reach in zip(sides, np.repeat(NEAR, 2), strict=True):
-            gap, size, other = min(side, default=(math.inf, 0, index))
-            if gap > reach:
-                yield from [*one_of(None), 0, 0, 0]
-            else:
-                yield from one_of(self._kinds[other])
-                yield from (1 / (0.3 + max(gap, 0)), size, unlikeness(self.tokens[index], self.tokens[other])[1])
+    def _symmetries(self, a: Indices, b: Indices) -> list[Table]:
+        """For each way in which two names can lie to two scores: whether they do, and how well they match."""
+        names = self._sides * self._kinds[[NAME, HOME, AWAY]].any(0)
+        weights, best = names.max(2), names.argmax(2)
+        found: list[Table] = []
+        for one, other in SYMMETRIES:
+            first, second = best[one, a], best[other, b]
+            both = np.sqrt(weights[one, a] * weights[other, b]) * ~self.rivals[first, second]
+            unlike = abs(np.log(self._offsets.size[first, second])), abs(weights[one, a] - weights[other, b])
+            found += 3 * both, *(3 * both * np.exp(-5 * each) for each in unlike)
+        return found
 
-    def _to_clock(self, box: Box, near: list[int]) -> list[float]:
-        """Whether a clock is near, and where the nearest lies."""
-        clocks = [offset(box, self.boxes[index]) for index in near if self._kinds[index] == CLOCK]
-        x, y, gap, size = min(clocks, key=lambda clock: clock[2] + 2 * abs(clock[1]), default=[0, 0, 0, 0])
-        return [bool(clocks), x, y, abs(x), abs(y), gap, size]
+    def _joints(self, pairs: Indices) -> Table:
+        """How likely it is that both numbers are parts of one token: with a dash, with a colon, or in any way."""
+        signs = np.array([["-" in token.number.text, ":" in token.number.text, True] for token in self.tokens])
+        return ((self.wholes * self.rivals[pairs].all(1))[..., None] * signs).max(1)
 
-    def _near(self, first: int, second: int) -> list[int]:
-        area = Box.around([self.boxes[first], self.boxes[second]]).grown(*np.multiply(NEAR, self.boxes[first].height))
-        taken = self.rivals[first] | self.rivals[second]
-        return [index for index in self.settled if index not in taken and self.boxes[index].overlap(area)]
+    def _by_kind(self, weights: Table) -> Table:
+        """The greatest of each row's `weights` among the tokens of each kind, on the scale of the other clues."""
+        return 3 * (weights[:, None] * self._kinds).max(2)

@@ -43,17 +43,17 @@ def is_same(token: Token, other: Token) -> bool:
 
 def choose(tokens: list[Token]) -> FieldChoice:
     scene = arranged(tokens)
-    if not (pairs := list(scene.pairs())):
+    if not len(pairs := scene.pairs()):
         return FieldChoice({})
-    odds = odds_of("pair", [scene.of_pair(*pair) for pair in pairs])
+    odds = odds_of("pair", scene.of_pairs(pairs))
     best = int(odds.argmax())
     total, rival = 1 + odds.sum(), np.delete(odds, best).max(initial=0)  # one pair at most is the scores
     chosen = dict(zip(("first", "second"), pairs[best], strict=True))
     others = scene.others(*pairs[best])
-    roles = odds_of("role", [scene.of_role(index, *pairs[best]) for index in others]).reshape(-1, len(ROLES))
+    roles = odds_of("role", scene.of_roles(*pairs[best]) if len(others) else []).reshape(-1, len(ROLES))
     roles = roles[:, 1:] / roles.sum(1, keepdims=True)
     for row, column in sorted(np.argwhere(roles > LIKELY).tolist(), key=lambda at: -roles[tuple(at)]):
-        if scene.rivals[others[row]].isdisjoint(chosen.values()):
+        if not scene.rivals[others[row], list(chosen.values())].any():
             chosen.setdefault(ROLES[1 + column], others[row])
     found = {role: scene.tokens[index] for role, index in chosen.items()}
     return FieldChoice(found, odds[best] / total, rival / total)

@@ -4,8 +4,8 @@ import math
 import re
 
 import numpy as np
+from numpy.typing import NDArray
 
-from streamtext.geometry import Box
 from streamtext.jobs.scoreboard.finding.tokens import Token
 from streamtext.jobs.scoreboard.labels import PERIOD, WORDS, meaning_of
 from streamtext.jobs.scoreboard.rules import digits_of
@@ -27,28 +27,37 @@ def kind_of(token: Token) -> int:
     return KINDS.index(meaning_of(word.text) or ("name" if is_name else "other"))
 
 
-def one_of(kind: int | None) -> list[float]:
-    return [kind == other for other in range(len(KINDS))]
-
-
 def spelling_of(token: Token) -> list[float]:
     word, number, digits = token.word, token.number, digits_of(token.number.text)
     marks = [sign in number.text for sign in ":.-"] + [number.text.startswith((":", "0")), " " in word.text]
     letters = sum(map(str.isalpha, word.text))
-    return [*one_of(kind_of(token)), word.probability, number.probability, len(digits), letters, *marks]
+    kind = kind_of(token)
+    kinds = (kind == other for other in range(len(KINDS)))
+    return [*kinds, word.probability, number.probability, len(digits), letters, *marks]
 
 
-def alone(tokens: list[Token]) -> list[list[float]]:
-    """For each, its own looks, and the best reading among those that hold it and among those that it holds."""
-    boxes = np.array([token.box for token in tokens], float).reshape(-1, 4)
-    chances = np.array([(token.word.probability, token.number.probability, token.looks[0]) for token in tokens])
-    slack = 0.25 * (boxes[:, 3] - boxes[:, 1])[:, None, None]
-    inside = ((boxes[:, None] - boxes) * (1, 1, -1, -1) > -slack).all(2)
-    inside &= ~inside.T
-    return [
-        [*token.looks, *spelling_of(token), *chances[outer].max(0, initial=0), *chances[inner].max(0, initial=0)]
-        for token, outer, inner in zip(tokens, inside, inside.T, strict=True)
+def alone(tokens: list[Token]) -> NDArray[np.float64]:
+    """For each, its own looks, and the best of each sort of token that shares its place."""
+    if not tokens:
+        return np.empty((0, 0))
+    boxes = np.array([token.box for token in tokens], float)
+    heights, digits = boxes[:, 3] - boxes[:, 1], np.array([digits_of(token.number.text) for token in tokens])
+    merits = np.array([(token.word.probability, token.number.probability, token.looks[0]) for token in tokens])
+    inside = ((boxes[:, None] - boxes) * (1, 1, -1, -1) > -0.25 * heights[:, None, None]).all(2)
+    outer, inner = inside & ~inside.T, inside.T & ~inside
+    level, twins = abs(np.log(heights / heights[:, None])) < 0.2, (digits == digits[:, None]) & (digits != "")
+    shared = np.minimum(boxes[:, None, 2:], boxes[:, 2:]) - np.maximum(boxes[:, None, :2], boxes[:, :2])
+    touching = (shared > 0.2 * heights[:, None, None]).all(2) & ~np.eye(len(tokens), dtype=bool)
+    sorts = [
+        *(part & size & ~twins for part in (outer, inner) for size in (level, ~level)),
+        *(touching & twins & part for part in (outer, inner, ~outer & ~inner)),
+        touching & ~twins & ~outer & ~inner,
     ]
+    peers = level & ~touching & (abs(boxes[:, None] - boxes).max(2) < 12 * heights[:, None])
+    colours = np.array([token.colours for token in tokens])
+    peers &= (abs(colours[:, None] - colours).max(2) < 35) & ~np.eye(len(tokens), dtype=bool)
+    own = [[*token.looks, *spelling_of(token)] for token in tokens]
+    return np.column_stack([own, *((sort[..., None] * merits).max(1) for sort in (*sorts, peers))])
 
 
 def behaviour_of(token: Token) -> list[float]:
@@ -56,22 +65,3 @@ def behaviour_of(token: Token) -> list[float]:
     ink = token.colours[:3]
     motion = not math.isnan(token.moved), 10 * token.moved, token.ticked == 0, 0 < abs(token.ticked) < FASTEST_TICK
     return [token.box.width / token.box.height, (max(ink) - min(ink)) / 255, *motion]
-
-
-def offset(box: Box, other: Box) -> list[float]:
-    """Of `other`, in heights of `box`: its middle, the gap sideways, and its size."""
-    gap = max(other.x0 - box.x1, box.x0 - other.x1)
-    steps = other.centre[0] - box.centre[0], other.centre[1] - box.centre[1], gap, other.height
-    return [step / box.height for step in steps]
-
-
-def apart(box: Box, other: Box) -> float:
-    """Between their nearest edges, in heights of `box`."""
-    shared = box.clipped(other)
-    return math.hypot(min(shared.width, 0), min(shared.height, 0)) / box.height
-
-
-def unlikeness(token: Token, other: Token) -> list[float]:
-    """Of the colours of their strokes, and of their grounds."""
-    differences = [abs(a - b) / 50 for a, b in zip(token.colours, other.colours, strict=True)]
-    return [max(differences[:3]), max(differences[3:])]

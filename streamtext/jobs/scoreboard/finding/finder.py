@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from streamtext.frame import Frame
 from streamtext.geometry import Box
-from streamtext.jobs.scoreboard.finding.proposal import Proposal, propose
+from streamtext.jobs.scoreboard.finding.proposal import MAY_NOT_BE, Proposal, propose
 from streamtext.jobs.scoreboard.layout import Layout
 from streamtext.pipeline.background import BackgroundTask
 from streamtext.pipeline.search import region_of
@@ -51,12 +51,9 @@ class BoardFinder:
         is_reading = bool(layout.fields) and not {"home", "away"} <= set(stale)
         if is_reading:
             self.doubt = None
-        elif proposal and proposal.doubt:
-            self._explain(proposal.doubt)
-        if not proposal or proposal.doubt:
-            return None
-        found = proposal.layout.swapped() if self.swapped else proposal.layout
-        better = self._improved(layout, stale, found, proposal) if is_reading else found
+        elif proposal and not proposal.is_sure:
+            self._explain(proposal.doubt or MAY_NOT_BE)
+        better = self._weighed(proposal, layout, stale, is_reading=is_reading) if proposal else None
         if better and better.fields.keys() != layout.fields.keys():
             self._pause = LOOK_BACK
         return better
@@ -73,21 +70,20 @@ class BoardFinder:
         elif self._earlier is None and frame.time >= due - LOOK_BACK:
             self._earlier = copy_of(frame)
 
-    def _improved(self, layout: Layout, stale: list[str], found: Layout, proposal: Proposal) -> Layout | None:
-        """A board that is being read gives way only to one found twice running. Its own fields may be mended."""
+    def _weighed(self, proposal: Proposal, layout: Layout, stale: list[str], *, is_reading: bool) -> Layout | None:
+        """A board must be found twice running if it is in doubt, or if it would oust one that is being read."""
         contender, self._contender = self._contender, None
-        if not has_same_scores(layout, found):
+        if proposal.doubt:
+            return None
+        found = proposal.layout.swapped() if self.swapped else proposal.layout
+        if is_reading and has_same_scores(layout, found):
+            return mended(layout, stale, found, list(proposal.inks.values()))
+        is_confirmed = contender is not None and has_same_scores(contender, found)
+        if (proposal.is_sure and is_confirmed) if is_reading else (proposal.is_sure or is_confirmed):
+            return found
+        if proposal.is_sure or not is_reading:
             self._contender, self._pause = found, LOOK_BACK
-            return found if contender and has_same_scores(contender, found) else None
-        if not Box(*layout.fields["home"].box).overlap(Box(*found.fields["home"].box)) > 0.5:
-            found = found.swapped()  # a label was missed this time or the last; the sides must not change by themselves
-        inks = proposal.inks.values()
-        mended = {
-            name: field
-            for name, field in found.fields.items()
-            if name not in layout.fields or name in stale or is_outgrown(Box(*layout.fields[name].box), list(inks))
-        }
-        return replace(layout, fields=layout.fields | mended) if mended else None
+        return None
 
     def _explain(self, doubt: str) -> None:
         self.doubt = doubt
@@ -103,6 +99,18 @@ def copy_of(frame: Frame) -> Frame:
 def has_same_scores(layout: Layout, other: Layout) -> bool:
     ours, theirs = ([Box(*each.fields[side].box) for side in ("home", "away")] for each in (layout, other))
     return all(any(box.overlap(rival) > 0.5 for rival in theirs) for box in ours)
+
+
+def mended(layout: Layout, stale: list[str], found: Layout, inks: list[Box]) -> Layout | None:
+    """With the `found` boxes of the fields that it lacks, that are stale or that have outgrown theirs, if any."""
+    if not Box(*layout.fields["home"].box).overlap(Box(*found.fields["home"].box)) > 0.5:
+        found = found.swapped()  # a label was missed this time or the last; the sides must not change by themselves
+    fields = {
+        name: field
+        for name, field in found.fields.items()
+        if name not in layout.fields or name in stale or is_outgrown(Box(*layout.fields[name].box), inks)
+    }
+    return replace(layout, fields=layout.fields | fields) if fields else None
 
 
 def is_outgrown(box: Box, inks: list[Box]) -> bool:

@@ -98,17 +98,19 @@ def stands_out(box: Box, plane: Image, strokes: Image) -> bool:
 def rows_of(glyphs: list[Box]) -> list[list[Box]]:
     """Chains from left to right, of glyphs of one height on one line."""
     rows: list[list[Box]] = []
-    open_rows: list[list[Box]] = []
+    reaches: dict[int, float] = {}  # of the rows that may still grow, by index
     for glyph in sorted(glyphs):
-        open_rows = [row for row in open_rows if glyph.x0 - row[-1].x1 < FAR * row[-1].height]
-        for row in open_rows:
-            last = row[-1]
-            if max(abs(glyph.y0 - last.y0), abs(glyph.y1 - last.y1)) < 0.27 * max(glyph.height, last.height):
-                row.append(glyph)
+        x0, y0, x1, y1 = glyph
+        reaches = {index: reach for index, reach in reaches.items() if x0 < reach}
+        for index in reaches:
+            _, top, _, bottom = rows[index][-1]
+            if y0 < bottom and top < y1 and max(abs(y0 - top), abs(y1 - bottom)) < 0.27 * max(y1 - y0, bottom - top):
                 break
         else:
-            rows.append([glyph])
-            open_rows.append(rows[-1])
+            index = len(rows)
+            rows.append([])
+        rows[index].append(glyph)
+        reaches[index] = x1 + FAR * (y1 - y0)
     return rows
 
 
@@ -128,15 +130,14 @@ def partings(row: list[Box], mask: Image) -> Iterator[tuple[int, int, tuple[floa
 
 
 def widest_blank(mask: Image) -> int:
-    return int(np.diff(np.flatnonzero(np.r_[True, mask.any(0), True])).max()) - 1
+    return max(map(len, mask.any(0).tobytes().split(b"\1")))
 
 
 def cut_out(glyphs: list[Box], strokes: Image, light: bool, gaps: tuple[float, float, float]) -> Run | None:
-    box = Box.around(glyphs)
-    contrast = int(strokes[box.slices].max())
-    rows = strokes[box.grown(0, 0.25 * box.height).slices].mean(1)
-    reach = math.ceil(0.25 * box.height)
-    clutter = float(max(rows[:reach].min(), rows[-reach:].min())) / contrast
+    x0, y0, x1, y1 = map(int, box := Box.around(glyphs))
+    reach = math.ceil(0.25 * (y1 - y0))
+    rows = strokes[max(y0 - reach, 0) : y1 + reach, x0:x1].sum(1).tolist()
+    clutter = max(min(rows[:reach]), min(rows[-reach:])) / (x1 - x0) / int(strokes[y0:y1, x0:x1].max())
     if clutter > CLUTTERED:
         return None
     return Run(box, strokes[box.grown(1, 1).slices], light, len(glyphs), gaps, clutter)

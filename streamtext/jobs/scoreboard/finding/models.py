@@ -1,25 +1,35 @@
 """The four small models that choose a board's fields. models/scoreboard fits them."""
 
-from collections.abc import Sequence
-
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from streamtext.fitted import Perceptron
+from streamtext.fitted import Perceptron, weights
 
 FILE = "scoreboard.npz"
-Rows = Sequence[Sequence[float]]
+DEPTH = 7  # of a tree
 
 
-def squashed(rows: Rows) -> NDArray[np.float32]:
+def squashed(rows: ArrayLike) -> NDArray[np.float32]:
     """So that nothing far or large can outweigh the rest. What is unknown is 0."""
     return np.arcsinh(np.nan_to_num(np.array(rows, np.float32)))
 
 
-def odds_of(name: str, rows: Rows) -> NDArray[np.float64]:
+def odds_of(name: str, rows: ArrayLike) -> NDArray[np.float64]:
     """One for each row; for `role`, one for each role.
 
     `sieve`: that a run of glyphs is worth reading. `whole`: that a token is one whole number or name.
     `pair`: that two numbers are the scores. `role`: what another token is, given the scores.
     """
-    return np.exp(Perceptron(FILE, name)(squashed(rows)).clip(-30, 30)) if rows else np.empty(0)
+    if not len(clues := squashed(rows)):
+        return np.empty(0)
+    logits = by_trees(name, clues) if name == "whole" else Perceptron(FILE, name)(clues)
+    return np.exp(logits.clip(-30, 30))
+
+
+def by_trees(name: str, clues: NDArray[np.float32]) -> NDArray[np.float64]:
+    """The logits of boosted trees. In each, the children of place `n` are `2n` and `2n + 1`."""
+    columns, limits, leaves = (weights(FILE, f"{name}.{part}") for part in ("columns", "limits", "leaves"))
+    trees, places = np.arange(len(leaves)), np.ones((len(clues), len(leaves)), int)
+    for _ in range(DEPTH):
+        places = 2 * places + (np.take_along_axis(clues, columns[trees, places].astype(int), 1) > limits[trees, places])
+    return leaves[trees, places - 2**DEPTH].sum(1, float)

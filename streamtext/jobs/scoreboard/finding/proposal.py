@@ -14,7 +14,9 @@ from streamtext.jobs.scoreboard.layout import SMALLEST_SIDE, Field, Kind, Layout
 from streamtext.jobs.scoreboard.rules import digits_of
 from streamtext.recognition.cascade import Cascade
 
-SURE, SURE_IF_LABELLED = 0.7, 0.5  # that two numbers are the scores
+SURE, POSSIBLE = 0.7, 0.15  # that two numbers are the scores
+CLEARLY = 2  # times as likely as the next pair
+MAY_NOT_BE = "the likeliest numbers may not be scores"
 KINDS: dict[str, Kind] = {
     "clock": "clock",
     "home": "score",
@@ -35,6 +37,8 @@ class Proposal(NamedTuple):
     """Where each field's writing lies within its box."""
     doubt: str | None = None
     """Why it has no fields."""
+    is_sure: bool = False
+    """Whether this one look is enough to put them on air."""
 
 
 def propose(frame: Frame, region: Box, cascade: Cascade, earlier: Frame | None = None) -> Proposal:
@@ -44,8 +48,9 @@ def propose(frame: Frame, region: Box, cascade: Cascade, earlier: Frame | None =
     choices = [(choose(view.tokens(*history)), view) for view in views_of(frame.bgr[part])]
     choice, view = max(choices, key=lambda pair: pair[0].certainty, default=(FieldChoice({}), None))
     size = int(frame.box.width), int(frame.box.height)
-    if view is None or not is_convincing(choice):
-        return Proposal(Layout({}, size), doubt=doubt_about(choice) if view else "no writing is in view")
+    doubt = doubt_about(choice) if view else "no writing is in view"
+    if doubt or view is None:
+        return Proposal(Layout({}, size), doubt=doubt)
     tokens = named(choice, view, cascade)
 
     def placed(box: Box) -> Box:
@@ -57,19 +62,16 @@ def propose(frame: Frame, region: Box, cascade: Cascade, earlier: Frame | None =
         if min((box := placed(with_room(token, MOST_DIGITS.get(name, 0), view.picture))).width, box.height)
         >= SMALLEST_SIDE
     }
-    return Proposal(Layout(fields, size, *view.viewpoint), {name: placed(tokens[name].box) for name in fields})
+    inks = {name: placed(tokens[name].box) for name in fields}
+    return Proposal(Layout(fields, size, *view.viewpoint), inks, is_sure=choice.certainty >= SURE)
 
 
-def is_convincing(choice: FieldChoice) -> bool:
-    """Two numbers with no other field could be on two shirts. Under HOME and GUEST they can be little else."""
-    labels = {meaning_of(token.word.text) for role, token in choice.tokens.items() if role.endswith("_name")}
-    return len(choice.tokens) > 2 and choice.certainty >= (SURE_IF_LABELLED if labels == {"home", "away"} else SURE)
-
-
-def doubt_about(choice: FieldChoice) -> str:
-    if choice.rival > (1 - SURE) / 2:
+def doubt_about(choice: FieldChoice) -> str | None:
+    if choice.certainty < POSSIBLE:
+        return "no pair of scores is in view"
+    if choice.certainty < CLEARLY * choice.rival:
         return "more than one pair of numbers could be the scores"
-    return "the likeliest numbers may not be scores" if choice.certainty > 1 - SURE else "no pair of scores is in view"
+    return MAY_NOT_BE if len(choice.tokens) == 2 else None  # with no other field, they could be on two shirts
 
 
 def is_in_words(period: Token) -> bool:

@@ -14,7 +14,7 @@ from streamtext.jobs.scoreboard.finding.glyphs import Run, runs_near
 from streamtext.jobs.scoreboard.finding.models import odds_of
 from streamtext.jobs.scoreboard.ink import HEIGHT, MARGIN, Ink, above, cut, strip_width
 from streamtext.jobs.scoreboard.reading import NUMERALS, widened
-from streamtext.jobs.scoreboard.rules import CLOCK, seconds_of
+from streamtext.jobs.scoreboard.rules import CLOCK, digits_of, seconds_of
 from streamtext.recognition.displays import DisplayReader, shows_display
 from streamtext.recognition.lattice import OTHER_SCRIPT, Lattice
 from streamtext.recognition.readers import BuiltinReader
@@ -107,7 +107,7 @@ def located_run(picture: Image, box: Box) -> Run | None:
 
 
 def read(token: Token, strokes: Image, picture: Image, reader: BuiltinReader) -> Token:
-    """From its strokes alone and from the picture, and as a display if neither is clear."""
+    """From its strokes alone and from the picture, and as a display unless it is clearly a word."""
     contrast, ends, sides = strokes.max() / 255, round(0.35 * len(strokes)), round(0.12 * len(strokes))
     clean = cv2.copyMakeBorder(above(strokes, 0.15 * contrast, 0.9 * contrast), sides, sides, ends, ends, 0)
     strip = strip_of(token.box, picture)
@@ -115,8 +115,9 @@ def read(token: Token, strokes: Image, picture: Image, reader: BuiltinReader) ->
     word, number = (max(both, key=lambda spelling: spelling.probability) for both in zip(first, second, strict=True))
     agreed = [one.text == other.text for one, other in zip(first, second, strict=True)]
     shown = NOTHING
-    if word.probability < CLEAR or OTHER_SCRIPT in word.text:
+    if number.text or word.probability < CLEAR or OTHER_SCRIPT in word.text:
         shown = likeliest(lattice.unspaced) if shows_display(lattice := DisplayReader().read(strip)) else NOTHING
+    agreed.append(bool(shown.text) and digits_of(shown.text) == digits_of(number.text))
     looks = *token.looks, *agreed, *(spelling.probability for spelling in (*first, *second, shown))
     return token._replace(word=word, number=max(number, shown, key=lambda each: each.probability), looks=looks)
 
@@ -144,14 +145,17 @@ def likeliest(lattice: Lattice) -> Spelling:
 def colours_of(box: Box, picture: Image) -> tuple[tuple[float, ...], tuple[float, ...]]:
     """Of the strokes and of the ground; then their contrast, and how uneven each of them is beside that."""
     inside = picture[box.slices]
-    pixels = inside[:: 1 + len(inside) // 32, :: 1 + len(inside) // 32].reshape(-1, 3).astype(np.float32)
-    rim = picture[box.grown(0, 0.15 * box.height).slices][[0, -1]].reshape(-1, 3).astype(np.float32)
-    ground = np.sort(rim, axis=0)[len(rim) // 2]
-    distances = np.abs(pixels - ground).max(1)
-    strokes = pixels[distances >= 0.7 * distances.max()]
-    contrast = float(distances.max()) + 1
-    unevenness = float(strokes.std(0).max()) / contrast, float(np.abs(rim - ground).mean()) / contrast
-    return (*strokes.mean(0).tolist(), *ground.tolist()), (contrast, *unevenness, len(strokes) / len(pixels))
+    pixels = np.ascontiguousarray(inside[:: 1 + len(inside) // 32, :: 1 + len(inside) // 32])
+    rim = picture[box.grown(0, 0.15 * box.height).slices][[0, -1]]
+    ground = np.sort(rim.reshape(-1, 3), axis=0)[rim.shape[1]].tolist()
+    blue, green, red = cv2.split(cv2.absdiff(pixels, (*ground, 0)))
+    distances = cv2.max(cv2.max(blue, green), red)
+    farthest = int(distances.max())
+    strokes = (distances >= 0.7 * farthest).view(np.uint8)
+    ink, spread = (each.ravel().tolist() for each in cv2.meanStdDev(pixels, mask=strokes))
+    unevenness = max(spread), sum(cv2.mean(cv2.absdiff(rim, (*ground, 0)))) / 3
+    share = cv2.countNonZero(strokes) / strokes.size
+    return (*ink, *ground), (farthest + 1, *(each / (farthest + 1) for each in unevenness), share)
 
 
 def with_history(token: Token, picture: Image, earlier: Image, seconds: float) -> Token:
