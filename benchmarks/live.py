@@ -1,6 +1,6 @@
 """A live run as a user has it: a clip looped over RTSP into `streamtext run --serve`, with one WebRTC viewer.
 
-    python -m benchmarks.live CLIP [--seconds 60] [OPTIONS OF RUN]
+    python -m benchmarks.live [--clip CLIP] [--seconds 60] [OPTIONS OF RUN]
 
 The clip is first encoded as a camera would send it, at 1280x720 and 30 frames a second. MediaMTX must be on the PATH.
 CPU and memory are those of the streamtext process; the publisher and the viewer run beside it on the same machine.
@@ -27,6 +27,7 @@ import av
 import numpy as np
 import psutil
 
+from streamtext.cli.demo import CLIP
 from streamtext.geometry import Image
 from tests.mediamtx import MediaMTX
 from tests.viewers import watching
@@ -90,7 +91,7 @@ async def measure(url: str, process: psutil.Process, seconds: float) -> dict[str
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("clip", type=Path)
+    parser.add_argument("--clip", type=Path, default=CLIP, help="by default the demo's")
     parser.add_argument("--seconds", type=float, default=60)
     arguments, options = parser.parse_known_args()
     with tempfile.TemporaryDirectory() as folder:

@@ -12,7 +12,6 @@ from streamtext.outputs.crops import CropFolder
 from streamtext.outputs.destinations import Destinations
 from streamtext.outputs.event_log import EventLog
 from streamtext.outputs.kinds import LOG, VIDEO
-from streamtext.outputs.video_file import VideoFile, format_of
 from streamtext.pipeline.runner import Output
 from streamtext.sources import Source
 
@@ -38,6 +37,8 @@ class RunOutputs:
         if STANDARD_OUTPUT in (video, crops):
             raise UsageError("only --events can go to standard output")
         if video:
+            from streamtext.outputs.video_file import format_of
+
             format_of(video)
         self._sources, self._destinations, self._mqtt, self._webhook = sources, destinations, mqtt, webhook
         self.deliveries: list[Delivery] = []
@@ -53,6 +54,8 @@ class RunOutputs:
         for own, crops in zip(outputs, self._crops, strict=False):
             own.append(crops)
         for own, file, source in zip(outputs, self._videos, self._sources, strict=False):
+            from streamtext.outputs.video_file import VideoFile  # only a video needs the fonts
+
             own.append(self._destinations.writers.enter_context(VideoFile(file, source.rate)))
         return outputs
 
