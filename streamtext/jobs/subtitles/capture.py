@@ -77,7 +77,8 @@ class Capture:
         """Ends the lines still in view. Call it after the last frame."""
         if self._finder and self._last:
             for segment in self._finder.segments:
-                segment.end = self._last.time + self._interval
+                segment.catch_up()
+                segment.end = min(segment.end, self._last.time + self._interval)
             self.collector.add(self._finder.take_rows(math.inf, with_pictures=self._keep_pictures))
         self._finder = self._last = None
         return self._events([])

@@ -11,13 +11,13 @@ from streamtext.jobs.subtitles.lane import Lane
 from streamtext.jobs.subtitles.plan import SearchPlan
 from streamtext.jobs.subtitles.row import Row
 from streamtext.jobs.subtitles.search import Candidate, candidates_in
-from streamtext.jobs.subtitles.segment import Segment, has_letters
+from streamtext.jobs.subtitles.segment import SHORTEST_GAP, Segment, has_letters
 from streamtext.recognition.cascade import Cascade
 from streamtext.recognition.evidence import UNSURE
 
 HISTORY, MOST_PIXELS = 1.2, 100_000_000  # seconds of frames by which to date a line; about twelve 4K frames
 STANDING = 6.0  # seconds after which a line that is unlikely to be a subtitle is not followed in every frame
-SHORTEST_GAP, LONGEST_OBSCURED = 0.06, 1.05  # seconds without a line that make its return a new one
+LONGEST_OBSCURED = 1.05  # seconds for which a flash or a blur may hide a line
 
 
 class RowFinder:
@@ -39,12 +39,13 @@ class RowFinder:
     def process(self, frame: Frame, *, sweep: bool = False) -> None:
         """With `sweep`, all of it is searched."""
         sweep |= bool(self._stride and self._frames % self._stride == 0)
-        is_due = sweep or self._plan.is_due(frame.time)
-        for segment in self.segments:
+        in_view = self.segments
+        is_due = sweep or self._plan.is_due(frame, in_view)
+        for segment in in_view:
             is_standing = frame.time - segment.start > STANDING or segment.is_fixture or not has_letters(segment.text)
             if is_standing and not (is_due or segment.is_promising):
                 continue
-            segment.follow(frame, self._history[0])
+            segment.follow(frame, self._history[0], may_wait=not is_due)
             if not segment.is_open and segment.is_promising and has_letters(segment.text):
                 self._plan.vacate(segment, frame.time)
         if is_due:
@@ -84,7 +85,10 @@ class RowFinder:
             return
         lanes = [lane for lane in self.lanes if lane.last.placement.covers(place)]
         frames, expected = [frame, *self._history], self._plan.expects(place)
-        if segment := segment_for(candidate, frames, lanes, self._cascade, expected=expected):
+        segment = segment_for(candidate, frames, lanes, self._cascade, expected=expected)
+        if segment == "moving":
+            self._plan.saw_moving(place, frame.time)
+        elif segment:
             self._add(segment, lanes)
             segment.is_fixture = self._fixtures.include(segment)
             if (

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Literal
 
 from streamtext.frame import Frame
 from streamtext.jobs.subtitles.ends import own_part, still_part, switched_part
@@ -25,7 +26,7 @@ HEAD = 0.7  # line heights: the first letter or two
 
 def segment_for(
     candidate: Candidate, frames: Sequence[Frame], lanes: list[Lane], cascade: Cascade, *, expected: bool
-) -> Segment | None:
+) -> Segment | Literal["moving"] | None:
     """The new segment, if the candidate is one. `frames` run back from the latest; `lanes` are those in its place.
 
     An `expected` candidate stands just where subtitles do, and is kept even if it holds only marks.
@@ -42,7 +43,9 @@ def segment_for(
     ghosts = [old for old in olds if frame.time - old.start < LONGEST_FADE and is_ghost(old, presence)]
     rivals = [old for old in olds if old not in ghosts]
     shown = traced(presence, frames, rivals)
-    if presence.drifts or not (shown or any(old.is_open for old in olds)):
+    if presence.drifts:
+        return "moving"
+    if not (shown or any(old.is_open for old in olds)):
         return None
     view, is_whole = first_view(presence, frames, frames[shown].time, rivals, cascade)
     evidence, fitted = Evidence.of(cascade, view), Placement.of(view.quad)

@@ -22,6 +22,7 @@ MEMORY = 5  # ticks within which a stroke must have been absent to be new; a fad
 LONG = 12  # cells
 FAINTEST_EDGE = 16  # grey levels
 SWITCHED, SWITCHED_IN_LANE = 6, 4  # mean strength of the new, steady edges in two neighbouring cells
+LEFT_AND_ABOVE = np.array([[0, 1], [1, 1]], np.uint8)
 
 
 class Onsets:
@@ -82,8 +83,7 @@ class Onsets:
 
 def rising_edges(picture: Image) -> Image:
     """Every stroke has one, to its left or above it, and an unsigned difference is the quickest kind."""
-    padded = cv2.copyMakeBorder(picture, 1, 0, 1, 0, cv2.BORDER_REPLICATE)
-    return cv2.subtract(picture, cv2.min(padded[1:, :-1], padded[:-1, 1:]))
+    return cv2.subtract(picture, cv2.erode(picture, LEFT_AND_ABOVE, anchor=(1, 1)))
 
 
 def cell_means(plane: Image) -> Image:

@@ -38,6 +38,11 @@ class Placement(NamedTuple):
         corners = self.box.quad
         return Quad(*corners[1:], corners[0]) if self.vertical else corners
 
+    def lane_in(self, region: Box) -> Box:
+        """All of `region` that is level with it."""
+        box, (x0, y0, x1, y1) = self.box, region
+        return box._replace(y0=y0, y1=y1) if self.vertical else box._replace(x0=x0, x1=x1)
+
     def spanning(self, other: "Placement") -> "Placement":
         """From end to end of both, at the level of the longer."""
         longer = max(self, other, key=lambda placement: placement.length)

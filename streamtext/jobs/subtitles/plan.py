@@ -12,11 +12,17 @@ from streamtext.jobs.subtitles.search import Candidate
 from streamtext.jobs.subtitles.segment import Segment
 from streamtext.recognition.evidence import sharpness
 
-TICK = 0.07  # least seconds between two searches: one every 0.08 to 0.1 s at common rates
-EAGER_SWEEP, LANE_SWEEP, IDLE_SWEEP = 0.4, 1.0, 8.0  # seconds between searches that no onset asked for
+TICK, CALM_TICK = 0.07, 0.19  # least seconds between two searches: one every 0.08 to 0.1 s at common rates, or 0.2
+EAGER_SWEEP, LANE_SWEEP, FIRST_SWEEP, IDLE_SWEEP = (
+    0.4,
+    1.0,
+    8.0,
+    20.0,
+)  # seconds between searches that no onset asked for
+TICKER_PAUSE = 4.0  # seconds
 IN_LANE, BEFORE_LANES, ELSEWHERE = 10, 25, 60  # strength of an onset that is worth a search
 USUAL_LANES = 3
-FARTHEST_MISSED, GROWTH = 4, 2  # line heights
+FARTHEST_MISSED, GROWTH, HEADROOM = 4, 2, 0.6  # line heights
 BARE = 0.4  # of a line's sharpness
 GUESS_SCORE = 0.9
 
@@ -31,12 +37,18 @@ class SearchPlan:
         """Where subtitles have lately been."""
         self._trembles = False
         self._vacated: list[tuple[float, Segment]] = []
+        self._tickers: list[tuple[float, Placement]] = []
         self._switched_on: list[Box] = []
         self._began = self._lanes_swept_at = first.time
         self._swept_at, self._ticked_at = first.time - EAGER_SWEEP / 2, -math.inf
 
-    def is_due(self, now: float) -> bool:
-        return not 0 <= now - self._ticked_at < TICK
+    def is_due(self, frame: Frame, in_view: Sequence[Segment]) -> bool:
+        """Little comes on while a subtitle rests, and in a recording it can as well be found a moment later."""
+        waited = frame.time - self._ticked_at
+        if TICK <= waited < CALM_TICK and frame.captured is None and not self._vacated:
+            shown = [segment for segment in in_view if segment.is_promising]
+            return not (shown and all(segment.rests(frame.time) for segment in shown))
+        return not 0 <= waited < TICK
 
     def learn(self, subtitle: Segment) -> None:
         place = subtitle.placement
@@ -47,6 +59,11 @@ class SearchPlan:
         self._vacated.append((now, segment))
         self._trembles = segment.presence.trembles
 
+    def saw_moving(self, place: Placement, now: float) -> None:
+        """Some strokes of a ticker always seem to be switched on, so its row is left alone for a while."""
+        if place.length > self._region.width / 2 and not any(map(place.is_level_with, self._usual)):
+            self._tickers.append((now, place))
+
     def expects(self, place: Placement) -> bool:
         return any(usual.is_level_with(place) and usual.is_aligned_with(place) for usual in self._usual)
 
@@ -55,8 +72,10 @@ class SearchPlan:
         now = self._ticked_at = frame.time
         shown = [segment.placement for segment in in_view if segment.is_promising]
         # While a subtitle is shown, little else is to be expected than that it grows.
-        lanes = [place.quad.padded(GROWTH, 0).box for place in shown] or list(map(self._across, self._usual))
-        known = (segment.placement.box for segment in in_view if segment.is_accounted_for)
+        lanes = [place.quad.padded(GROWTH, 0).box for place in shown] or [u.lane_in(self._region) for u in self._usual]
+        self._tickers = [(time, place) for time, place in self._tickers if now - time < TICKER_PAUSE]
+        known = [segment.placement.box for segment in in_view if segment.is_accounted_for]
+        known += (place.box.grown(0, place.height / 4) for _, place in self._tickers)
         elsewhere = ELSEWHERE if self._usual else BEFORE_LANES
         self._switched_on = [
             box
@@ -64,18 +83,21 @@ class SearchPlan:
             if strength >= (IN_LANE if any(map(box.overlap, lanes)) else elsewhere) and box.overlap(self._region)
         ]
         # The longer no subtitle has been seen, the less likely it is that there are any.
-        patience = IDLE_SWEEP if self._usual else min(EAGER_SWEEP + (now - self._began) / 10, IDLE_SWEEP)
+        patience = IDLE_SWEEP if self._usual else min(EAGER_SWEEP + (now - self._began) / 10, FIRST_SWEEP)
         if sweep or now - self._swept_at > (LANE_SWEEP if self._trembles else patience):
             self._swept_at = now
             return [self._region]
         places = places + [old.placement for time, old in self._vacated if time < now and is_refilled(old, frame)]
         self._vacated = [(time, old) for time, old in self._vacated if time >= now]  # a line must be seen twice
-        if now - self._lanes_swept_at > (EAGER_SWEEP if self._trembles else math.inf if shown else LANE_SWEEP):
+        if shown and not self._trembles:
+            self._lanes_swept_at = now
+        elif now - self._lanes_swept_at > (EAGER_SWEEP if self._trembles else LANE_SWEEP):
             self._lanes_swept_at = now
             places += (usual for usual in self._usual if not any(usual.is_level_with(s.placement) for s in in_view))
         around_onsets = [box.grown(0, 1.5 * self._onsets.cell) for box in self._switched_on]
         return around_onsets + [
-            (self._across(place) if place.vertical else place.box).grown(0, 0.6 * place.height) for place in places
+            (place.lane_in(self._region) if place.vertical else place.box).grown(0, HEADROOM * place.height)
+            for place in places
         ]
 
     def widened(self, candidate: Candidate) -> Candidate:
@@ -95,7 +117,7 @@ class SearchPlan:
     def guesses(self, taken: Sequence[Placement]) -> Iterator[Candidate]:
         """A detector may miss a letter or two, but little else is switched on just where a subtitle would be."""
         for usual in self._usual:
-            lane = self._across(usual)
+            lane = usual.lane_in(self._region)
             inside = [box.clipped(lane) for box in self._switched_on if box.overlap(lane)]
             if usual.vertical or not inside or any(usual.is_level_with(other) for other in taken):
                 continue
@@ -103,11 +125,6 @@ class SearchPlan:
                 guess = usual._replace(start=box.x0 - usual.height / 8, end=box.x1 + usual.height / 8)
                 if guess.is_aligned_with(usual) and guess.length < 4 * guess.height:
                     yield Candidate(guess, GUESS_SCORE)
-
-    def _across(self, place: Placement) -> Box:
-        """All of the region that is level with a line."""
-        box, (x0, y0, x1, y1) = place.box, self._region
-        return box._replace(y0=y0, y1=y1) if place.vertical else box._replace(x0=x0, x1=x1)
 
 
 def is_refilled(old: Segment, frame: Frame) -> bool:

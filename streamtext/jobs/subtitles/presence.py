@@ -82,6 +82,13 @@ class Presence:
             return fit._replace(held=False, similarity=0, gain=0)
         return fit
 
+    def unchanged_in(self, frame: Frame) -> Fit | None:
+        """How it fits, if that is as well as in the latest frame, and in the same place."""
+        latest, comparison = self.matches[-1], self._appearance.compare(frame, self._pose).comparison
+        if comparison.held and comparison.similarity >= IN_PLACE and abs(comparison.gain - latest.gain) < FADE_STEP:
+            return latest._replace(similarity=comparison.similarity, gain=comparison.gain)
+        return None
+
     def offset_in(self, frame: Frame) -> tuple[float, float]:
         return copy(self).match(frame).offset
 

@@ -11,6 +11,7 @@ from streamtext.recognition.cascade import Cascade
 from streamtext.recognition.evidence import Evidence, sharpness
 from streamtext.recognition.text_probability import is_hopeless
 
+SHORTEST_GAP = 0.06  # seconds without a line that make its return a new one
 SECOND_LOOK = 0.25  # seconds after a line is found, by when it has faded in or grown
 SOONEST, LATEST = 0.07, 0.6  # seconds between two looks at a line that changes and still reads the same
 SLOWEST_WORD = 1.0  # seconds for which a line that grows may pause
@@ -48,6 +49,8 @@ class Segment:
         self.picture = picture_of(frame, self.placement)
         self._clear: Frame | None = frame
         """The latest frame that shows it at full strength."""
+        self._passed_over: list[tuple[Frame, Frame]] = []
+        """Frames that it has not been compared with, each with the one before it."""
         self._leaving: list[Fit] = []
         self._left_alone = False
         self._looked_at, self._patience = frame.time, SOONEST
@@ -97,6 +100,10 @@ class Segment:
         has_words = self.switched and (self.text is None or has_letters(self.text))
         return self.expected or (has_words and not is_hopeless(self.evidence.reading, self.score))
 
+    def rests(self, now: float) -> bool:
+        """Whether it has stood unchanged for a while."""
+        return self.holds and now - self.start > SLOWEST_WORD / 2 and not (self.grew or self.restless)
+
     def wants_look(self, now: float) -> bool:
         waited = now - self._looked_at
         if self.holds:
@@ -137,12 +144,33 @@ class Segment:
         self._clear, self._leaving = frame, []
         self._portray(frame)
 
-    def follow(self, frame: Frame, before: Frame) -> None:
+    def follow(self, frame: Frame, before: Frame, *, may_wait: bool) -> None:
+        """If it `may_wait`, frames too close to hold a gap are passed over, and compared only if the next differs."""
+        latest = self.presence.matches[-1]
+        self._passed_over.append((frame, before))
+        if may_wait and self.holds and frame.time - latest.time < SHORTEST_GAP and not self.presence.trembles:
+            return
+        if len(self._passed_over) > 1 and (fit := self.presence.unchanged_in(frame)):
+            for passed, _ in self._passed_over:
+                self._note(fit._replace(time=passed.time), passed)
+            self._passed_over = []
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        """Compares it with the frames that were passed over."""
+        while self._passed_over and self.is_open:
+            self._compare(*self._passed_over.pop(0))
+        self._passed_over = []
+
+    def _note(self, match: Fit, frame: Frame) -> None:
+        self.presence.matches.append(match)
+        self._frames, self._changed_frames = self._frames + 1, self._changed_frames + (not match.held)
+        self._clear = frame if match.held and match.gain > FULL else self._clear
+
+    def _compare(self, frame: Frame, before: Frame) -> None:
         match, matches = self.presence.match(frame), self.presence.matches
         if match.alike and not self._leaving:
-            matches.append(match)
-            self._frames, self._changed_frames = self._frames + 1, self._changed_frames + (not match.held)
-            self._clear = frame if match.held and match.gain > FULL else self._clear
+            self._note(match, frame)
             return
         if not self._leaving and self._clear:
             self.obscured = is_obscured(frame, self._clear, self.placement.box)
