@@ -88,6 +88,9 @@ class RowFinder:
         segment = segment_for(candidate, frames, lanes, self._cascade, expected=expected)
         if segment == "moving":
             self._plan.saw_moving(place, frame.time)
+        elif segment == "once":
+            if expected:
+                self._plan.saw_once(place)
         elif segment:
             self._add(segment, lanes)
             segment.is_fixture = self._fixtures.include(segment)

@@ -26,7 +26,7 @@ HEAD = 0.7  # line heights: the first letter or two
 
 def segment_for(
     candidate: Candidate, frames: Sequence[Frame], lanes: list[Lane], cascade: Cascade, *, expected: bool
-) -> Segment | Literal["moving"] | None:
+) -> Segment | Literal["moving", "once"] | None:
     """The new segment, if the candidate is one. `frames` run back from the latest; `lanes` are those in its place.
 
     An `expected` candidate stands just where subtitles do, and is kept even if it holds only marks.
@@ -46,7 +46,7 @@ def segment_for(
     if presence.drifts:
         return "moving"
     if not (shown or any(old.is_open for old in olds)):
-        return None
+        return "once"
     view, is_whole = first_view(presence, frames, frames[shown].time, rivals, cascade)
     evidence, fitted = Evidence.of(cascade, view), Placement.of(view.quad)
     reading = evidence.reading

@@ -92,19 +92,23 @@ def emission(segments: Sequence[Segment], at: int, state: int) -> float:
     weight = min(segment.duration / READABLE, 1) ** 0.5
     between = segments[min(at, state) + 1 : max(at, state) + 1]
     if not (own and text):
-        return weight * (0.0 if all(s.resembles_last for s in between) and not own else CERTAIN * (at != state))
+        is_speck = segment.duration > SLOWEST_WORD and 2 * segment.placement.length < segments[state].placement.length
+        is_same = all(s.resembles_last for s in between) and not (own or is_speck)
+        return weight * CERTAIN * (at != state and not is_same)
     if own == text:
         return 0.0
-    shown = [text]
+    shown, most = [text], CERTAIN
     if at < state and len(own) < len(text) and segment.duration < SLOWEST_WORD and grows(segments[at : state + 1]):
         if text.startswith(own[:-1]) and between[0].stays_put:  # its last letter may have been half drawn
             return 0.0
+        if all(s.stays_put for s in between) and segments[state].placement.reach_beyond(segment.placement) > 1:
+            most = MISSED_MARK  # its strokes are the beginning of the other's, however they were read
         shown += (text[:length] for length in range(max(len(own) - 1, 1), min(len(own) + 2, len(text))))
     cost = segment.evidence.log_likelihood(own) - max(map(segment.evidence.log_likelihood, shown))
     if differs_at_the_ends(own, text) and all(s.stays_put for s in between):
         cost = min(cost, MISSED_MARK * min(segment.duration / SLOWEST_WORD, 1) ** 0.5)
     trust = segment.evidence.reading.confidence ** (RESTLESS_DOUBT if segment.restless else 1)
-    return weight * min(max(cost, 0), ILLEGIBLE + (CERTAIN - ILLEGIBLE) * trust)
+    return weight * min(max(cost, 0), most, ILLEGIBLE + (CERTAIN - ILLEGIBLE) * trust)
 
 
 def differs_at_the_ends(own: str, text: str) -> bool:

@@ -37,6 +37,7 @@ class SearchPlan:
         """Where subtitles have lately been."""
         self._trembles = False
         self._vacated: list[tuple[float, Segment]] = []
+        self._unconfirmed: list[Placement] = []
         self._tickers: list[tuple[float, Placement]] = []
         self._switched_on: list[Box] = []
         self._began = self._lanes_swept_at = first.time
@@ -58,6 +59,10 @@ class SearchPlan:
         """A successor is not new where its edges fall on the old ones, so its place is searched in any case."""
         self._vacated.append((now, segment))
         self._trembles = segment.presence.trembles
+
+    def saw_once(self, place: Placement) -> None:
+        """A line must be seen in two frames."""
+        self._unconfirmed.append(place)
 
     def saw_moving(self, place: Placement, now: float) -> None:
         """Some strokes of a ticker always seem to be switched on, so its row is left alone for a while."""
@@ -87,10 +92,11 @@ class SearchPlan:
         if sweep or now - self._swept_at > (LANE_SWEEP if self._trembles else patience):
             self._swept_at = now
             return [self._region]
-        places = places + [old.placement for time, old in self._vacated if time < now and is_refilled(old, frame)]
+        places, self._unconfirmed = places + self._unconfirmed, []
+        places += [old.placement for time, old in self._vacated if time < now and is_refilled(old, frame)]
         self._vacated = [(time, old) for time, old in self._vacated if time >= now]  # a line must be seen twice
         if shown and not self._trembles:
-            self._lanes_swept_at = now
+            self._lanes_swept_at = now + EAGER_SWEEP - LANE_SWEEP  # the next cue is likely to follow soon
         elif now - self._lanes_swept_at > (EAGER_SWEEP if self._trembles else LANE_SWEEP):
             self._lanes_swept_at = now
             places += (usual for usual in self._usual if not any(usual.is_level_with(s.placement) for s in in_view))
