@@ -1,5 +1,8 @@
 """Parts a line from other lettering that it runs into, as a subtitle does with a logo."""
 
+from collections.abc import Sequence
+from itertools import pairwise
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +12,7 @@ from streamtext.frame import Frame
 from streamtext.geometry import Point, quantile, straightened
 from streamtext.jobs.subtitles.placement import Placement
 
-LEAST_TRIMMED = 0.7  # line heights; less may be a mark of the line's own
+LEAST_TRIMMED, LEAST_DRIFTING = 0.7, 0.4  # line heights; less may be a mark of the line's own
 STILL = 0.45  # share of an edge's energy that must have been there before
 UNCHANGED = 0.3  # of the change under the line's strokes
 LONG = 12  # line heights; in a shorter line, odd letters are usually design
@@ -20,13 +23,22 @@ MOST_TRIMMED = 0.25
 
 def still_part(place: Placement, frame: Frame, before: Frame, offset: Point, kept: list[Placement]) -> Placement:
     """Without an end that has moved since `before`, when the line stood `offset` away. The `kept` places stay."""
+    return between(place, *still_stretch(place, frame, before, offset), kept)
+
+
+def resting_part(place: Placement, frames: Sequence[Frame]) -> Placement:
+    """Without an end that moves from each of the `frames` to the next. A word that is enlarged moves only once."""
+    firsts, lasts = zip(*(still_stretch(place, *pair, (0, 0)) for pair in pairwise(frames)), strict=True)
+    return without_ends(place, min(firsts), place.length - max(lasts), LEAST_DRIFTING * place.height)
+
+
+def still_stretch(place: Placement, frame: Frame, before: Frame, offset: Point) -> tuple[int, int]:
     now, then = (
         cv2.Sobel(straightened(luma, quad), cv2.CV_32F, 1, 0)
         for luma, quad in ((frame.luma, place.quad), (before.luma, place.quad.moved(*offset)))
     )
     still = np.minimum(now * then, now * now)
-    first, last = best_stretch((still - STILL * now * now).sum(0))
-    return between(place, first, last, kept)
+    return best_stretch((still - STILL * now * now).sum(0))
 
 
 def switched_part(place: Placement, frame: Frame, before: Frame, kept: list[Placement]) -> Placement:

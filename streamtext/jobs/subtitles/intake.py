@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from streamtext.frame import Frame
-from streamtext.jobs.subtitles.ends import own_part, still_part, switched_part
+from streamtext.jobs.subtitles.ends import own_part, resting_part, still_part, switched_part
 from streamtext.jobs.subtitles.lane import Lane
 from streamtext.jobs.subtitles.placement import Placement
 from streamtext.jobs.subtitles.presence import Presence, scene_changes
@@ -21,6 +21,7 @@ SAME_END, SAME_GROWING_END = 0.3, 0.05  # line heights
 FAINTER = 0.7  # ratio of sharpness
 LONGEST_FADE, CLEARANCE = 1.0, 0.15  # seconds
 STEADY_FOR = 6  # frames over which the ends of a line must have stood still
+PARTED_MARGIN = 0.1  # line heights; more would show the lettering that it was parted from
 HEAD = 0.7  # line heights: the first letter or two
 
 
@@ -95,12 +96,16 @@ def first_view(
     if remaining and len(presence.matches) <= STEADY_FOR // 3:  # what was added to a line must first have stood still
         before = frames[min(STEADY_FOR, len(frames) - 1)]
         place = still_part(place, frame, before, presence.offset_in(before), [r.placement for r in remaining])
+    if len(frames) > STEADY_FOR and any(
+        r.start <= frames[STEADY_FOR].time and not r.presence.trembles for r in remaining
+    ):
+        place = resting_part(place, frames[: STEADY_FOR + 1 : STEADY_FOR // 2])
     start = min([start, *(rival.start for rival in remaining)])
     # Far enough back to be clear of a fade's last steps, or of the first letters of a line that is typed out.
     if clear := next((f for f in frames if f.time < start - CLEARANCE), None):
         place = switched_part(place, frame, clear, [rival.placement for rival in rivals if rival.end > clear.time])
     place = own_part(place, frame)
-    return (view, True) if place == whole else (view_of(frame, place, cascade), False)
+    return (view, True) if place == whole else (view_of(frame, place, cascade, ends=PARTED_MARGIN), False)
 
 
 def is_known(place: Placement, old: Segment, now: float) -> bool:

@@ -14,6 +14,7 @@ LAG = 1.3  # seconds after which no later frame changes a decision
 OUTRIGHT, SUBTLE, CEASELESS = 1.0, 3.0, 13.0  # cost of a new row, by how the strokes changed. Costs are in nats
 ILLEGIBLE, CERTAIN = 3.0, 12.0  # the most that a segment can hold against a text, at no confidence and at full
 MISSED_MARK = 2.5  # the most that it holds against other ends, which are easily mistaken
+PASSER_BY = 1.0  # the most that changing strokes hold for letters at an end, which may be a logo drifting past
 RESTLESS_DOUBT = 4  # power of the confidence, for strokes that something is passing through
 READABLE, TOO_BRIEF = 0.45, 10.0  # seconds, and the cost of a row of no duration
 MOST_SEGMENTS = 24
@@ -105,7 +106,14 @@ def emission(segments: Sequence[Segment], at: int, state: int) -> float:
             most = MISSED_MARK  # its strokes are the beginning of the other's, however they were read
         shown += (text[:length] for length in range(max(len(own) - 1, 1), min(len(own) + 2, len(text))))
     cost = segment.evidence.log_likelihood(own) - max(map(segment.evidence.log_likelihood, shown))
-    if differs_at_the_ends(own, text) and all(s.stays_put for s in between):
+    if (
+        (segment.restless or not segment.is_whole)
+        and text[1:-1] in own
+        and len(own) >= len(text)
+        and all(s.stays_put for s in between)
+    ):
+        most = PASSER_BY
+    elif differs_at_the_ends(own, text) and all(s.stays_put for s in between):
         cost = min(cost, MISSED_MARK * min(segment.duration / SLOWEST_WORD, 1) ** 0.5)
     trust = segment.evidence.reading.confidence ** (RESTLESS_DOUBT if segment.restless else 1)
     return weight * min(max(cost, 0), most, ILLEGIBLE + (CERTAIN - ILLEGIBLE) * trust)

@@ -56,7 +56,15 @@ def rivals_in(evidence: Evidence) -> tuple[tuple[str, float], ...]:
     return tuple((other, evidence.log_likelihood(other) - own) for other in others if other != text)
 
 
-def view_of(frame: Frame, place: Placement, cascade: Cascade, margin: float = MARGINS[1], stretch: float = 1) -> View:
+def view_of(
+    frame: Frame,
+    place: Placement,
+    cascade: Cascade,
+    margin: float = MARGINS[1],
+    stretch: float = 1,
+    *,
+    ends: float = MARGINS[0],
+) -> View:
     """Of a line whose ends are known."""
-    strip = straightened(*frame.bgr_around(place.quad.padded(MARGINS[0], margin)))
+    strip = straightened(*frame.bgr_around(place.quad.padded(ends, margin)))
     return cascade.look_at_strip(resized(strip, stretch * strip.shape[1], len(strip)), place.quad)
