@@ -73,7 +73,7 @@ class RowFinder:
         areas = self._plan.areas(frame, in_view, [segment.placement for segment in wanting], sweep=sweep)
         for candidate in candidates_in(frame, areas, self._region, self._detector):
             self._take_in(frame, self._plan.widened(candidate))
-        for candidate in self._plan.guesses([segment.placement for segment in self.segments]):
+        for candidate in self._plan.guesses(frame, self.segments):
             self._take_in(frame, candidate)
         for segment in wanting:
             if segment.is_open and segment.wants_look(frame.time):

@@ -11,7 +11,7 @@ from streamtext.jobs.subtitles.placement import Placement
 from streamtext.jobs.subtitles.presence import Presence, scene_changes
 from streamtext.jobs.subtitles.rereading import view_of
 from streamtext.jobs.subtitles.search import Candidate
-from streamtext.jobs.subtitles.segment import CLEAR, Segment
+from streamtext.jobs.subtitles.segment import CLEAR, Segment, is_dots
 from streamtext.recognition.cascade import Cascade
 from streamtext.recognition.evidence import UNSURE, Evidence
 from streamtext.recognition.text_probability import is_hopeless
@@ -39,7 +39,7 @@ def segment_for(
     for old in olds:  # a detector may find only a part of a line that it once found whole
         if old.remains and old.placement.has_size_of(place) and old.placement.reach_beyond(place) > 1:
             place = place._replace(start=min(place.start, old.placement.start), end=max(place.end, old.placement.end))
-    presence = Presence(frame, place)
+    presence = Presence(frame, place, candidate.strokes)
     # A line that was caught as it faded in is mostly background, and no guide to when it began.
     ghosts = [old for old in olds if frame.time - old.start < LONGEST_FADE and is_ghost(old, presence)]
     rivals = [old for old in olds if old not in ghosts]
@@ -48,10 +48,14 @@ def segment_for(
         return "moving"
     if not (shown or any(old.is_open for old in olds)):
         return "once"
+    if candidate.strokes and not presence.came_on:
+        return None
     view, is_whole = first_view(presence, frames, frames[shown].time, rivals, cascade)
     evidence, fitted = Evidence.of(cascade, view), Placement.of(view.quad)
     reading = evidence.reading
-    is_clear = (candidate.score > CLEAR and presence.came_on) or (expected and reading.confidence > UNSURE / 2)
+    is_clear = (candidate.score > CLEAR and presence.came_on) or (
+        expected and (reading.confidence > UNSURE / 2 or is_dots(reading.text))
+    )
     is_junk = is_hopeless(reading, candidate.score) and not is_clear
     for old in olds if not is_whole else ():
         old.look_again(frame)
@@ -61,7 +65,7 @@ def segment_for(
         lingers = old.is_open or (reading.confidence < UNSURE and frame.time - old.end < LONGEST_FADE / 2)
         if lingers and presence.sharpness < FAINTER * old.presence.sharpness:
             return None
-    if abs(fitted.length - place.length) > SAME_END * place.height:
+    if abs(fitted.length - place.length) > SAME_END * place.height and not candidate.strokes:
         shown = traced(presence := Presence(frame, fitted), frames, rivals)
     presence.placement = fitted
     for old in rivals:

@@ -1,7 +1,6 @@
 """Which parts of a frame to search, and when."""
 
 import math
-from collections import deque
 from collections.abc import Iterator, Sequence
 
 from streamtext.frame import Frame
@@ -10,6 +9,7 @@ from streamtext.jobs.subtitles.onsets import Onsets
 from streamtext.jobs.subtitles.placement import Placement
 from streamtext.jobs.subtitles.search import Candidate
 from streamtext.jobs.subtitles.segment import Segment
+from streamtext.jobs.subtitles.usual_place import UsualPlace
 from streamtext.recognition.evidence import sharpness
 
 TICK, CALM_TICK = 0.07, 0.19  # least seconds between two searches: one every 0.08 to 0.1 s at common rates, or 0.2
@@ -24,7 +24,6 @@ IN_LANE, BEFORE_LANES, ELSEWHERE = 10, 25, 60  # strength of an onset that is wo
 USUAL_LANES = 3
 FARTHEST_MISSED, GROWTH, HEADROOM = 4, 2, 0.6  # line heights
 BARE = 0.4  # of a line's sharpness
-GUESS_SCORE = 0.9
 
 
 class SearchPlan:
@@ -33,8 +32,7 @@ class SearchPlan:
     def __init__(self, first: Frame, region: Box) -> None:
         self._region = region
         self._onsets = Onsets(first)
-        self._usual = deque[Placement]()
-        """Where subtitles have lately been."""
+        self._watched: list[UsualPlace] = []
         self._trembles = False
         self._vacated: list[tuple[float, Segment]] = []
         self._unconfirmed: list[Placement] = []
@@ -42,6 +40,11 @@ class SearchPlan:
         self._switched_on: list[Box] = []
         self._began = self._lanes_swept_at = first.time
         self._swept_at, self._ticked_at = first.time - EAGER_SWEEP / 2, -math.inf
+
+    @property
+    def _usual(self) -> list[Placement]:
+        """Where subtitles have lately been."""
+        return [usual.place for usual in self._watched]
 
     def is_due(self, frame: Frame, in_view: Sequence[Segment]) -> bool:
         """Little comes on while a subtitle rests, and in a recording it can as well be found a moment later."""
@@ -52,8 +55,8 @@ class SearchPlan:
         return not 0 <= waited < TICK
 
     def learn(self, subtitle: Segment) -> None:
-        place = subtitle.placement
-        self._usual = deque([*(usual for usual in self._usual if not usual.is_level_with(place)), place], USUAL_LANES)
+        others = (usual for usual in self._watched if not usual.place.is_level_with(subtitle.placement))
+        self._watched = [*others, UsualPlace(subtitle.placement, subtitle.evidence.best_view.strip)][-USUAL_LANES:]
 
     def vacate(self, segment: Segment, now: float) -> None:
         """A successor is not new where its edges fall on the old ones, so its place is searched in any case."""
@@ -120,17 +123,13 @@ class SearchPlan:
             return candidate._replace(placement=place._replace(start=start, end=end))
         return candidate
 
-    def guesses(self, taken: Sequence[Placement]) -> Iterator[Candidate]:
-        """A detector may miss a letter or two, but little else is switched on just where a subtitle would be."""
-        for usual in self._usual:
-            lane = usual.lane_in(self._region)
-            inside = [box.clipped(lane) for box in self._switched_on if box.overlap(lane)]
-            if usual.vertical or not inside or any(usual.is_level_with(other) for other in taken):
-                continue
-            if box := self._onsets.extent(Box.around(inside).grown(usual.height, 0).clipped(lane)):
-                guess = usual._replace(start=box.x0 - usual.height / 8, end=box.x1 + usual.height / 8)
-                if guess.is_aligned_with(usual) and guess.length < 4 * guess.height:
-                    yield Candidate(guess, GUESS_SCORE)
+    def guesses(self, frame: Frame, in_view: Sequence[Segment]) -> Iterator[Candidate]:
+        """A detector may miss a letter or two, and misses dots. But little else comes on just where a subtitle would."""
+        for usual in self._watched:
+            if usual.place.vertical or any(usual.place.covers(segment.placement) for segment in in_view):
+                usual.fill()
+            else:
+                yield from usual.slight_cues(frame)
 
 
 def is_refilled(old: Segment, frame: Frame) -> bool:

@@ -49,9 +49,10 @@ class Fit(NamedTuple):
 class Presence:
     """A line as one frame showed it, and how the frames around that one match it, in the order of time."""
 
-    def __init__(self, frame: Frame, placement: Placement) -> None:
+    def __init__(self, frame: Frame, placement: Placement, strokes: Box | None = None) -> None:
+        """A line that is mostly blank, as dots are, is known by the box of its `strokes`."""
         self.placement = placement
-        self._appearance = Appearance(frame, placement.quad, trust_ground=False)
+        self._appearance = Appearance(frame, strokes.quad if strokes else placement.quad, trust_ground=False)
         self._pose, self._offset = self._appearance.pose, (0.0, 0.0)
         self._leeway = max(LEEWAY[0], LEEWAY[1] * placement.height)
         self._jolts = 0

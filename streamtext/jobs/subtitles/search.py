@@ -16,6 +16,8 @@ ELBOW_ROOM = 1.25  # heights of an area, to either side of it
 class Candidate(NamedTuple):
     placement: Placement
     score: float
+    strokes: Box | None = None
+    """Where its few strokes are, if it is a guess that no detector has confirmed."""
 
 
 def candidates_in(frame: Frame, areas: Sequence[Box], region: Box, detector: Detector) -> list[Candidate]:
@@ -23,7 +25,7 @@ def candidates_in(frame: Frame, areas: Sequence[Box], region: Box, detector: Det
     found: list[Candidate] = []
     for band in bands_over(areas, region):
         lines = list(lines_in(frame, band, detector))
-        if cut := [p for p, _ in lines if is_cut(p, band, region) and any(map(p.box.overlap, areas))]:
+        if cut := [p for p, *_ in lines if is_cut(p, band, region) and any(map(p.box.overlap, areas))]:
             band = Box.around([band, *(room_for(place, band, region) for place in cut)]).snapped().clipped(region)
             lines = list(lines_in(frame, band, detector))
         found += (line for line in lines if not is_cut(line.placement, band, region))
@@ -68,7 +70,7 @@ def whole_lines(pieces: list[Candidate]) -> list[Candidate]:
     lines: list[Candidate] = []
     for piece in sorted(pieces, key=lambda piece: piece.placement.start):
         new = piece.placement
-        for index, (old, score) in enumerate(lines):
+        for index, (old, score, _) in enumerate(lines):
             if old.is_level_with(new) and old.has_size_of(new) and old.gap_to(new) < WIDEST_SPACE:
                 lines[index] = Candidate(old.spanning(new), max(score, piece.score))
                 break

@@ -1,6 +1,7 @@
 """One stay of one line on the screen, for as long as it reads the same."""
 
 import math
+import re
 
 from streamtext.frame import Frame
 from streamtext.geometry import Image
@@ -209,3 +210,8 @@ def picture_of(frame: Frame, placement: Placement) -> Image:
 
 def has_letters(text: str | None) -> bool:
     return any(map(str.isalpha, text or ""))
+
+
+def is_dots(text: str | None) -> bool:
+    """A reader is seldom sure how many there are."""
+    return bool(re.fullmatch(r"[.…]{3,}|…+", text or ""))

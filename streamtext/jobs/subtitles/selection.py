@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 
 from streamtext.geometry import Box
 from streamtext.jobs.subtitles.row import TOGETHER, Row
-from streamtext.jobs.subtitles.segment import has_letters
+from streamtext.jobs.subtitles.segment import has_letters, is_dots
 from streamtext.jobs.subtitles.series import ESTABLISHED, Series
 from streamtext.recognition.evidence import UNSURE
 from streamtext.recognition.text_probability import LIKELY
@@ -68,7 +68,7 @@ class Selection:
         def is_taken(row: Row) -> bool:
             own = series[row]
             if own in leading and (own.texts >= ESTABLISHED or not is_ticking(row)):
-                is_clear = row.confidence > (UNSURE / 2 if own.looks_like(row) else UNSURE)
+                is_clear = row.confidence > (UNSURE / 2 if own.looks_like(row) else UNSURE) or is_dots(row.text)
                 return row.probability > LIKELY / 2 or (row.switched and is_clear)
             if row in crossing or is_ticking(row) or (own and intruders[own] > own.texts / 4):
                 return False

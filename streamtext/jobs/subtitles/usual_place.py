@@ -1,0 +1,57 @@
+"""A place where subtitles have been. It is watched at full size for cues too slight for the onsets or a detector."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from streamtext.frame import Frame
+from streamtext.geometry import Box, Image, grey, quantile
+from streamtext.jobs.subtitles.onsets import rising_edges
+from streamtext.jobs.subtitles.placement import Placement
+from streamtext.jobs.subtitles.search import Candidate
+
+BOLDEST, BOLD = 0.97, 0.5  # quantile of a subtitle's edges, and the share of that from which an edge may be a cue's
+LONGEST, MARGIN = 4, 0.125  # line heights
+FEWEST_PIXELS = 0.15  # line heights: the edges of three dots
+GUESS_SCORE = 0.9
+
+
+class UsualPlace:
+    """`strip` shows the latest subtitle there."""
+
+    def __init__(self, place: Placement, strip: Image) -> None:
+        self.place = place
+        self._bold = BOLD * quantile(rising_edges(grey(strip)).ravel(), BOLDEST)
+        self._box = place.quad.padded(LONGEST / 2, 0).box.snapped()
+        self._edges: Image | None = None
+        self._offered: Image | None = None
+
+    def fill(self) -> None:
+        """A line is in it."""
+        self._edges = self._offered = None
+
+    def slight_cues(self, frame: Frame) -> Iterator[Candidate]:
+        """Bold strokes, such as dots, that have stood since the last call where a cue would. Each is given once."""
+        place, box = self.place, self._box.clipped(frame.box)
+        fewest, margin = FEWEST_PIXELS * place.height, MARGIN * place.height
+        before, self._edges = self._edges, rising_edges(frame.luma[box.slices])
+        if before is None:
+            return
+        steady = (cv2.subtract(self._edges, cv2.absdiff(self._edges, before)) > self._bold).view(np.uint8)
+        new = steady if self._offered is None else cv2.subtract(steady, self._offered)
+        if cv2.countNonZero(new) < fewest:
+            return
+        self._offered = cv2.dilate(steady, None)
+        inked = np.flatnonzero(steady.any(0))
+        for run in np.split(inked, np.flatnonzero(np.diff(inked) > place.height) + 1):
+            columns = slice(run[0], run[-1] + 1)
+            _, top, width, height = cv2.boundingRect(steady[:, columns])
+            strokes = Box(0, top, width, top + height).moved(box.x0 + int(run[0]), box.y0).grown(margin, margin)
+            cue = place._replace(start=strokes.x0, end=strokes.x1)
+            if (
+                cv2.countNonZero(new[:, columns]) >= fewest
+                and width < LONGEST * place.height
+                and cue.is_aligned_with(place)
+            ):
+                yield Candidate(cue, GUESS_SCORE, strokes)
