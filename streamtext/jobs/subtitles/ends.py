@@ -1,4 +1,4 @@
-"""Parts a line from other lettering that it runs into, as a subtitle does with a logo."""
+"""Where a line ends: short of a logo that it runs into, and beyond the words that a detector has missed."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from streamtext.binarisation import quick_mask
 from streamtext.frame import Frame
 from streamtext.geometry import Point, quantile, straightened
+from streamtext.jobs.subtitles.onsets import BOLDEST, rising_edges
 from streamtext.jobs.subtitles.placement import Placement
 
 LEAST_TRIMMED, LEAST_DRIFTING = 0.7, 0.4  # line heights; less may be a mark of the line's own
@@ -19,6 +20,8 @@ LONG = 12  # line heights; in a shorter line, odd letters are usually design
 OTHER_COLOUR = 45  # distance in the plane of Cr and Cb
 OTHER_LEVEL = 0.14  # line heights
 MOST_TRIMMED = 0.25
+TRUE = 0.35  # line heights by which the lines of a series stray from their alignment
+AS_BOLD, DENSE = 0.6, 0.3  # of the line's own boldest edges, and of how many it has in a column
 
 
 def still_part(place: Placement, frame: Frame, before: Frame, offset: Point, kept: list[Placement]) -> Placement:
@@ -46,6 +49,22 @@ def switched_part(place: Placement, frame: Frame, before: Frame, kept: list[Plac
     peaks = cv2.absdiff(*(straightened(each.luma, place.quad) for each in (frame, before))).max(0)
     changed = np.flatnonzero(peaks >= UNCHANGED * quantile(peaks, 0.75))
     return between(place, changed[0], changed[-1] + 1, kept)
+
+
+def completed(place: Placement, frame: Frame, anchor: Placement) -> Placement:
+    """With the strokes as bold as its own that carry on from its ends, if just those bring it in line with `anchor`.
+
+    A detector may find only some words of a line.
+    """
+    if place.vertical or place.is_aligned_with(anchor, TRUE):
+        return place
+    edges = rising_edges(frame.luma[place.lane_in(frame.box).slices])
+    start, end = max(round(place.start), 0), round(place.end)
+    counts = (edges > AS_BOLD * quantile(edges[:, start:end].ravel(), BOLDEST)).sum(0)
+    gains = counts - DENSE * counts[start:end].sum() / place.length
+    before, after = (int(np.cumsum([0, *outwards]).argmax()) for outwards in (gains[:start][::-1], gains[end:]))
+    whole = place._replace(start=place.start - before, end=place.end + after)
+    return whole if whole.reach_beyond(place) > TRUE and whole.is_aligned_with(anchor, TRUE) else place
 
 
 def own_part(place: Placement, frame: Frame) -> Placement:

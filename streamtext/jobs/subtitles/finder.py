@@ -72,7 +72,7 @@ class RowFinder:
         wanting = [segment for segment in in_view if segment.wants_look(frame.time)]
         areas = self._plan.areas(frame, in_view, [segment.placement for segment in wanting], sweep=sweep)
         for candidate in candidates_in(frame, areas, self._region, self._detector):
-            self._take_in(frame, self._plan.widened(candidate))
+            self._take_in(frame, self._plan.widened(candidate, frame))
         for candidate in self._plan.guesses(frame, self.segments):
             self._take_in(frame, candidate)
         for segment in wanting:

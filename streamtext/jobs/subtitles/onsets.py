@@ -22,6 +22,7 @@ MEMORY = 5  # ticks within which a stroke must have been absent to be new; a fad
 LONG = 12  # cells
 FAINTEST_EDGE = 16  # grey levels
 SWITCHED, SWITCHED_IN_LANE = 6, 4  # mean strength of the new, steady edges in two neighbouring cells
+BOLDEST = 0.97  # the quantile of the edges in a line that stands for those of its strokes
 LEFT_AND_ABOVE = np.array([[0, 1], [1, 1]], np.uint8)
 
 

@@ -70,10 +70,10 @@ class Placement(NamedTuple):
         """A detector may take one character of a column for a line."""
         return self.vertical != other.vertical and self.length < other.length and self.box.overlap(other.box) > 0.7
 
-    def is_aligned_with(self, other: "Placement") -> bool:
-        """At the start, the end or the centre."""
+    def is_aligned_with(self, other: "Placement", within: float = 1) -> bool:
+        """At the start, the end or the centre, `within` so many line heights."""
         first, last = self.start - other.start, self.end - other.end
-        return min(abs(first), abs(last), abs(first + last) / 2) < max(self.height, other.height)
+        return min(abs(first), abs(last), abs(first + last) / 2) < within * max(self.height, other.height)
 
     def is_stacked_with(self, other: "Placement") -> bool:
         near = abs(self.middle - other.middle) < 1.1 * (self.height + other.height)

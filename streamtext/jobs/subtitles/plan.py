@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from streamtext.frame import Frame
 from streamtext.geometry import Box, straightened
+from streamtext.jobs.subtitles.ends import completed
 from streamtext.jobs.subtitles.onsets import Onsets
 from streamtext.jobs.subtitles.placement import Placement
 from streamtext.jobs.subtitles.search import Candidate
@@ -109,7 +110,7 @@ class SearchPlan:
             for place in places
         ]
 
-    def widened(self, candidate: Candidate) -> Candidate:
+    def widened(self, candidate: Candidate, frame: Frame) -> Candidate:
         """A detector may lose a letter or two beyond a thin one, but they were switched on with the rest."""
         place = candidate.placement
         reach = place.box.grown(FARTHEST_MISSED * place.height, -place.height / 8)
@@ -120,8 +121,10 @@ class SearchPlan:
         ):
             start = box.x0 if reach.x0 + place.height < box.x0 < place.start - place.height / 2 else place.start
             end = box.x1 if place.end + place.height / 2 < box.x1 < reach.x1 - place.height else place.end
-            return candidate._replace(placement=place._replace(start=start, end=end))
-        return candidate
+            place = place._replace(start=start, end=end)
+        centred = place._replace(start=self._region.x0, end=self._region.x1)
+        anchor = next(filter(place.is_level_with, self._usual), centred)
+        return candidate._replace(placement=completed(place, frame, anchor))
 
     def guesses(self, frame: Frame, in_view: Sequence[Segment]) -> Iterator[Candidate]:
         """A detector may miss a letter or two, and misses dots. But little else comes on just where a subtitle would."""

@@ -7,11 +7,11 @@ import numpy as np
 
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Image, grey, quantile
-from streamtext.jobs.subtitles.onsets import rising_edges
+from streamtext.jobs.subtitles.onsets import BOLDEST, rising_edges
 from streamtext.jobs.subtitles.placement import Placement
 from streamtext.jobs.subtitles.search import Candidate
 
-BOLDEST, BOLD = 0.97, 0.5  # quantile of a subtitle's edges, and the share of that from which an edge may be a cue's
+BOLD = 0.5  # of a subtitle's boldest edges
 LONGEST, MARGIN = 4, 0.125  # line heights
 FEWEST_PIXELS = 0.15  # line heights: the edges of three dots
 GUESS_SCORE = 0.9
