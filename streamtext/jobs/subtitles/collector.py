@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from streamtext.jobs.subtitles.cues import Cue, cues_of, with_rolls_joined
 from streamtext.jobs.subtitles.row import Row
@@ -30,8 +31,8 @@ class Collector:
     def add(self, rows: Iterable[Row]) -> None:
         for row in rows:
             self.selection.learn(row)
-            self._vocabulary.learn(row)
-            self.rows.append(row)
+            is_evidence = self._vocabulary.learn(row)
+            self.rows.append(row if is_evidence or row.rivals else replace(row, lettering=None))
             self.has_news = True
 
     def take_cues(self, undecided: Sequence[Row] = (), now: float = math.inf) -> list[Cue]:

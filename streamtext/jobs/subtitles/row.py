@@ -7,6 +7,7 @@ from functools import reduce
 import cv2
 
 from streamtext.geometry import Box, Quad, resized
+from streamtext.jobs.subtitles.font import Lettering
 from streamtext.jobs.subtitles.placement import Placement
 from streamtext.jobs.subtitles.rereading import rivals_in, with_second_passes
 from streamtext.jobs.subtitles.segment import CLEAR, Segment
@@ -41,6 +42,7 @@ class Row:
     """That it is text at all."""
     rivals: tuple[tuple[str, float], ...] = field(default=(), repr=False)
     """Other readings, each with its log likelihood less that of `text`."""
+    lettering: Lettering | None = field(default=None, repr=False)
     picture: bytes = field(default=b"", repr=False)
     """A JPEG."""
 
@@ -73,6 +75,7 @@ class Row:
             moving=wandered or 2 * sum(segment.moving for segment in run) > len(run),
             probability=probability,
             rivals=rivals_in(evidence) if text and is_promising else (),
+            lettering=Lettering.of(evidence.best_view, text) if text and is_promising else None,
             picture=jpeg_of(max([bearer, *whole], key=lambda s: sharpness(s.picture))) if with_picture else b"",
         )
 
