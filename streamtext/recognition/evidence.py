@@ -16,7 +16,6 @@ from streamtext.recognition.view import View
 
 KEPT = 4
 CLEARLY_BETTER = 1.35
-UNSURE = 0.6  # confidence
 
 SecondPass: TypeAlias = tuple[float, tuple[Hypothesis, ...]]
 """The quality of a view, and what the dearer readers made of it."""

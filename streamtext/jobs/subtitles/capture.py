@@ -24,13 +24,13 @@ class Capture:
     """Give it to a `Runner` as its core, or call `process` with each frame and then `finish`.
 
     For a file, call `take_cues` once at the end, when the whole of it has shown what its subtitles are like.
-    For a `live` source, call it as often as you like.
+    For a `live` source, call it as often as you like. Only then do the results hold tracks and events, for a page.
     """
 
     def __init__(
         self, settings: Settings, *, source: str = "frames", live: bool = False, keep_pictures: bool = False
     ) -> None:
-        self._settings, self._source, self._keep_pictures = settings, source, keep_pictures
+        self._settings, self._source, self._live, self._keep_pictures = settings, source, live, keep_pictures
         self._detector = create_detector(settings.detector)
         self._cascade = create_cascade(settings, wait=not live)
         self.collector = Collector(anywhere=bool(settings.region), live=live)
@@ -70,7 +70,7 @@ class Capture:
         self._last, self.picture = frame, frame.box
         self._finder.process(frame)
         self.collector.add(self._finder.take_rows(frame.time, with_pictures=self._keep_pictures))
-        events += self._events(self._finder.segments)
+        events += self._events(self._finder.segments) if self._live else ()
         return Result(frame, tuple(self._tracks.values()), events)
 
     def finish(self) -> tuple[Event, ...]:

@@ -12,6 +12,7 @@ from streamtext.frame import Frame
 from streamtext.geometry import Point, quantile, straightened
 from streamtext.jobs.subtitles.onsets import BOLDEST, rising_edges
 from streamtext.jobs.subtitles.placement import Placement
+from streamtext.jobs.subtitles.search import WIDEST_SPACE
 
 LEAST_TRIMMED, LEAST_DRIFTING = 0.7, 0.4  # line heights; less may be a mark of the line's own
 STILL = 0.45  # share of an edge's energy that must have been there before
@@ -51,20 +52,21 @@ def switched_part(place: Placement, frame: Frame, before: Frame, kept: list[Plac
     return between(place, changed[0], changed[-1] + 1, kept)
 
 
-def completed(place: Placement, frame: Frame, anchor: Placement) -> Placement:
-    """With the strokes as bold as its own that carry on from its ends, if just those bring it in line with `anchor`.
+def completed(place: Placement, frame: Frame, anchors: Sequence[Placement]) -> Placement:
+    """With the strokes as bold as its own that carry on from its ends, if it is then aligned with an anchor.
 
     A detector may find only some words of a line.
     """
-    if place.vertical or place.is_aligned_with(anchor, TRUE):
+    if place.vertical:
         return place
     edges = rising_edges(frame.luma[place.lane_in(frame.box).slices])
     start, end = max(round(place.start), 0), round(place.end)
     counts = (edges > AS_BOLD * quantile(edges[:, start:end].ravel(), BOLDEST)).sum(0)
     gains = counts - DENSE * counts[start:end].sum() / place.length
-    before, after = (int(np.cumsum([0, *outwards]).argmax()) for outwards in (gains[:start][::-1], gains[end:]))
+    before, after = (reach(outwards, WIDEST_SPACE * place.height) for outwards in (gains[:start][::-1], gains[end:]))
     whole = place._replace(start=place.start - before, end=place.end + after)
-    return whole if whole.reach_beyond(place) > TRUE and whole.is_aligned_with(anchor, TRUE) else place
+    is_aligned = any(whole.is_aligned_with(anchor, TRUE) for anchor in anchors)
+    return whole if whole.reach_beyond(place) > TRUE and is_aligned else place
 
 
 def own_part(place: Placement, frame: Frame) -> Placement:
@@ -91,6 +93,13 @@ def own_part(place: Placement, frame: Frame) -> Placement:
 
     first, last = foreign_columns(slice(None)), foreign_columns(slice(None, None, -1))
     return without_ends(place, first and columns[first], last and place.length - columns[-last - 1], 0)
+
+
+def reach(gains: NDArray[np.float64], widest_gap: float) -> int:
+    """The length of the beginning with the greatest sum, short of any wider gap without a gain."""
+    inked = np.flatnonzero(gains > 0)
+    limit = inked[np.cumsum(np.diff(inked, prepend=0) > widest_gap) == 0].max(initial=-1) + 1
+    return int(np.cumsum([0, *gains[:limit]]).argmax())
 
 
 def best_stretch(gains: NDArray[np.float32]) -> tuple[int, int]:

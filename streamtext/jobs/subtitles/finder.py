@@ -9,11 +9,11 @@ from streamtext.jobs.subtitles.fixtures import Fixtures
 from streamtext.jobs.subtitles.intake import segment_for
 from streamtext.jobs.subtitles.lane import Lane
 from streamtext.jobs.subtitles.plan import SearchPlan
+from streamtext.jobs.subtitles.rereading import UNSURE
 from streamtext.jobs.subtitles.row import Row
 from streamtext.jobs.subtitles.search import Candidate, candidates_in
 from streamtext.jobs.subtitles.segment import SHORTEST_GAP, Segment, has_letters
 from streamtext.recognition.cascade import Cascade
-from streamtext.recognition.evidence import UNSURE
 
 HISTORY, MOST_PIXELS = 1.2, 100_000_000  # seconds of frames by which to date a line; about twelve 4K frames
 STANDING = 6.0  # seconds after which a line that is unlikely to be a subtitle is not followed in every frame

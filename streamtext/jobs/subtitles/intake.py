@@ -4,16 +4,17 @@ import math
 from collections.abc import Sequence
 from typing import Literal
 
+from streamtext.detection.cuts import scene_changes
 from streamtext.frame import Frame
 from streamtext.jobs.subtitles.ends import own_part, resting_part, still_part, switched_part
 from streamtext.jobs.subtitles.lane import Lane
 from streamtext.jobs.subtitles.placement import Placement
-from streamtext.jobs.subtitles.presence import Presence, scene_changes
-from streamtext.jobs.subtitles.rereading import view_of
+from streamtext.jobs.subtitles.presence import Presence
+from streamtext.jobs.subtitles.rereading import UNSURE, view_of
 from streamtext.jobs.subtitles.search import Candidate
 from streamtext.jobs.subtitles.segment import CLEAR, Segment, is_dots
 from streamtext.recognition.cascade import Cascade
-from streamtext.recognition.evidence import UNSURE, Evidence
+from streamtext.recognition.evidence import Evidence
 from streamtext.recognition.text_probability import is_hopeless
 from streamtext.recognition.view import View
 
@@ -48,7 +49,7 @@ def segment_for(
         return "moving"
     if not (shown or any(old.is_open for old in olds)):
         return "once"
-    if candidate.strokes and not presence.came_on:
+    if candidate.strokes and not (presence.came_on or any(old.placement.reach_beyond(place) < 1 for old in olds)):
         return None
     view, is_whole = first_view(presence, frames, frames[shown].time, rivals, cascade)
     evidence, fitted = Evidence.of(cascade, view), Placement.of(view.quad)

@@ -106,17 +106,19 @@ def emission(segments: Sequence[Segment], at: int, state: int) -> float:
             most = MISSED_MARK  # its strokes are the beginning of the other's, however they were read
         shown += (text[:length] for length in range(max(len(own) - 1, 1), min(len(own) + 2, len(text))))
     cost = segment.evidence.log_likelihood(own) - max(map(segment.evidence.log_likelihood, shown))
-    if (
-        (segment.restless or not segment.is_whole)
-        and text[1:-1] in own
-        and len(own) >= len(text)
-        and all(s.stays_put for s in between)
-    ):
+    if has_passer_by(segment, text, segments) and all(s.stays_put for s in between):
         most = PASSER_BY
     elif differs_at_the_ends(own, text) and all(s.stays_put for s in between):
         cost = min(cost, MISSED_MARK * min(segment.duration / SLOWEST_WORD, 1) ** 0.5)
     trust = segment.evidence.reading.confidence ** (RESTLESS_DOUBT if segment.restless else 1)
     return weight * min(max(cost, 0), most, ILLEGIBLE + (CERTAIN - ILLEGIBLE) * trust)
+
+
+def has_passer_by(segment: Segment, text: str, lane: Sequence[Segment]) -> bool:
+    """Whether it may show `text` and a logo, which hides a last mark, and is read anew as it drifts."""
+    is_disturbed = (segment.restless or not segment.is_whole) and segment.duration < SLOWEST_WORD / 2
+    is_new = not any(other.text == segment.text for other in lane if other is not segment)
+    return is_disturbed and is_new and (text if text[-1].isalnum() else text[:-1]) in (segment.text or "")
 
 
 def differs_at_the_ends(own: str, text: str) -> bool:

@@ -123,11 +123,10 @@ class SearchPlan:
             end = box.x1 if place.end + place.height / 2 < box.x1 < reach.x1 - place.height else place.end
             place = place._replace(start=start, end=end)
         centred = place._replace(start=self._region.x0, end=self._region.x1)
-        anchor = next(filter(place.is_level_with, self._usual), centred)
-        return candidate._replace(placement=completed(place, frame, anchor))
+        return candidate._replace(placement=completed(place, frame, self._usual or [centred]))
 
     def guesses(self, frame: Frame, in_view: Sequence[Segment]) -> Iterator[Candidate]:
-        """A detector may miss a letter or two, and misses dots. But little else comes on just where a subtitle would."""
+        """A detector may miss a letter or two, and misses dots. But little else comes on where a subtitle would."""
         for usual in self._watched:
             if usual.place.vertical or any(usual.place.covers(segment.placement) for segment in in_view):
                 usual.fill()

@@ -22,7 +22,6 @@ UNFADED, BARE = 0.8, 0.6  # gain, and share of the sharpness
 JOLT = 1.2  # pixels
 FADE_STEP = 0.04  # gain
 REMEMBERED = 150  # frames
-CUT = 12  # median change around a line, in grey levels
 
 
 class Fit(NamedTuple):
@@ -141,11 +140,6 @@ def fade_length(matches: Sequence[Fit]) -> int:
     return steps if steps >= 2 or matches[0].gain < UNFADED else 0
 
 
-def scene_changes(before: Frame, after: Frame) -> bool:
-    """Whether most of the picture changes between the two."""
-    return quantile(cv2.absdiff(thumbnail(before), thumbnail(after)).ravel(), 0.5) > CUT
-
-
 def is_obscured(frame: Frame, clear: Frame, line: Box) -> bool:
     """Whether a flash or a blur has taken most of the detail that the `clear` frame had away from a `line`."""
 
@@ -155,7 +149,3 @@ def is_obscured(frame: Frame, clear: Frame, line: Box) -> bool:
         return cv2.mean(edges)[0]
 
     return frame.luma.shape[1] > 3 and detail(frame.level(1)) < 0.5 * detail(clear.level(1)) - 0.1
-
-
-def thumbnail(frame: Frame) -> np.ndarray:
-    return cv2.resize(frame.level(2), (32, 18), interpolation=cv2.INTER_AREA)

@@ -7,11 +7,11 @@ from streamtext.geometry import resized, straightened
 from streamtext.jobs.subtitles.placement import Placement
 from streamtext.recognition.beam import spellings
 from streamtext.recognition.cascade import Cascade
-from streamtext.recognition.evidence import UNSURE, Evidence
+from streamtext.recognition.evidence import Evidence
 from streamtext.recognition.scripts import reordered
 from streamtext.recognition.view import MARGINS, View
 
-SURE = 0.9  # confidence
+SURE, UNSURE = 0.9, 0.6  # confidence
 OTHER_FRAMINGS = (0.0, 1.2), (0.18, 1.5)
 """Margin above and below, in line heights, and stretch. Narrow letters with stacked marks read better widened."""
 

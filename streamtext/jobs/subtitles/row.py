@@ -9,11 +9,11 @@ import cv2
 from streamtext.geometry import Box, Quad, resized
 from streamtext.jobs.subtitles.font import Lettering
 from streamtext.jobs.subtitles.placement import Placement
-from streamtext.jobs.subtitles.rereading import rivals_in, with_second_passes
+from streamtext.jobs.subtitles.rereading import UNSURE, rivals_in, with_second_passes
 from streamtext.jobs.subtitles.segment import CLEAR, Segment
 from streamtext.jobs.subtitles.spacing import respaced
 from streamtext.jobs.subtitles.style import Style
-from streamtext.recognition.evidence import UNSURE, Evidence, sharpness
+from streamtext.recognition.evidence import Evidence, sharpness
 from streamtext.recognition.text_probability import LIKELY, text_probability
 
 TOGETHER = 0.17  # seconds within which two things happen at once

@@ -3,10 +3,11 @@
 import math
 import re
 
+from streamtext.detection.cuts import scene_changes
 from streamtext.frame import Frame
 from streamtext.geometry import Image
 from streamtext.jobs.subtitles.placement import Placement
-from streamtext.jobs.subtitles.presence import JOLT, Fit, Presence, fade_length, is_fading, is_obscured, scene_changes
+from streamtext.jobs.subtitles.presence import JOLT, Fit, Presence, fade_length, is_fading, is_obscured
 from streamtext.jobs.subtitles.rereading import SURE, with_last_look, with_other_framings, with_second_passes
 from streamtext.recognition.cascade import Cascade
 from streamtext.recognition.evidence import Evidence, sharpness

@@ -6,8 +6,8 @@ from collections import Counter
 from dataclasses import replace
 
 from streamtext.jobs.subtitles.font import Font
+from streamtext.jobs.subtitles.rereading import UNSURE
 from streamtext.jobs.subtitles.row import Row
-from streamtext.recognition.evidence import UNSURE
 from streamtext.recognition.scripts import TWINS, script_of
 
 UNIT = re.compile(r"(?=([\u0e00-\u0e7f]{4}|[\u3040-\u9fff]{2}))|([^\W\d_\u0e00-\u0e7f\u3040-\u9fff]{3,})")
@@ -49,7 +49,7 @@ class Vocabulary:
             if log_ratio > HOPELESS
         }
         best = max([row.text, *odds], key=lambda text: odds.get(text, 0))
-        best = self._in_main_orthography(self._in_main_script(best))
+        best = with_l_for_i(self._in_main_orthography(self._in_main_script(best)))
         return row if best == row.text else replace(row, text=best, rivals=())
 
     def _by_words(self, row: Row, rival: str) -> float:
@@ -83,6 +83,12 @@ class Vocabulary:
         if arabic > OUTWEIGHS * persian:
             return re.sub(r"ی\b", "ى", text).translate(TO_ARABIC)
         return text.translate(TO_PERSIAN) if persian > OUTWEIGHS * arabic else text
+
+
+def with_l_for_i(text: str) -> str:
+    """Many fonts draw I and l alike, and a lexicon has "II" and "I" as well as the French and Italian "Il" and "l'"."""
+    text = re.sub(r"(^|^- ?|[.!?] )(?:II|ll)(?=s? [a-zà-ÿ])", r"\1Il", text)
+    return re.sub(r"(?<=[a-zà-ÿ,] )I(?=['’][aeiouhyà-ÿ])", "l", text)
 
 
 def units_of(text: str) -> set[str]:
