@@ -1,6 +1,7 @@
 """Pictures in, cues out. Times are in frames."""
 
 import random
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
@@ -275,3 +276,26 @@ def test_a_cue_in_a_script_that_no_reader_knows_keeps_its_times():
     shown = ground.copy()
     shown[250 : 250 + len(line), 60 : 60 + line.shape[1]] = line
     assert cues_in([ground] * 5 + [shown] * 25 + [ground] * 5) == [("[unread]", 5, 30)]
+
+
+@pytest.mark.parametrize("marks", ["...", "?", "!"])
+def test_a_cue_of_marks_alone_is_kept(marks):
+    cues = ("", 5), ("Are you coming or not?", 25), ("", 5), (marks, 25), ("Very well, then.", 25), ("", 5)
+    assert cues_in(film(*cues)) == [("Are you coming or not?", 5, 30), (marks, 35, 60), ("Very well, then.", 60, 85)]
+
+
+def test_words_that_the_detector_misses_at_an_end_are_kept(monkeypatch):
+    def first_half(self, frame, detect=Locator.detect):
+        return [replace(line, quad=line.quad.part(0, 0.6)) for line in detect(self, frame)]
+
+    monkeypatch.setattr(Locator, "detect", first_half)
+    pictures = film(("", 5), ("Nobody locked the cellar door.", 25), ("", 5))
+    assert cues_in(pictures) == [("Nobody locked the cellar door.", 5, 30)]
+
+
+@pytest.mark.parametrize("count", range(25, 30))
+def test_a_gap_of_two_frames_parts_two_cues_wherever_it_falls(count):
+    assert cues_in(film(("", 3), ("Come here", count), ("", 2), ("Come here", 20), ("", 1))) == [
+        ("Come here", 3, 3 + count),
+        ("Come here", 5 + count, 25 + count),
+    ]

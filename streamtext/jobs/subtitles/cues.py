@@ -82,11 +82,14 @@ def in_reading_order(rows: Sequence[Row]) -> tuple[Row, ...]:
 
 
 def with_rolls_joined(rows: Iterable[Row]) -> list[Row]:
-    """A roll-up caption moves up a line at a time, and is one row all the way."""
+    """A roll-up caption moves up a line at a time, and is one row all the way. So is one whose reading wavered."""
     joined: list[Row] = []
     for row in sorted(rows, key=lambda row: row.start):
         for index in range(max(len(joined) - NEIGHBOURS, 0), len(joined)):
             below = joined[index]
+            if row.start == below.end and row.text and row.text == below.text and row.placement.covers(below.placement):
+                joined[index] = replace(below, end=row.end, confidence=max(row.confidence, below.confidence))
+                break
             follows = -TOGETHER < row.start - below.end < LONGEST_ROLL and is_stacked(row, below)
             if follows and row.placement.middle < below.placement.middle and reads_alike(row, below):
                 surer = max(below, row, key=lambda each: each.confidence)

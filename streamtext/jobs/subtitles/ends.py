@@ -65,7 +65,10 @@ def completed(place: Placement, frame: Frame, anchors: Sequence[Placement]) -> P
     gains = counts - DENSE * counts[start:end].sum() / place.length
     before, after = (reach(outwards, WIDEST_SPACE * place.height) for outwards in (gains[:start][::-1], gains[end:]))
     whole = place._replace(start=place.start - before, end=place.end + after)
-    is_aligned = any(whole.is_aligned_with(anchor, TRUE) for anchor in anchors)
+    if centred := [anchor for anchor in anchors if abs(anchor.centre - place.centre) < TRUE * place.height]:
+        is_aligned = abs(centred[0].centre - whole.centre) < TRUE * place.height
+    else:
+        is_aligned = any(whole.is_aligned_with(anchor, TRUE) for anchor in anchors)
     return whole if whole.reach_beyond(place) > TRUE and is_aligned else place
 
 

@@ -29,6 +29,11 @@ class Placement(NamedTuple):
         return self.end - self.start
 
     @property
+    def centre(self) -> float:
+        """Along the line."""
+        return (self.start + self.end) / 2
+
+    @property
     def box(self) -> Box:
         near, far = self.middle - self.height / 2, self.middle + self.height / 2
         return Box(near, self.start, far, self.end) if self.vertical else Box(self.start, near, self.end, far)

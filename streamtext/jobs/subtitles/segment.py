@@ -144,6 +144,8 @@ class Segment:
         self.placement = presence.placement
         self.presence, self.evidence, self.is_whole = presence, self.evidence.joined(evidence), is_whole
         self._clear, self._leaving = frame, []
+        if not is_whole:
+            self.look_again(frame)
         self._portray(frame)
 
     def follow(self, frame: Frame, before: Frame, *, may_wait: bool) -> None:

@@ -43,9 +43,7 @@ class Series:
 
     def _is_aligned_with(self, place: Placement) -> bool:
         """At the start, the centre or the end: at whichever its rows have kept to."""
-        anchors = np.array(
-            [(p.start, (p.start + p.end) / 2, p.end) for p in (*(r.placement for r in self.recent), place)]
-        )
+        anchors = np.array([(p.start, p.centre, p.end) for p in (*(r.placement for r in self.recent), place)])
         near = np.abs(anchors[:, None] - anchors) < max(place.height, self.recent[-1].height)
         kept = near[:-1, :-1].sum(1).max(0)
         return bool((near[-1, :-1].any(0) & (kept == kept.max())).any())

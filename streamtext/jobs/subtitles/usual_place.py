@@ -1,6 +1,8 @@
 """A place where subtitles have been. It is watched at full size for cues too slight for the onsets or a detector."""
 
+from collections import deque
 from collections.abc import Iterator
+from functools import reduce
 
 import cv2
 import numpy as np
@@ -14,6 +16,7 @@ from streamtext.jobs.subtitles.search import Candidate
 BOLD = 0.5  # of a subtitle's boldest edges
 LONGEST, MARGIN = 4, 0.125  # line heights
 FEWEST_PIXELS = 0.15  # line heights: the edges of three dots
+TICKS = 3  # for which strokes must stand; the onsets need two, and so find an ordinary line first
 GUESS_SCORE = 0.9
 
 
@@ -24,21 +27,23 @@ class UsualPlace:
         self.place = place
         self._bold = BOLD * quantile(rising_edges(grey(strip)).ravel(), BOLDEST)
         self._box = place.quad.padded(LONGEST / 2, 0).box.snapped()
-        self._edges: Image | None = None
+        self._edges = deque[Image](maxlen=TICKS)
         self._offered: Image | None = None
 
     def fill(self) -> None:
         """A line is in it."""
-        self._edges = self._offered = None
+        self._edges.clear()
+        self._offered = None
 
     def slight_cues(self, frame: Frame) -> Iterator[Candidate]:
-        """Bold strokes, such as dots, that have stood since the last call where a cue would. Each is given once."""
+        """Bold strokes, such as dots, that have stood for a few calls where a cue would. Each is given once."""
         place, box = self.place, self._box.clipped(frame.box)
         fewest, margin = FEWEST_PIXELS * place.height, MARGIN * place.height
-        before, self._edges = self._edges, rising_edges(frame.luma[box.slices])
-        if before is None:
+        self._edges.append(rising_edges(frame.luma[box.slices]))
+        if len(self._edges) < TICKS:
             return
-        steady = (cv2.subtract(self._edges, cv2.absdiff(self._edges, before)) > self._bold).view(np.uint8)
+        least, most = reduce(cv2.min, self._edges), reduce(cv2.max, self._edges)
+        steady = (cv2.subtract(least, cv2.subtract(most, least)) > self._bold).view(np.uint8)
         new = steady if self._offered is None else cv2.subtract(steady, self._offered)
         if cv2.countNonZero(new) < fewest:
             return
