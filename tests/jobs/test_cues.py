@@ -2,7 +2,12 @@
 
 import random
 
+import cv2
+import numpy as np
+import pytest
+
 from streamtext.jobs.subtitles.collector import Collector
+from streamtext.jobs.subtitles.font import Lettering
 from streamtext.jobs.subtitles.placement import Placement
 from streamtext.jobs.subtitles.row import Row
 
@@ -60,3 +65,42 @@ def test_a_centred_watermark_and_a_centred_clock_are_left_out():
     assert captured([row("example.org", 0, 30, 685, switched=False), ("Hello there", 4, 6, 600), *clock]) == [
         ("Hello there", 4, 6)
     ]
+
+
+def test_a_doubtful_letter_is_the_one_that_it_looks_like_elsewhere_in_the_film():
+    def lettered(shown, read, start, **others):
+        pixels = np.full((30, 20 * len(shown)), 40, np.uint8)
+        for at, letter in enumerate(shown):
+            cv2.putText(pixels, letter, (20 * at + 3, 23), cv2.FONT_HERSHEY_SIMPLEX, 0.7, 255, 2)
+        lettering = Lettering(pixels, 0, 24, read, [20 * at + 10 for at in range(len(shown))])
+        return row(read, start, start + 1, 650, lettering=lettering, **others)
+
+    def last_of(shown):
+        doubt = lettered(shown, "cat", 5, rivals=(("oat", -0.3),))
+        return captured([lettered("once", "once", 1), lettered("echo", "echo", 3), doubt])[-1][0]
+
+    assert (last_of("oat"), last_of("cat")) == ("oat", "cat")
+
+
+def test_a_film_keeps_to_the_arabic_or_the_persian_letters():
+    def last_of(*texts):
+        return captured([(text, 2 * n, 2 * n + 1, 650) for n, text in enumerate(texts)])[-1][0]
+
+    assert last_of("إلى المدينة", "كيف حالك", "هي في المدرسة", "سامي و لیلی") == "سامي و ليلى"
+    assert last_of("چه کسی گفت", "پدر یک کار", "چرا گریه", "آن كتاب") == "آن کتاب"
+
+
+@pytest.mark.parametrize(
+    ("read", "meant"),
+    [
+        ("II ne sait pas I'anglais.", "Il ne sait pas l'anglais."),
+        ("- lls arrivent.", "- Ils arrivent."),
+        ("Henry II said I'm late, and I'll go.", "Henry II said I'm late, and I'll go."),
+    ],
+)
+def test_capital_i_and_small_l_are_told_by_their_place(read, meant):
+    assert captured([(read, 1, 2, 650)]) == [(meant, 1, 2)]
+
+
+def test_a_row_whose_reading_wavered_is_one_cue():
+    assert captured([("Sing along", 1, 2, 650), ("Sing along", 2, 3, 650)]) == [("Sing along", 1, 3)]

@@ -1,7 +1,6 @@
 """Pictures in, cues out. Times are in frames."""
 
 import random
-from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
@@ -286,7 +285,7 @@ def test_a_cue_of_marks_alone_is_kept(marks):
 
 def test_words_that_the_detector_misses_at_an_end_are_kept(monkeypatch):
     def first_half(self, frame, detect=Locator.detect):
-        return [replace(line, quad=line.quad.part(0, 0.6)) for line in detect(self, frame)]
+        return [line._replace(quad=line.quad.part(0, 0.6)) for line in detect(self, frame)]
 
     monkeypatch.setattr(Locator, "detect", first_half)
     pictures = film(("", 5), ("Nobody locked the cellar door.", 25), ("", 5))
