@@ -11,7 +11,7 @@ import numpy as np
 
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Image, Quad, grey, resized
-from streamtext.jobs.speech.sign import Sign
+from streamtext.jobs.speech.sign import LINGERING, Sign
 from streamtext.jobs.speech.watched import WatchedLine
 from streamtext.jobs.speech.wording import only_numbers_differ, sound
 from streamtext.recognition.view import MARGINS
@@ -35,6 +35,14 @@ class Memory:
             if set(old.read) & set(sign.read) or (not old.in_view and only_numbers_differ(old.text, sign.text)):
                 self._heard.remove(old)
         self._heard.appendleft(sign)
+
+    def expect_more(self, signs: list[Sign], now: float) -> None:
+        """Where a larger sign has just stood, what hid it may be passing, and have freed only some of it."""
+        for sign in (sign for sign in signs if any(line.said is None and not line.partial for line in sign.read)):
+            larger = (old for old in self._heard if len(old.read) > len(sign.read) and old.away(now) < LINGERING)
+            if any(old.box.overlap(sign.box) for old in larger):
+                for line in sign.news:
+                    line.partial = True
 
     def recalls(self, sign: Sign, now: float) -> bool:
         """If so, `sign` takes the old one's place, which therefore cannot also stand for a second with these words."""

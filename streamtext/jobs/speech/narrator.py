@@ -51,6 +51,7 @@ class Narrator:
             self.document.paragraphs += signs
             return
         self._scene.observe(result, region)
+        self._memory.expect_more(self._scene.signs, frame.time)
         if self.lookout.phrases or not (self.scan or self.document):
             self._scene.search(frame, region)
         self.lookout.observe(self._scene.signs, frame.time)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from itertools import product
 
 import numpy as np
 
@@ -11,13 +10,12 @@ from streamtext.frame import Frame
 from streamtext.geometry import Box, Point, Quad, overlaps
 from streamtext.jobs.speech.gaps import SAME_PLACE, gaps_in, is_erased
 from streamtext.jobs.speech.memory import is_same_line
-from streamtext.jobs.speech.sign import PATIENCE, Sign
+from streamtext.jobs.speech.sign import LINGERING, PATIENCE, Sign
 from streamtext.jobs.speech.watched import WITHIN, WatchedLine
 from streamtext.jobs.speech.wording import sound
 from streamtext.layout import blocks_of
 from streamtext.tracking.tracker import SUCCESSION
 
-LINGERING = 3.0  # seconds for which a sign that has gone is expected back in its place
 SOONEST = 0.06  # seconds between two searches for gaps
 
 
@@ -80,10 +78,6 @@ class Scene:
         signs = [Sign(block.rows) for block in blocks_of(lines)]
         self.signs = [sign for sign in signs if sign.in_view]
         self._lost += [sign for sign in signs if not sign.in_view]
-        for sign, old in product(self.signs, self._lost):
-            if len(sign.read) < len(old.read) and sign.box.grown(0, sign.read[0].quad.height).overlap(old.box):
-                for line in sign.news:  # what hid the old sign may be passing, and have freed only some of it
-                    line.partial = True
 
     def _carry_missing(self, places: dict[WatchedLine, Point], region: Box, now: float) -> None:
         """They move with the rest of their sign. One that was erased has left it, and the rest is a new sign."""
@@ -123,11 +117,18 @@ class Scene:
         if line.said or not earlier:
             return line
         old, line.added, line.partial = earlier[0], False, not (replaces or line.clear)  # it may be half hidden
-        # What went together with the old line belonged to the old sign.
-        self._missing = [other for other in self._missing if abs((other.gone or 0) - (old.gone or 0)) > SUCCESSION]
+        self._drop_companions(old)
         if replaces and track.start > self._began + SUCCESSION:
             line.succeed(old)
         return line
+
+    def _drop_companions(self, old: WatchedLine) -> None:
+        """What went together with a line that is replaced belonged to its sign. Less an erased one, that is news."""
+        dropped = [other for other in self._missing if abs((other.gone or 0) - (old.gone or 0)) <= SUCCESSION]
+        self._missing = [other for other in self._missing if other not in dropped]
+        for sign in self.signs:
+            if any(other.erased and other.said and other in sign.lines for other in dropped):
+                sign.forget()
 
     def _regain(self, line: WatchedLine, quad: Quad, displaced: list[WatchedLine], frame: Frame) -> None:
         """With one line of a lost sign back, the others are expected too, unless new lines stand in their places."""

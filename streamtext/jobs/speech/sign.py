@@ -20,6 +20,7 @@ from streamtext.layout import Block
 # Seconds without a change: for a line changed in place, for a new sign, and for one that may be partial.
 SWITCHED, STANDING, GROWING = 0.08, 0.22, 0.9
 PATIENCE = 1.0  # seconds for which a line that is seen but not read, or is hidden, is waited for
+LINGERING = 3.0  # seconds for which a sign that has gone is expected back in its place
 LONG = 160  # characters; a longer block is a board or a page, and is not read out again for one row
 
 

@@ -62,10 +62,11 @@ def test_each_sign_is_said_once_and_whole_however_its_lines_are_reported(seed):
         time += pick.choice([0.1, 42])
 
 
-@pytest.mark.parametrize("seed", range(len(WAYS)), ids=WAYS)
-def test_no_part_of_a_filmed_sign_is_said(seed):
+@pytest.mark.parametrize("seed", [*range(len(WAYS)), 8062, 9061], ids=[*WAYS, "freed line by line", "typed shorter"])
+def test_a_filmed_sign_is_said_and_no_part_of_it(seed):
     pipeline, narrator, said = Pipeline(reader="builtin"), Narrator(guidance=False), []
     for index, (picture, rows) in enumerate(Film(seed)):
         narrator.observe(pipeline.process(picture, index / RATE))
         said += ((utterance.text, rows) for utterance in iter(narrator.next, None))
-    assert said and not [text for text, rows in said if is_proper_part(text, rows)]
+    assert {rows for _, rows in said} == set(Film(seed).signs)
+    assert not [text for text, rows in said if is_proper_part(text, rows)]
