@@ -134,8 +134,8 @@ class Segment:
 
     def look_again(self, frame: Frame) -> None:
         """Something beside it may yet prove to be part of it."""
-        if self.holds and frame.time - self.start < 2 * SLOWEST_WORD:
-            self._looked_at, self._looks_owed = frame.time - SECOND_LOOK / 2, 1
+        if self.holds and (age := frame.time - self.start) < 2 * SLOWEST_WORD:
+            self._looked_at, self._looks_owed = frame.time - SECOND_LOOK + max(age / 2, SECOND_LOOK / 2), 1
 
     def renew(self, frame: Frame, presence: Presence, evidence: Evidence, *, is_whole: bool) -> None:
         """Its strokes have changed, as in karaoke, but not its words."""

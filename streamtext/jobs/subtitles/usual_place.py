@@ -48,10 +48,10 @@ class UsualPlace:
         if cv2.countNonZero(new) < fewest:
             return
         self._offered = cv2.dilate(steady, None)
-        inked = np.flatnonzero(steady.any(0))
+        inked = np.flatnonzero(new.any(0))
         for run in np.split(inked, np.flatnonzero(np.diff(inked) > place.height) + 1):
             columns = slice(run[0], run[-1] + 1)
-            _, top, width, height = cv2.boundingRect(steady[:, columns])
+            _, top, width, height = cv2.boundingRect(new[:, columns])
             strokes = Box(0, top, width, top + height).moved(box.x0 + int(run[0]), box.y0).grown(margin, margin)
             cue = place._replace(start=strokes.x0, end=strokes.x1)
             if (
