@@ -26,9 +26,9 @@ from streamtext.sources.selection import main_stream
 from streamtext.sources.source import Source
 from streamtext.sources.upright import Timed, Upright, deinterlaced, layout
 
-# The pictures that a draft leaves blocky: those that no other is predicted from, so nothing drifts. H.264 can spare all
-# its B pictures, since the P pictures between them hold the drift. Later codecs may have nothing but B pictures.
-DRAFT, DRAFT_BY_CODEC = "noref", {"h264": "bidir"}
+# The pictures that a draft leaves blocky: those that no other is predicted from, so nothing drifts. In H.264 the drift
+# is too slight to cost a letter, so all are spared, unless they are live and a keyframe may never come.
+DRAFT, DRAFT_BY_CODEC = "noref", {"h264": "all"}
 ONE_THREAD = 1_000_000  # pixels up to which one decoding thread keeps up with the pipeline; more only cost CPU
 GUESSED_TIMESTAMPS = cast(int, av.container.Flags.gen_pts.value)  # PyAV's default, which puts AVI a frame late
 
@@ -91,7 +91,7 @@ class Video(Source):
         decoder = self._stream.codec_context
         decoder.options |= DECODING
         if self._draft:
-            decoder.options["skip_loop_filter"] = DRAFT_BY_CODEC.get(decoder.name, DRAFT)
+            decoder.options["skip_loop_filter"] = DRAFT if self.live else DRAFT_BY_CODEC.get(decoder.name, DRAFT)
         self._stream.thread_count = self.threads if self._stream.width * self._stream.height > ONE_THREAD else 1
         return self
 
