@@ -37,7 +37,9 @@ def unevenly_lit(ink: Image) -> Image:
 
 def pixel_f(masks: Sequence[Image], inks: Sequence[Image]) -> float:
     pairs = [(mask == 0, ink > 127) for mask, ink in zip(masks, inks, strict=True)]
-    return float(np.mean([2 * (found & true).sum() / (found.sum() + true.sum()) for found, true in pairs]))
+    return float(
+        np.mean([2 * (found & true).sum() / (found.sum() + true.sum()) for found, true in pairs if true.any()])
+    )
 
 
 def aided_otsu(crop: Image) -> Image:
