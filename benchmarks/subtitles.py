@@ -47,7 +47,7 @@ async def page_delays(clip: Path) -> list[float]:
     address = re.search(r"http://\S+", (await process.stderr.readline()).decode())[0]
     arrived, shown = [], []
     async with aiohttp.ClientSession() as session, session.ws_connect(f"{address}messages") as socket:
-        while min(len(arrived), len(shown)) < 2 * len(LINES):
+        while min(len(arrived), len(shown)) < len(LINES):
             message = await socket.receive_json()
             if message["type"] == "event" and message["event"]["type"] == "appeared":
                 arrived.append(message["event"]["captured"])
@@ -60,11 +60,11 @@ async def page_delays(clip: Path) -> list[float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--minutes", type=int, nargs="*", default=[20])
+    parser.add_argument("--minutes", type=int, nargs="*", default=[5, 20])
     lengths = parser.parse_args().minutes
     with tempfile.TemporaryDirectory() as folder:
         source = encoded(film(len(LINES) * SECONDS_A_CUE), Path(folder, "reel.mp4"))
-        delays = asyncio.run(page_delays(repeated(source, Path(folder, "live.mp4"), 3)))
+        delays = asyncio.run(page_delays(repeated(source, Path(folder, "live.mp4"), 2)))
         print(f"to the page: median {1000 * statistics.median(delays):.0f} ms, worst {1000 * max(delays):.0f} ms")
         for minutes in lengths:
             clip, cores = repeated(source, Path(folder, "film.mp4"), 3 * minutes), sorted(os.sched_getaffinity(0))

@@ -4,13 +4,11 @@ The parts depend on the recording alone, so any number of cores gives the same c
 and the rows that both saw are joined.
 """
 
-import logging
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, wait
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor, wait
 from dataclasses import replace
 from itertools import pairwise
-from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,13 +16,14 @@ from streamtext.errors import SourceError, StreamtextError
 from streamtext.geometry import Box
 from streamtext.jobs.subtitles.capture import Capture
 from streamtext.jobs.subtitles.row import TOGETHER, Row
-from streamtext.processes import ProcessPool
+from streamtext.processes import ProcessPool, held_log
 from streamtext.settings import Settings
 from streamtext.sources import Source
 from streamtext.sources.keyframes import cutting_points
 from streamtext.sources.video import Video
 
 OVERLAP = 2.0  # seconds
+FEWEST_PARTS = 5  # a shorter recording would spend much of what it gains on starting workers
 POLLING = 0.2  # seconds
 
 
@@ -46,16 +45,20 @@ def parts_of(source: Source) -> list[Part]:
     if not isinstance(source, Video) or not (paths := [path for path in source.files() if path.is_file()]):
         return []
     start, end = source.span
-    if not (points := cutting_points(paths[0], start, end)):
+    if len(points := cutting_points(paths[0], start, end)) + 1 < FEWEST_PARTS:
         return []
     return [Part(paths[0], a, min(b + OVERLAP, end)) for a, b in zip([start, *points], [*points, end], strict=True)]
 
 
-def read_part(part: Part, settings: Settings, keep_pictures: bool, go_on: Callable[[float], bool]) -> Findings:
-    """`go_on` is told the time of each frame."""
+def read_part(
+    part: Part, settings: Settings, keep_pictures: bool, go_on: Callable[[float], bool], *, alone: bool = False
+) -> Findings:
+    """`go_on` is told the time of each frame. Unless it is read `alone`, the other cores are busy."""
     capture, picture, damage = Capture(settings, keep_pictures=keep_pictures), None, None
+    video = Video(str(part.path), part.start, part.end, draft=True)
+    video.threads = video.threads if alone else 1
     try:
-        with Video(str(part.path), part.start, part.end, draft=True) as video:
+        with video:
             for frame in video:
                 picture = capture.process(frame).frame.box
                 if not go_on(frame.time):
@@ -67,10 +70,9 @@ def read_part(part: Part, settings: Settings, keep_pictures: bool, go_on: Callab
 
 
 def read_part_in_worker(part: Part, settings: Settings, keep_pictures: bool) -> Findings:
-    Video.threads = 1  # the other cores have workers of their own
-    logging.getLogger("streamtext").handlers = [said := BufferingHandler(capacity=1000)]
-    findings = read_part(part, settings, keep_pictures, lambda _: True)
-    return findings._replace(warnings=tuple(record.getMessage() for record in said.buffer))
+    with held_log() as records:
+        findings = read_part(part, settings, keep_pictures, lambda _: True)
+        return findings._replace(warnings=tuple(record.getMessage() for record in records))
 
 
 def findings_in(
@@ -88,12 +90,27 @@ def findings_in(
         progress(time)
         return not stopped.is_set()
 
-    if cores == 1:
-        yield from (read_part(part, settings, keep_pictures, go_on) for part in parts if not stopped.is_set())
-        return
-    with ProcessPool(min(cores, len(parts))) as pool:
+    def here(part: Part) -> Findings:
+        return read_part(part, settings, keep_pictures, lambda _: not abandoned.is_set())
+
+    def in_worker(part: Part) -> Findings:
+        return pool.submit(read_part_in_worker, part, settings, keep_pictures).result()
+
+    def wherever_is_free(part: Part) -> Findings:
+        reader = free.pop()
         try:
-            futures = [pool.submit(read_part_in_worker, part, settings, keep_pictures) for part in parts]
+            return reader(part)
+        finally:
+            free.append(reader)
+
+    if (cores := min(cores, len(parts))) == 1:
+        yield from (read_part(p, settings, keep_pictures, go_on, alone=True) for p in parts if not stopped.is_set())
+        return
+    # This process has paid for its start already, so it takes a share.
+    free, abandoned = [*[in_worker] * (cores - 1), here], threading.Event()
+    with ProcessPool(cores - 1) as pool, ThreadPoolExecutor(cores, "streamtext-parts") as threads:
+        try:
+            futures = [threads.submit(wherever_is_free, part) for part in parts]
             lengths = dict(zip(futures, (later.start - part.start for part, later in pairwise(parts)), strict=False))
             for future in futures:
                 while wait([future], POLLING).not_done:
@@ -103,6 +120,8 @@ def findings_in(
         except BrokenExecutor:
             raise StreamtextError("a worker process was killed, perhaps for want of memory") from None
         finally:
+            threads.shutdown(wait=False, cancel_futures=True)
+            abandoned.set()
             pool.kill()
 
 
