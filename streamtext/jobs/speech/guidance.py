@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Collection
-from statistics import median
+from statistics import median, mode
 
 from streamtext.event import Track
 from streamtext.frame import Frame
 from streamtext.geometry import Box, straightened
 from streamtext.jobs.speech.gaps import locator
-from streamtext.jobs.speech.legibility import is_upside_down, looks_like_writing
+from streamtext.jobs.speech.legibility import looks_like_writing, wrong_way
 from streamtext.jobs.speech.optics import glare_in, is_dark, speed_of
 from streamtext.jobs.speech.sign import Sign
 from streamtext.jobs.speech.watched import Edge, edges_touched
@@ -19,7 +19,7 @@ TOO_DARK = "Too dark."
 GLARE = "Glare. Tilt the camera."
 HOLD_STILL = "Hold still."
 TOO_FAR = "Too far. Move closer."
-UPSIDE_DOWN = "Upside down."
+UPSIDE_DOWN, MIRRORED = "Upside down.", "Mirrored text."
 OTHER_WRITING = "Text in a script that cannot be read."
 MOVES: dict[Edge, str] = {"left": "left", "right": "right", "top": "up", "bottom": "down"}
 
@@ -77,15 +77,16 @@ class Guide:
         found = sorted(detect_in(locator(), frame, region), key=lambda each: -each.score * each.quad.length)
         longest = [each.quad for each in found[:MOST_EXAMINED]]
         strips = {quad: straightened(frame.luma, quad.padded(*MARGINS)) for quad in longest}
-        quads = [quad for quad in longest if looks_like_writing(strips[quad]) or is_upside_down(strips[quad])]
+        ways = {quad: way for quad in longest if (way := wrong_way(strips[quad]))}
+        quads = [quad for quad in longest if quad in ways or looks_like_writing(strips[quad])]
         if glare_in(frame, region, [quad.box for quad in quads]):
             return GLARE
         if not quads:
             return None
         if speed > SHAKY:
             return HOLD_STILL
-        if 2 * sum(is_upside_down(strips[quad]) for quad in quads) >= len(quads):
-            return UPSIDE_DOWN
+        if 2 * len(ways) >= len(quads):
+            return MIRRORED if mode(ways.values()) == "mirrored" else UPSIDE_DOWN
         if not signs and (advice := cut_off(edges_touched(quads[0], region))):
             return advice
         if any(track.unread == "script" for track in tracks):

@@ -2,6 +2,7 @@
 
 import math
 from string import digits
+from typing import Literal
 
 import cv2
 
@@ -10,6 +11,9 @@ from streamtext.jobs.speech.wording import sound
 from streamtext.recognition.lattice import BLANK, OTHER_SCRIPT
 from streamtext.recognition.readers import BuiltinReader
 
+WrongWay = Literal["upside down", "mirrored"]
+
+FLIPS: dict[WrongWay, int] = {"upside down": -1, "mirrored": 1}  # as `cv2.flip` takes them
 FIGURES = frozenset(digits + ".,:")
 CERTAIN = 0.9
 ENOUGH = 10  # of a line's length, in heights, to tell which way up it is
@@ -41,12 +45,17 @@ def looks_like_writing(strip: Image) -> bool:
     return len(letters) >= max(3, len(text) / 4) and lattice.log_likelihood(text) > -0.9 * len(text)
 
 
-def is_upside_down(strip: Image) -> bool:
-    """Whether a line reads much better when turned round."""
+def wrong_way(strip: Image) -> WrongWay | None:
+    """The way in which a line reads much better than as it stands, if there is one."""
     reader, strip = BuiltinReader(), strip[:, : ENOUGH * len(strip)]
-    turned = reader.read(cv2.rotate(strip, cv2.ROTATE_180))
-    doubt = -turned.log_likelihood(text := turned.best())
-    if sum(map(str.isalnum, text)) < 3 or OTHER_SCRIPT in text or doubt > 0.2 * len(text):
-        return False
-    as_is = reader.read(strip)
-    return OTHER_SCRIPT in as_is.best() or -as_is.log_likelihood(as_is.best()) > doubt + 0.5
+    doubts: dict[WrongWay, float] = {}
+    for way, axes in FLIPS.items():
+        flipped = reader.read(cv2.flip(strip, axes))
+        doubt = -flipped.log_likelihood(text := flipped.best())
+        if sum(map(str.isalnum, text)) >= 3 and OTHER_SCRIPT not in text and doubt <= 0.2 * len(text):
+            doubts[way] = doubt
+    if not doubts:
+        return None
+    best, as_is = min(doubts, key=doubts.__getitem__), reader.read(strip)
+    is_better = OTHER_SCRIPT in as_is.best() or -as_is.log_likelihood(as_is.best()) > doubts[best] + 0.5
+    return best if is_better else None

@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 from streamtext.event import Text, Track
 from streamtext.geometry import Box, Image, Quad
-from streamtext.jobs.speech.legibility import has_certain_numbers, is_upside_down
+from streamtext.jobs.speech.legibility import has_certain_numbers, wrong_way
 from streamtext.jobs.speech.wording import is_piece_of, is_within, keys, only_numbers_differ, shares_an_end, sound
 
 Edge = Literal["left", "right", "top", "bottom"]
@@ -86,7 +86,7 @@ class WatchedLine:
             return  # something hides part of it
         self.confidence, self.crop = reading.confidence, crop
         words = len(keys(text or ""))
-        legible = words and self.confidence >= LEGIBLE**words and (self.clear or not is_upside_down(crop))
+        legible = words and self.confidence >= LEGIBLE**words and (self.clear or not wrong_way(crop))
         self.text = text = text if legible else None
         self.sure = bool(text and (self.clear or has_certain_numbers(crop, text)))
         if sound(text or "") != sound(before or ""):

@@ -40,6 +40,11 @@ def test_a_change_made_while_looking_away_is_said():
         assert listener.sees(sign(text)) + listener.sees(AWAY, 1.3) == [text]
 
 
+@pytest.mark.parametrize("text", ["Gate 12", "NO ENTRY", "Open daily until six"])
+def test_a_sign_in_a_mirror_is_named_as_such(text):
+    assert Listener().sees(sign(text)[:, ::-1], 2) == [guidance.MIRRORED]
+
+
 def test_a_number_that_loses_a_figure_while_looking_away_is_said():
     listener = Listener()
     for text in ("Gate 12", "Gate 1"):
