@@ -16,7 +16,7 @@ from streamtext.recognition.cascade import Cascade
 from streamtext.settings import Settings
 
 FOLLOW_INTERVAL = 0.5  # seconds; a board that seems still is checked this often for drift
-SHORTEST_STEP = 0.035  # seconds
+SHORTEST_STEPS = 0.07, 0.035  # seconds between looks at a moving board: without tenths on it, and with
 
 
 class Values(NamedTuple):
@@ -65,12 +65,12 @@ class Board:
         return Values({name: debouncer.value for name, debouncer in debouncers.items()}, stale)
 
     def _can_skip(self, now: float, watchers: list[Watcher]) -> bool:
-        """Following is the main cost. While a moving board shows no news, every other frame is enough."""
+        """Following is the main cost. While a moving board shows no news, every second or third frame is enough."""
         stabiliser = self._stabiliser
-        just_followed = (
-            stabiliser is not None and stabiliser.is_moving(now) and now - stabiliser.followed_at < SHORTEST_STEP
-        )
-        return just_followed and not any(watcher.is_urgent(now) for watcher in watchers)
+        if stabiliser is None or not stabiliser.is_moving(now):
+            return False
+        step = SHORTEST_STEPS[any("." in (watcher.debouncer.value or "") for watcher in watchers)]
+        return now - stabiliser.followed_at < step and not any(watcher.is_urgent(now) for watcher in watchers)
 
     def _watch(self, frame: Frame, watchers: list[Watcher]) -> None:
         held = self._follow(frame, watchers)

@@ -108,25 +108,26 @@ class Ink:
 def surroundings(mask: Image) -> Image | None:
     """The part of `mask` that is not the field's own writing, if any: neighbours, labels, rules and frames."""
     outlines, links = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    parts = {bounds(outline): outline[0, 0].tolist() for at, outline in enumerate(outlines) if links[0, at, 3] < 0}
+    parts = {bounds(outline): outline for at, outline in enumerate(outlines) if links[0, at, 3] < 0}
     (rows, columns), inside = mask.shape, Box.of(mask).grown(-MARGIN, -MARGIN)
     found = None
-    for part, seed in parts.items():
-        is_aloof = part.y1 < rows / 3 or part.y0 > 2 * rows / 3
-        is_stray = is_aloof and (part.y0 == 0 or part.y1 == rows or part.width > 0.9 * HEIGHT)
-        is_stray = is_stray or part.clipped(inside).area < 0.5 * part.area
-        if is_stray or part.height == rows or part.width == columns or encloses(part, parts):
-            piece = cv2.floodFill(mask.copy(), None, seed, 2, flags=8)[1] >> 1
+    for part, outline in parts.items():
+        x0, y0, x1, y1 = part
+        is_stray = (y1 < rows / 3 or y0 > 2 * rows / 3) and (y0 == 0 or y1 == rows or x1 - x0 > 0.9 * HEIGHT)
+        if min(x0, y0, columns - x1, rows - y1) < MARGIN:
+            is_stray = is_stray or part.clipped(inside).area < 0.5 * part.area
+        if is_stray or y1 - y0 == rows or x1 - x0 == columns or (y1 - y0 >= HEIGHT / 2 and may_be_frame(part, parts)):
+            piece = cv2.floodFill(mask.copy(), None, outline[0, 0].tolist(), 2, flags=8)[1] >> 1
             middle = part.clipped(inside).grown(-0.2 * HEIGHT, -0.3 * HEIGHT)
             if is_stray or not (middle.area and piece[middle.slices].any()):  # or a digit would go with its frame
                 found = piece if found is None else found | piece
     return found
 
 
-def encloses(part: Box, parts: Iterable[Box]) -> bool:
-    """Whether it is a frame around others. The dot in a zero is too small to count."""
-    if part.height < HEIGHT / 2:
-        return False
+def may_be_frame(part: Box, parts: Iterable[Box]) -> bool:
+    """Whether it is too wide for a digit, or lies around others. The dot in a zero is too small to count."""
+    if part.width > 1.25 * part.height and part.height > 2 / 3 * HEIGHT:
+        return True
     held = [other for other in parts if part.x0 < other.x0 and other.x1 < part.x1 and other.clipped(part) == other]
     return bool(held) and Box.around(held).height > 0.45 * part.height
 

@@ -93,7 +93,8 @@ def read_digits(reader: Reader, ink: Ink, debouncer: Debouncer, now: float) -> d
         if chance > SURE:
             return {text: chance}
     renditions = [first, Rendition(reader.read(widened(ink.plain)), debouncer, now)]
-    if max((odds := odds_from(renditions, debouncer, now)).values(), default=0) > SURE:
+    odds = odds_from(renditions, debouncer, now)
+    if any(chance > SURE and not has_hundredths(text) for text, chance in odds.items()):
         return odds
     lattices = [(WideReader() if reader.kind == "quick" else reader).read(ink.coloured)]
     lattices += filter(shows_display, [DisplayReader().read(ink.clean)])

@@ -130,7 +130,8 @@ class Stabiliser:
 
 def fitted(old: NDArray[np.float64], new: NDArray[np.float64], tolerance: float) -> tuple[Pose, int]:
     """The turn, zoom and shift from `old` to `new` by RANSAC, or else the shift alone; and how many agree with it."""
-    motion = cv2.estimateAffinePartial2D(old, new, ransacReprojThreshold=tolerance)[0] if len(old) > 1 else None
+    options = {"ransacReprojThreshold": tolerance, "refineIters": 1}  # the problem is linear
+    motion = cv2.estimateAffinePartial2D(old, new, **options)[0] if len(old) > 1 else None
     if motion is None or np.abs(motion[:, :2] - np.eye(2)).max() > MOST_TURNED:
         motion = shifted(UNMOVED, *min(new - old, key=np.linalg.norm))
     return motion, int((np.hypot(*(cv2.transform(old[None], motion)[0] - new).T) < tolerance).sum())

@@ -106,6 +106,21 @@ def test_a_clock_with_a_dead_segment_is_read_by_the_segments_that_are_left():
     assert mended(Ink(cut(picture, box.quad, strip_width(box))).mask) == ("23?4", ["0", "9"])
 
 
+@pytest.mark.parametrize("ink", [(40, 50, 255), (25, 25, 110)], ids=["bright", "dim"])
+def test_a_box_may_take_in_a_white_frame_and_the_foot_of_a_label(ink):
+    picture = draw({"home": "47"}, Design(ink=ink))
+    cv2.rectangle(picture, (134, 172), (246, 240), (235, 235, 235), 2)
+    layout = Layout({"home": Field("score", (126, 156, 254, 248))})
+    assert watch([picture] * 8, layout)[-1].fields == {"home": "47"}
+
+
+def test_dim_digits_are_read_in_a_small_window_on_a_light_board():
+    picture = np.full((HEIGHT, WIDTH, 3), (110, 160, 70), np.uint8)
+    picture[172:240, 140:244] = draw({"home": "47"}, Design(ink=(30, 110, 130)))[172:240, 140:244]
+    layout = Layout({"home": Field("score", (100, 150, 284, 262))})
+    assert watch([picture] * 15, layout)[-1].fields == {"home": "47"}
+
+
 def test_a_number_keeps_its_decimal_point():
     layout = Layout({"speed": Field("number", LAYOUT.fields["clock"].box)})
     assert watch([draw({"clock": "27.4"})] * 10, layout)[-1].fields == {"speed": "27.4"}
