@@ -93,7 +93,8 @@ def emission(segments: Sequence[Segment], at: int, state: int) -> float:
     weight = min(segment.duration / READABLE, 1) ** 0.5
     between = segments[min(at, state) + 1 : max(at, state) + 1]
     if not (own and text):
-        is_speck = segment.duration > SLOWEST_WORD and 2 * segment.placement.length < segments[state].placement.length
+        is_small = 2 * segment.placement.length < segments[state].placement.length
+        is_speck = is_small and (at > state or segment.duration > SLOWEST_WORD)  # unless it is the first word
         is_same = all(s.resembles_last for s in between) and not (own or is_speck)
         return weight * CERTAIN * (at != state and not is_same)
     if own == text:

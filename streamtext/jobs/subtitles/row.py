@@ -55,14 +55,16 @@ class Row:
         is_promising = any(segment.is_promising for segment in run)
         evidence = with_second_passes(evidence) if is_promising or evidence.reading.confidence > UNSURE else evidence
         text, confidence = respaced(evidence) if is_promising else evidence.reading.text, evidence.reading.confidence
-        score, last = max(segment.score for segment in run), run[-1].placement
+        score = max(segment.score for segment in run)
         probability = text_probability(evidence.reading, score)
         switched = (run[0].switched or run[-1].switched) and not run[0].is_fixture
         is_sparse = SPARSEST * len(text or "") < place.length / place.height
         if switched and score > CLEAR and probability < LIKELY and (is_sparse or confidence < UNSURE):
             text, confidence, probability = None, 0.0, score
-        shifts = last.start - first.start, last.end - first.end
-        wandered = min(shifts) > place.height or max(shifts) < -place.height
+        # A piece of the line lies elsewhere too, without having moved.
+        places = (first, *(segment.placement for segment in run))
+        centres = [other.centre for other in places if abs(other.length - place.length) < place.height]
+        wandered = abs(centres[-1] - centres[0]) > place.height
         return cls(
             text,
             confidence,
