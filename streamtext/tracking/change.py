@@ -85,15 +85,15 @@ class Strokes:
         contrast = covariance / self._energy
         if not (unlike := Comparison(similarity, contrast / abs(self.contrast))).alike:
             return unlike
-        terms, solver, columns, window = self._model
+        terms, inverse, columns, window = self._model
         values = strip.take(self._watched)
-        values -= (solver @ values) @ terms
+        values -= inverse @ (terms @ values) @ terms  # with vectors only, which wake no BLAS threads
         energies = np.convolve(np.bincount(columns, values * values), window)
         return Comparison(similarity, unlike.gain, float(energies.max()) / (contrast * self._line_height) ** 2)
 
     @cached_property
     def _model(self) -> tuple[Plane, Plane, NDArray[np.intp], NDArray[np.float64]]:
-        """The terms at the watched pixels, their least squares solver, each pixel's column, and the window."""
+        """The terms at the watched pixels, the inverse of their normal matrix, each pixel's column, and the window."""
         template, columns = self._template, self._watched % self._template.shape[1]
         # First derivatives are a slip, and second ones a blur in any direction.
         derivatives = (
@@ -103,7 +103,7 @@ class Strokes:
         light = values, np.ones_like(values), along
         terms = np.stack([*light, *(derivative.take(self._watched) for derivative in derivatives)])
         inverse = np.linalg.inv(terms @ terms.T + np.eye(len(terms)) / 100).astype(np.float32)
-        return terms, inverse @ terms, columns, np.ones(math.ceil(self._line_height / 2))
+        return terms, inverse, columns, np.ones(math.ceil(self._line_height / 2))
 
 
 def smoothed(strip: Image) -> Plane:
