@@ -16,6 +16,7 @@ from models.scoreboard.pieces import UNIT, Mark, Piece, any_colour, column, legi
 from models.synthesis.camera import chance
 from streamtext.geometry import Box
 from streamtext.jobs.scoreboard.finding.arrangement import Arrangement
+from streamtext.jobs.scoreboard.finding.choice import is_split
 from streamtext.jobs.scoreboard.finding.glyphs import FAR
 from streamtext.jobs.scoreboard.finding.tokens import NOTHING, UNKNOWN, Spelling, Token, colours_of
 from streamtext.recognition.lattice import OTHER_SCRIPT
@@ -107,7 +108,17 @@ class Imagination:
                 box = box.scaled(UNIT * uniform(0.4, 1.4) / box.height).moved(x, y)
             if all(box.overlap(other) == 0 or box.height < 0.8 * other.height for other in boxes):
                 scene.append(junk._replace(token=junk.token._replace(box=box)))
-        return varied(scene)
+        strays = (self._stray(drawn.size) for _ in range(choice([0, 0, 1, 3])))
+        return varied(scene + [each for each in strays if not any(map(each.token.box.overlap, boxes))])
+
+    def _stray(self, size: tuple[int, int]) -> Labelled:
+        """A shirt number, a banner or an advertisement, which happens to be near."""
+        text, ground = choice([choice(SLOGANS), *2 * [str(random.randint(0, 99))]]), any_colour()
+        height, (x, y) = UNIT * uniform(0.5, 1.6), (uniform(-2 * UNIT, side + 2 * UNIT) for side in size)
+        box = Box(x, y, x + 0.6 * height * len(text), y + height)
+        return borrowed(
+            choice(self._numbers if text.isdecimal() else self._words), text, box, (*legible_on(ground), *ground), ""
+        )
 
     def _joined(self, mark: Mark, other: Mark, colours: tuple[float, ...]) -> Labelled:
         """Two neighbours that are read as one."""
@@ -121,7 +132,13 @@ class Imagination:
         text, is_number = mark.text, not any(map(str.isalpha, mark.text))
         box = mark.box.grown(*(abs(random.gauss(0, 0.05 * mark.box.height)) for _ in "xy"))
         readings = [borrowed(choice(self._numbers if is_number else self._words), text, box, colours, mark.role)]
-        cuts = [at for at in range(1, len(text)) if is_number]
+        if is_split(text):
+            at = max(text.find("-"), text.find(":"))
+            halves = {(0, at / len(text)): text[:at], ((at + 1) / len(text), 1): text[at + 1 :]}
+            readings += [
+                borrowed(readings[0], part, box.quad.part(*span).box, colours, None) for span, part in halves.items()
+            ]
+        cuts = [at for at in range(1, len(text)) if is_number and not is_split(text)]
         for at in random.sample(cuts, min(len(cuts), choice([0, 1]))):
             for part, span in ((text[:at], (0, at / len(text))), (text[at:], (at / len(text), 1))):
                 if part := part.strip(":.-()"):

@@ -1,6 +1,6 @@
 """Fits the four models of `scoreboard --auto`. Reading the designs is slow, so `build/` keeps their tokens.
 
-python -m models.scoreboard.train PHOTOS [--designs 2000] [--imagined 4000]
+python -m models.scoreboard.train PHOTOS [--designs 2000] [--imagined 5000]
 """
 
 import argparse
@@ -27,6 +27,7 @@ from streamtext.jobs.scoreboard.rules import digits_of
 
 CACHE = Path("build/scoreboard")
 FIRST_SEED, SIEVE_DESIGNS = 10_000, 250  # lower seeds are for measuring
+MOST_ROLES = 400_000  # examples
 Sample = tuple[list[Token], list[Mark]]
 Example = tuple[Sequence[float], int]
 
@@ -111,13 +112,11 @@ def choice_examples(scenes: Iterable[list[Labelled]]) -> tuple[list[Example], li
             continue
         right = np.array([{truth[a], truth[b]} == {"score_0", "score_1"} for a, b in candidates])
         pairs += zip(np.float32(scene.of_pairs(candidates)), right, strict=True)
-        for a, b in candidates[right][:1]:
+        for a, b in candidates[right][:1] if len(roles) < MOST_ROLES else ():
             if len(others := scene.others(a, b)):
                 names = {f"name_{truth[a][-1]}": "first_name", f"name_{truth[b][-1]}": "second_name"}
-                named = zip(
-                    np.float32(scene.of_roles(a, b)), (names.get(truth[i], truth[i]) for i in others), strict=True
-                )
-                roles += [(row, ROLES.index(role)) for row, role in named if role in ROLES]
+                indices = [ROLES.index(names.get(truth[i]) or truth[i] * (truth[i] in ROLES)) for i in others]
+                roles += zip(np.float32(scene.of_roles(a, b)), indices, strict=True)
     return pairs, roles
 
 
@@ -136,16 +135,16 @@ def fit_choice(samples: list[Sample], imagined: int) -> None:
         read += [labelled(*sample) for sample in samples[half::2]]
     fit_whole(examples)
     drawn = [any_drawn() for _ in range(imagined)]
-    pairs, roles = choice_examples(chain(read, map(varied, 3 * read), map(Imagination(read).scene, 3 * drawn)))
-    fit("pair", pairs, 64, 12, members=3)
-    fit("role", roles, 64, 12, members=2)
+    pairs, roles = choice_examples(chain(read, map(varied, 3 * read), map(Imagination(read).scene, 8 * drawn)))
+    fit("pair", pairs, 64, 10, members=4)
+    fit("role", roles, 64, 10, members=2)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("photos", type=Path)
     parser.add_argument("--designs", type=int, default=2000, help="that are drawn and read")
-    parser.add_argument("--imagined", type=int, default=4000, help="that are only drawn")
+    parser.add_argument("--imagined", type=int, default=5000, help="that are only drawn")
     arguments = parser.parse_args()
     if not CACHE.exists():
         fit("sieve", list(sieve_examples(arguments.photos)), 32, 30, members=1)

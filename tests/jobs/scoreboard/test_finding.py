@@ -1,12 +1,17 @@
 """`--auto` on boards and bugs that share no code with those it was fitted on."""
 
+import re
+
 import cv2
 import numpy as np
 import pytest
 
 from streamtext.frame import Frame
+from streamtext.jobs.scoreboard.finding import finder
+from streamtext.jobs.scoreboard.finding.proposal import Proposal
 from streamtext.jobs.scoreboard.job import Scoreboard
 from streamtext.jobs.scoreboard.labels import meaning_of
+from streamtext.jobs.scoreboard.layout import Field, Layout
 from streamtext.settings import Settings
 from tests.boards import HEIGHT, TIP_OFF, WIDTH, Design, draw
 from tests.clips import with_text
@@ -92,6 +97,28 @@ def test_a_bug_is_found_again_after_a_break_and_a_change_of_graphic():
     assert (states[29].fields, states[29].stale) == (first, [*first])
     assert (states[-1].fields, states[-1].stale) == (first | {"clock": "45:00", "home": "3"}, [])
     assert {state.fields["home"] for state in states} == {None, "2", "3"}
+
+
+@pytest.mark.parametrize("scores", ["3-1", "21 - 18", "2 : 0"])
+def test_two_scores_may_share_a_cell(scores):
+    picture = cv2.rectangle(pitch(0), (30, 20), (400, 56), (25, 25, 25), -1)
+    for text, x in (("RIV", 44), (scores, 120), ("OAK", 225), ("44:59", 320)):
+        picture = with_text(picture, text, (x, 24), 24)
+    fields = follow([picture] * (RATE + 4))[1][-1].fields
+    assert [fields["home"], fields["away"]] == re.findall(r"\d+", scores)
+
+
+def test_a_board_in_doubt_goes_on_air_only_when_found_twice_running(monkeypatch):
+    places = iter([0, 200, 200])
+
+    def propose(*_):
+        x = next(places)
+        fields = {side: Field("score", (x + at, 0, x + at + 40, 30)) for side, at in (("home", 0), ("away", 60))}
+        return Proposal(Layout(fields), certainty=0.5)
+
+    monkeypatch.setattr(finder, "propose", propose)
+    _, states = follow([pitch(0)] * (2 * RATE + 1))
+    assert [bool(state.fields) for state in states[::RATE]] == [False, False, True]
 
 
 def test_shirt_numbers_are_not_scores_and_the_reason_is_given(caplog):

@@ -1,5 +1,6 @@
 """Chooses the scores among the tokens, and then the other fields by how they lie to the scores."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -25,14 +26,32 @@ class FieldChoice(NamedTuple):
 
 
 def arranged(tokens: list[Token]) -> Arrangement:
-    """The plausible ones. Boxes around the same digits count as the likeliest of them, and add to its chance."""
+    """The plausible ones. Boxes around the same digits count as the likeliest of them, and add to its chance.
+
+    Only its place tells whether 3-1 is a record or two scores, so each half is as plausible as the whole.
+    """
     chances = 1 - 1 / (1 + odds_of("whole", alone(tokens)))
+    for joined, chance in zip(tokens, chances.tolist(), strict=True):
+        if is_split(joined.number.text):
+            halves = [index for index, token in enumerate(tokens) if is_half(token, joined)]
+            chances[halves] = chances[halves].clip(min=chance)
     wholes: dict[Token, float] = {}
     for chance, token in sorted(zip(chances.tolist(), tokens, strict=True), key=lambda pair: -pair[0]):
         if chance > PLAUSIBLE:
             twin = next((other for other in wholes if is_same(token, other)), token)
             wholes[twin] = 1 - (1 - wholes.get(twin, 0)) * (1 - chance)
     return Arrangement(list(wholes), list(wholes.values()))
+
+
+def is_split(text: str) -> bool:
+    return bool(re.fullmatch(r"\d{1,3}-\d{1,3}|\d{1,3}:\d", text))
+
+
+def is_half(token: Token, joined: Token) -> bool:
+    """Whether it is the number at one end of the other."""
+    box, whole = token.box, joined.box
+    text = re.split("[-:]", joined.number.text)[int(box.centre[0] > whole.centre[0])]
+    return token.number.text == text and box.overlap(whole) > 0.8 and 0.8 < box.height / whole.height < 1.2
 
 
 def is_same(token: Token, other: Token) -> bool:
@@ -52,7 +71,8 @@ def choose(tokens: list[Token]) -> FieldChoice:
     others = scene.others(*pairs[best])
     roles = odds_of("role", scene.of_roles(*pairs[best]) if len(others) else []).reshape(-1, len(ROLES))
     roles = roles[:, 1:] / roles.sum(1, keepdims=True)
-    for row, column in sorted(np.argwhere(roles > LIKELY).tolist(), key=lambda at: -roles[tuple(at)]):
+    is_likely = scene.rivals[np.ix_(others, others)] @ roles > LIKELY  # boxes in one place share the chance
+    for row, column in sorted(np.argwhere(is_likely & (roles > PLAUSIBLE)).tolist(), key=lambda at: -roles[tuple(at)]):
         if not scene.rivals[others[row], list(chosen.values())].any():
             chosen.setdefault(ROLES[1 + column], others[row])
     found = {role: scene.tokens[index] for role, index in chosen.items()}

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from streamtext.frame import Frame
 from streamtext.geometry import Box
-from streamtext.jobs.scoreboard.finding.proposal import MAY_NOT_BE, Proposal, propose
+from streamtext.jobs.scoreboard.finding.proposal import Proposal, propose
 from streamtext.jobs.scoreboard.layout import Layout
 from streamtext.pipeline.background import BackgroundTask
 from streamtext.pipeline.search import region_of
@@ -20,6 +20,8 @@ log = logging.getLogger(__name__)
 
 LOOK_BACK = 1.0  # seconds between the two frames of a search, and the shortest pause between searches
 LONGEST_PAUSES = 4.0, 16.0  # seconds: while the board is lost, and while it is being read
+SURE, SURE_OF_TWO = 0.7, 0.35  # the certainty of one search, and the sum of two running
+UNSURE = "the likeliest numbers may not be scores"
 VITAL = "home", "away", "clock"
 
 
@@ -34,7 +36,7 @@ class BoardFinder:
         self._searched, self._pause = -math.inf, LOOK_BACK
         self._earlier: Frame | None = None
         self._proposal: Proposal | None = None
-        self._contender: Layout | None = None
+        self._contender: Proposal | None = None
         self._was_lost = True
         self._explained: set[str] = set()
 
@@ -51,8 +53,8 @@ class BoardFinder:
         is_reading = bool(layout.fields) and not {"home", "away"} <= set(stale)
         if is_reading:
             self.doubt = None
-        elif proposal and not proposal.is_sure:
-            self._explain(proposal.doubt or MAY_NOT_BE)
+        elif proposal and proposal.certainty <= SURE:
+            self._explain(proposal.doubt or UNSURE)
         better = self._weighed(proposal, layout, stale, is_reading=is_reading) if proposal else None
         if better and better.fields.keys() != layout.fields.keys():
             self._pause = LOOK_BACK
@@ -72,17 +74,22 @@ class BoardFinder:
 
     def _weighed(self, proposal: Proposal, layout: Layout, stale: list[str], *, is_reading: bool) -> Layout | None:
         """A board must be found twice running if it is in doubt, or if it would oust one that is being read."""
-        contender, self._contender = self._contender, None
+        last, self._contender = self._contender, None
         if proposal.doubt:
             return None
         found = proposal.layout.swapped() if self.swapped else proposal.layout
         if is_reading and has_same_scores(layout, found):
             return mended(layout, stale, found, list(proposal.inks.values()))
-        is_confirmed = contender is not None and has_same_scores(contender, found)
-        if (proposal.is_sure and is_confirmed) if is_reading else (proposal.is_sure or is_confirmed):
+        before = last.certainty if last and has_same_scores(last.layout, found) else 0
+        if is_reading:
+            is_believed = min(before, proposal.certainty) > SURE
+        else:
+            is_believed = proposal.certainty > SURE or (before > 0 and before + proposal.certainty > SURE_OF_TWO)
+        if is_believed:
             return found
-        if proposal.is_sure or not is_reading:
-            self._contender, self._pause = found, LOOK_BACK
+        self._contender = proposal
+        if proposal.certainty > (SURE if is_reading else SURE_OF_TWO / 2):
+            self._pause = LOOK_BACK
         return None
 
     def _explain(self, doubt: str) -> None:
@@ -90,6 +97,13 @@ class BoardFinder:
         if self._pause > 2 * LOOK_BACK and doubt not in self._explained:
             self._explained.add(doubt)
             log.warning("no scoreboard is being read: %s; still looking", doubt)
+
+
+def if_repeated(proposal: Proposal) -> Proposal:
+    """With no fields, unless a second search like this one would put them on air."""
+    if 2 * proposal.certainty > SURE_OF_TWO:
+        return proposal
+    return Proposal(Layout({}, proposal.layout.size), doubt=proposal.doubt or UNSURE)
 
 
 def copy_of(frame: Frame) -> Frame:

@@ -14,9 +14,9 @@ from streamtext.jobs.scoreboard.layout import SMALLEST_SIDE, Field, Kind, Layout
 from streamtext.jobs.scoreboard.rules import digits_of
 from streamtext.recognition.cascade import Cascade
 
-SURE, POSSIBLE = 0.7, 0.15  # that two numbers are the scores
+POSSIBLE = 0.05  # that two numbers are the scores
 CLEARLY = 2  # times as likely as the next pair
-MAY_NOT_BE = "the likeliest numbers may not be scores"
+BARE = 0.25  # what is left of that with no other field: they could be on two shirts
 KINDS: dict[str, Kind] = {
     "clock": "clock",
     "home": "score",
@@ -37,8 +37,8 @@ class Proposal(NamedTuple):
     """Where each field's writing lies within its box."""
     doubt: str | None = None
     """Why it has no fields."""
-    is_sure: bool = False
-    """Whether this one look is enough to put them on air."""
+    certainty: float = 0
+    """That its scores are the scores."""
 
 
 def propose(frame: Frame, region: Box, cascade: Cascade, earlier: Frame | None = None) -> Proposal:
@@ -63,7 +63,11 @@ def propose(frame: Frame, region: Box, cascade: Cascade, earlier: Frame | None =
         >= SMALLEST_SIDE
     }
     inks = {name: placed(tokens[name].box) for name in fields}
-    return Proposal(Layout(fields, size, *view.viewpoint), inks, is_sure=choice.certainty >= SURE)
+    return Proposal(
+        Layout(fields, size, *view.viewpoint),
+        inks,
+        certainty=choice.certainty * (BARE if len(choice.tokens) == 2 else 1),
+    )
 
 
 def doubt_about(choice: FieldChoice) -> str | None:
@@ -71,7 +75,7 @@ def doubt_about(choice: FieldChoice) -> str | None:
         return "no pair of scores is in view"
     if choice.certainty < CLEARLY * choice.rival:
         return "more than one pair of numbers could be the scores"
-    return MAY_NOT_BE if len(choice.tokens) == 2 else None  # with no other field, they could be on two shirts
+    return None
 
 
 def is_in_words(period: Token) -> bool:
