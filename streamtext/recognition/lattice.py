@@ -75,7 +75,8 @@ class Lattice:
         merged = {name: column for column, name in enumerate(dict.fromkeys(n for n in names if n is not None))}
         pooling = np.zeros((len(names), len(merged) + 1), np.float32)  # the last column takes those dropped
         pooling[range(len(names)), [-1 if name is None else merged[name] for name in names]] = 1
-        return Lattice(tuple(merged), self.probabilities @ pooling[:, :-1], self.places)
+        pooled = np.einsum("ij,jk->ik", self.probabilities, pooling[:, :-1])  # a matrix product would wake BLAS threads
+        return Lattice(tuple(merged), pooled, self.places)
 
     @cached_property
     def unspaced(self) -> "Lattice":
