@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -18,6 +19,17 @@ LIGHT_PRIOR = 0.7  # most strokes are light
 FAINTEST = 14  # grey levels
 SLOPES = np.linspace(-0.4, 0.4, 21)
 LEVELLED = 0.85  # of its height: what a row must shrink to when sheared, to count as slanted
+
+
+class Hint(NamedTuple):
+    """What the strokes are, where their looks mislead: a small dark window passes for dark strokes."""
+
+    light: bool | None = None
+    coloured: bool = False
+    """Then a white frame that touches them vanishes."""
+
+
+NO_HINT = Hint()
 
 
 def strip_width(box: Box) -> int:
@@ -45,11 +57,12 @@ class Ink:
     whose glow fills the red channel.
     """
 
-    def __init__(self, strip: Image, light: bool | None = None) -> None:
-        self.light = is_light(strip) if light is None else light
+    def __init__(self, strip: Image, hint: Hint = NO_HINT) -> None:
+        self.light = is_light(strip) if hint.light is None else hint.light
         """Whether the strokes are lighter than the ground."""
         self.strip = strip if self.light else 255 - strip
-        raised = cv2.subtract(self.strip, opened(self.strip, WIDEST_STROKE))
+        planes = strip - strip.min(2, keepdims=True) if hint.coloured else self.strip
+        raised = cv2.subtract(planes, opened(planes, WIDEST_STROKE))
         for _ in range(PEELS):
             self._threshold(raised)
             if (around := surroundings(self.mask)) is None:

@@ -9,7 +9,7 @@ from streamtext.frame import Frame
 from streamtext.geometry import Box, Image, Quad
 from streamtext.jobs.scoreboard.background import BackgroundModel, has_new_strokes
 from streamtext.jobs.scoreboard.debouncer import Debouncer
-from streamtext.jobs.scoreboard.ink import FAINTEST, HEIGHT, MARGIN, Ink, cut, strip_width
+from streamtext.jobs.scoreboard.ink import FAINTEST, HEIGHT, MARGIN, NO_HINT, Hint, Ink, cut, strip_width
 from streamtext.jobs.scoreboard.labels import as_period, meaning_of
 from streamtext.jobs.scoreboard.layout import Field
 from streamtext.jobs.scoreboard.reading import read_digits, read_text
@@ -23,7 +23,7 @@ from streamtext.tracking.appearance import share_inside
 RECHECK = 2.0  # seconds after which strokes that seem the same are read anyway
 PAUSES_FOR_DIGITS = 0.0, 0.09  # seconds between looks: while it is urgent, and otherwise
 PAUSES_FOR_TEXT = 0.09, 0.4  # the accurate reader would hold up the clock
-LEARNING_INTERVAL = 0.5
+LEARNING_INTERVAL = GUESSING_INTERVAL = 0.5
 UNLIT_SHARE = 0.4  # of the lit contrast
 UNLIT_CELLS = re.compile(r"(1?[8:.]+)?")  # how they read, if at all
 LOWEST = 0.2 * HEIGHT  # lower marks are dashes or a lone colon
@@ -42,13 +42,12 @@ class Watcher:
         """What it seemed to say when last looked at; empty if blank, None if illegible."""
         self._lit: Ink | None = None
         """The strokes in which its value was last read."""
-        self._light: bool | None = None
-        """Whether its strokes are light, where their looks mislead."""
+        self._hint = NO_HINT
         self._cascade, self._width = cascade, strip_width(box)
         self._background: BackgroundModel | None = None
         self._template: FieldTemplate | None = None
         self._is_period = meaning_of(name) == "period"
-        self._looked = self._learnt = -math.inf
+        self._looked = self._learnt = self._guessed = -math.inf
 
     @property
     def quad(self) -> Quad:
@@ -91,14 +90,11 @@ class Watcher:
         self._looked, self._template = frame.time, None
         quad = self.quad
         reach = 2 + 2 * MARGIN / HEIGHT * quad.height  # the strip's margin, at any tilt
-        self.ink = ink = Ink(cut(*frame.bgr_around(quad, reach), self._width), self._light)
-        if ink.contrast < FAINTEST or ink.box.height < LOWEST:
-            self.reading = ""
-        else:
-            self.reading = self.debouncer.favourite(self._odds(ink, frame.time), frame.time)
-            if self._is_unlit(ink, board_contrast):
-                self.reading = ""
-        self._reconsider_polarity(ink)
+        strip = cut(*frame.bgr_around(quad, reach), self._width)
+        self.ink = Ink(strip, self._hint)
+        self.reading = self._read(self.ink, frame.time, board_contrast)
+        if not self.reading and frame.time - self._guessed >= GUESSING_INTERVAL:
+            self._guess_again(strip, self.ink.light, frame.time, board_contrast)
 
     def judge(self, frame: Frame, *, board_seen: bool) -> None:
         """Puts the `reading` of this frame to the debouncer."""
@@ -121,18 +117,26 @@ class Watcher:
             return np.full((HEIGHT, self._width), 255, np.uint8)
         return 255 - 255 * self.ink.mask
 
-    def _reconsider_polarity(self, ink: Ink) -> None:
-        """A small dark window looks like dark strokes. So what is illegible is next taken the other way round."""
-        if self._light is not None and not self.reading:
-            self._light = self.reading = None
-        elif self.reading is None and not (self._lit and self._lit.light == ink.light):
-            self._light = not ink.light
+    def _read(self, ink: Ink, now: float, board_contrast: float) -> str | None:
+        if ink.contrast < FAINTEST or ink.box.height < LOWEST:
+            return ""
+        reading = self.debouncer.favourite(self._odds(ink, now), now)
+        return "" if self._is_unlit(ink, reading, board_contrast) else reading
 
-    def _is_unlit(self, ink: Ink, board_contrast: float) -> bool:
+    def _guess_again(self, strip: Image, light: bool, now: float, board_contrast: float) -> None:
+        """At what the strokes are. Only a field that has never been read takes a hint, and drops it when it fails."""
+        self._guessed = now
+        is_unread = self._lit is None and self.reading is None
+        for hint in [NO_HINT] if self._hint != NO_HINT else [Hint(not light), Hint(True, True)] * is_unread:
+            if reading := self._read(ink := Ink(strip, hint), now, board_contrast):
+                self._hint, self.ink, self.reading = hint, ink, reading
+                return
+
+    def _is_unlit(self, ink: Ink, reading: str | None, board_contrast: float) -> bool:
         lit = self._lit.contrast if self._lit else board_contrast
-        if self.reading == self.debouncer.value:  # an 8 that dims with the whole board is still an 8
+        if reading == self.debouncer.value:  # an 8 that dims with the whole board is still an 8
             lit = min(lit, board_contrast)
-        return ink.contrast < UNLIT_SHARE * lit and bool(UNLIT_CELLS.fullmatch(self.reading or ""))
+        return ink.contrast < UNLIT_SHARE * lit and bool(UNLIT_CELLS.fullmatch(reading or ""))
 
     def _may_be_covered(self, ink: Ink, now: float, *, in_view: bool) -> bool:
         step = None if self.reading is None else self.debouncer.step_to(self.reading, now)

@@ -114,6 +114,12 @@ def test_a_box_may_take_in_a_white_frame_and_the_foot_of_a_label(ink):
     assert watch([picture] * 8, layout)[-1].fields == {"home": "47"}
 
 
+def test_coloured_digits_are_read_where_a_white_frame_touches_them():
+    picture = cv2.rectangle(draw({"home": "20"}), (140, 177), (246, 235), (235, 235, 235), 3)
+    layout = Layout({"home": Field("score", (132, 170, 254, 242))})
+    assert watch([picture] * 8, layout)[-1].fields == {"home": "20"}
+
+
 def test_dim_digits_are_read_in_a_small_window_on_a_light_board():
     picture = np.full((HEIGHT, WIDTH, 3), (110, 160, 70), np.uint8)
     picture[172:240, 140:244] = draw({"home": "47"}, Design(ink=(30, 110, 130)))[172:240, 140:244]
