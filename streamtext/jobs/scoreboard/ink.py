@@ -61,8 +61,8 @@ class Ink:
         self.light = is_light(strip) if hint.light is None else hint.light
         """Whether the strokes are lighter than the ground."""
         self.strip = strip if self.light else 255 - strip
-        planes = strip - strip.min(2, keepdims=True) if hint.coloured else self.strip
-        raised = cv2.subtract(planes, opened(planes, WIDEST_STROKE))
+        self._planes = strip - strip.min(2, keepdims=True) if hint.coloured else self.strip
+        raised = cv2.subtract(self._planes, opened(self._planes, WIDEST_STROKE))
         for _ in range(PEELS):
             self._threshold(raised)
             if (around := surroundings(self.mask)) is None:
@@ -90,7 +90,7 @@ class Ink:
     @property
     def plain(self) -> Image:
         """As the camera saw them."""
-        framed = self._framed(self.strip[..., self._channel], cv2.BORDER_REPLICATE)
+        framed = self._framed(self._planes[..., self._channel], cv2.BORDER_REPLICATE)
         return cv2.normalize(framed, None, 0, 255, cv2.NORM_MINMAX)
 
     @property

@@ -20,6 +20,7 @@ from streamtext.settings import Settings
 SIGNS = ":.- "
 NUMERALS = Grammar(Settings(charset="0123456789" + SIGNS))
 STRETCH = 1.35  # gives the reader enough columns for a 1 and a colon side by side
+SECOND_STRETCH, LAST_STRETCH = 1.8, 1.5  # at one width, all readers lose the same narrow 1
 SURE = 0.85
 ILLEGIBLE_SAY = 0.7
 DOUBT = 3.0  # in log likelihood: how much better another text must fit to unseat the value
@@ -67,8 +68,8 @@ def probabilities(texts: list[str], renditions: list[Rendition]) -> dict[str, fl
     }
 
 
-def widened(strip: Image) -> Image:
-    return resized(strip, STRETCH * strip.shape[1], strip.shape[0])
+def widened(strip: Image, stretch: float = STRETCH) -> Image:
+    return resized(strip, stretch * strip.shape[1], strip.shape[0])
 
 
 def written_as(marked: str, digits: str) -> str:
@@ -92,12 +93,12 @@ def read_digits(reader: Reader, ink: Ink, debouncer: Debouncer, now: float) -> d
     for text, chance in probabilities(expected, [first]).items():
         if chance > SURE:
             return {text: chance}
-    renditions = [first, Rendition(reader.read(widened(ink.plain)), debouncer, now)]
+    renditions = [first, Rendition(reader.read(widened(ink.plain, SECOND_STRETCH)), debouncer, now)]
     odds = odds_from(renditions, debouncer, now)
     if any(chance > SURE and not has_hundredths(text) for text, chance in odds.items()):
         return odds
-    lattices = [(WideReader() if reader.kind == "quick" else reader).read(ink.coloured)]
-    lattices += filter(shows_display, [DisplayReader().read(ink.clean)])
+    lattices = [(WideReader() if reader.kind == "quick" else reader).read(widened(ink.coloured, LAST_STRETCH))]
+    lattices += filter(shows_display, [DisplayReader().read(widened(ink.clean, LAST_STRETCH))])
     renditions += [Rendition(lattice, debouncer, now) for lattice in lattices]
     odds = odds_from(renditions, debouncer, now)
     return odds if max(odds.values(), default=0) > SURE else with_dead_segment(ink, renditions, rules) or odds

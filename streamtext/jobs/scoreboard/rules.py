@@ -111,13 +111,17 @@ class ClockRules(Rules):
         return [text for text in dict.fromkeys([*texts, marked]) if CLOCK.fullmatch(text)]
 
     def meant(self, marked: str, recent: list[Shown], now: float) -> str:
-        """Many boards have a colon and no point, and light it for the fractions of the last minute too."""
-        if not re.fullmatch(r"\d\d?:\d\d?", marked):
+        """Many boards light their colon for the last minute's fractions too, and a faint one looks like a point."""
+        if not re.fullmatch(r"\d\d?[:.]\d\d?", marked):
             return marked
-        fraction = marked.replace(":", ".")
-        runs_on = any(has_hundredths(old.text) and self._usual_step(old, fraction, now) for old in recent)
-        stands = any(old.text == fraction for old in recent)
-        return fraction if runs_on or stands or not CLOCK.fullmatch(marked) else marked
+        fraction, minutes = marked.replace(":", "."), marked.replace(".", ":")
+        if not CLOCK.fullmatch(minutes):
+            return fraction
+        for old in recent:
+            text = fraction if has_hundredths(old.text) else minutes if ":" in old.text else None
+            if text and (text == old.text or self._usual_step(old, text, now)):
+                return text
+        return marked
 
     def successors(self, old: Shown, now: float) -> list[str]:
         unit = unit_of(old.text)

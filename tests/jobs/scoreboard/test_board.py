@@ -160,6 +160,11 @@ def test_a_clock_may_show_hundredths(shown):
     assert watch([draw({"clock": shown})] * 8, CLOCK)[-1].fields == {"clock": shown}
 
 
+def test_a_colon_that_loses_a_dot_is_still_a_colon():
+    results = watch([draw({"clock": "17:38"})] * 15 + [draw({"clock": "17.37"})] * 15, CLOCK)
+    assert changes(results, "clock") == ["17:38", "17:37"]
+
+
 def test_a_colon_stands_for_a_point_in_the_last_minute():
     assert watch([draw({"clock": "14:5"})] * 8, CLOCK)[-1].fields == {"clock": "14.5"}
     truth = [f"{13 - index / RATE:.2f}" for index in range(1, 2 * RATE)]

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from streamtext.frame import Frame
 from streamtext.geometry import Box
-from streamtext.jobs.scoreboard.finding.proposal import Proposal, propose
+from streamtext.jobs.scoreboard.finding.proposal import UNSURE, Proposal, propose
 from streamtext.jobs.scoreboard.layout import Layout
 from streamtext.pipeline.background import BackgroundTask
 from streamtext.pipeline.search import region_of
@@ -21,7 +21,6 @@ log = logging.getLogger(__name__)
 LOOK_BACK = 1.0  # seconds between the two frames of a search, and the shortest pause between searches
 LONGEST_PAUSES = 4.0, 16.0  # seconds: while the board is lost, and while it is being read
 SURE, SURE_OF_TWO = 0.7, 0.35  # the certainty of one search, and the sum of two running
-UNSURE = "the likeliest numbers may not be scores"
 VITAL = "home", "away", "clock"
 
 

@@ -15,8 +15,8 @@ from streamtext.jobs.scoreboard.rules import digits_of
 from streamtext.recognition.cascade import Cascade
 
 POSSIBLE = 0.05  # that two numbers are the scores
-CLEARLY = 2  # times as likely as the next pair
-BARE = 0.25  # what is left of that with no other field: they could be on two shirts
+CLEARLY = 1.5  # times as likely as the next pair
+UNSURE = "the likeliest numbers may not be scores"
 KINDS: dict[str, Kind] = {
     "clock": "clock",
     "home": "score",
@@ -66,7 +66,7 @@ def propose(frame: Frame, region: Box, cascade: Cascade, earlier: Frame | None =
     return Proposal(
         Layout(fields, size, *view.viewpoint),
         inks,
-        certainty=choice.certainty * (BARE if len(choice.tokens) == 2 else 1),
+        certainty=choice.certainty,
     )
 
 
@@ -75,7 +75,7 @@ def doubt_about(choice: FieldChoice) -> str | None:
         return "no pair of scores is in view"
     if choice.certainty < CLEARLY * choice.rival:
         return "more than one pair of numbers could be the scores"
-    return None
+    return UNSURE if len(choice.tokens) == 2 else None  # with no other field, they could be on two shirts
 
 
 def is_in_words(period: Token) -> bool:
