@@ -74,9 +74,10 @@ def pages(name: str, *, held_out: bool) -> list[MarkedPage]:
 
 
 def crops(name: str, *, held_out: bool) -> list[Sample]:
-    """In the grey that the readers see. Labellers write "#" for a letter that they cannot read."""
+    """In the grey that the readers see. Labellers write "#" for a letter that they cannot read; some files lost one."""
     items = read(f"crops-{name}", held_out=held_out)
-    return [(crop, " ".join(unicodedata.normalize("NFC", text).split())) for crop, text in items if "#" not in text]
+    whole = ((crop, text) for crop, text in items if "#" not in text and "ï¿½" not in text)
+    return [(crop, " ".join(unicodedata.normalize("NFC", text).split())) for crop, text in whole]
 
 
 def colour_crops(name: str, *, held_out: bool | None) -> list[Sample]:

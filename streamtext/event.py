@@ -9,8 +9,8 @@ from streamtext.geometry import Box, Image, Quad
 
 FORMAT_VERSION = 1
 
-Unread = Literal["script", "small"]
-"""Why text was found but not read: it is in a script that no reader at hand knows, or too few pixels high."""
+Unread = Literal["script", "small", "unclear"]
+"""Why text was found but not read: its script is unknown, it is too few pixels high, or any reading is a guess."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,8 @@ Image: TypeAlias = NDArray[np.uint8]
 
 Point: TypeAlias = tuple[float, float]
 
+SAME_PLACE = 0.4  # the overlap from which two lines are taken to lie in one place
+
 
 class Box(NamedTuple):
     """An upright rectangle; `x1` and `y1` lie just past its last pixel."""
@@ -140,14 +142,16 @@ class Quad(NamedTuple):
         return self.part(-along, 1 + along, -sides, 1 + sides)
 
 
+def touching(boxes: Sequence[Box], others: Sequence[Box]) -> NDArray[np.bool_]:
+    """Which pairs share any area, `(boxes, others)`."""
+    rows, columns = (np.reshape(group, (-1, 4)) for group in (boxes, others))
+    return np.all((rows[:, None, :2] < columns[:, 2:]) & (rows[:, None, 2:] > columns[:, :2]), axis=2)
+
+
 def overlaps(quads: Sequence[Quad], others: Sequence[Quad]) -> NDArray[np.float64]:
     """`Quad.overlap` of every pair, `(quads, others)`. Quick on a full page, where few pairs even touch."""
-    if not quads or not others:
-        return np.zeros((len(quads), len(others)))
-    rows, columns = (np.array([quad.box for quad in group]) for group in (quads, others))
-    touching = (rows[:, None, :2] < columns[:, 2:]).all(2) & (rows[:, None, 2:] > columns[:, :2]).all(2)
-    shares = np.zeros(touching.shape)
-    for row, column in np.argwhere(touching).tolist():
+    shares = np.zeros((len(quads), len(others)))
+    for row, column in np.argwhere(touching([quad.box for quad in quads], [quad.box for quad in others])).tolist():
         shares[row, column] = quads[row].overlap(others[column])
     return shares
 

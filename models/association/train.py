@@ -81,18 +81,26 @@ def lessons(turn: int) -> Iterator[tuple[int, ReaderName]]:
     first = FIRST_SEED + ROUND * turn
     yield from ((seed, "builtin") for seed in range(first, first + ROUND))
     for seed in range(2 * first, 2 * (first + ROUND)):
-        if KINDS[seed % len(KINDS)] in ("photograph", "caption"):
+        if kind_of(seed) in ("photograph", "caption"):
             yield seed, "builtin"
+    yield from ((seed, "builtin") for seed in range(4 * first, 4 * (first + ROUND)) if kind_of(seed) == "photograph")
     for seed in range(7 * first, 7 * (first + ROUND)):
-        if KINDS[seed % len(KINDS)] in ("screen", "board") and MOVES[seed % len(MOVES)] == "still":
+        if kind_of(seed) in ("screen", "board") and MOVES[seed % len(MOVES)] == "still":
             yield seed, "builtin"
-    yield from ((seed, "none") for seed in range(first, first + ROUND) if KINDS[seed % len(KINDS)] == "screen")
+            yield seed, "none"
+    for seed in range(first, first + ROUND):
+        if kind_of(seed) in ("screen", "caption"):
+            yield seed, "none"
+
+
+def kind_of(seed: int) -> str:
+    return KINDS[seed % len(KINDS)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--rounds", type=int, default=2, help="of 119 clips each")
+    parser.add_argument("--rounds", type=int, default=2, help="of 175 clips each")
     parser.add_argument("--clips", type=Path, default=Path("build/scenes"))
     options, rows = parser.parse_args(), []
     options.clips.mkdir(parents=True, exist_ok=True)

@@ -17,7 +17,7 @@ from models.reading.pictures import Picture, detections, pictures
 from models.reading.strips import Strip, strips
 from streamtext.detection import Detection
 from streamtext.geometry import Box
-from streamtext.recognition import cascade, extent, fusion
+from streamtext.recognition import cascade, extent, fusion, votes
 from streamtext.recognition.cascade import Cascade
 from streamtext.recognition.lattice import OTHER_SCRIPT
 from streamtext.recognition.scripts import reordered
@@ -33,7 +33,7 @@ ON_STRIPS: dict[str, Without] = {
     "the lexicon's silence on codes": lambda: patch.object(fusion, "NUMBERED", re.compile("$^")),
     "one script to a word": lambda: patch.object(fusion, "is_mixed", lambda text: False),
     "the texts before": lambda: patch.object(Cascade, "remember", lambda *_: None),
-    "no vote on a lacked character": lambda: patch.object(fusion.Hypothesis, "can_say", lambda *_: True),
+    "no vote on a lacked character": lambda: patch.object(votes, "can_say", lambda *_: True),
     "the second pass": lambda: patch.object(cascade, "SURE", 0),
     "proofreading only doubtful words": lambda: patch.object(cascade, "proofread", lambda r, strip, *_: r.read(strip)),
     "the stretched strip": lambda: patch.object(cascade, "Stretched", lambda reader: reader),

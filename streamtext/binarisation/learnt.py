@@ -25,10 +25,9 @@ def tone_of(crop: Image) -> Image:
 
 def colour_axes(small: Image) -> tuple[NDArray[np.floating], NDArray[np.floating]]:
     """Of the changes of colour along the rows: three variances, largest first, and their directions as rows."""
-    colours = small.astype(np.float32)
-    steps = (colours[:, 2:] - colours[:, :-2]).reshape(-1, 3)
-    variances, axes = np.linalg.eigh(steps.T @ steps)
-    return variances[::-1], axes.T[::-1]
+    steps = cv2.subtract(small[::2, 2:], small[::2, :-2], dtype=cv2.CV_32F).reshape(-1, 3)
+    _, variances, axes = cv2.eigen(cv2.mulTransposed(steps, aTa=True, scale=2))  # for the rows that were left out
+    return variances.ravel(), axes
 
 
 def mixed(crop: Image, axis: NDArray[np.floating]) -> Image:

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from streamtext.detection.bands import Band
 from streamtext.fitted import Perceptron
+from streamtext.geometry import SAME_PLACE
 
-SAME_PLACE = 0.45  # overlap, of the most that two quads of those lengths and heights could share
 OTHER_SIZE = 3  # a line this many times as high as another is not the same line, wherever it lies
 WORTH_READING = 0.25  # the probability of being text
 

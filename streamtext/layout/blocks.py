@@ -57,6 +57,8 @@ class RowGap(NamedTuple):
 def blocks_of(lines: Iterable[WrittenT]) -> list[Block[WrittenT]]:
     """The blocks in reading order. Every line is in exactly one."""
     lines = sorted(lines, key=lambda line: line.quad)  # so that ties do not depend on the order given
+    if len(lines) < 2:
+        return [Block(((line,),)) for line in lines]
     texts = [line.text or "" for line in lines]
     return [
         block

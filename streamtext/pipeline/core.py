@@ -31,7 +31,7 @@ class Pipeline:
 
     `options` are the shared settings by name; `detector` and `reader` may also be objects of your own. The same frames
     always give the same events, unless an `executor` is given: searching and reading then run on it, and `process`
-    never waits for them. With `overlays` it looks only for text that is switched on, like subtitles, which costs less.
+    never waits for them. With `overlays` it searches less and ends lines sooner, which suits captions and costs less.
     """
 
     def __init__(

@@ -9,13 +9,13 @@ from streamtext.detection import Detection, Detector
 from streamtext.detection.activity import Area
 from streamtext.errors import UsageError
 from streamtext.frame import Frame
-from streamtext.geometry import Box, Quad, overlaps
+from streamtext.geometry import SAME_PLACE, Box, Quad, overlaps
 from streamtext.recognition.cascade import Cascade
 from streamtext.recognition.evidence import Evidence
 from streamtext.recognition.text_probability import is_hopeless
 from streamtext.settings import Settings
 from streamtext.tracking.association import Verdict, associate
-from streamtext.tracking.follower import SAME_PLACE, TrackState
+from streamtext.tracking.follower import TrackState
 from streamtext.tracking.observation import Observation
 from streamtext.tracking.track import Snapshot
 

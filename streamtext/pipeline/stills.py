@@ -16,7 +16,7 @@ from streamtext.recognition.cascade import SURE, Cascade
 from streamtext.recognition.lattice import EVEN
 from streamtext.recognition.lexicon import commonness
 from streamtext.recognition.readers import CustomReader
-from streamtext.recognition.reading import Reading
+from streamtext.recognition.reading import Reading, unless_guessed
 from streamtext.recognition.scripts import HAN, KANA, scripts_in
 from streamtext.recognition.text_probability import LIKELY, is_hopeless, legibility, text_probability
 from streamtext.recognition.view import View
@@ -145,7 +145,7 @@ def lines_of(glances: Iterable[Glance], cascade: Cascade) -> Iterator[Line]:
         if is_hopeless(glance.reading, glance.detection.score):
             continue
         if text_probability(reading := cascade.read(glance.view), glance.detection.score) >= LIKELY:
-            yield line_of(glance._replace(reading=reading), cascade)
+            yield line_of(glance._replace(reading=unless_guessed(reading)), cascade)
 
 
 def line_of(glance: Glance, cascade: Cascade) -> Line:

@@ -128,6 +128,8 @@ class Cascade:
         self._explained.add(cause)
         if cause == "small":
             logger.warning("some text is too small to read: it must be about %d pixels high", LEGIBLE_HEIGHT)
+        elif cause == "unclear":
+            logger.warning("some text is too unclear to read")
         elif languages := self.grammar.languages:
             logger.warning("some text is not in the letters of --language %s", ",".join(languages.codes))
         else:

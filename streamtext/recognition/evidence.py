@@ -10,7 +10,8 @@ import cv2
 from streamtext.geometry import Image, grey, resized
 from streamtext.recognition.cascade import Cascade
 from streamtext.recognition.hypothesis import Hypothesis
-from streamtext.recognition.reading import Reading
+from streamtext.recognition.readers import can_say
+from streamtext.recognition.reading import Reading, unless_guessed
 from streamtext.recognition.text_probability import legibility
 from streamtext.recognition.view import View
 
@@ -66,7 +67,11 @@ class Evidence:
     def reading(self) -> Reading:
         return self._cascade.conclude(self.hypotheses, self.best_view.quad.height)
 
-    @property
+    @cached_property
+    def report(self) -> Reading:
+        return unless_guessed(self.reading)
+
+    @cached_property
     def wants_second_pass(self) -> bool:
         return self._cascade.wants_second_pass(self.reading) and self._next_for_second_pass is not None
 
@@ -84,6 +89,8 @@ class Evidence:
 
     def log_ratio(self, other: "Evidence") -> float:
         """How much likelier, in logs, these views make their own text than that of `other`."""
+        if self._spelling == other._spelling:
+            return 0.0
         voters = self._voters(other._spelling)
         return self._mean_support(self._spelling, voters) - self._mean_support(other._spelling, voters)
 
@@ -95,8 +102,8 @@ class Evidence:
 
     def _voters(self, rival: str) -> list[Hypothesis]:
         """Those that can say both this text and its `rival`. If none can, the rival is as unlikely as they find it."""
-        able = [hypothesis for hypothesis in self.hypotheses if hypothesis.can_say(self._spelling)] or self.hypotheses
-        return [hypothesis for hypothesis in able if hypothesis.can_say(rival)] or able
+        able = [each for each in self.hypotheses if can_say(each.reader, self._spelling)] or self.hypotheses
+        return [each for each in able if can_say(each.reader, rival)] or able
 
     @staticmethod
     def _mean_support(text: str, voters: list[Hypothesis]) -> float:

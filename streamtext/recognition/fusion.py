@@ -17,6 +17,8 @@ from streamtext.fitted import weights
 from streamtext.recognition.clues import NUMBERED, Context, clues, traits
 from streamtext.recognition.grammar import Grammar
 from streamtext.recognition.hypothesis import Hypothesis
+from streamtext.recognition.lattice import Lattice
+from streamtext.recognition.readers import Reader
 from streamtext.recognition.scripts import LATIN, TWINS, is_mixed, shares_of
 from streamtext.recognition.votes import Piece, votes_on
 
@@ -60,21 +62,18 @@ def ballots(hypotheses: Sequence[Hypothesis], grammar: Grammar) -> Iterator[Ball
     # The wide reader's view of the line leads, since it knows most scripts.
     ordered = sorted(hypotheses, key=lambda hypothesis: (hypothesis.reader.kind != "wide", -hypothesis.weight))
     words = cut_into_words(ordered, whole=grammar.binds_lines)
-    drafts = ["", *(pieces[0].draft for pieces in words), ""]
+    drafts, shares = ["", *(pieces[0].draft for pieces in words), ""], [hypothesis.weight for hypothesis in ordered]
     for index, pieces in enumerate(words, 1):
         draft, others = drafts[index], shares_of("".join(drafts[:index] + drafts[index + 1 :]))
         is_wordy = grammar.is_open and not any(NUMBERED.fullmatch(piece.draft) for piece in pieces)
         context = Context(others, ordered[0].before, drafts[index - 1], drafts[index + 1], is_wordy)
         if not (texts := proposals(pieces, context, grammar)):
             continue
-        votes = dict(zip(texts, votes_on(texts, pieces), strict=True))
+        votes = dict(zip(texts, votes_on(texts, pieces, shares), strict=True))
         texts = [text for text in texts if not is_mixed(text)] or texts
         # The readers' merits differ on plain Latin letters, on other scripts and on accents.
-        is_foreign, has_accents, none = (
-            bool(traits(draft).others),
-            traits(draft).has_accents,
-            [0.0] * len(votes[texts[0]]),
-        )
+        is_foreign, has_accents = bool(traits(draft).others), traits(draft).has_accents
+        none = [0.0] * len(votes[texts[0]])
         features = [
             [*votes[text], *(votes[text] if is_foreign else none), *(votes[text] if has_accents else none), *row]
             for text, row in zip(texts, clues(texts, context), strict=True)
@@ -94,15 +93,16 @@ def cut_into_words(hypotheses: list[Hypothesis], *, whole: bool) -> list[list[Pi
         matched = {at: start + at - ours for ours, start, size in blocks for at in cuts if ours <= at < ours + size}
         cuts = {at: [*cuts[at], place] for at, place in matched.items()}
     edges: list[Sequence[int | None]] = [[None] * len(hypotheses), *cuts.values(), [None] * len(hypotheses)]
-    return [list(map(piece_of, hypotheses, starts, ends)) for starts, ends in pairwise(edges)]
+    lattices, readers = [each.lattice for each in hypotheses], [each.reader for each in hypotheses]
+    return [list(map(piece_of, lattices, readers, starts, ends)) for starts, ends in pairwise(edges)]
 
 
-@lru_cache(256)  # a second pass cuts the first one's hypothesis again
-def piece_of(hypothesis: Hypothesis, start: int | None, end: int | None) -> Piece:
+@lru_cache(512)  # every further view or reader of a line has the earlier ones cut again
+def piece_of(lattice: Lattice, reader: Reader, start: int | None, end: int | None) -> Piece:
     """Between two spaces of its best text, or its ends."""
-    text, columns = hypothesis.lattice.spelled
+    text, columns = lattice.spelled
     first, last = (None if at is None else columns[at] for at in (start, end))
-    return Piece(hypothesis, hypothesis.lattice.columns(first, last), text[start:end].strip(" "))
+    return Piece(reader, lattice.columns(first, last), text[start:end].strip(" "))
 
 
 def proposals(pieces: list[Piece], context: Context, grammar: Grammar) -> list[str]:

@@ -1,8 +1,7 @@
 """What one reader made of one view of a line."""
 
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from streamtext.recognition.lattice import Lattice
 from streamtext.recognition.readers import Reader
@@ -31,21 +30,9 @@ class Hypothesis:
 
     def letters_support(self, text: str) -> float:
         """The same, give or take spaces and homoglyphs."""
-        return self._letters.log_likelihood(reordered(text).translate(LETTERS))
+        return letters_of(self.lattice).log_likelihood(reordered(text).translate(LETTERS))
 
-    def can_say(self, text: str) -> bool:
-        return self.reader.alphabet is None or self.reader.alphabet.issuperset(text)
 
-    def as_it_can_say(self, text: str, own: str) -> str:
-        """`text`, with the reader's `own` answer wherever it has a character that the reader lacks.
-
-        So the reader has no vote there: PP-OCR, which reads "Việt" as "Vit", is as content with either.
-        """
-        if self.can_say(text):
-            return text
-        pieces = SequenceMatcher(None, text, own, autojunk=False).get_opcodes()
-        return "".join(text[a:b] if self.can_say(text[a:b]) else own[c:d] for _, a, b, c, d in pieces)
-
-    @cached_property
-    def _letters(self) -> Lattice:
-        return self.lattice.renamed([character.translate(LETTERS) for character in self.lattice.characters])
+@lru_cache(256)
+def letters_of(lattice: Lattice) -> Lattice:
+    return lattice.renamed([character.translate(LETTERS) for character in lattice.characters])

@@ -28,14 +28,14 @@ class Lattice:
         """Keeps only the characters in the running, of up to 18,000."""
         peaks = probabilities.max(0)[1:]
         running = np.flatnonzero(peaks > NEGLIGIBLE)
-        kept = [0, *(running[np.argsort(-peaks[running])[:MOST_CHARACTERS]] + 1).tolist()]
-        probabilities = probabilities[:, kept]
+        kept = np.append(0, running[np.argsort(-peaks[running])[:MOST_CHARACTERS]] + 1)
+        probabilities = probabilities.take(kept, 1)
         # A certain column that repeats a certain column adds nothing, and over half are such.
         certain = np.where(probabilities.max(1) > CERTAIN, probabilities.argmax(1), -1)
         telling = certain < 0
         telling[0], telling[1:] = True, telling[1:] | (certain[1:] != certain[:-1])
         places = (np.flatnonzero(telling) + 0.5) / len(telling)
-        return cls(tuple(characters[index] for index in kept), probabilities[telling], places)
+        return cls(tuple(map(characters.__getitem__, kept.tolist())), probabilities[telling], places)
 
     @classmethod
     def of_text(cls, text: str, probability: float) -> "Lattice":
@@ -49,13 +49,10 @@ class Lattice:
     def spaced(cls, parts: Sequence[tuple[float, float, "Lattice"]]) -> "Lattice":
         """Of a whole strip, from parts with the shares at which they start and end. A certain space parts each two."""
         characters = list(dict.fromkeys([BLANK, " ", *(c for *_, part in parts for c in part.characters)]))
-        blocks, places = [], []
+        index, blocks, places = {character: at for at, character in enumerate(characters)}, [], []
         for start, end, part in parts:
             block = np.zeros((1 + len(part.places), len(characters)), np.float32)
-            block[0, 1], block[1:, [characters.index(character) for character in part.characters]] = (
-                1,
-                part.probabilities,
-            )
+            block[0, 1], block[1:, [index[character] for character in part.characters]] = 1, part.probabilities
             blocks.append(block)
             places += [start, *(start + part.places * (end - start))]
         return cls(tuple(characters), np.vstack(blocks)[1:], np.array(places[1:]))
@@ -73,10 +70,11 @@ class Lattice:
         if tuple(names) == self.characters:
             return self
         merged = {name: column for column, name in enumerate(dict.fromkeys(n for n in names if n is not None))}
-        pooling = np.zeros((len(names), len(merged) + 1), np.float32)  # the last column takes those dropped
-        pooling[range(len(names)), [-1 if name is None else merged[name] for name in names]] = 1
-        pooled = np.einsum("ij,jk->ik", self.probabilities, pooling[:, :-1])  # a matrix product would wake BLAS threads
-        return Lattice(tuple(merged), pooled, self.places)
+        targets = np.array([len(merged) if name is None else merged[name] for name in names])  # the dropped go last
+        order = targets.argsort(kind="stable")
+        starts = np.flatnonzero(np.diff(targets[order], prepend=-1))
+        pooled = np.add.reduceat(self.probabilities[:, order], starts, 1)
+        return Lattice(tuple(merged), pooled[:, : len(merged)], self.places)
 
     @cached_property
     def unspaced(self) -> "Lattice":
@@ -92,6 +90,11 @@ class Lattice:
                 columns += [column] * len(self.characters[index])
             last = index
         return text.strip(" "), columns[: len(text.strip(" "))]
+
+    @cached_property
+    def doubt(self) -> float:
+        """-ln P of the likeliest path."""
+        return -float(np.log(self.probabilities.max(1) + NEGLIGIBLE).sum())
 
     def best(self) -> str:
         return self.spelled[0]

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cache, cached_property
 from typing import Literal, Protocol, TypeAlias
 
@@ -23,7 +23,7 @@ BEYOND_PPOCR = re.compile(f"[Ạ-ỹ{OTHER_SCRIPT}]")  # the tones of Vietnamese
 Kind: TypeAlias = Literal["quick", "wide", "ppocr", "displays", "custom"]
 
 
-class Reader(Protocol):
+class Reader(Hashable, Protocol):
     @property
     def kind(self) -> Kind:
         """Under which name its say was fitted."""
@@ -41,6 +41,10 @@ class CustomReader(Protocol):
 
     def read(self, strip: Image) -> tuple[str, float] | Lattice:
         """The text of one level line in BGR, in reading order, and a confidence from 0 to 1; or a lattice."""
+
+
+def can_say(reader: Reader, text: str) -> bool:
+    return reader.alphabet is None or reader.alphabet.issuperset(text)
 
 
 def at_height(strip: Image, height: int, step: int) -> Image:
@@ -73,8 +77,10 @@ class BuiltinReader:
         return frozenset(characters_of(self._network))
 
     def read(self, strip: Image) -> Lattice:
-        batch = at_height(tone_of(strip), self._height, self._step).astype(np.float32)[None, None]
-        return Lattice.of(characters_of(self._network), self._network(batch)[0])
+        tone = at_height(tone_of(strip), self._height, self._step)
+        if not np.ptp(tone):  # the network never saw a strip without grain, and makes up a letter
+            return Lattice.of_text("", 1)
+        return Lattice.of(characters_of(self._network), self._network(tone.astype(np.float32)[None, None])[0])
 
 
 class WideReader(BuiltinReader):

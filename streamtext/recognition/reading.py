@@ -8,7 +8,10 @@ from typing import NamedTuple
 from streamtext.event import Unread
 from streamtext.recognition.fusion import Choice
 from streamtext.recognition.lattice import OTHER_SCRIPT
+from streamtext.recognition.lexicon import words_in
 from streamtext.recognition.scripts import places_on_the_page, reordered
+
+GUESS = 0.15  # confidence in a word
 
 
 class Reading(NamedTuple):
@@ -21,6 +24,14 @@ class Reading(NamedTuple):
     """What the readers found that bears on whether this is text at all; none if there was no reader."""
     confidences: tuple[float, ...] = ()
     """In each word of `text`, or in each word's being of an unknown script."""
+
+
+def unless_guessed(reading: Reading) -> Reading:
+    """As it is reported: unread, if hardly a word of it can be right. A run without spaces counts for its words."""
+    words = zip((reading.text or "").split(), reading.confidences, strict=False)
+    chances = (confidence ** (1 / max(len(words_in(word)), 1)) for word, confidence in words)
+    is_guess = bool(reading.text) and all(chance < GUESS for chance in chances)
+    return reading._replace(text=None, unread="unclear") if is_guess else reading
 
 
 def text_of(choices: Sequence[Choice]) -> str:

@@ -3,12 +3,10 @@
 import math
 from collections.abc import Sequence
 
-import numpy as np
-
 from streamtext.fitted import Perceptron
 from streamtext.recognition.fusion import Choice
 from streamtext.recognition.hypothesis import Hypothesis
-from streamtext.recognition.lattice import NEGLIGIBLE, OTHER_SCRIPT
+from streamtext.recognition.lattice import OTHER_SCRIPT
 from streamtext.recognition.lexicon import commonness
 from streamtext.recognition.reading import Reading, text_of
 from streamtext.recognition.scripts import HAN, LATIN, script_of
@@ -24,7 +22,7 @@ def reading_clues(choices: Sequence[Choice], hypotheses: Sequence[Hypothesis], h
     scripts, count = list(map(script_of, letters)), max(len(letters), 1)
     size = max(sum(len(choice.text) for choice in choices), 1)
     kinds = {hypothesis.reader.kind for hypothesis in hypotheses}
-    doubts = [-float(np.log(each.lattice.probabilities.max(1) + NEGLIGIBLE).sum()) for each in hypotheses]
+    doubts = [hypothesis.lattice.doubt for hypothesis in hypotheses]
     return (
         sum(choice.confidence * len(choice.text) for choice in choices) / size,
         1 / (1 + sum(choice.confidence * len(choice.text) for choice in choices)),

@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from streamtext.fitted import Perceptron
-from streamtext.geometry import Quad
+from streamtext.geometry import Quad, touching
+from streamtext.recognition.lattice import EVEN
 from streamtext.recognition.text_probability import legibility
 from streamtext.tracking.assignment import best_pairs
 from streamtext.tracking.follower import TrackState
@@ -20,7 +21,7 @@ from streamtext.tracking.observation import Observation
 from streamtext.tracking.track import Snapshot
 
 RELATION = Perceptron("association.npz", "relation")
-EVEN, CAUTION = 0.5, 0.35  # probability; an illegible view must be that much surer
+CAUTION = 0.35  # probability; an illegible view must be that much surer
 
 
 class Relation(IntEnum):
@@ -49,14 +50,8 @@ def associate(tracks: list[Snapshot], observations: list[Observation]) -> list[V
     """A further piece of a line gets no verdict. Nor does a poor view that may be a known line: the next will tell."""
     chances = np.zeros((len(observations), len(tracks), len(Relation)))
     chances[..., Relation.UNRELATED] = 1
-    if met := [at for at in np.ndindex(chances.shape[:2]) if may_meet(tracks[at[1]], observations[at[0]])]:
-        chances[tuple(np.transpose(met))] = relations([(tracks[column], observations[row]) for row, column in met])
-    for row, column in met:
-        track = tracks[column]
-        # With no reader to say otherwise, strokes that change in a line that stands still are another text.
-        if not track.evidence.hypotheses and track.state is TrackState.DOUBTED and not track.moving:
-            chances[row, column, Relation.REPLACED] += chances[row, column, Relation.SAME]
-            chances[row, column, Relation.SAME] = 0
+    if len(met := meetings(observations, tracks)):
+        chances[tuple(met.T)] = relations([(tracks[column], observations[row]) for row, column in met.tolist()])
     one_line = chances[..., : Relation.REPLACED]
     margins = np.array([CAUTION * (1 - observation.legibility) for observation in observations])
     gains = one_line.sum(2) - EVEN - margins[:, None]
@@ -75,12 +70,11 @@ def associate(tracks: list[Snapshot], observations: list[Observation]) -> list[V
     return verdicts
 
 
-def may_meet(track: Snapshot, observation: Observation) -> bool:
-    """A held line is where its track is. Any other may have strayed."""
-    box = observation.quad.box
-    if box.overlap(track.quad.box) or box.overlap(track.last_seen.box):
-        return True
-    return track.state is TrackState.MISSING and bool(box.overlap(track.quad.padded(4, 4).box))
+def meetings(observations: list[Observation], tracks: list[Snapshot]) -> NDArray[np.intp]:
+    """The pairs of indices worth asking about. A held line is where its track is; a lost one may have strayed."""
+    boxes = [observation.quad.box for observation in observations]
+    expected = [(track.quad.padded(4, 4) if track.state is TrackState.MISSING else track.quad).box for track in tracks]
+    return np.argwhere(touching(boxes, expected) | touching(boxes, [track.last_seen.box for track in tracks]))
 
 
 def relations(pairs: list[tuple[Snapshot, Observation]]) -> NDArray[np.float64]:
@@ -129,8 +123,9 @@ def end_clues(track: Snapshot, observation: Observation, end: int, growth: float
     most = (max(side.near for side in seen.ends) for seen in (track.basis, observation))
     lengths = (math.log(aspect(seen.quad) / aspect(track.basis.quad)) for seen in (track.latest, observation))
     clipped, _, *beyond = observation.ends[end] if growth < 0 else track.latest.ends[end]
-    spreads = np.log(np.add([*then, *now, *most, max(beyond) + clipped if abs(growth) > EVEN else 1], 0.03))
-    return was_clipped, is_clipped, track.basis.is_clipped, *lengths, *spreads
+    spreads = np.log(np.add([*then, *now, *most], 0.03))
+    hidden = math.log(max(beyond) + clipped + 0.03) * min(abs(growth), 1)
+    return was_clipped, is_clipped, track.basis.is_clipped, *lengths, *spreads, hidden
 
 
 def reading_clues(track: Snapshot, observation: Observation) -> tuple[float, ...]:

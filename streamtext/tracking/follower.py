@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from streamtext.frame import Frame
-from streamtext.geometry import Point, Quad
+from streamtext.geometry import SAME_PLACE, Point, Quad
 from streamtext.tracking.alignment import Pose, shifted
 from streamtext.tracking.appearance import Appearance, Match
 from streamtext.tracking.change import Comparison
@@ -16,7 +16,6 @@ from streamtext.tracking.history import Step
 
 STILL = (0.0, 0.0)
 TREMOR = 0.01  # line heights in a frame that are no movement
-SAME_PLACE = 0.4  # overlap
 SEARCH_EVERY = 5  # frames; in between, a lost line is looked for only where it should be
 
 
@@ -66,9 +65,8 @@ class Follower:
         if not match.comparison.alike and not self._frames_lost % SEARCH_EVERY:
             found = self._appearance.search(step.frame, self._carried if any(self.velocity) else self._pose)
             quad = self._appearance.quad(found.pose)
-            if (found.comparison.held or (found.comparison.alike and quad.overlap(self.quad) > SAME_PLACE)) and is_free(
-                quad
-            ):
+            is_near = found.comparison.alike and quad.overlap(self.quad) > SAME_PLACE
+            if (found.comparison.held or is_near) and is_free(quad):
                 match = found
         before, self.comparison, now = self.comparison, match.comparison, Moment.of(step.frame)
         rise = min(self.comparison.change, 1) - min(before.change, 1)

@@ -21,15 +21,16 @@ class Step:
 
     origin: Frame
     frame: Frame
+    opposite: "Step | None" = None
 
     @cached_property
-    def motion(self) -> NDArray[np.float64]:
+    def motion(self) -> NDArray[np.floating]:
         """The camera's. Most lines are found without it."""
-        return camera_motion(self.origin, self.frame)
+        return np.linalg.inv(self.opposite.motion) if self.opposite else camera_motion(self.origin, self.frame)
 
-    @cached_property
+    @property
     def reverse(self) -> "Step":
-        return Step(self.frame, self.origin)
+        return Step(self.frame, self.origin, self)
 
 
 class History:

@@ -71,9 +71,8 @@ class Tracklet:
     @property
     def reading(self) -> Reading:
         """A run of poor views must not spoil a good answer, so a reading gives way only to one that is likely text."""
-        if self._told and self.probability < LIKELY:
-            return self._told
-        return self.evidence.reading._replace(text=self.whole) if self.whole else self.evidence.reading
+        reading = self.evidence.reading._replace(text=self.whole) if self.whole else self.evidence.report
+        return self._told if self._told and (self.probability < LIKELY or reading.unread == "unclear") else reading
 
     @property
     def probability(self) -> float:

@@ -8,11 +8,11 @@ from typing import Literal
 from streamtext.detection.activity import Activity
 from streamtext.event import Event, Track
 from streamtext.frame import Frame
-from streamtext.geometry import Box, Point, Quad
+from streamtext.geometry import SAME_PLACE, Box, Point, Quad
 from streamtext.recognition.text_probability import LIKELY
 from streamtext.tracking.association import Relation, Verdict
 from streamtext.tracking.change import CHANGED
-from streamtext.tracking.follower import SAME_PLACE, STILL, Follower, Moment, TrackState
+from streamtext.tracking.follower import STILL, Follower, Moment, TrackState
 from streamtext.tracking.history import History
 from streamtext.tracking.observation import Observation
 from streamtext.tracking.stitching import stitched
@@ -46,9 +46,7 @@ class Tracker:
             track.note(now, activity.cut)
             if not follower.doubted_at:
                 activity.excuse(follower.quad.box.grown(2, 2))
-            elif now - follower.doubted_at.time > self._patience * (
-                track.id is not None or track.probability >= LIKELY
-            ):
+            elif now - follower.doubted_at.time > (self._patience if track.id or track.probability >= LIKELY else 0):
                 self._end(track, follower.missing_at or Moment.of(self._step.frame))
             elif was is TrackState.HELD and track.id and follower.velocity == STILL:
                 activity.request(follower.quad.box)  # in motion it is mostly a blur, and better read later

@@ -1,6 +1,6 @@
 """Lattices and hypotheses written out by hand."""
 
-from types import SimpleNamespace
+from collections import namedtuple
 
 import numpy as np
 
@@ -10,6 +10,8 @@ from streamtext.recognition.hypothesis import Hypothesis
 from streamtext.recognition.lattice import Lattice
 from streamtext.recognition.scripts import shares_of
 from streamtext.settings import Settings
+
+Voter = namedtuple("Voter", "kind alphabet")
 
 
 def lattice(*pieces):
@@ -22,7 +24,7 @@ def lattice(*pieces):
 
 
 def hypothesis(*pieces, kind="quick", alphabet=None, before="", weight=1.0):
-    reader = SimpleNamespace(kind=kind, alphabet=alphabet and frozenset(alphabet))
+    reader = Voter(kind, alphabet and frozenset(alphabet))
     return Hypothesis(lattice(*pieces), reader, shares_of(before), weight)
 
 

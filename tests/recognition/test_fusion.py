@@ -1,10 +1,12 @@
 """How readers, views, the lexicon and the context decide between spellings."""
 
+import math
 import string
 
 import pytest
 
 from streamtext.recognition.lattice import BLANK, OTHER_SCRIPT
+from streamtext.recognition.reading import Reading, unless_guessed
 from tests.recognition.lattices import concluded, hypothesis
 
 
@@ -95,3 +97,12 @@ def test_text_that_runs_leftwards_comes_in_the_order_of_reading():
 def test_a_script_that_no_reader_knows_stays_unread_and_a_lone_word_of_it_is_marked():
     assert concluded(hypothesis(OTHER_SCRIPT, kind="wide"))[:3] == (None, 0, "script")
     assert concluded(hypothesis(f"Welcome to {OTHER_SCRIPT}", kind="wide")).text == f"Welcome to {OTHER_SCRIPT}"
+
+
+def test_a_line_of_nothing_but_guesses_is_reported_as_unclear():
+    def reported(text, *confidences):
+        return unless_guessed(Reading(text, math.prod(confidences), confidences=confidences))[:3:2]
+
+    assert reported("Jer@le jo", 0.03, 0.1) == (None, "unclear")
+    assert reported("Gate l2", 0.99, 0.05) == ("Gate l2", None)
+    assert reported("我们明天早上在火车站门口见面", 0.1)[0]  # many words, of which most are right

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from streamtext.detection import Detector, create_detector
 from streamtext.frame import Frame
-from streamtext.geometry import Box, Image, Quad, grey, overlaps, straightened
+from streamtext.geometry import SAME_PLACE, Box, Image, Quad, grey, overlaps, straightened
 from streamtext.jobs.speech.legibility import goes_on, looks_like_writing
 from streamtext.jobs.speech.optics import glare_in, hidden_by
 from streamtext.jobs.speech.watched import LETTER, ROOM, WatchedLine
@@ -17,7 +17,6 @@ from streamtext.pipeline.search import detect_in
 from streamtext.recognition.view import MARGINS
 
 POSSIBLE = 0.5  # the locator's score
-SAME_PLACE = 0.4  # overlap
 PLAIN = 0.1  # of a line's contrast
 SLACK = 0.7  # line heights by which two detections of a line may differ
 NEARBY = 3  # line heights; what lies further from every known line is no part of their signs

@@ -7,8 +7,8 @@ import numpy as np
 
 from streamtext.event import Result, Track
 from streamtext.frame import Frame
-from streamtext.geometry import Box, Point, Quad, overlaps
-from streamtext.jobs.speech.gaps import SAME_PLACE, gaps_in, is_erased
+from streamtext.geometry import SAME_PLACE, Box, Point, Quad, overlaps
+from streamtext.jobs.speech.gaps import gaps_in, is_erased
 from streamtext.jobs.speech.memory import is_same_line
 from streamtext.jobs.speech.sign import LINGERING, PATIENCE, Sign
 from streamtext.jobs.speech.watched import WITHIN, WatchedLine

@@ -3,7 +3,11 @@ import { byId, fill, fromTemplate } from "./dom.js";
 import { on } from "./messages.js";
 import { isShown, sourceName } from "./views.js";
 
-const UNREAD = { script: "In a script that no reader here knows", small: "Too small to read" };
+const UNREAD = {
+  script: "In a script that no reader here knows",
+  small: "Too small to read",
+  unclear: "Too unclear to read",
+};
 const list = byId("texts");
 const cardsOfViews = new Map();
 
