@@ -103,6 +103,6 @@ def test_a_line_of_nothing_but_guesses_is_reported_as_unclear():
     def reported(text, *confidences):
         return unless_guessed(Reading(text, math.prod(confidences), confidences=confidences))[:3:2]
 
-    assert reported("Jer@le jo", 0.03, 0.1) == (None, "unclear")
+    assert reported("Jerale jo", 0.03, 0.1) == (None, "unclear")
     assert reported("Gate l2", 0.99, 0.05) == ("Gate l2", None)
     assert reported("我们明天早上在火车站门口见面", 0.1)[0]  # many words, of which most are right
