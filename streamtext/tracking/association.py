@@ -52,7 +52,9 @@ def associate(tracks: list[Snapshot], observations: list[Observation]) -> list[V
     chances[..., Relation.UNRELATED] = 1
     if len(met := meetings(observations, tracks)):
         chances[tuple(met.T)] = relations([(tracks[column], observations[row]) for row, column in met.tolist()])
-    one_line = chances[..., : Relation.REPLACED]
+    # A line that one observation has replaced cannot go on in another, such as a look-alike piece beside it.
+    surviving = 1 - chances[..., Relation.REPLACED]
+    one_line = chances[..., : Relation.REPLACED] * (surviving.min(0, initial=1) / surviving.clip(1e-9))[..., None]
     margins = np.array([CAUTION * (1 - observation.legibility) for observation in observations])
     gains = one_line.sum(2) - EVEN - margins[:, None]
     # Of two pieces of a line, the one that callers know of goes on.

@@ -100,7 +100,8 @@ class Tracker:
         scrolls = track.moving and (observation.is_clipped or track.whole)
         whole = stitched(known, view) if scrolls and known and view else None
         entered = track.basis.is_clipped and not (scrolls or observation.is_clipped or relation is Relation.LESS)
-        if whole not in (None, known, view) or relation is Relation.MORE or entered:
+        was_clutter = relation is Relation.LESS and track.probability < LIKELY <= observation.probability
+        if whole not in (None, known, view) or relation is Relation.MORE or entered or was_clutter:
             track.basis, track.evidence = observation, observation.evidence
             track.whole = whole if whole and view and len(whole) > len(view) else None
         elif relation is Relation.SAME:
