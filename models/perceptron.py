@@ -1,6 +1,7 @@
 """Fits the perceptrons that streamtext/fitted.py runs."""
 
 import warnings
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -31,6 +32,13 @@ def fit(
         f"{name}.hidden": np.vstack([hidden / scale[:, None], hidden_bias - (mean / scale) @ hidden]),
         f"{name}.output": np.vstack([output, output_bias]).squeeze(),
     }
+
+
+def committee(name: str, members: Sequence[Arrays]) -> Arrays:
+    """The mean of several fits' logits, as one wider perceptron. It depends less on the luck of a seed."""
+    hidden, output = ([member[f"{name}.{layer}"] for member in members] for layer in ("hidden", "output"))
+    rows = [*(layer[:-1] for layer in output), [sum(layer[-1] for layer in output)]]
+    return {f"{name}.hidden": np.hstack(hidden), f"{name}.output": np.concatenate(rows) / len(members)}
 
 
 def store(file: str, arrays: Arrays) -> None:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from benchmarks.scenes.camera import MOVES, RATE, filmed
 from benchmarks.scenes.score import Labels
 from benchmarks.scenes.world import KINDS
-from models.perceptron import fit, store
+from models.perceptron import committee, fit, store
 from streamtext import Pipeline
 from streamtext.settings import ReaderName
 from streamtext.sources import open_source
@@ -108,7 +108,8 @@ def main() -> None:
         for seed, reader in lessons(turn):
             rows += examples(filmed(seed, options.data, options.clips), reader, association.relations if turn else None)
         table = np.array(rows)
-        store(RELATION.file, fit(RELATION.name, table[:, :-1], table[:, -1], units=48, ridge=25))
+        fits = [fit(RELATION.name, table[:, :-1], table[:, -1], units=32, ridge=25, seed=seed) for seed in range(4)]
+        store(RELATION.file, committee(RELATION.name, fits))
 
 
 if __name__ == "__main__":
