@@ -55,9 +55,9 @@ def smeared(picture: Image, x: float, y: float) -> Image:
 class Shot:
     """Its kind of world and of movement go by the seed in turn, so that any run of seeds has some of each."""
 
-    def __init__(self, seed: int, data: Path) -> None:
+    def __init__(self, seed: int, data: Path, kind: str | None = None) -> None:
         pick = self._pick = random.Random(seed)
-        self.kind, self.move = KINDS[seed % len(KINDS)], MOVES[seed % len(MOVES)]
+        self.kind, self.move = kind or KINDS[seed % len(KINDS)], MOVES[seed % len(MOVES)]
         self.size = width, height = pick.choice([(640, 360), (640, 360), (960, 540)])
         self.world = World(pick, data, self.size, SECONDS)
         getattr(self.world, self.kind)()
@@ -120,11 +120,11 @@ class Shot:
         return grid[[0, 0, -1, -1], [0, -1, -1, 0]].round(1).tolist(), float(shows.mean())
 
 
-def filmed(seed: int, data: Path, folder: Path) -> Path:
+def filmed(seed: int, data: Path, folder: Path, kind: str | None = None) -> Path:
     """The clip of that seed, beside its labels. It is made only if `folder` lacks it."""
-    video = folder / f"{seed}.mp4"
+    video = folder / f"{kind or ''}{seed}.mp4"
     if not video.with_suffix(".json").exists():
-        shot = Shot(seed, data)
+        shot = Shot(seed, data, kind)
         with av.open(video, "w") as target:
             stream = target.add_stream("libx264", RATE, {"preset": "superfast", "crf": str(21 + seed % 9)})
             (stream.width, stream.height), stream.thread_count = shot.size, 1

@@ -106,6 +106,12 @@ class World:
         rows = [self._history(label(self.pick), self.pick.randint(1, 3)) for _ in range(self.pick.randint(1, 4))]
         self._panel(rows, 0.36, 0.35, self._lettering(17, 40), widest=0.34)
 
+    def notices(self) -> None:
+        """Unrelated words in one place, long and short, some after a blank. Only the fitting asks for this kind."""
+        style, words = self._lettering(20, 44), [phrase(self.pick, self.pick.randint(1, 2)) for _ in range(6)]
+        rows = [[text[: self.pick.choice([2, 3, 99])].strip() for text in self.pick.sample(words, 4)] for _ in range(3)]
+        self._panel(rows, 0.36, 0.35, style, widest=0.34, pause=self.pick.choice([0, 0.2, 0.5]))
+
     def board(self) -> None:
         """Many lines, which change about every second."""
         style, count = self._lettering(15, 20), self.pick.randint(5, 9)
@@ -164,7 +170,9 @@ class World:
         size = round(self.pick.uniform(smallest, largest) * self.view[1] / 360)
         return Lettering(font(self.pick.choice(FONTS), size), *self.pick.sample([dark, light], 2))
 
-    def _panel(self, rows: list[list[str]], x: float, y: float, style: Lettering, widest: float) -> None:
+    def _panel(
+        self, rows: list[list[str]], x: float, y: float, style: Lettering, widest: float, pause: float = 0
+    ) -> None:
         """Each row is the texts that it shows in turn. The rest are shares of the world. Too wide a panel is shrunk."""
         (height, width), face = self.ground.shape[:2], style.face
         length = max(face.getlength(text) for row in rows for text in row)
@@ -175,14 +183,16 @@ class World:
         self.ground[panel.slices] = style.ground
         for number, row in enumerate(rows):
             at = panel.x0 + margin, panel.y0 + margin / 2 + pitch * number
-            self._inscribe(row, [at] * len(row), Lettering(face, style.ink, style.ground), False)
+            self._inscribe(row, [at] * len(row), Lettering(face, style.ink, style.ground), False, pause)
 
-    def _inscribe(self, texts: list[str], places: list[tuple[float, float]], style: Lettering, overlay: bool) -> None:
+    def _inscribe(
+        self, texts: list[str], places: list[tuple[float, float]], style: Lettering, overlay: bool, pause: float = 0
+    ) -> None:
         step, last = self.seconds / len(texts), None
         times = [-math.inf, *(step * (n + self.pick.uniform(-0.2, 0.2)) for n in range(1, len(texts))), math.inf]
         for text, at, (start, end) in zip(texts, places, pairwise(times), strict=True):
             box = Box(*style.face.getbbox(text, stroke_width=style.outline)).moved(*at)
-            self.inscriptions.append(last := Inscription(text, box, start, end, style, at, overlay, last))
+            self.inscriptions.append(last := Inscription(text, box, start + pause, end, style, at, overlay, last))
 
 
 def runs_into(left: Box, right: Box) -> bool:

@@ -20,7 +20,7 @@ from streamtext.recognition.text_probability import legibility
 
 ON_IT = 0.4  # overlap
 RIDGE = 15
-UNUSUAL = 0.02  # the share of overhangs on each side that are taken for the detector's mistakes
+UNUSUAL = 0.05  # the share of overhangs on each side that are taken for the detector's mistakes
 
 
 class Sample(NamedTuple):

@@ -18,6 +18,7 @@ from streamtext.recognition.text_probability import legibility
 from streamtext.tracking.assignment import best_pairs
 from streamtext.tracking.follower import TrackState
 from streamtext.tracking.observation import Observation
+from streamtext.tracking.stitching import RAGGED
 from streamtext.tracking.track import Snapshot
 
 RELATION = Perceptron("association.npz", "relation")
@@ -75,7 +76,7 @@ def associate(tracks: list[Snapshot], observations: list[Observation]) -> list[V
 def meetings(observations: list[Observation], tracks: list[Snapshot]) -> NDArray[np.intp]:
     """The pairs of indices worth asking about. A held line is where its track is; a lost one may have strayed."""
     boxes = [observation.quad.box for observation in observations]
-    expected = [(track.quad.padded(4, 4) if track.state is TrackState.MISSING else track.quad).box for track in tracks]
+    expected = [(each.extent.padded(4, 4) if each.state is TrackState.MISSING else each.extent).box for each in tracks]
     return np.argwhere(touching(boxes, expected) | touching(boxes, [track.last_seen.box for track in tracks]))
 
 
@@ -91,7 +92,8 @@ def clues(track: Snapshot, observation: Observation) -> list[float]:
         offsets(observation.quad, q) for q in (track.quad, track.last_seen)
     )
     end = int(abs(reach[1]) > abs(reach[0]))  # at which they differ more
-    place = near, far, across, reach[end], reach[1 - end], size
+    _, _, *beyond, _ = offsets(observation.quad, track.extent)
+    place = near, far, across, reach[end], reach[1 - end], size, *sorted(beyond), observation.quad.overlap(track.extent)
     # Held strokes vouch for an observation only if they span it all.
     vouched = track.state is TrackState.HELD and track.borne_out and abs(reach[end]) < 1
     return [
@@ -135,7 +137,8 @@ def reading_clues(track: Snapshot, observation: Observation) -> tuple[float, ...
     old, new = track.evidence, observation.evidence
     before, after = ((evidence.reading.text or "").replace(" ", "") for evidence in (old, new))
     shorter, longer = sorted([before, after], key=len)
-    holds = (shorter[1:-1] in longer) * np.sign(len(after) - len(before))
+    # A letter at a cut end may be misread, but a short text needs them all to be recognised.
+    holds = ((shorter[1:-1] if shorter[RAGGED:] else shorter) in longer) * np.sign(len(after) - len(before))
     ratios = [math.asinh(min(ratio, 30)) for ratio in (old.log_ratio(new), new.log_ratio(old))]
     return (
         *(*ratios, min(ratios) * legibility(old.reading) * observation.legibility * (not holds)),

@@ -28,6 +28,7 @@ class Snapshot:
     state: TrackState
     quad: Quad
     last_seen: Quad
+    extent: Quad
     comparison: Comparison
     shock: float
     basis: Observation
@@ -59,6 +60,8 @@ class Tracklet:
     replaces: int | None = None
     whole: str | None = None
     """The text stitched from several views, if no one view held it all."""
+    span: tuple[float, float] = 0, 1
+    """Where the line starts and ends, in lengths of the part that is followed. The rest is hidden."""
     moving: bool = False
     cut_away: bool = False
     """Whether the whole picture has changed since the line was last held."""
@@ -73,6 +76,11 @@ class Tracklet:
         """A run of poor views must not spoil a good answer, so a reading gives way only to one that is likely text."""
         reading = self.evidence.reading._replace(text=self.whole) if self.whole else self.evidence.report
         return self._told if self._told and (self.probability < LIKELY or reading.unread == "unclear") else reading
+
+    @property
+    def extent(self) -> Quad:
+        """Where the whole line should be."""
+        return self.follower.quad.part(*self.span)
 
     @property
     def probability(self) -> float:
@@ -125,14 +133,16 @@ class Tracklet:
         self.cut_away = follower.state is not TrackState.HELD and (self.cut_away or cut)
         self.moving = self.moving or (follower.state is TrackState.HELD and self._has_travelled)
 
-    def follow_anew(self, observation: Observation, follower: Follower) -> None:
+    def follow_anew(self, observation: Observation, follower: Follower, *, is_part: bool) -> None:
+        start, end = (place / follower.quad.length for place in follower.quad.span(self.extent))
+        self.span = (min(start, 0), max(end, 1)) if is_part else (0, 1)
         self.score += (observation.score - self.score) / min(self.evidence.looks + 1, 4)
         self.moving |= self._has_travelled or not observation.quad.overlap(self.follower.last_seen)
         self.follower, self.latest, self.cut_away = follower, observation, False
 
     def snapshot(self) -> Snapshot:
         follower = self.follower
-        place = follower.state, follower.quad, follower.last_seen, follower.comparison, follower.shock
+        place = follower.state, follower.quad, follower.last_seen, self.extent, follower.comparison, follower.shock
         flags = self.id is not None, self.moving, self.cut_away, self.wants_view, self.is_borne_out
         return Snapshot(self.key, *place, self.basis, self.latest, self.evidence, *flags)
 

@@ -106,7 +106,8 @@ class Tracker:
             track.whole = whole if whole and view and len(whole) > len(view) else None
         elif relation is Relation.SAME:
             track.evidence = track.evidence.joined(observation.evidence)
-        track.follow_anew(observation, self._caught_up(observation, track.follower.velocity))
+        is_part = relation is Relation.LESS and track.basis is not observation
+        track.follow_anew(observation, self._caught_up(observation, track.follower.velocity), is_part=is_part)
 
     def _begin(self, observation: Observation, rivals: list[Tracklet]) -> None:
         start = self._first_showing(observation, rivals)

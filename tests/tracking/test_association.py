@@ -18,7 +18,7 @@ from tests.clips import blank, text_box, with_text
 
 def test_a_line_that_was_replaced_does_not_go_on_in_a_piece_beside_it(monkeypatch):
     place = Box(100, 40, 180, 64).quad
-    clock = SimpleNamespace(key=7, state=TrackState.MISSING, quad=place, last_seen=place, reported=True)
+    clock = SimpleNamespace(key=7, state=TrackState.MISSING, extent=place, last_seen=place, reported=True)
     tick, score = (SimpleNamespace(quad=quad, legibility=1) for quad in (place, Box(260, 40, 280, 64).quad))
     answers = [[0.03, 0, 0, 0.97, 0], [0, 0.7, 0, 0, 0.3]]
     monkeypatch.setattr(association, "relations", lambda pairs: np.array(answers))
