@@ -53,7 +53,10 @@ def smeared(picture: Image, x: float, y: float) -> Image:
 
 
 class Shot:
-    """Its kind of world and of movement go by the seed in turn, so that any run of seeds has some of each."""
+    """Its kind of world and of movement go by the seed in turn, so that any run of seeds has some of each.
+
+    One that is given its `kind` is for fitting, and has something plain pass slowly, as a person in a coat does.
+    """
 
     def __init__(self, seed: int, data: Path, kind: str | None = None) -> None:
         pick = self._pick = random.Random(seed)
@@ -66,6 +69,11 @@ class Shot:
         self._glare, self._glint = pick.choice([0, 0, pick.uniform(90, 200)]), wobble(pick, 0.25, 0.15)
         self._passer = self.world.photo(round(width * pick.uniform(0.1, 0.3)), height) if pick.random() < 0.4 else None
         self._passes_at, self._pace = pick.uniform(1.5, 4.5), pick.choice([-1, 1]) * pick.uniform(0.25, 1.2)
+        if kind:
+            self._passer = np.full(
+                (height, round(width * pick.uniform(0.08, 0.25)), 3), pick.choices(range(256), k=3), np.uint8
+            )
+            self._passes_at, self._pace = pick.uniform(2, 4), pick.choice([-1, 1]) * pick.uniform(0.1, 0.4)
         self._grain = np.random.default_rng(seed).normal(0, pick.uniform(0, 5), (height + 64, width, 3)).astype(np.int8)
         if seed % 5 == 0:
             getattr(other := World(pick, data, self.size, SECONDS), pick.choice([self.kind, "photograph"]))()

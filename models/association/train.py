@@ -26,7 +26,7 @@ from streamtext.tracking.track import Snapshot
 
 FIRST_SEED = 1000  # those below are for development, and those from 10,000 for reports
 ROUND = 56  # clips: each kind of world under each movement
-NOTICES = 21  # more, of a kind that no round has
+HIDDEN = 42  # more, in which something plain passes slowly
 LETTER = 0.55  # line heights by which a view must show more, to show more
 
 Pairs = list[tuple[Snapshot, Observation]]
@@ -101,7 +101,7 @@ def kind_of(seed: int) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--rounds", type=int, default=2, help="of 196 clips each")
+    parser.add_argument("--rounds", type=int, default=2, help="of 217 clips each")
     parser.add_argument("--clips", type=Path, default=Path("build/scenes"))
     options, rows = parser.parse_args(), []
     options.clips.mkdir(parents=True, exist_ok=True)
@@ -109,8 +109,9 @@ def main() -> None:
         answer = association.relations if turn else None
         for seed, reader in lessons(turn):
             rows += examples(filmed(seed, options.data, options.clips), reader, answer)
-        for seed in range(first := FIRST_SEED + NOTICES * turn, first + NOTICES):
-            rows += examples(filmed(seed, options.data, options.clips, "notices"), "builtin", answer)
+        for seed in range(first := FIRST_SEED + HIDDEN * turn, first + HIDDEN):
+            video = filmed(seed, options.data, options.clips, ("notices", "signs", "screen")[seed % 3])
+            rows += examples(video, "builtin", answer)
         table = np.array(rows)
         fits = [fit(RELATION.name, table[:, :-1], table[:, -1], units=32, ridge=25, seed=seed) for seed in range(4)]
         store(RELATION.file, committee(RELATION.name, fits))

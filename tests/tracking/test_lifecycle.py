@@ -33,14 +33,17 @@ def test_a_change_is_caught_through_a_shaking_camera(before, after):
     assert sorted(stays(events)) == sorted([("Platform 7", 0, 50), (before, 0, 25), (after, 25, 50)])
 
 
-def test_a_line_keeps_its_id_and_its_words_while_something_passes_over_it():
+@pytest.mark.parametrize("pace", [6, 9])
+def test_a_line_keeps_its_id_and_its_words_while_something_passes_over_it(pace):
     pictures, passer = [board("Do not enter here") for _ in range(75)], foliage(90, 360, seed=7)
     for index, picture in enumerate(pictures[10:65]):
-        picture[:, 520 - 9 * index :][:, :90] = passer
-    whole, *pieces = stays(events_of(pictures))
-    assert whole == ("Do not enter here", 0, 75)
-    # What shows on the far side of the passer may be a text of its own for a moment.
-    assert all(text in whole[0] and end - start < RATE / 2 for text, start, end in pieces)
+        picture[:, 520 - pace * index :][:, :90] = passer
+    assert stays(events_of(pictures)) == [("Do not enter here", 0, 75)]
+
+
+def test_a_short_word_in_the_place_of_a_long_one_is_no_piece_of_it():
+    pictures = [board("PLEASE")] * 25 + [board("")] * 10 + [board("  NO")] * 25
+    assert stays(events_of(pictures)) == [("PLEASE", 0, 25), ("NO", 35, 60)]
 
 
 def test_look_alike_neighbours_keep_their_own_ids_in_a_quick_pan():
