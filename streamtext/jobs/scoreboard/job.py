@@ -13,7 +13,7 @@ from streamtext.errors import UsageError
 from streamtext.event import Event, Result
 from streamtext.frame import Frame
 from streamtext.jobs.scoreboard.board import Board, Readers, Values
-from streamtext.jobs.scoreboard.finding.finder import BoardFinder, if_repeated
+from streamtext.jobs.scoreboard.finding.finder import BoardFinder
 from streamtext.jobs.scoreboard.finding.proposal import Proposal, propose
 from streamtext.jobs.scoreboard.layout import Layout, other_side
 from streamtext.jobs.scoreboard.publisher import Publisher
@@ -62,7 +62,7 @@ class Scoreboard:
     def propose(self) -> Proposal:
         """What `--auto` would make of the latest frame."""
         frame = self._latest()
-        return if_repeated(propose(frame, region_of(frame, self._settings), self._readers.digits()))
+        return propose(frame, region_of(frame, self._settings), self._readers.digits())
 
     def rearrange(self, layout: Layout, renamed: Mapping[str, str] = {}) -> None:
         """Goes on with another layout, whose boxes refer to the latest frame, and stops looking for one."""

@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 LOOK_BACK = 1.0  # seconds between the two frames of a search, and the shortest pause between searches
 LONGEST_PAUSES = 4.0, 16.0  # seconds: while the board is lost, and while it is being read
-SURE, SURE_OF_TWO = 0.7, 0.35  # the certainty of one search, and the sum of two running
+SURE = 0.7  # that two numbers are the scores
 VITAL = "home", "away", "clock"
 
 
@@ -35,7 +35,7 @@ class BoardFinder:
         self._searched, self._pause = -math.inf, LOOK_BACK
         self._earlier: Frame | None = None
         self._proposal: Proposal | None = None
-        self._contender: Proposal | None = None
+        self._contender: Layout | None = None
         self._was_lost = True
         self._explained: set[str] = set()
 
@@ -79,16 +79,11 @@ class BoardFinder:
         found = proposal.layout.swapped() if self.swapped else proposal.layout
         if is_reading and has_same_scores(layout, found):
             return mended(layout, stale, found, list(proposal.inks.values()))
-        before = last.certainty if last and has_same_scores(last.layout, found) else 0
-        if is_reading:
-            is_believed = min(before, proposal.certainty) > SURE
-        else:
-            is_believed = proposal.certainty > SURE or (before > 0 and before + proposal.certainty > SURE_OF_TWO)
-        if is_believed:
+        is_sure, is_repeated = proposal.certainty > SURE, last is not None and has_same_scores(last, found)
+        if (is_sure and is_repeated) if is_reading else (is_sure or is_repeated):
             return found
-        self._contender = proposal
-        if proposal.certainty > (SURE if is_reading else SURE_OF_TWO / 2):
-            self._pause = LOOK_BACK
+        if is_sure or not is_reading:
+            self._contender, self._pause = found, LOOK_BACK
         return None
 
     def _explain(self, doubt: str) -> None:
@@ -96,13 +91,6 @@ class BoardFinder:
         if self._pause > 2 * LOOK_BACK and doubt not in self._explained:
             self._explained.add(doubt)
             log.warning("no scoreboard is being read: %s; still looking", doubt)
-
-
-def if_repeated(proposal: Proposal) -> Proposal:
-    """With no fields, unless a second search like this one would put them on air."""
-    if 2 * proposal.certainty > SURE_OF_TWO:
-        return proposal
-    return Proposal(Layout({}, proposal.layout.size), doubt=proposal.doubt or UNSURE)
 
 
 def copy_of(frame: Frame) -> Frame:

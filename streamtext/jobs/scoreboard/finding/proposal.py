@@ -14,7 +14,7 @@ from streamtext.jobs.scoreboard.layout import SMALLEST_SIDE, Field, Kind, Layout
 from streamtext.jobs.scoreboard.rules import digits_of
 from streamtext.recognition.cascade import Cascade
 
-POSSIBLE = 0.05  # that two numbers are the scores
+POSSIBLE, LIKELY = 0.05, 0.3  # that two numbers are the scores
 CLEARLY = 1.5  # times as likely as the next pair
 UNSURE = "the likeliest numbers may not be scores"
 KINDS: dict[str, Kind] = {
@@ -75,7 +75,8 @@ def doubt_about(choice: FieldChoice) -> str | None:
         return "no pair of scores is in view"
     if choice.certainty < CLEARLY * choice.rival:
         return "more than one pair of numbers could be the scores"
-    return UNSURE if len(choice.tokens) == 2 else None  # with no other field, they could be on two shirts
+    is_bare = len(choice.tokens) == 2  # with no other field, they could be on two shirts
+    return UNSURE if choice.certainty < LIKELY or is_bare else None
 
 
 def is_in_words(period: Token) -> bool:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 from itertools import product
 
 import cv2
@@ -12,8 +13,9 @@ from streamtext.frame import Frame
 from streamtext.geometry import Box, Image, Quad, grey, straightened
 from streamtext.jobs.scoreboard.finding.tokens import Token, likeliest, tokens_in, with_history
 from streamtext.jobs.scoreboard.viewpoint import STEEPEST, Viewpoint
-from streamtext.recognition.readers import BuiltinReader
+from streamtext.recognition.readers import BuiltinReader, WideReader
 
+UPRIGHT = False, False
 LEVEL = 3  # degrees
 WITNESSES = 10  # lines that are read all four ways
 CLEARLY = 1.25  # times as many letters must be legible another way
@@ -84,14 +86,18 @@ def tilt_of(quad: Quad) -> float:
 
 
 def flips_of(lines: list[Detection], tone: Image) -> tuple[bool, bool]:
-    """Whether it is mirrored and upside down. Letters tell best: a display's digits are digits any way up."""
-    reader, surest = BuiltinReader(), sorted(lines, key=lambda line: -line.score)[:WITNESSES]
+    """Whether it is mirrored and upside down. Letters tell best: a display's digits are digits any way up.
+
+    The wide reader must agree to a flip, since Cyrillic upside down passes for Latin.
+    """
+    surest = sorted(lines, key=lambda line: -line.score)[:WITNESSES]
     strips = [straightened(tone, line.quad.padded(0.2, 0.05)) for line in surest]
 
-    def legible(flips: tuple[bool, bool]) -> float:
+    def legible(reader: BuiltinReader, flips: tuple[bool, bool]) -> float:
         along, down = Viewpoint(0, *flips).axes.diagonal().astype(int)
         spellings = [likeliest(reader.read(strip[::down, ::along].copy())) for strip in strips]
         count = sum(chance * sum(c.isalpha() + c.isalnum() for c in text) for text, chance in spellings)
         return count if any(flips) else CLEARLY * count + 2
 
-    return max(product((False, True), (False, True)), key=legible)
+    flips = max(product((False, True), (False, True)), key=partial(legible, BuiltinReader()))
+    return max((UPRIGHT, flips), key=partial(legible, WideReader())) if any(flips) else flips
