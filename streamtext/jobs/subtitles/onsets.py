@@ -33,7 +33,7 @@ class Onsets:
         self._level = max(math.ceil(math.log2(max(frame.luma.shape) / WORKING_SIDE)), int(frame.luma.size > SMALL))
         self.cell = CELL << self._level
         """In pixels of the frame."""
-        self._edges = self._new = np.zeros_like(frame.level(self._level))
+        self._edges = np.zeros_like(frame.level(self._level))
         self._nearby_edges = deque([self._edges], MEMORY)
         self._switched = cell_means(self._edges)
         self._along = deque([self._switched], MEMORY)
@@ -46,8 +46,8 @@ class Onsets:
         absent = reduce(cv2.min, self._nearby_edges)
         self._nearby_edges.append(cv2.dilate(before, None))  # widened, so that an edge which has only crept is not new
         flicker = cv2.absdiff(self._edges, before)
-        self._new = cv2.subtract(self._edges, cv2.add(cv2.add(flicker, flicker), cv2.max(absent, FAINTEST_EDGE)))
-        switched = cv2.blur(cell_means(self._new), (2, 1))
+        new = cv2.subtract(self._edges, cv2.add(cv2.add(flicker, flicker), cv2.max(absent, FAINTEST_EDGE)))
+        switched = cv2.blur(cell_means(new), (2, 1))
         # In a ticker some strokes always land on others, so a row must stand out from its own quietest moment.
         usual = np.maximum(self._switched, reduce(np.minimum, self._row_peaks))
         self._row_peaks.append(cv2.subtract(switched, self._switched).max(1, keepdims=True))
@@ -72,14 +72,6 @@ class Onsets:
         self._along.append(along)
         rows, self._risen_rows = self._risen_rows, risen.any(1, keepdims=True)
         return risen & ~rows
-
-    def extent(self, box: Box) -> Box | None:
-        """Around the stronger of the strokes that were just switched on in `box`."""
-        unit = 1 << self._level
-        rows, columns = box.scaled(1 / unit).slices
-        part = self._new[rows, columns]
-        x, y, width, height = cv2.boundingRect((part > max(part.max(initial=0) // 2, FAINTEST_EDGE)).view(np.uint8))
-        return Box(x, y, x + width, y + height).moved(columns.start, rows.start).scaled(unit) if width else None
 
 
 def rising_edges(picture: Image) -> Image:

@@ -14,16 +14,12 @@ from streamtext.jobs.subtitles.usual_place import UsualPlace
 from streamtext.recognition.evidence import sharpness
 
 TICK, CALM_TICK = 0.07, 0.19  # least seconds between two searches: one every 0.08 to 0.1 s at common rates, or 0.2
-EAGER_SWEEP, LANE_SWEEP, FIRST_SWEEP, IDLE_SWEEP = (
-    0.4,
-    1.0,
-    8.0,
-    20.0,
-)  # seconds between searches that no onset asked for
+EAGER_SWEEP, LANE_SWEEP = 0.4, 1.0  # seconds between searches that no onset asked for
+BLIND_SWEEP, IDLE_SWEEP = 8.0, 20.0  # the most seconds between searches of everything: before any subtitle, and after
 TICKER_PAUSE = 4.0  # seconds
 IN_LANE, BEFORE_LANES, ELSEWHERE = 10, 25, 60  # strength of an onset that is worth a search
 USUAL_LANES = 3
-FARTHEST_MISSED, GROWTH, HEADROOM = 4, 2, 0.6  # line heights
+GROWTH, HEADROOM = 2, 0.6  # line heights
 BARE = 0.4  # of a line's sharpness
 
 
@@ -38,7 +34,6 @@ class SearchPlan:
         self._vacated: list[tuple[float, Segment]] = []
         self._unconfirmed: list[Placement] = []
         self._tickers: list[tuple[float, Placement]] = []
-        self._switched_on: list[Box] = []
         self._began = self._lanes_swept_at = first.time
         self._swept_at, self._ticked_at = first.time - EAGER_SWEEP / 2, -math.inf
 
@@ -70,7 +65,8 @@ class SearchPlan:
 
     def saw_moving(self, place: Placement, now: float) -> None:
         """Some strokes of a ticker always seem to be switched on, so its row is left alone for a while."""
-        if place.length > self._region.width / 2 and not any(map(place.is_level_with, self._usual)):
+        runs_off = min(place.start - self._region.x0, self._region.x1 - place.end) < place.height / 2
+        if runs_off and place.length > self._region.width / 2 and not any(map(place.is_level_with, self._usual)):
             self._tickers.append((now, place))
 
     def expects(self, place: Placement) -> bool:
@@ -86,13 +82,13 @@ class SearchPlan:
         known = [segment.placement.box for segment in in_view if segment.is_accounted_for]
         known += (place.box.grown(0, place.height / 4) for _, place in self._tickers)
         elsewhere = ELSEWHERE if self._usual else BEFORE_LANES
-        self._switched_on = [
+        switched_on = [
             box
             for box, strength in self._onsets.update(frame, lanes, known)
             if strength >= (IN_LANE if any(map(box.overlap, lanes)) else elsewhere) and box.overlap(self._region)
         ]
         # The longer no subtitle has been seen, the less likely it is that there are any.
-        patience = IDLE_SWEEP if self._usual else min(EAGER_SWEEP + (now - self._began) / 10, FIRST_SWEEP)
+        patience = IDLE_SWEEP if self._usual else min(EAGER_SWEEP + (now - self._began) / 10, BLIND_SWEEP)
         if sweep or now - self._swept_at > (LANE_SWEEP if self._trembles else patience):
             self._swept_at = now
             return [self._region]
@@ -104,24 +100,15 @@ class SearchPlan:
         elif now - self._lanes_swept_at > (EAGER_SWEEP if self._trembles else LANE_SWEEP):
             self._lanes_swept_at = now
             places += (usual for usual in self._usual if not any(usual.is_level_with(s.placement) for s in in_view))
-        around_onsets = [box.grown(0, 1.5 * self._onsets.cell) for box in self._switched_on]
+        around_onsets = [box.grown(0, 1.5 * self._onsets.cell) for box in switched_on]
         return around_onsets + [
             (place.lane_in(self._region) if place.vertical else place.box).grown(0, HEADROOM * place.height)
             for place in places
         ]
 
     def widened(self, candidate: Candidate, frame: Frame) -> Candidate:
-        """A detector may lose a letter or two beyond a thin one, but they were switched on with the rest."""
+        """With any words that the detector missed. Before there are subtitles, they are expected to be centred."""
         place = candidate.placement
-        reach = place.box.grown(FARTHEST_MISSED * place.height, -place.height / 8)
-        if (
-            not place.vertical
-            and any(map(place.box.overlap, self._switched_on))
-            and (box := self._onsets.extent(reach))
-        ):
-            start = box.x0 if reach.x0 + place.height < box.x0 < place.start - place.height / 2 else place.start
-            end = box.x1 if place.end + place.height / 2 < box.x1 < reach.x1 - place.height else place.end
-            place = place._replace(start=start, end=end)
         centred = place._replace(start=self._region.x0, end=self._region.x1)
         return candidate._replace(placement=completed(place, frame, self._usual or [centred]))
 
