@@ -116,7 +116,7 @@ class SearchPlan:
         """A detector may miss a letter or two, and misses dots. But little else comes on where a subtitle would."""
         for usual in self._watched:
             if usual.place.vertical or any(usual.place.covers(segment.placement) for segment in in_view):
-                usual.fill()
+                usual.note_taken()
             else:
                 yield from usual.slight_cues(frame)
 

@@ -217,4 +217,4 @@ def has_letters(text: str | None) -> bool:
 
 def is_dots(text: str | None) -> bool:
     """A reader is seldom sure how many there are."""
-    return bool(re.fullmatch(r"[.…]{3,}|…+", text or ""))
+    return bool(re.fullmatch(r"-? ?([.…]{3,}|…+)", text or ""))

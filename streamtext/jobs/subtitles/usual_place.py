@@ -30,8 +30,8 @@ class UsualPlace:
         self._edges = deque[Image](maxlen=TICKS)
         self._offered: Image | None = None
 
-    def fill(self) -> None:
-        """A line is in it."""
+    def note_taken(self) -> None:
+        """A line stands in it, so the watch begins anew."""
         self._edges.clear()
         self._offered = None
 
@@ -52,11 +52,11 @@ class UsualPlace:
         for run in np.split(inked, np.flatnonzero(np.diff(inked) > place.height) + 1):
             columns = slice(run[0], run[-1] + 1)
             _, top, width, height = cv2.boundingRect(new[:, columns])
-            strokes = Box(0, top, width, top + height).moved(box.x0 + int(run[0]), box.y0).grown(margin, margin)
-            cue = place._replace(start=strokes.x0, end=strokes.x1)
+            strokes = Box(0, top, width, top + height).moved(box.x0 + int(run[0]), box.y0)
+            cue = place._replace(start=strokes.x0 - margin, end=strokes.x1 + margin)
             if (
                 cv2.countNonZero(new[:, columns]) >= fewest
                 and width < LONGEST * place.height
                 and cue.is_aligned_with(place)
             ):
-                yield Candidate(cue, GUESS_SCORE, strokes)
+                yield Candidate(cue, GUESS_SCORE, strokes.grown(1, 1))
