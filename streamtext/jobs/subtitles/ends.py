@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from streamtext.binarisation import quick_mask
 from streamtext.frame import Frame
-from streamtext.geometry import Point, quantile, straightened
+from streamtext.geometry import Box, Point, quantile, straightened
 from streamtext.jobs.subtitles.onsets import BOLDEST, rising_edges
 from streamtext.jobs.subtitles.placement import Placement
 from streamtext.jobs.subtitles.search import WIDEST_SPACE
@@ -52,15 +52,16 @@ def switched_part(place: Placement, frame: Frame, before: Frame, kept: list[Plac
     return between(place, changed[0], changed[-1] + 1, kept)
 
 
-def completed(place: Placement, frame: Frame, anchors: Sequence[Placement]) -> Placement:
+def completed(place: Placement, frame: Frame, region: Box, anchors: Sequence[Placement]) -> Placement:
     """With the strokes as bold as its own that carry on from its ends, if it is then aligned with an anchor.
 
     A detector may find only some words of a line.
     """
     if place.vertical:
         return place
-    edges = rising_edges(frame.luma[place.lane_in(frame.box).slices])
-    start, end = max(round(place.start), 0), round(place.end)
+    rows, columns = place.lane_in(region).slices
+    edges = rising_edges(frame.luma[rows, columns])
+    start, end = max(round(place.start) - columns.start, 0), round(place.end) - columns.start
     counts = (edges > AS_BOLD * quantile(edges[:, start:end].ravel(), BOLDEST)).sum(0)
     gains = counts - DENSE * counts[start:end].sum() / place.length
     before, after = (reach(outwards, WIDEST_SPACE * place.height) for outwards in (gains[:start][::-1], gains[end:]))

@@ -52,7 +52,9 @@ class SearchPlan:
 
     def learn(self, subtitle: Segment) -> None:
         others = (usual for usual in self._watched if not usual.place.is_level_with(subtitle.placement))
-        self._watched = [*others, UsualPlace(subtitle.placement, subtitle.evidence.best_view.strip)][-USUAL_LANES:]
+        self._watched = [*others, UsualPlace(subtitle.placement, subtitle.evidence.best_view.strip, self._region)][
+            -USUAL_LANES:
+        ]
 
     def vacate(self, segment: Segment, now: float) -> None:
         """A successor is not new where its edges fall on the old ones, so its place is searched in any case."""
@@ -110,7 +112,7 @@ class SearchPlan:
         """With any words that the detector missed. Before there are subtitles, they are expected to be centred."""
         place = candidate.placement
         centred = place._replace(start=self._region.x0, end=self._region.x1)
-        return candidate._replace(placement=completed(place, frame, self._usual or [centred]))
+        return candidate._replace(placement=completed(place, frame, self._region, self._usual or [centred]))
 
     def guesses(self, frame: Frame, in_view: Sequence[Segment]) -> Iterator[Candidate]:
         """A detector may miss a letter or two, and misses dots. But little else comes on where a subtitle would."""

@@ -23,10 +23,10 @@ GUESS_SCORE = 0.9
 class UsualPlace:
     """`strip` shows the latest subtitle there."""
 
-    def __init__(self, place: Placement, strip: Image) -> None:
+    def __init__(self, place: Placement, strip: Image, region: Box) -> None:
         self.place = place
         self._bold = BOLD * quantile(rising_edges(grey(strip)).ravel(), BOLDEST)
-        self._box = place.quad.padded(LONGEST / 2, 0).box.snapped()
+        self._box = place.quad.padded(LONGEST / 2, 0).box.clipped(region).snapped()
         self._edges = deque[Image](maxlen=TICKS)
         self._offered: Image | None = None
 
@@ -37,7 +37,7 @@ class UsualPlace:
 
     def slight_cues(self, frame: Frame) -> Iterator[Candidate]:
         """Bold strokes, such as dots, that have stood for a few calls where a cue would. Each is given once."""
-        place, box = self.place, self._box.clipped(frame.box)
+        place, box = self.place, self._box
         fewest, margin = FEWEST_PIXELS * place.height, MARGIN * place.height
         self._edges.append(rising_edges(frame.luma[box.slices]))
         if len(self._edges) < TICKS:
