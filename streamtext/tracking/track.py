@@ -102,6 +102,11 @@ class Tracklet:
         return (unsure or not self.is_borne_out) and self.follower.comparison.change > CHANGED / 20
 
     @property
+    def went_with_scene(self) -> bool:
+        """Lost at a cut, so there is nowhere to look for it. If the scene comes back, a search will meet it."""
+        return self.cut_away and self.follower.state is TrackState.MISSING
+
+    @property
     def is_borne_out(self) -> bool:
         """Whether the view that is being followed read as the track does, and has not been lost since."""
         latest = self.latest.evidence

@@ -42,8 +42,9 @@ class Tracker:
             follower, was = track.follower, track.follower.state
             if was is TrackState.HELD and not activity.changed(follower.quad.box.grown(follower.quad.height, 0)):
                 continue
-            follower.advance(self._step, partial(self._is_free, track))
-            track.note(now, activity.cut)
+            if not track.went_with_scene:
+                follower.advance(self._step, partial(self._is_free, track))
+                track.note(now, activity.cut)
             if not follower.doubted_at:
                 activity.excuse(follower.quad.box.grown(2, 2))
             elif now - follower.doubted_at.time > (self._patience if track.id or track.probability >= LIKELY else 0):
@@ -54,7 +55,7 @@ class Tracker:
     def request_looks(self, activity: Activity) -> None:
         """Have the next search visit the lines that it could tell something about."""
         for track in self.tracklets.values():
-            if track.follower.state is not TrackState.HELD or track.wants_view:
+            if (track.follower.state is not TrackState.HELD or track.wants_view) and not track.went_with_scene:
                 activity.request(track.follower.quad.box)
 
     def take_in(self, verdicts: list[Verdict]) -> None:

@@ -90,3 +90,8 @@ def test_an_overlay_that_is_away_for_half_a_second_is_a_new_one():
     pictures = captions(("Exit 4", 15), ("", 18), ("Exit 4", 15))
     assert stays(events_of(pictures)) == [("Exit 4", 0, 48)]
     assert stays(events_of(pictures, overlays=True)) == [("Exit 4", 0, 15), ("Exit 4", 33, 48)]
+
+
+def test_a_line_keeps_its_id_through_a_flash():
+    pictures = [board("Platform 9")] * 20 + [np.full_like(board(""), 255)] * 2 + [board("Platform 9")] * 40
+    assert stays(events_of(pictures)) == [("Platform 9", 0, 62)]
