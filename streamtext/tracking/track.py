@@ -74,8 +74,9 @@ class Tracklet:
     @property
     def reading(self) -> Reading:
         """A run of poor views must not spoil a good answer, so a reading gives way only to one that is likely text."""
-        reading = self.evidence.reading._replace(text=self.whole) if self.whole else self.evidence.report
-        return self._told if self._told and (self.probability < LIKELY or reading.unread == "unclear") else reading
+        if self._told and self.probability < LIKELY:
+            return self._told
+        return self.evidence.reading._replace(text=self.whole) if self.whole else self.evidence.report
 
     @property
     def extent(self) -> Quad:
