@@ -84,9 +84,11 @@ class WatchedLine:
             return
         if before and self.clear and (not text or (is_within(text, before) and sound(text) != sound(before))):
             return  # something hides part of it
-        self.confidence, self.crop = reading.confidence, crop
-        words = len(keys(text or ""))
-        legible = words and self.confidence >= LEGIBLE**words and (self.clear or not wrong_way(crop))
+        words, confidence = len(keys(text or "")), reading.confidence
+        legible = words and confidence >= LEGIBLE**words and (confidence >= CLEAR or not wrong_way(crop))
+        if before and self.said and not legible:
+            return  # its sign must not lose a line to a poor view
+        self.confidence, self.crop = confidence, crop
         self.text = text = text if legible else None
         self.sure = bool(text and (self.clear or has_certain_numbers(crop, text)))
         if sound(text or "") != sound(before or ""):
