@@ -58,6 +58,7 @@ class Ink:
     """
 
     def __init__(self, strip: Image, hint: Hint = NO_HINT) -> None:
+        self.hint = hint
         self.light = is_light(strip) if hint.light is None else hint.light
         """Whether the strokes are lighter than the ground."""
         self.strip = strip if self.light else 255 - strip

@@ -133,6 +133,8 @@ class Watcher:
                 return
 
     def _is_unlit(self, ink: Ink, reading: str | None, board_contrast: float) -> bool:
+        if self._lit is None and ink.hint.coloured:  # its contrast is not on the scale of the other fields'
+            return False
         lit = self._lit.contrast if self._lit else board_contrast
         if reading == self.debouncer.value:  # an 8 that dims with the whole board is still an 8
             lit = min(lit, board_contrast)
