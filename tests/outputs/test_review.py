@@ -77,6 +77,14 @@ def test_typing_is_kept_however_it_ends_unless_cancelled(show, page):
     assert "00:00:03,000 --> 00:00:04,500" in saved(page, "srt")
 
 
+def test_edits_outlast_a_reload_that_finds_the_storage_empty(show, page):
+    show([cue("a", 0), cue("b", 3)])
+    press(page, "d")
+    page.evaluate("localStorage.clear()")
+    page.reload()
+    assert saved(page) == "b\n"
+
+
 def test_it_fits_a_phone(show, page):
     page.set_viewport_size({"width": 360, "height": 640})
     show([cue("A line that is a good deal wider than any phone", 0)])

@@ -11,7 +11,10 @@ class Draft {
     this.key = `streamtext-review-${film.key}`;
     this.isKept = true;
     this.cues = film.cues;
-    this.#withStorage(() => (this.cues = JSON.parse(localStorage.getItem(this.key)) ?? film.cues));
+    this.#withStorage(() => {
+      const copies = [JSON.parse(localStorage.getItem(this.key)), history.state].filter((copy) => copy?.key === this.key);
+      this.cues = copies.sort((a, b) => b.time - a.time)[0]?.cues ?? film.cues;
+    });
   }
 
   get taken() { return this.cues.filter((cue) => cue.taken); }
@@ -91,9 +94,14 @@ class Draft {
     this.#keep(cues);
   }
 
+  /** In the tab's history too, since Chromium now and then reloads a local file with an empty storage. */
   #keep(cues) {
     this.cues = cues;
-    this.#withStorage(() => localStorage.setItem(this.key, JSON.stringify(cues)));
+    const copy = { key: this.key, time: Date.now(), cues };
+    this.#withStorage(() => {
+      localStorage.setItem(this.key, JSON.stringify(copy));
+      history.replaceState(copy, "");
+    });
   }
 
   /** Storage may be full or forbidden, and then the page says that edits are not kept. */
