@@ -74,7 +74,8 @@ class Search:
         return [line for line, row in zip(lines, under, strict=True) if extends(line.quad, list(compress(held, row)))]
 
     def _read(self, line: Detection) -> Observation | None:
-        evidence = Evidence.of(self.cascade, self.cascade.look(self.frame, line.quad))
+        # A moving camera frames a line differently each time, and a vote among such views does worse than the best.
+        evidence = Evidence.of(self.cascade, self.cascade.look(self.frame, line.quad), kept=1)
         if evidence.reading.text == "" or is_hopeless(evidence.reading, line.score):
             return None
         return Observation.of(self.frame, self.region, line.score, evidence)

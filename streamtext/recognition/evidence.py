@@ -37,22 +37,23 @@ class Evidence:
         views: tuple[tuple[float, View], ...],
         passes: tuple[SecondPass, ...] = (),
         looks: int = 1,
+        kept: int = KEPT,
     ) -> None:
-        self._cascade = cascade
-        self._views = tuple(sorted(dict.fromkeys(views), key=lambda pair: -pair[0])[:KEPT])
+        self._cascade, self._kept = cascade, kept
+        self._views = tuple(sorted(dict.fromkeys(views), key=lambda pair: -pair[0])[:kept])
         self._passes = passes
         self.looks = looks
         self.quality, self.best_view = self._views[0]
 
     @classmethod
-    def of(cls, cascade: Cascade, view: View) -> "Evidence":
+    def of(cls, cascade: Cascade, view: View, kept: int = KEPT) -> "Evidence":
         """A smear or a glint has edges too, so a view's quality also counts how well it reads."""
         quality = sharpness(view.strip) * (1 + 2 * legibility(cascade.first_impression(view)))
-        return cls(cascade, ((quality, view),))
+        return cls(cascade, ((quality, view),), kept=kept)
 
     def joined(self, other: "Evidence") -> "Evidence":
         views, passes = self._views + other._views, self._passes + other._passes
-        return Evidence(self._cascade, views, passes[-KEPT:], self.looks + other.looks)
+        return Evidence(self._cascade, views, passes[-self._kept :], self.looks + other.looks, self._kept)
 
     @cached_property
     def hypotheses(self) -> list[Hypothesis]:
@@ -115,6 +116,6 @@ class Evidence:
         passed = [quality for quality, _ in self._passes]
         if self.quality > CLEARLY_BETTER * max(passed, default=0):
             return self._views[0]
-        if self.reading.text and len(passed) < min(self.looks // 2, KEPT - 1):
+        if self.reading.text and len(passed) < min(self.looks // 2, self._kept - 1):
             return next((pair for pair in self._views if pair[0] not in passed), None)
         return None
