@@ -8,8 +8,8 @@ from dataclasses import replace
 from streamtext.jobs.subtitles.cues import Cue, cues_of, with_rolls_joined
 from streamtext.jobs.subtitles.row import Row
 from streamtext.jobs.subtitles.selection import LONGEST, Selection, is_still_text, is_ticking
-from streamtext.jobs.subtitles.series import has_same_words
 from streamtext.jobs.subtitles.spelling import Vocabulary
+from streamtext.jobs.subtitles.wording import has_same_words
 from streamtext.recognition.text_probability import LIKELY
 
 MOST_LEFT_OUT_LIVE = 1000

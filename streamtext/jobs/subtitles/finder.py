@@ -12,7 +12,8 @@ from streamtext.jobs.subtitles.plan import SearchPlan
 from streamtext.jobs.subtitles.rereading import UNSURE
 from streamtext.jobs.subtitles.row import Row
 from streamtext.jobs.subtitles.search import Candidate, candidates_in
-from streamtext.jobs.subtitles.segment import SHORTEST_GAP, Segment, has_letters
+from streamtext.jobs.subtitles.segment import SHORTEST_GAP, Segment
+from streamtext.jobs.subtitles.wording import has_letters
 from streamtext.recognition.cascade import Cascade
 
 HISTORY, MOST_PIXELS = 1.2, 100_000_000  # seconds of frames by which to date a line; about twelve 4K frames

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from streamtext.jobs.subtitles.segment import Segment
-from streamtext.jobs.subtitles.series import has_same_words
+from streamtext.jobs.subtitles.wording import has_same_words
 
 LASTING, LONGEST_PAUSE = 8.0, 5.0  # seconds
 RETURNS = 3

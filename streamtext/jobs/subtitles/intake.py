@@ -12,7 +12,8 @@ from streamtext.jobs.subtitles.placement import Placement
 from streamtext.jobs.subtitles.presence import Presence
 from streamtext.jobs.subtitles.rereading import UNSURE, view_of
 from streamtext.jobs.subtitles.search import Candidate
-from streamtext.jobs.subtitles.segment import CLEAR, Segment, is_dots
+from streamtext.jobs.subtitles.segment import CLEAR, Segment
+from streamtext.jobs.subtitles.wording import is_dots
 from streamtext.recognition.cascade import Cascade
 from streamtext.recognition.evidence import Evidence
 from streamtext.recognition.text_probability import is_hopeless

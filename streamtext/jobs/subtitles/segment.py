@@ -1,7 +1,6 @@
 """One stay of one line on the screen, for as long as it reads the same."""
 
 import math
-import re
 
 from streamtext.detection.cuts import scene_changes
 from streamtext.frame import Frame
@@ -9,6 +8,7 @@ from streamtext.geometry import Image
 from streamtext.jobs.subtitles.placement import Placement
 from streamtext.jobs.subtitles.presence import JOLT, Fit, Presence, fade_length, is_fading, is_obscured
 from streamtext.jobs.subtitles.rereading import SURE, with_last_look, with_other_framings, with_second_passes
+from streamtext.jobs.subtitles.wording import has_letters
 from streamtext.recognition.cascade import Cascade
 from streamtext.recognition.evidence import Evidence, sharpness
 from streamtext.recognition.text_probability import is_hopeless
@@ -133,8 +133,8 @@ class Segment:
         self._looked_at, self._looks_owed = frame.time, self._looks_owed - 1
 
     def look_again(self, frame: Frame) -> None:
-        """Something beside it may yet prove to be part of it."""
-        if self.holds and (age := frame.time - self.start) < 2 * SLOWEST_WORD:
+        """Something beside it may yet prove to be part of it, while the frames from before it are at hand to tell."""
+        if self.holds and (age := frame.time - self.start) < LATEST:
             self._looked_at, self._looks_owed = frame.time - SECOND_LOOK + max(age / 2, SECOND_LOOK / 2), 1
 
     def renew(self, frame: Frame, presence: Presence, evidence: Evidence, *, is_whole: bool) -> None:
@@ -209,12 +209,3 @@ def picture_of(frame: Frame, placement: Placement) -> Image:
     quad = placement.quad.padded(*PICTURE_MARGINS)
     colour, inside = frame.bgr_around(quad)
     return colour[inside.box.slices].copy()
-
-
-def has_letters(text: str | None) -> bool:
-    return any(map(str.isalpha, text or ""))
-
-
-def is_dots(text: str | None) -> bool:
-    """A reader is seldom sure how many there are."""
-    return bool(re.fullmatch(r"-? ?([.…]{3,}|…+)", text or ""))

@@ -13,8 +13,8 @@ from dataclasses import dataclass, field
 from streamtext.geometry import Box
 from streamtext.jobs.subtitles.rereading import UNSURE
 from streamtext.jobs.subtitles.row import TOGETHER, Row
-from streamtext.jobs.subtitles.segment import has_letters, is_dots
 from streamtext.jobs.subtitles.series import ESTABLISHED, Series
+from streamtext.jobs.subtitles.wording import has_letters, is_dots
 from streamtext.recognition.text_probability import LIKELY
 
 SHORTEST, TICK, LONGEST_ALONE, LONGEST = 0.15, 1.1, 12.0, 60.0  # seconds

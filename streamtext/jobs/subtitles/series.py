@@ -7,6 +7,7 @@ import numpy as np
 
 from streamtext.jobs.subtitles.placement import Placement
 from streamtext.jobs.subtitles.row import Row
+from streamtext.jobs.subtitles.wording import has_same_words
 
 ESTABLISHED = 3  # different texts
 SIZES_IN_SERIES = 1.8  # ratio of heights; in Hebrew or Arabic, one line may have no tall letter and the next many
@@ -60,13 +61,3 @@ class Series:
     def strength(self) -> int:
         """One text that came and went with the scene is a sign. Several, all alike, are captions timed to the cuts."""
         return self.texts if self.switched or self.texts >= ESTABLISHED else 0
-
-
-def has_same_words(text: str | None, other: str | None) -> bool:
-    """A watermark that is read in several ways is still one text."""
-    return bool(text and other) and 2 * len(letter_pairs(text) & letter_pairs(other)) >= len(letter_pairs(text))
-
-
-def letter_pairs(text: str | None) -> set[str]:
-    letters = " " + "".join(filter(str.isalpha, (text or "").casefold())) + " "
-    return {letters[index : index + 2] for index in range(len(letters) - 1)}

@@ -1,0 +1,22 @@
+"""What can be told from the text of a line alone."""
+
+import re
+
+
+def has_letters(text: str | None) -> bool:
+    return any(map(str.isalpha, text or ""))
+
+
+def is_dots(text: str | None) -> bool:
+    """A reader is seldom sure how many there are."""
+    return bool(re.fullmatch(r"-? ?([.…]{3,}|…+)", text or ""))
+
+
+def has_same_words(text: str | None, other: str | None) -> bool:
+    """A watermark that is read in several ways is still one text."""
+    return bool(text and other) and 2 * len(letter_pairs(text) & letter_pairs(other)) >= len(letter_pairs(text))
+
+
+def letter_pairs(text: str | None) -> set[str]:
+    letters = " " + "".join(filter(str.isalpha, (text or "").casefold())) + " "
+    return {letters[index : index + 2] for index in range(len(letters) - 1)}
