@@ -74,11 +74,15 @@ def slivers(frame: Frame, region: Box, line: WatchedLine) -> Iterator[Quad]:
                 yield row.grown(0, height / 2).moved(0, way * height / 4).quad
 
 
-def is_erased(line: WatchedLine, frame: Frame) -> bool:
-    """Whether only its ground is left. Glare, or a thing that passes, leaves more at the moment that a line is lost."""
+def is_erased(line: WatchedLine, frame: Frame, neighbour: Quad | None = None) -> bool:
+    """Whether only its ground is left, or that of a `neighbour` in view, since its own crop may be of a poor view.
+
+    Glare, or a thing that passes, leaves more at the moment that a line is lost.
+    """
     if line.crop is None or line.quad.box.clipped(frame.box) != line.quad.box:
         return False
-    return bool(np.sqrt(np.mean(inkiness(frame, line.quad, line.crop) ** 2)) < PLAIN)
+    crops = [line.crop, *([straightened(*frame.bgr_around(neighbour.padded(*MARGINS)))] if neighbour else [])]
+    return any(np.sqrt(np.mean(inkiness(frame, line.quad, crop) ** 2)) < PLAIN for crop in crops)
 
 
 def inkiness(frame: Frame, quad: Quad, crop: Image) -> NDArray[np.float64]:

@@ -139,10 +139,11 @@ class Scene:
                 line.said = ""  # it stands where another of its lines did, so this may be another sign
             others = [other for other in sign.read if other.gone is not None and other not in displaced]
             if not any(other.quad.overlap(new.quad) > SAME_PLACE for other in others for new in self._tracked.values()):
-                shift = np.subtract(quad.box.centre, line.quad.box.centre).tolist()
+                moves = np.subtract(quad, line.quad).tolist()  # of each corner; a hidden end has only seemed to move
+                shift = min(moves, key=lambda move: math.hypot(*move))
                 for other in others:
                     other.quad = other.quad.moved(*shift)
-                    other.gone, other.erased, other.hidden = frame.time, is_erased(other, frame), True
+                    other.gone, other.erased, other.hidden = frame.time, is_erased(other, frame, quad), True
                     self._missing.append(other)
 
 
