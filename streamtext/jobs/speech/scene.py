@@ -86,10 +86,13 @@ class Scene:
         for sign in self.signs:
             anchor = sign.in_view[0]
             x, y = anchor.quad.box.centre
-            was_x, was_y = places.get(anchor, (x, y))
+            was_x, was_y = places[anchor]
+            leapt = [one for one in sign.in_view if abs(one.quad.box.centre[1] - places[one][1]) > one.quad.height]
             for line in sign.lines:
                 if line.gone is None:
                     continue
+                if line.gone == now:  # a line may have moved up into the place of one that was taken off
+                    line.erased |= any(other.quad.overlap(line.quad) > WITHIN for other in leapt)
                 line.place(line.quad.moved(x - was_x, y - was_y), region, now)
                 if now - line.gone < PATIENCE or not line.text or line.cut or (line.clear and not line.erased):
                     kept.append(line)

@@ -62,7 +62,9 @@ def test_each_sign_is_said_once_and_whole_however_its_lines_are_reported(seed):
         time += pick.choice([0.1, 42])
 
 
-@pytest.mark.parametrize("seed", [*range(len(WAYS)), 8062, 9061, 14174], ids=[*WAYS, "freed", "retyped", "shortened"])
+@pytest.mark.parametrize(
+    "seed", [*range(len(WAYS)), 8062, 9061, 14174, 15025], ids=[*WAYS, "freed", "retyped", "shortened", "moved up"]
+)
 def test_a_filmed_sign_is_said_and_no_part_of_it(seed):
     pipeline, narrator, said = Pipeline(reader="builtin"), Narrator(guidance=False), []
     for index, (picture, rows) in enumerate(Film(seed)):
