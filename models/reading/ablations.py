@@ -34,7 +34,7 @@ ON_STRIPS: dict[str, Without] = {
     "one script to a word": lambda: patch.object(fusion, "is_mixed", lambda text: False),
     "the texts before": lambda: patch.object(Cascade, "remember", lambda *_: None),
     "no vote on a lacked character": lambda: patch.object(votes, "can_say", lambda *_: True),
-    "the second pass": lambda: patch.object(cascade, "SURE", 0),
+    "the second pass": lambda: patch.multiple(cascade, SURE=0, DOUBTFUL=0),
     "proofreading only doubtful words": lambda: patch.object(cascade, "proofread", lambda r, strip, *_: r.read(strip)),
     "the stretched strip": lambda: patch.object(cascade, "Stretched", lambda reader: reader),
     "the reader of displays": lambda: patch.object(cascade, "shows_display", lambda lattice: False),

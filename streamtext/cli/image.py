@@ -15,8 +15,6 @@ from streamtext.settings import Settings
 if TYPE_CHECKING:
     from streamtext.event import Word
 
-DOUBTFUL = 0.75  # confidence
-
 log = logging.getLogger(__name__)
 
 
@@ -49,5 +47,7 @@ def image(files: tuple[str, ...], as_json: bool, line: bool, explain: Path | Non
 
 def shown(word: "Word") -> str:
     """A person is told of doubt, with a mark that a screen reader says too. A program gets only the text."""
+    from streamtext.recognition.cascade import DOUBTFUL
+
     text = printable(word.text or "")
     return f"{click.style(text, underline=True)}(?)" if word.confidence < DOUBTFUL and sys.stdout.isatty() else text
