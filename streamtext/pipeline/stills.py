@@ -1,5 +1,6 @@
 """Reads single pictures."""
 
+import math
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
@@ -107,7 +108,8 @@ class PictureReader:
         lines = sorted(self.detector.detect(frame), key=lambda line: -line.score * aspect(line.quad))
         for found in lines:
             glance = given = glance_at(frame, found, found.quad, cascade)
-            if cascade.quick and (found is lines[0] or found.score > least_score) and given.legibility < enough:
+            is_text = found.score > (SURE if found is lines[0] else least_score)
+            if cascade.quick and is_text and given.legibility < enough:
                 glance = best_way(given, cascade)
             if glance is not given:
                 least_score = LIKELY
@@ -134,10 +136,18 @@ def glance_at(frame: Frame, detection: Detection, quad: Quad, cascade: Cascade) 
 def best_way(given: Glance, cascade: Cascade) -> Glance:
     """Upside down or mirrored, if it reads better that way, beyond doubt, and as words: a code may be anything."""
     frame, detection, *_ = given
-    others = (glance_at(frame, detection, quad, cascade) for quad in other_ways(detection.quad))
+    views = (cascade.look(frame, quad) for quad in other_ways(detection.quad))
+    plain = (view for view in views if is_plain(view))  # weighing the spellings of junk costs more than reading it
+    others = (Glance(frame, detection, view, cascade.first_impression(view)) for view in plain)
     least = max(given.letters * given.in_words + 1, CLEAR_LETTERS)
     better = (other for other in others if other.legibility > SURE and other.letters > least)
     return next((other for other in better if other.in_words), given)
+
+
+def is_plain(view: View) -> bool:
+    """Whether the reader's own answer is likelier than not in each of its words, on average."""
+    lattice = view.hypotheses[0].lattice
+    return lattice.log_likelihood(text := lattice.best()) > math.log(EVEN) * len(text.split())
 
 
 def lines_of(glances: Iterable[Glance], cascade: Cascade) -> Iterator[Line]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from streamtext.event import Unread
 from streamtext.recognition.fusion import Choice
 from streamtext.recognition.lattice import OTHER_SCRIPT
-from streamtext.recognition.lexicon import words_in
+from streamtext.recognition.lexicon import UNSPACED, words_in
 from streamtext.recognition.scripts import places_on_the_page, reordered
 
 GUESS = 0.15  # confidence in a word
@@ -27,9 +27,11 @@ class Reading(NamedTuple):
 
 
 def unless_guessed(reading: Reading) -> Reading:
-    """As it is reported: unread, if hardly a word of it can be right. A run without spaces counts for its words."""
+    """As it is reported: unread, if hardly a word of it can be right. A run of Chinese is many words."""
     words = zip((reading.text or "").split(), reading.confidences, strict=False)
-    chances = (confidence ** (1 / max(len(words_in(word)), 1)) for word, confidence in words)
+    chances = (
+        confidence ** (1 / max(len(words_in(run)), 1) if UNSPACED.search(run) else 1) for run, confidence in words
+    )
     is_guess = bool(reading.text) and all(chance < GUESS for chance in chances)
     return reading._replace(text=None, unread="unclear") if is_guess else reading
 

@@ -12,7 +12,7 @@ from streamtext.recognition.reading import Reading, text_of
 from streamtext.recognition.scripts import HAN, LATIN, script_of
 
 IS_TEXT = Perceptron("reading.npz", "text")
-HOPELESS, LIKELY = 0.05, 0.6  # to give a line a second look or a second reader; to report it
+HOPELESS, LIKELY = 0.15, 0.6  # to give a line a second look or a second reader; to report it
 
 
 def reading_clues(choices: Sequence[Choice], hypotheses: Sequence[Hypothesis], height: float) -> tuple[float, ...]:
