@@ -5,6 +5,7 @@ and the board moves with those that are still alike. Their pictures are kept, so
 """
 
 import math
+from collections.abc import Iterable
 from statistics import median
 from typing import NamedTuple
 
@@ -57,9 +58,10 @@ class Anchor(Patch):
         self._middle = np.array([*self.template.size, 2]) / 2
         self._pattern = pattern_of(self.template.pixels)
 
-    def find(self, frame: Frame, pose: Pose, *, far: bool = False) -> Move:
-        template = self.template
-        found = expected = self.expected(pose)
+    def find(self, frame: Frame, pose: Pose, shift: Iterable[float] = (0, 0), *, far: bool = False) -> Move:
+        """The search starts `shift` away from where `pose` puts it."""
+        template, expected = self.template, self.expected(pose)
+        found = shifted(expected, *shift)
         if far:
             found, _ = template.search_close(frame, template.search_far(frame, found))
         found = template.refine(frame, found)
@@ -105,7 +107,11 @@ class Stabiliser:
         """Says whether the fields are near `pose`. From `far`, one alone could be a like digit elsewhere."""
         trusted = [anchor for anchor in self._anchors if anchor not in self._unlike]
         asked = self._anchors if far or len(trusted) < ENOUGH else trusted
-        moves = {anchor: anchor.find(frame, pose, far=far) for anchor in asked}
+        moves, shift = {}, np.zeros(2)
+        for anchor in asked:
+            move = moves[anchor] = anchor.find(frame, pose, shift, far=far)
+            if move.likeness >= ALIKE and not far:  # the next has moved alike, and is then aligned in one step
+                shift = move.new - move.old
         self._unlike = [anchor for anchor in self._anchors if anchor not in moves or moves[anchor].likeness < ALIKE]
         if not (alike := [move for move in moves.values() if move.likeness >= ALIKE]):
             return False
