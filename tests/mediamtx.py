@@ -50,6 +50,7 @@ class MediaMTX:
             "rtmpAddress": f"127.0.0.1:{self.ports['rtmp']}",
             "hlsAddress": f"127.0.0.1:{self.ports.get('http') or self.ports['https']}",
             "hlsVariant": "mpegts",
+            "readTimeout": "60s",  # or a server that was frozen drops its camera as it wakes
             "webrtc": False,
             "srt": False,
             "authInternalUsers": [
