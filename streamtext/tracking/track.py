@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from streamtext.event import Event, Track
-from streamtext.geometry import Box, Quad
+from streamtext.geometry import SAME_PLACE, Box, Quad
 from streamtext.recognition.cascade import SURE
 from streamtext.recognition.evidence import Evidence
+from streamtext.recognition.lattice import EVEN
 from streamtext.recognition.reading import Reading
-from streamtext.recognition.text_probability import LIKELY, text_probability
+from streamtext.recognition.text_probability import LIKELY, legibility, text_probability
 from streamtext.tracking.change import CHANGED, Comparison
 from streamtext.tracking.follower import Follower, Moment, TrackState
 from streamtext.tracking.observation import Observation
@@ -128,6 +129,21 @@ class Tracklet:
     def is_worth_second_pass(self) -> bool:
         """The other readers are too dear for a line that came and went."""
         return self.evidence.wants_second_pass and (self.id is not None or self.evidence.looks > 1 or self.is_confirmed)
+
+    def gives_way_to(self, part: Observation) -> bool:
+        """Only a good reading that has been reported is worth more than a better one of a part of its line."""
+        own = legibility(self.evidence.reading)
+        is_kept = self.id is not None and own >= EVEN
+        return not is_kept and part.probability >= LIKELY and (part.legibility > own or self.probability < LIKELY)
+
+    def part_has_changed(self, part: Observation) -> bool:
+        """Whether the part that is followed reads otherwise at the same length, as when a clock ticks."""
+        last = self.latest
+        is_as_long = abs(part.quad.length - last.quad.length) < MOVED * part.quad.height
+        differs = part.evidence.reading.text != last.evidence.reading.text and not part.is_clipped
+        is_in_place = self.follower.state is not TrackState.HELD and part.quad.overlap(self.follower.quad) > SAME_PLACE
+        is_sure = min(part.legibility, last.legibility) > SURE
+        return self.span != (0, 1) and is_as_long and differs and is_in_place and is_sure
 
     def change_at(self, time: float) -> float:
         return next((change for tested, change in reversed(self.changes) if tested <= time), 0)

@@ -62,7 +62,10 @@ class Tracker:
         """They are about a frame that, on a live source, is a few frames old by now."""
         for observation, relation, continues, displaces in verdicts:
             others = [self.tracklets[key] for key in displaces if key in self.tracklets]
-            if continues is not None and (track := self.tracklets.get(continues)):
+            track = None if continues is None else self.tracklets.get(continues)
+            if track and relation is Relation.LESS and track.part_has_changed(observation):
+                self._begin(observation, [track, *others])
+            elif track:
                 self._continue(track, observation, relation)
                 for piece in others:
                     self._end(piece, piece.follower.missing_at or observation.moment)
@@ -101,8 +104,8 @@ class Tracker:
         scrolls = track.moving and (observation.is_clipped or track.whole)
         whole = stitched(known, view) if scrolls and known and view else None
         entered = track.basis.is_clipped and not (scrolls or observation.is_clipped or relation is Relation.LESS)
-        was_clutter = relation is Relation.LESS and track.probability < LIKELY <= observation.probability
-        if whole not in (None, known, view) or relation is Relation.MORE or entered or was_clutter:
+        outdone = relation is Relation.LESS and track.gives_way_to(observation)
+        if whole not in (None, known, view) or relation is Relation.MORE or entered or outdone:
             track.basis, track.evidence = observation, observation.evidence
             track.whole = whole if whole and view and len(whole) > len(view) else None
         elif relation is Relation.SAME:

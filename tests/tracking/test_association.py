@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 
 from streamtext import Frame, Settings
+from streamtext.detection.activity import Activity
 from streamtext.geometry import Box
 from streamtext.pipeline.readers import create_cascade
 from streamtext.recognition.evidence import Evidence
@@ -39,3 +40,26 @@ def test_a_text_is_not_swallowed_by_the_clutter_that_it_was_first_taken_for():
     assert tracker.report() == ()
     tracker.take_in([Verdict(seen(line, 1), Relation.LESS, *tracker.tracklets, [])])
     assert [event.text for event in tracker.report()] == ["GATE 12"]
+
+
+def test_a_clock_that_was_once_joined_to_a_name_is_still_seen_to_tick():
+    cascade, tracker, events = create_cascade(Settings(reader="builtin")), Tracker("test", patience=1), []
+    shown = [("04:42  RMA", "04:42  RMA"), ("04:42  RMA", "04:42"), ("04:43  RMA", "04:43")]
+    for time, (text, found) in enumerate(shown):
+        frame = Frame.from_array(with_text(blank(), text), time / 4)
+        (activity := Activity(frame, frame.box)).update(frame)
+        tracker.remember(frame)
+        tracker.advance(activity)
+        evidence = Evidence.of(cascade, cascade.look_at_strip(*strip_of(frame, Box(*text_box(found)))))
+        key = next(iter(tracker.tracklets), None)
+        tracker.take_in([Verdict(Observation.of(frame, frame.box, 1, evidence), Relation.LESS, key, [])])
+        events += tracker.report()
+    assert [(event.type, event.text) for event in events] == [
+        ("appeared", "04:42 RMA"),
+        ("ended", "04:42 RMA"),
+        ("appeared", "04:43"),
+    ]
+
+
+def strip_of(frame, box):
+    return frame.bgr[box.grown(6, 4).slices], box.quad
