@@ -5,6 +5,7 @@ assignment for the whole frame decides, so that a line cannot go to a look-alike
 """
 
 import math
+import re
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -137,8 +138,9 @@ def reading_clues(track: Snapshot, observation: Observation) -> tuple[float, ...
     old, new = track.evidence, observation.evidence
     before, after = ((evidence.reading.text or "").replace(" ", "") for evidence in (old, new))
     shorter, longer = sorted([before, after], key=len)
-    # A letter at a cut end may be misread, but a short text needs them all to be recognised.
-    holds = ((shorter[1:-1] if shorter[RAGGED:] else shorter) in longer) * np.sign(len(after) - len(before))
+    # A letter at a cut end may be misread. A short text needs them all to be known, and a last digit is what ticks.
+    core = re.sub(r"^.|\D$", "", shorter) if shorter[RAGGED:] else shorter
+    holds = (core in longer) * np.sign(len(after) - len(before))
     ratios = [math.asinh(min(ratio, 30)) for ratio in (old.log_ratio(new), new.log_ratio(old))]
     return (
         *(*ratios, min(ratios) * legibility(old.reading) * observation.legibility * (not holds)),

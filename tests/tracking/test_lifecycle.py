@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from streamtext import Pipeline
-from tests.clips import blank, captions, with_text
+from tests.clips import blank, captions, text_box, with_text
 from tests.scenes import RATE, events_of, foliage, moved, noisy, stays
 
 
@@ -95,3 +95,16 @@ def test_an_overlay_that_is_away_for_half_a_second_is_a_new_one():
 def test_a_line_keeps_its_id_through_a_flash():
     pictures = [board("Platform 9")] * 20 + [np.full_like(board(""), 255)] * 2 + [board("Platform 9")] * 40
     assert stays(events_of(pictures)) == [("Platform 9", 0, 62)]
+
+
+@pytest.mark.parametrize("gap", [11, 13, 15, 18])
+def test_every_tick_is_seen_of_a_clock_that_is_found_now_with_its_neighbour_and_now_alone(gap):
+    pipeline, ground = Pipeline(reader="builtin"), foliage(760, 360)
+    for index in range(4 * RATE):
+        clock, picture = f"04:{22 + index // RATE}", ground[:, index // 2 :][:, :640].copy()
+        picture[30:68, 40:210] = 20
+        picture = with_text(
+            with_text(picture, clock, (50, 36), 19), "Lions", (text_box("04:00", (50, 36), 19)[2] + gap, 36), 19
+        )
+        tracks = pipeline.process(picture, index / RATE).tracks
+        assert index % RATE < RATE - 1 or any(clock in (track.text or "") for track in tracks)
