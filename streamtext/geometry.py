@@ -108,6 +108,11 @@ class Quad(NamedTuple):
         return math.dist(self.top_left, self.bottom_left)
 
     @property
+    def aspect(self) -> float:
+        """Its length in heights."""
+        return self.length / self.height
+
+    @property
     def rise(self) -> float:
         """By how many pixels one end is higher than the other."""
         return abs(self.top_right[1] - self.top_left[1])

@@ -105,7 +105,7 @@ class PictureReader:
     def _glances(self, frame: Frame, cascade: Cascade) -> Iterator[Glance]:
         """The longest lines first. They tell which script to expect, and how readily to try other ways up."""
         least_score, enough = SURELY_TEXT, SURE
-        lines = sorted(self.detector.detect(frame), key=lambda line: -line.score * aspect(line.quad))
+        lines = sorted(self.detector.detect(frame), key=lambda line: -line.score * line.quad.aspect)
         for found in lines:
             glance = given = glance_at(frame, found, found.quad, cascade)
             is_text = found.score > (SURE if found is lines[0] else least_score)
@@ -122,10 +122,6 @@ class PictureReader:
 
 def characters_read(glance: Glance) -> float:
     return glance.reading.confidence * len(glance.reading.text or "")
-
-
-def aspect(quad: Quad) -> float:
-    return quad.length / quad.height
 
 
 def glance_at(frame: Frame, detection: Detection, quad: Quad, cascade: Cascade) -> Glance:

@@ -126,7 +126,7 @@ def end_clues(track: Snapshot, observation: Observation, end: int, growth: float
     """Whether a line that is longer or shorter than it was may have been hidden, then or now."""
     (was_clipped, *then), (is_clipped, *now) = track.latest.ends[end], observation.ends[end]
     most = (max(side.near for side in seen.ends) for seen in (track.basis, observation))
-    lengths = (math.log(aspect(seen.quad) / aspect(track.basis.quad)) for seen in (track.latest, observation))
+    lengths = (math.log(seen.quad.aspect / track.basis.quad.aspect) for seen in (track.latest, observation))
     clipped, _, *beyond = observation.ends[end] if growth < 0 else track.latest.ends[end]
     spreads = np.log(np.add([*then, *now, *most], 0.03))
     hidden = math.log(max(beyond) + clipped + 0.03) * min(abs(growth), 1)
@@ -158,7 +158,3 @@ def offsets(quad: Quad, other: Quad) -> tuple[float, ...]:
     across, apart = abs(top + bottom - quad.height) / 2, max(start - quad.length, -end, 0)
     lengths = math.hypot(across, apart), across, start, quad.length - end
     return *(math.asinh(2 * length / height) for length in lengths), abs(math.log(quad.height / other.height))
-
-
-def aspect(quad: Quad) -> float:
-    return quad.length / quad.height

@@ -13,12 +13,11 @@ from streamtext.geometry import SAME_PLACE, Box, Image, Quad, grey, overlaps, st
 from streamtext.jobs.speech.legibility import goes_on, looks_like_writing
 from streamtext.jobs.speech.optics import glare_in, hidden_by
 from streamtext.jobs.speech.watched import LETTER, ROOM, WatchedLine
-from streamtext.pipeline.search import detect_in
+from streamtext.pipeline.search import SLACK, detect_in
 from streamtext.recognition.view import MARGINS
 
 POSSIBLE = 0.5  # the locator's score
 PLAIN = 0.1  # of a line's contrast
-SLACK = 0.7  # line heights by which two detections of a line may differ
 NEARBY = 3  # line heights; what lies further from every known line is no part of their signs
 
 
