@@ -5,21 +5,24 @@ import unicodedata
 from difflib import SequenceMatcher
 from functools import lru_cache
 
+from streamtext.folding import fold, merge_look_alikes, without_punctuation
 from streamtext.geometry import Box
 
 PROBABLY, UNREADABLE, PART = "probably", "(unreadable)", "Part of a text, cut off"
-LOOK_ALIKES = str.maketrans("l10", "iio")  # in many fonts no reader can tell these apart
-SILENT = re.compile(r"(?<=\d)[.,:/](?=\d)|^-(?=\d)|([\W_])")  # the group: any mark that does not change a number
+BETWEEN_NUMBERS = re.compile(r"(?<=\d)\s+(?=\d)")
 MARKS = {" ": "space", ".": "dot", "-": "dash", "/": "slash", "@": "at", "#": "hash", "(": "open", ")": "close"}
-NUMBERS = re.compile(r"[!-~£€]*\d[!-~]*(?: [!-~]*\d[!-~]*)*")  # words with figures, one after another
+NUMBERS = re.compile(r"[!-~£¥€₹]*\d[!-~]*(?: [!-~]*\d[!-~]*)*")  # words with figures, one after another
 CODE = re.compile(r"(?<![\w.,/-])(?=[\d./-]*[A-Z])(?=[A-Z./-]*\d)[A-Z\d]+(?:[./-][A-Z\d]+)*(?![./-]?\w)", re.ASCII)
 SAYABLE = re.compile(r"[A-Z]\d{1,3}|[\d./-]+[A-Z]+|.*[A-Z]{4}.*")  # B12, 2.5KG, COVID-19
 
 
+@lru_cache(4096)
 def key(word: str) -> str:
-    """Equal for two readings of one word that differ only in case, accents, punctuation or look-alike letters."""
-    plain = SILENT.sub(lambda mark: "" if mark[1] else mark[0], unicodedata.normalize("NFKD", word))
-    return plain.casefold().translate(LOOK_ALIKES)
+    """Equal for two readings of one word that differ only in case, punctuation or look-alike letters.
+
+    Accents count, since they may be all that tells two words apart: Vietnamese bán is "sell", and bàn "table".
+    """
+    return fold(merge_look_alikes(without_punctuation(word)), keep_accents=True)
 
 
 def keys(text: str) -> list[str]:
@@ -28,8 +31,8 @@ def keys(text: str) -> list[str]:
 
 @lru_cache(4096)
 def sound(text: str) -> str:
-    """Without spaces, which readers add and drop."""
-    return "".join(keys(text))
+    """The keys of its words. Recognizers add and drop spaces, so only those that part two numbers count."""
+    return " ".join("".join(keys(part)) for part in BETWEEN_NUMBERS.split(text))
 
 
 def is_number(word: str) -> bool:

@@ -2,6 +2,10 @@
 
 import re
 
+import regex
+
+from streamtext.folding import fold
+
 
 def has_letters(text: str | None) -> bool:
     return any(map(str.isalpha, text or ""))
@@ -18,5 +22,5 @@ def has_same_words(text: str | None, other: str | None) -> bool:
 
 
 def letter_pairs(text: str | None) -> set[str]:
-    letters = " " + "".join(filter(str.isalpha, (text or "").casefold())) + " "
+    letters = " " + regex.sub(r"[^\p{L}\p{M}]", "", fold(text or "")) + " "
     return {letters[index : index + 2] for index in range(len(letters) - 1)}
