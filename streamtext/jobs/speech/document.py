@@ -17,39 +17,46 @@ TIGHT = 0.4  # line heights by which text may come nearer to an edge than in vid
 
 
 class Document:
-    """It reads on by itself from wherever it is sent."""
+    """The paragraphs of a page, and the listener's place in them. It reads on from wherever it is sent."""
 
     def __init__(self, paragraphs: Iterable[Sign] = ()) -> None:
         self.paragraphs = list(paragraphs)
-        self._next = 0
-        """One past the last paragraph stands for the words that end the page."""
+        self.position = 0
+        """The number of the paragraph last begun, from 1."""
+        self._interrupted = False
+        self._ended = False
 
     @property
-    def position(self) -> int:
-        """Of the paragraph last begun, from 1."""
-        return min(self._next, len(self.paragraphs))
+    def current(self) -> Sign | None:
+        """The paragraph last begun."""
+        return self.paragraphs[self.position - 1] if self.position else None
 
     def next(self, *, announce_end: bool) -> Utterance | None:
-        if self._next >= len(self.paragraphs) + announce_end:
+        """What to read on with: a paragraph that was interrupted, or else the one after it."""
+        number = self.position if self._interrupted else self.position + 1
+        if number > len(self.paragraphs) and (self._ended or not announce_end):
             return None
-        self._next += 1
-        if self._next > len(self.paragraphs):
-            return Utterance("reply", END)
-        paragraph = self.paragraphs[self._next - 1]
-        return Utterance("text", paragraph.wording(), paragraph)
+        return self._go_to(number)
 
-    def rewind(self) -> None:
-        """To the start of the paragraph last begun."""
-        self._next = max(self._next - 1, 0)
+    def interrupt(self) -> None:
+        """The current paragraph was cut short, and will be read again. The position stays."""
+        self._interrupted = True
 
     def restart(self) -> bool:
-        self._next = 0
+        self.position, self._interrupted, self._ended = 0, False, False
         return bool(self.paragraphs)
 
     def step(self, by: int) -> Utterance:
         """The paragraph before or after the one last begun. Back from the end is the last."""
-        self._next = min(max(self._next - 1 + by, 0), len(self.paragraphs))
-        return self.next(announce_end=True) or Utterance("reply", END)
+        start = self.position + 1 if self._ended and by < 0 else self.position
+        return self._go_to(max(start + by, 1))
+
+    def _go_to(self, number: int) -> Utterance:
+        self.position = min(number, len(self.paragraphs))
+        self._interrupted, self._ended = False, number > len(self.paragraphs)
+        if self._ended or not self.current:
+            return Utterance("reply", END)
+        return Utterance("text", self.current.wording(), self.current)
 
 
 def signs_of(readings: Iterable[Text], frame: Frame, region: Box, *, with_gaps: bool = False) -> list[Sign]:

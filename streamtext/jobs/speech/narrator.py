@@ -98,9 +98,11 @@ class Narrator:
 
     def unsay(self, utterance: Utterance) -> None:
         """It was cut short. Has it said again, if it is still in view."""
-        if utterance.sign and self.document and utterance.kind == "text":
-            self.document.rewind()
-        elif utterance.sign:
+        if not utterance.sign:
+            return
+        if self.document and utterance.sign is self.document.current and utterance.kind != "found":
+            self.document.interrupt()
+        elif utterance.kind != "reply":
             utterance.sign.forget()
 
     def look_for(self, phrases: Iterable[str]) -> None:

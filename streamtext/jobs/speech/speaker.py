@@ -120,7 +120,7 @@ class Speaker:
             listener(utterance)
 
     def _interrupt(self) -> None:
-        if self.voice.busy and self._current and self._current.kind != "reply":
+        if self.voice.busy and self._current:
             self.narrator.unsay(self._current)
         self.voice.stop()
         self._current = None

@@ -4,11 +4,13 @@ import cv2
 import numpy as np
 import pytest
 
-from streamtext import Box, Line
+from streamtext import Box, Frame, Line, Result
 from streamtext.jobs.speech import guidance, page
 from streamtext.jobs.speech.document import END
+from streamtext.jobs.speech.sign import Sign
+from streamtext.jobs.speech.watched import WatchedLine
 from tests.letters import PARAGRAPHS, on_a_desk
-from tests.listener import Listener, sign
+from tests.listener import WALL, Listener, sign
 from tests.mediamtx import wait_until
 
 
@@ -54,6 +56,26 @@ def test_a_page_is_read_once_and_stepped_through():
     listener.lingers = False
     assert listener.asks("pause") == ["Reading.", *PARAGRAPHS[1:], END]
     assert listener.asks("close") + listener.sees(sign("Way out"), 1.5) == ["Page closed. Reading signs.", "Way out"]
+
+
+@pytest.mark.parametrize(
+    ("commands", "number"),
+    [
+        ("pause back", 1), ("pause next", 3), ("faster back", 1), ("faster next", 3), ("pause pause", 2),
+        ("repeat pause pause", 2), ("pause next pause", 3), ("next next next back", 4),
+    ],
+)  # fmt: skip
+def test_steps_count_from_the_paragraph_that_was_interrupted(commands, number):
+    listener = Listener(lingers=True, stills=True)
+    listener.speaker(Result(Frame.from_array(WALL), (), ()))
+    lines = (WatchedLine(Box(0, 0, 90, 9).quad, 0, f"Part {n}", 1, sure=True) for n in range(5))
+    listener.speaker.narrator.document.paragraphs += [Sign(((line,),)) for line in lines]
+    for command in ("next", "next", "next", *commands.split()):
+        listener.asks(command)
+    if not listener.heard[-1].startswith("Part"):
+        listener.stop()
+        listener.speaker.speak()
+    assert listener.heard[-1] == f"Part {number}"
 
 
 def test_small_print_is_read_if_the_page_already_fills_the_picture():
