@@ -10,14 +10,15 @@ import regex
 
 from streamtext.jobs.speech.utterance import Utterance
 from streamtext.recognition import scripts
-from streamtext.recognition.languages import ALPHABETS, WHOLE_SCRIPTS, Languages
+from streamtext.recognition.language_id import identifier, language_probabilities, languages_in
 
 OWN = "en"  # of advice and replies
 USUAL = {
     scripts.LATIN: OWN, scripts.CYRILLIC: "ru", scripts.GREEK: "el", scripts.HAN: "zh", scripts.KANA: "ja",
     scripts.HANGUL: "ko", scripts.ARABIC: "ar", scripts.HEBREW: "he", scripts.DEVANAGARI: "hi", scripts.THAI: "th",
 }  # fmt: skip
-ODDS = 20  # by which a language must beat the one expected: a few words say little, and names mislead
+# The odds by which a language must beat the one expected: a few words say little, and names mislead.
+MIN_ODDS_IF_NAMED, MIN_ODDS_IF_GUESSED = 20, 50
 WORD = regex.compile(r"(\P{L}*)(\p{Latin}[\p{Latin}\p{M}]*|[^\P{L}\p{Latin}][^\p{Latin}\s]*)(\P{L}*)")
 
 
@@ -31,11 +32,9 @@ class Linguist:
     """It chooses among the `allowed` languages if any is written in a text's script."""
 
     def __init__(self, allowed: Iterable[str] | None = None) -> None:
-        from py3langid.langid import MODEL_FILE, LanguageIdentifier  # type: ignore[import-untyped]
-
         self._allowed = tuple(allowed or ())
         loader = ThreadPoolExecutor(1, "streamtext-languages")  # it takes half a second, in which the camera can start
-        self._identifier = loader.submit(LanguageIdentifier.from_model_file, MODEL_FILE, norm_probs=True)
+        self._loading = loader.submit(identifier)
         loader.shutdown(wait=False)
 
     def passages(self, utterance: Utterance) -> list[Passage]:
@@ -59,11 +58,7 @@ class Linguist:
         allowed = [code for code in self._allowed if code in languages_in(script)]
         expected = allowed[0] if allowed else USUAL.get(script, OWN)
         words = (word for _, word, _ in WORD.findall(text) if scripts.script_of(word) == script)
-        chances = dict(self._identifier.result().rank(" ".join(words).lower()))
-        candidates = [expected, *(allowed or languages_in(script))]
-        return max(candidates, key=lambda code: chances.get(code, 0) * (ODDS if code == expected else 1))
-
-
-@cache
-def languages_in(script: str) -> list[str]:
-    return [code for code in ALPHABETS | WHOLE_SCRIPTS if script in Languages([code]).scripts]
+        self._loading.result()
+        chances = language_probabilities(words, [expected, *(allowed or languages_in(script))])
+        chances[expected] *= MIN_ODDS_IF_NAMED if allowed else MIN_ODDS_IF_GUESSED
+        return max(chances, key=chances.__getitem__)

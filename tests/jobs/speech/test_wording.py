@@ -5,12 +5,24 @@ from streamtext.jobs.speech.language import Linguist
 from streamtext.jobs.speech.sign import Sign
 from streamtext.jobs.speech.utterance import Utterance
 from streamtext.jobs.speech.watched import WatchedLine
-from streamtext.jobs.speech.wording import corrected_numbers, keys, sayable, spelled, whereabouts
+from streamtext.jobs.speech.wording import corrected_numbers, keys, sayable, sound, spelled, whereabouts
 
 
 def test_readings_sound_the_same_unless_a_letter_or_a_number_differs():
-    assert keys("Café, Il-Lido!") == keys("cafe llLID0")
+    assert keys("Café, Il-Lido!") == keys("CAFÉ llLid0")
     assert len({keys(number)[0] for number in ("15", "1.5", "-15", "1:5", "16")}) == 5
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        "खुला/खाली", "कल/काल", "ป่า/ป้า", "バス/パス", "мой/мои", "bán/bàn", "$5/£5", "5%/5°", "+5/5", "-$5/$5", "−5/5",
+        ".5/5", "2-1/21", "1 12/11 2", "Exit ←/Exit →", "<5/>5", "mail/mall", "Row I/Row L",
+    ],
+)  # fmt: skip
+def test_one_sign_that_changes_the_meaning_changes_the_sound(pair):
+    before, after = pair.split("/")
+    assert sound(before) != sound(after)
 
 
 def test_a_number_in_doubt_is_given_with_a_hedge():
@@ -47,6 +59,7 @@ def quoting(text, frame="{}"):
 @pytest.mark.parametrize(
     ("text", "languages"),
     [
+        ("NO ENTRY", "en"), ("No exit", "en"), ("No U turn", "en"), ("Prohibido el paso", "es"),
         ("Toilets", "en"), ("12:45", "en"), ("Sortie de secours", "fr"), ("BITTE NICHT RAUCHEN", "de"),
         ("Выход 12", "ru"), ("Вихід до міста", "uk"),
         ("紧急出口", "zh"), ("出口はこちら", "ja"), ("비상구", "ko"),
