@@ -1,10 +1,14 @@
 """What is said of signs, and the listener's controls."""
 
+from importlib.resources import files
+
 import cv2
 import numpy as np
 import pytest
+from PIL import Image, ImageDraw, ImageFont
 
 from streamtext.jobs.speech import guidance
+from streamtext.jobs.speech.legibility import wrong_way
 from streamtext.jobs.speech.speaker import HELP
 from tests.clips import blank, with_text
 from tests.listener import AWAY, RATE, WALL, Listener, sign
@@ -27,6 +31,13 @@ def test_a_change_is_said_at_once_and_so_is_a_change_back():
     assert listener.sees(sign("Gate 12"), 0.2) == ["Gate 12"]
 
 
+@pytest.mark.parametrize(("before", "after"), [("खुला", "खाली"), ("$5", "£5"), ("bán", "bàn")])
+def test_a_change_of_one_mark_or_symbol_is_said(before, after):
+    listener = Listener(guidance=False)
+    assert listener.is_told(before, 0.99, shows="Open") == [before]
+    assert listener.is_told(after, 0.99, shows="Shut", id=2) == [after]
+
+
 def test_a_word_that_is_added_or_taken_away_is_a_change():
     listener, plain = Listener(), with_text(WALL, "boarding", (190, 70), 36)
     assert listener.sees(plain) == ["boarding"]
@@ -43,6 +54,15 @@ def test_a_change_made_while_looking_away_is_said():
 @pytest.mark.parametrize("text", ["Gate 12", "NO ENTRY", "Open daily until six"])
 def test_a_sign_in_a_mirror_is_named_as_such(text):
     assert Listener().sees(sign(text)[:, ::-1], 2) == [guidance.MIRRORED]
+
+
+@pytest.mark.parametrize("word", ["ИСТОРИЯ", "АРМИЯ", "АНАТОМИЯ", "ТИХО", "ΕΞΟΔΟΣ", "ΑΝΟΙΧΤΑ"])
+def test_upright_words_in_other_alphabets_are_not_taken_for_flipped_latin(word):
+    font = ImageFont.truetype(str(files("streamtext.outputs") / "fonts/european.ttf"), 32)
+    x0, y0, x1, y1 = font.getbbox(word)
+    crop = Image.new("L", (x1 - x0 + 16, y1 - y0 + 10), 220)
+    ImageDraw.Draw(crop).text((8 - x0, 5 - y0), word, 30, font)
+    assert wrong_way(np.array(crop)) is None
 
 
 def test_a_number_that_loses_a_figure_while_looking_away_is_said():
