@@ -1,6 +1,9 @@
 """The review page in Chromium, on cues that are made up."""
 
+import re
+
 import pytest
+from playwright.sync_api import expect
 
 from streamtext.geometry import Box
 from streamtext.jobs.subtitles.cues import Cue
@@ -90,3 +93,56 @@ def test_it_fits_a_phone(show, page):
     show([cue("A line that is a good deal wider than any phone", 0)])
     press(page, "r")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_tab_out_of_a_changed_field_goes_on_to_the_next(show, page):
+    show([cue("a", 0), cue("b", 3)])
+    press(page, "Enter End x Tab")
+    for time in ("4", "9.5"):  # the new start also moves the cue down the list
+        page.evaluate("new Promise(setTimeout)")
+        page.keyboard.type(time)
+        press(page, "Tab")
+    assert saved(page, "srt") == "1\n00:00:03,000 --> 00:00:05,000\nb\n\n2\n00:00:04,000 --> 00:00:09,500\nax\n\n"
+
+
+def test_two_tabs_keep_each_others_corrections(show, page):
+    show([cue("a", 0), cue("b", 3), cue("c", 6)])
+    with page.expect_popup() as opened:
+        page.evaluate("open(location.href)")
+    other = opened.value
+    other.locator("li.current").wait_for()
+    for tab, watcher, number in ((page, other, 0), (other, page, 1), (page, other, 2)):
+        tab.locator("textarea").nth(number).fill(f"right {number}")
+        press(tab, "Enter")
+        expect(watcher.locator("textarea").nth(number)).to_have_value(f"right {number}", timeout=10_000)
+    press(other, "u")  # its own edit is no longer the last, so undoing it would take the other's along
+    page.reload()
+    assert saved(page) == saved(other) == "right 0\n\nright 1\n\nright 2\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "times", "remark"),
+    [
+        ("start", "0:07", "00:00:07,000 --> 00:00:09,000", "the end has moved"),
+        ("end", "0:01", "00:00:03,000 --> 00:00:05,000", "must be after the start"),
+        ("end", "soon", "00:00:03,000 --> 00:00:05,000", "is not a time"),
+    ],
+)
+def test_no_typed_time_is_dropped_without_a_word(show, page, name, typed, times, remark):
+    show([cue("a", 3)])
+    page.fill(f"[name={name}]", typed)
+    press(page, "Enter")
+    assert remark in page.inner_text("li")
+    assert times in saved(page, "srt")
+
+
+def test_times_past_ten_and_a_hundred_hours_are_shown_and_saved_whole(show, page):
+    show([cue("a", 10 * 3600 - 0.001), cue("b", 100 * 3600 - 1)])
+    assert page.locator("[name=end]").last.input_value() == "100:00:01.000"
+    assert page.evaluate("[...document.querySelectorAll('li input')].every((at) => at.scrollWidth <= at.clientWidth)")
+    assert "99:59:59,000 --> 100:00:01,000" in saved(page, "srt")
+    assert "99:59:59.000 --> 100:00:01.000" in saved(page, "vtt")
+    assert re.findall(r"0,([\d:.]+,[\d:.]+),D", saved(page, "ass")) == [
+        "10:00:00.00,10:00:02.00",
+        "99:59:59.00,100:00:01.00",
+    ]

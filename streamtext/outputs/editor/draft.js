@@ -6,15 +6,33 @@ const tidied = (text) => text.normalize("NFC").split("\n").map((row) => row.trim
 class Draft {
   #past = [];
   #future = [];
+  #time = 0; // when the cues were last changed, in this tab or another
 
   constructor(film) {
     this.key = `streamtext-review-${film.key}`;
     this.isKept = true;
     this.cues = film.cues;
-    this.#withStorage(() => {
-      const copies = [JSON.parse(localStorage.getItem(this.key)), history.state].filter((copy) => copy?.key === this.key);
-      this.cues = copies.sort((a, b) => b.time - a.time)[0]?.cues ?? film.cues;
-    });
+    this.catchUp();
+  }
+
+  /** Takes over the stored cues if they are newer, as after an edit in another tab. Gives whether they were. */
+  catchUp() {
+    let copies = [];
+    try {
+      copies = [history.state];
+      copies.push(JSON.parse(localStorage.getItem(this.key)));
+    } catch {
+      this.isKept = false;
+    }
+    const [newest] = copies.filter((copy) => copy?.key === this.key).sort((a, b) => b.time - a.time);
+    if (!(newest?.time > this.#time)) return false;
+    // Unchanged cues stay the same objects, and so keep their elements and whatever is being typed in them.
+    const own = Map.groupBy(this.cues, (cue) => JSON.stringify(cue));
+    this.cues = newest.cues.map((cue) => own.get(JSON.stringify(cue))?.shift() ?? cue);
+    this.#time = newest.time;
+    this.#past = []; // an earlier list lacks the other tab's edits
+    this.#future = [];
+    return true;
   }
 
   get taken() { return this.cues.filter((cue) => cue.taken); }
@@ -97,20 +115,14 @@ class Draft {
   /** In the tab's history too, since Chromium now and then reloads a local file with an empty storage. */
   #keep(cues) {
     this.cues = cues;
-    const copy = { key: this.key, time: Date.now(), cues };
-    this.#withStorage(() => {
+    this.#time = Math.max(Date.now(), this.#time + 1);
+    const copy = { key: this.key, time: this.#time, cues };
+    try {
       localStorage.setItem(this.key, JSON.stringify(copy));
       history.replaceState(copy, "");
-    });
-  }
-
-  /** Storage may be full or forbidden, and then the page says that edits are not kept. */
-  #withStorage(use) {
-    try {
-      use();
       this.isKept = true;
     } catch {
-      this.isKept = false;
+      this.isKept = false; // storage is full or forbidden, and the page says so
     }
   }
 }

@@ -88,10 +88,23 @@ function act(action) {
 function finishTyping(field) {
   const cue = list.cueAt(field);
   if (!draft.cues.includes(cue)) return current;
-  if (!field.name) return field.value === cue.text ? cue : draft.retype(cue, field.value);
-  const times = { start: cue.start, end: cue.end, [field.name]: parsedClock(field.value) };
-  field.value = clock(cue[field.name], { hours: 1 });
-  return times.start < times.end && times[field.name] !== cue[field.name] ? draft.change(cue, times) : cue;
+  if (field.value === (field.name ? clock(cue[field.name], { hours: 1 }) : cue.text)) return cue;
+  const [edited, remark] = field.name ? retimed(cue, field.name, field.value) : [draft.retype(cue, field.value)];
+  list.transfer(cue, edited);
+  list.itemOf(edited).querySelector(".remark").textContent = remark ?? "";
+  if (current === cue) current = edited;
+  return edited;
+}
+
+/** The cue with its "start" or "end" as typed, and what the user must be told of that, if anything. */
+function retimed(cue, name, typed) {
+  const time = parsedClock(typed);
+  if (Number.isNaN(time)) return [cue, `"${typed}" is not a time such as 0:01:02.500, so the ${name} is unchanged.`];
+  const { start, end } = { ...cue, [name]: time };
+  if (start < end) return [draft.change(cue, { start, end })];
+  if (name === "end") return [cue, `The end must be after the start, so ${typed} was not taken. Change the start first.`];
+  const moved = draft.change(cue, { start, end: start + cue.end - cue.start });
+  return [moved, "The start was not before the end, so the end has moved with it."];
 }
 
 function keyWhileTyping(event, field, cue) {
@@ -149,11 +162,26 @@ addEventListener("click", (event) => {
 
 list.element.addEventListener("focusin", (event) => list.mark((current = list.cueAt(event.target))));
 list.element.addEventListener("change", (event) => {
-  const cue = list.cueAt(event.target);
-  if (!draft.cues.includes(cue)) return;
-  const typed = finishTyping(event.target);
-  setTimeout(() => update(current === cue ? typed : current)); // once the focus has arrived
+  if (!draft.cues.includes(list.cueAt(event.target))) return;
+  finishTyping(event.target);
+  setTimeout(updateInPlace); // once the focus has arrived
 });
+
+/** A cue that changes its place in the list loses the focus, so that is given back. */
+function updateInPlace(note) {
+  const focused = document.activeElement;
+  update(current, note);
+  if (focused === document.activeElement) return;
+  if (focused.isConnected) focused.focus();
+  else go(current, note);
+}
+
+/** Shows what another tab has edited, before an edit here could overwrite it. */
+function catchUp() {
+  if (draft.catchUp()) updateInPlace("Edits from another tab were taken in.");
+}
+for (const type of ["storage", "focus", "pageshow"]) addEventListener(type, catchUp);
+
 addEventListener("beforeunload", (event) => {
   const field = document.activeElement.closest("li textarea, li input");
   if (field) finishTyping(field);
