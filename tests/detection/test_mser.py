@@ -2,8 +2,9 @@ import cv2
 import numpy as np
 import pytest
 
+from streamtext.detection.papers.limits import warn_once
 from streamtext.detection.papers.mser.features import COLOUR, GEOMETRY, GRADIENT, STROKE, Description, describe
-from streamtext.detection.papers.mser.regions import MOST_REGIONS, ExtremalRegion, extract
+from streamtext.detection.papers.mser.regions import ExtremalRegion, extract
 from streamtext.detection.papers.mser.retrieval import counterpart_lines, grouped, with_single_characters
 from streamtext.detection.papers.mser.strokes import FRAME, contour, holes, rays, skeleton
 from tests.clips import blank, with_text
@@ -38,8 +39,11 @@ def test_both_polarities_are_found_once_and_low_or_faint_regions_are_not():
     assert [(r.box.tolist(), r.contrast) for r in found] == [([20, 20, 30, 50], -100), ([60, 20, 70, 50], 50)]
 
 
-def test_the_number_of_regions_is_bounded():
-    assert len(extract(np.random.default_rng(0).integers(0, 256, (500, 600), np.uint8))) == MOST_REGIONS
+def test_the_number_of_regions_is_bounded_with_a_warning(monkeypatch, caplog):
+    monkeypatch.setattr("streamtext.detection.papers.mser.regions.MAX_REGIONS", 100)
+    warn_once.cache_clear()
+    assert len(extract(np.random.default_rng(0).integers(0, 256, (300, 300), np.uint8))) == 100
+    assert "only part of a crowded picture" in caplog.text
 
 
 @pytest.mark.parametrize(("letter", "count"), [("L", 0), ("O", 1), ("B", 2), ("8", 2)])

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from streamtext.detection import create_detector
+from streamtext.detection.papers.limits import warn_once
 from streamtext.errors import ModelError
 from streamtext.frame import Frame
 from streamtext.geometry import Box, resized
@@ -44,9 +45,22 @@ def test_finds_a_line_and_its_words(detector, picture):
     assert_is_the_sign(detector.detect(Frame.from_array(picture)))
 
 
-def test_boxes_are_in_the_pixels_of_a_picture_that_was_shrunk(detector):
+def test_boxes_are_in_the_pixels_of_a_picture_that_was_shrunk(detector, caplog):
+    warn_once.cache_clear()
     lines = detector.detect(Frame.from_array(resized(SIGN, 2400, 1080)))
     assert_is_the_sign(lines, INK.scaled(6))
+    assert "may miss their small text" in caplog.text
+
+
+def test_all_of_a_dense_page_is_found(detector):
+    page, row = (
+        blank(900, 800, (240, 240, 240)),
+        "Harbour Road market opens before the ferry leaves and closes after dark",
+    )
+    for y in range(10, 770, 32):
+        page = with_text(page, row, (10, y), 24, (20, 20, 20))
+    found = sum(line.quad.length for line in detector.detect(Frame.from_array(page)))
+    assert found > 0.9 * 24 * Box(*text_box(row, size=24)).width
 
 
 def test_boxes_stay_inside_a_narrow_band(detector):

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from streamtext.detection.papers.ccswt.widths import stroke_width, width_image
 from streamtext.detection.papers.grouping import Characters, Flags, Floats, Indices, level, neighbours
+from streamtext.detection.papers.limits import warn_if_crowded
 from streamtext.detection.papers.lines import Lines
 from streamtext.detection.papers.outline import outline_step
 from streamtext.geometry import Image
@@ -17,7 +18,7 @@ from streamtext.geometry import Image
 SIDE = 16  # of a sample for the dictionaries
 LEAST_HEIGHT, MOST_HEIGHT, SLIMMEST = 7, 400, 15
 LEAST_CONTRAST = 8  # grey levels across the outline; below it, quantisation has only cut through a gradient
-MOST_EACH = 250  # of one level, which bounds the time spent on noise and foliage
+MAX_PER_LEVEL = 10_000  # components: more than a dense page has; it bounds the time spent on noise
 
 
 class Components(NamedTuple):
@@ -36,7 +37,8 @@ def components(levels: Iterable[Image], luma: Image, scale: float) -> Components
         boxes, areas = extents(labels, count)
         names = np.flatnonzero(plausible(boxes, areas))
         contrasts = steps(labels, names, boxes, framed) * max(scale, 1)
-        strong = np.argsort(-abs(contrasts))[: min(np.count_nonzero(abs(contrasts) >= LEAST_CONTRAST), MOST_EACH)]
+        strong = np.argsort(-abs(contrasts))[: min(np.count_nonzero(abs(contrasts) >= LEAST_CONTRAST), MAX_PER_LEVEL)]
+        warn_if_crowded("ccswt", len(strong), MAX_PER_LEVEL)
         names, unknown = names[strong], np.zeros(len(strong))
         planes = np.full(len(names), number)
         characters = Characters(boxes[names].astype(float), planes, areas[names], unknown, contrasts[strong], unknown)

@@ -14,6 +14,7 @@ from streamtext.detection.papers.ccswt.levels import binary_levels, palette, qua
 from streamtext.detection.papers.ccswt.sparse import Dictionary, error_rates
 from streamtext.detection.papers.ccswt.widths import width_image
 from streamtext.detection.papers.grouping import Characters, Flags, Pairs, level, neighbours
+from streamtext.detection.papers.limits import warn_if_shrunk
 from streamtext.detection.papers.lines import Lines, merged, regularity
 from streamtext.detection.papers.svm import WEIGHTS, Svm
 from streamtext.frame import Frame
@@ -72,6 +73,7 @@ class CcswtDetector:
 
     def detect(self, frame: Frame) -> list[Detection]:
         working, scale = working_size(frame)
+        warn_if_shrunk("ccswt", scale)
         lines = cut(candidates(working, scale), self.font, self.background).lines
         return merged(lines, self.line.decide(regularity(lines)), scale, frame.box)
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from streamtext.detection.gradient import WINDOW, maximum_gradient_difference
+from streamtext.detection.papers.limits import warn_if_crowded
 from streamtext.detection.papers.mgd.layers import LAYERS, cluster_levels, layer_image
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Image
@@ -49,6 +50,7 @@ def components(layer: Image) -> Iterator[tuple[Box, Image]]:
         for contour, bounds in zip(contours, map(cv2.boundingRect, contours), strict=True)
         if bounds[2] >= NARROWEST and bounds[3] >= LOWEST and cv2.contourArea(contour, oriented=True) <= 0  # no holes
     ]
+    warn_if_crowded("mgd", len(outlines), MOST_PER_LAYER)
     for (x, y, width, height), contour in sorted(outlines, key=lambda outline: -outline[0][2])[:MOST_PER_LAYER]:
         inside = cv2.drawContours(np.zeros((height, width), np.uint8), [contour], 0, 1, cv2.FILLED, offset=(-x, -y))
         yield Box(x, y, x + width, y + height), inside & layer[y : y + height, x : x + width]

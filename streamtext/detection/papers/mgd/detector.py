@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from streamtext.detection.detector import Detection
 from streamtext.detection.gradient import maximum_gradient_difference
 from streamtext.detection.papers import drawing
+from streamtext.detection.papers.limits import warn_if_shrunk
 from streamtext.detection.papers.mgd.candidates import candidates
 from streamtext.detection.papers.mgd.integration import detection, integrate
 from streamtext.detection.papers.mgd.layers import LAYERS, cluster_levels, layer_image
@@ -43,6 +44,7 @@ class MgdDetector:
 
     def detect(self, frame: Frame) -> list[Detection]:
         frame, factor = working_size(frame)
+        warn_if_shrunk("mgd", 1 / factor)
         found = rows(frame.luma, candidates(frame))
         lines = integrate(found, self.verify(frame.luma, found))
         return [detection(line, frame.box).scaled(factor) for line in lines]

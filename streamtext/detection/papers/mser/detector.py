@@ -11,6 +11,7 @@ import numpy as np
 from streamtext.detection.detector import Detection
 from streamtext.detection.papers import drawing
 from streamtext.detection.papers.grouping import Flags, Floats
+from streamtext.detection.papers.limits import warn_if_shrunk
 from streamtext.detection.papers.lines import Lines, merged, padded, regularity
 from streamtext.detection.papers.mser.features import Description, describe
 from streamtext.detection.papers.mser.regions import ExtremalRegion, extract
@@ -55,6 +56,7 @@ class MserDetector:
 
     def detect(self, frame: Frame) -> list[Detection]:
         small, scale = working_size(frame)
+        warn_if_shrunk("mser", scale)
         regions, sorting = self.sort(small.luma, describe(extract(small.luma), small.bgr))
         lines = grouped(regions.taken(sorting.with_lines))
         return merged(lines, self.verify(small.luma, lines), scale, frame.box)

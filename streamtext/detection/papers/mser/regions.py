@@ -9,6 +9,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from streamtext.detection.papers.grouping import Flags, Floats
+from streamtext.detection.papers.limits import warn_if_crowded
 from streamtext.detection.papers.outline import outline_step
 from streamtext.geometry import Image
 
@@ -18,7 +19,7 @@ LEAST_HEIGHT = 8
 SLIMMEST = 15  # one side over the other
 LEAST_CONTRAST = 7  # grey levels across the outline
 SAME_BOX = 0.7  # intersection over union
-MOST_REGIONS = 800  # bounds the time spent on noise and foliage
+MAX_REGIONS = 10_000  # more than a dense page has; it bounds the time spent on noise
 
 
 class Finder(threading.local):
@@ -48,12 +49,13 @@ def extract(luma: Image) -> list[ExtremalRegion]:
     boxes[:, 2:] += boxes[:, :2]
     # Large regions come in dozens of all but equal copies, and painting them would take most of the time.
     large = np.flatnonzero(plausible & (widths * heights > 2000))
-    plausible[large] = distinct(boxes[large].astype(float), np.zeros(len(large), bool), 0.9, MOST_REGIONS)
+    plausible[large] = distinct(boxes[large].astype(float), np.zeros(len(large), bool), 0.9, MAX_REGIONS)
     steps = np.zeros(len(boxes))
     steps[plausible] = [contrast(pixels[index], boxes[index], framed) for index in np.flatnonzero(plausible).tolist()]
     # A blurred edge is stable at many thresholds. The one where it is steepest stands for them all.
     order = np.argsort(-abs(steps), kind="stable")[: np.count_nonzero(abs(steps) >= LEAST_CONTRAST)]
-    order = order[distinct(boxes[order].astype(float), steps[order] > 0, SAME_BOX, MOST_REGIONS)]
+    order = order[distinct(boxes[order].astype(float), steps[order] > 0, SAME_BOX, MAX_REGIONS)]
+    warn_if_crowded("mser", len(order), MAX_REGIONS)
     return [
         ExtremalRegion(boxes[index], painted(pixels[index], boxes[index])[1:-1, 1:-1], steps[index]) for index in order
     ]
