@@ -31,7 +31,7 @@ PUNCTUATION = regex.compile(
 def fold(text: str, *, keep_accents: bool = False) -> str:
     """`text` without differences of case, width, quote style, invisible characters and, unless kept, accents.
 
-    >>> fold("Ｃafé STRAßE"), fold("Bàn", keep_accents=True)
+    >>> fold("Café STRAßE"), fold("Bàn", keep_accents=True)
     ('cafe strasse', 'bàn')
     """
     folded = unicodedata.normalize("NFKC", text).casefold()

@@ -184,6 +184,17 @@ def test_a_text_has_its_language_and_the_end_of_the_video_is_announced(serve, pa
     assert page.evaluate("spoken.map((utterance) => utterance.lang)") == ["fr", "en"]
 
 
+def test_the_listener_is_told_once_that_a_language_has_no_voice(serve, page, tmp_path):
+    page.add_init_script(VOICE + "speechSynthesis.getVoices = () => [{ lang: 'de-DE' }];")
+    page.goto(serve("speak", write_clip(tmp_path / "a.mp4", [blank()] * 8, 5), "--serve", "--voice", "none")[1])
+    page.evaluate("""async () => {
+        const { say } = await import(new URL("voice.js", document.querySelector("script[src]").src));
+        for (const text of ["出口", "入口"]) say([{ text, language: "ja" }], 1, () => {});
+    }""")
+    said = page.evaluate("spoken.map((utterance) => utterance.text)")
+    assert said == ["This device has no voice for Japanese.", "出口", "入口"]
+
+
 def test_a_page_is_read_and_stepped_through_by_keyboard(serve, page, tmp_path):
     clip = write_clip(tmp_path / "a.mp4", [on_a_desk()] * 240, 2)
     page.add_init_script(VOICE)

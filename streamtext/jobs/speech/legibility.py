@@ -89,3 +89,10 @@ def wrong_way(strip: Image) -> WrongWay | None:
     best = min(costs, key=costs.__getitem__)
     as_it_stands = (Attempt.of(reader, strip).cost for reader in (quick, WideReader()))
     return best if all(cost > costs[best] + MIN_DOUBT_GAIN for cost in as_it_stands) else None
+
+
+def may_be_flipped(strip: Image, text: str) -> bool:
+    """Whether a clear reading that holds no word reads better the other way round, as TIX3 does as EXIT."""
+    if sum(map(str.isalpha, text)) < 2 or any(map(zipf, WORD.findall(text))):
+        return False
+    return wrong_way(strip) is not None

@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 from streamtext.event import Text, Track
 from streamtext.geometry import Box, Image, Quad
-from streamtext.jobs.speech.legibility import has_certain_numbers, wrong_way
+from streamtext.jobs.speech.legibility import has_certain_numbers, may_be_flipped, wrong_way
 from streamtext.jobs.speech.wording import is_piece_of, is_within, keys, only_numbers_differ, shares_an_end, sound
 
 Edge = Literal["left", "right", "top", "bottom"]
@@ -61,6 +61,7 @@ class WatchedLine:
     entered: float = -math.inf
     """From when it will have stopped coming into the picture."""
     _renumbered: float = -math.inf
+    _mirror_doubt: bool = False
     _whole: bool = False
     _length: float = 0.0
     """The greatest that its quad has had."""
@@ -68,11 +69,11 @@ class WatchedLine:
 
     @property
     def clear(self) -> bool:
-        return self.confidence >= CLEAR
+        return self.confidence >= CLEAR and not self._mirror_doubt
 
     @property
     def likely(self) -> bool:
-        return self.confidence >= LIKELY ** len(keys(self.text or ""))
+        return self.confidence >= LIKELY ** len(keys(self.text or "")) and not self._mirror_doubt
 
     @property
     def is_heard(self) -> bool:
@@ -90,6 +91,8 @@ class WatchedLine:
             return  # its sign must not lose a line to a poor view
         self.confidence, self.crop = confidence, crop
         self.text = text = text if legible else None
+        if text != before:
+            self._mirror_doubt = bool(text and may_be_flipped(crop, text))
         self.sure = bool(text and (self.clear or has_certain_numbers(crop, text)))
         if sound(text or "") != sound(before or ""):
             self.partial |= is_typed_on(before, text)

@@ -3,6 +3,7 @@ import { byId } from "./dom.js";
 
 const CHARACTERS_A_SECOND = 16; // a screen reader does not say when it has finished, so its pace is guessed
 const useVoice = byId("use-voice");
+const missingVoices = new Set(); // the languages of which the listener has been told
 let cancel = () => {};
 
 /** One on this device if there is one, since others send the text away, and in the user's own accent if possible. */
@@ -18,9 +19,18 @@ function utteranceOf({ text, language }, rate = 1) {
   return Object.assign(new SpeechSynthesisUtterance(text), { rate, voice, lang: voice?.lang ?? language });
 }
 
+/** Another language's voice may garble a text or pass over it, so the listener is told, once for each language. */
+function warnIfNoVoice(language) {
+  const isMissing = speechSynthesis.getVoices().length && !voiceFor(language);
+  if (!isMissing || missingVoices.has(language) || !useVoice.checked) return;
+  missingVoices.add(language);
+  remark(`This device has no voice for ${new Intl.DisplayNames("en", { type: "language" }).of(language)}.`);
+}
+
 /** Calls `done` when all `passages` have been said, or read from the live region. */
 export function say([passage, ...rest], rate, done) {
   if (!passage) return done();
+  warnIfNoVoice(passage.language);
   const utterance = utteranceOf(passage, rate);
   let timer;
   utterance.onend = () => say(rest, rate, done);

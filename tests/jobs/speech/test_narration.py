@@ -56,6 +56,13 @@ def test_a_sign_in_a_mirror_is_named_as_such(text):
     assert Listener().sees(sign(text)[:, ::-1], 2) == [guidance.MIRRORED]
 
 
+@pytest.mark.parametrize("text", ["EXIT", "TAXI", "WAIT"])
+def test_a_short_word_in_a_mirror_is_not_given_as_a_sure_code(text):
+    *said, advice = Listener().sees(sign(text)[:, ::-1], 2)
+    assert all(each.startswith("probably") for each in said)
+    assert advice == guidance.MIRRORED
+
+
 @pytest.mark.parametrize("word", ["ИСТОРИЯ", "АРМИЯ", "АНАТОМИЯ", "ТИХО", "ΕΞΟΔΟΣ", "ΑΝΟΙΧΤΑ"])
 def test_upright_words_in_other_alphabets_are_not_taken_for_flipped_latin(word):
     font = ImageFont.truetype(str(files("streamtext.outputs") / "fonts/european.ttf"), 32)
