@@ -18,7 +18,7 @@ from streamtext.recognition.lattice import EVEN
 from streamtext.recognition.lexicon import commonness
 from streamtext.recognition.readers import CustomReader
 from streamtext.recognition.reading import Reading, unless_guessed
-from streamtext.recognition.scripts import HAN, KANA, scripts_in
+from streamtext.recognition.scripts import CYRILLIC, GREEK, HAN, KANA, scripts_in
 from streamtext.recognition.text_probability import LIKELY, is_hopeless, legibility, text_probability
 from streamtext.recognition.view import View
 from streamtext.recognition.words import hugging, word_boxes
@@ -132,6 +132,9 @@ def glance_at(frame: Frame, detection: Detection, quad: Quad, cascade: Cascade) 
 def best_way(given: Glance, cascade: Cascade) -> Glance:
     """Upside down or mirrored, if it reads better that way, beyond doubt, and as words: a code may be anything."""
     frame, detection, *_ = given
+    text = given.reading.text or ""
+    if len(text) > CLEAR_LETTERS and text.isalpha() and given.in_words == 1 and scripts_in(text) <= {CYRILLIC, GREEK}:
+        return given  # its doubt is only of case or alphabet, and in a mirror МОЯ is a sure ROM
     views = (cascade.look(frame, quad) for quad in other_ways(detection.quad))
     plain = (view for view in views if is_plain(view))  # weighing the spellings of junk costs more than reading it
     others = (Glance(frame, detection, view, cascade.first_impression(view)) for view in plain)

@@ -95,11 +95,21 @@ def test_a_film_keeps_to_the_arabic_or_the_persian_letters():
     [
         ("II ne sait pas I'anglais.", "Il ne sait pas l'anglais."),
         ("- lls arrivent.", "- Ils arrivent."),
+        *((text, text) for text in ("II wojna światowa.", "II edición del premio.", "II is the best part.")),
+        ("II treno è partito.", "Il treno è partito."),
         ("Henry II said I'm late, and I'll go.", "Henry II said I'm late, and I'll go."),
     ],
 )
 def test_capital_i_and_small_l_are_told_by_their_place(read, meant):
     assert captured([(read, 1, 2, 650)]) == [(meant, 1, 2)]
+
+
+def test_the_film_tells_the_language_of_a_row_too_short_to_tell_its_own():
+    def last_of(first):
+        return captured([(first, 1, 2, 650), ("II a ri.", 3, 4, 650)])[-1][0]
+
+    assert last_of("Nous avons toujours quelque chose pour vous.") == "Il a ri."
+    assert last_of("Zawsze mamy dla ciebie coś dobrego.") == "II a ri."
 
 
 def test_a_row_whose_reading_wavered_is_one_cue():

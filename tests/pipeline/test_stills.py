@@ -1,9 +1,11 @@
 import logging
+from importlib.resources import files
 from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
+from PIL import Image, ImageDraw, ImageFont
 
 import streamtext
 from streamtext.recognition.cascade import Cascade
@@ -86,3 +88,10 @@ def test_the_first_lines_of_a_picture_tell_the_next_which_script_to_expect(monke
     picture = with_text(with_text(blank(500, 200), "A12", (30, 110)), "Great Yarmouth", (30, 30))
     assert texts(picture) == ["Great Yarmouth", "A12"]
     assert (expected[0], expected[-1]) == (set(), {LATIN})
+
+
+def test_an_upright_cyrillic_word_is_not_read_as_its_mirror_image():
+    picture = Image.new("RGB", (240, 135), (90, 50, 20))
+    font = ImageFont.truetype(str(files("streamtext.outputs") / "fonts/european.ttf"), 30)
+    ImageDraw.Draw(picture).text((40, 30), "МОЯ", "white", font)
+    assert [text.upper() for text in texts(np.array(picture))] == ["МОЯ"]

@@ -8,7 +8,8 @@ from dataclasses import replace
 from streamtext.jobs.subtitles.font import Font
 from streamtext.jobs.subtitles.rereading import UNSURE
 from streamtext.jobs.subtitles.row import Row
-from streamtext.recognition.scripts import TWINS, script_of
+from streamtext.recognition.language_id import language_probabilities, languages_in
+from streamtext.recognition.scripts import LATIN, TWINS, script_of
 
 UNIT = re.compile(r"(?=([\u0e00-\u0e7f]{4}|[\u3040-\u9fff]{2}))|([^\W\d_\u0e00-\u0e7f\u3040-\u9fff]{3,})")
 """Words, and runs of characters in the scripts that have no spaces."""
@@ -19,6 +20,8 @@ EXEMPLARY = 0.8  # confidence from which a row shows what its letters look like
 HOPELESS, RELUCTANCE = -8.0, 0.5  # nats: the least log ratio of a rival that is heard, and what a glyph must outweigh
 ARABIC_ONLY, PERSIAN_ONLY, OUTWEIGHS = "يكةىإ", "یکپچژگ", 2
 TO_ARABIC, TO_PERSIAN = str.maketrans("یک", "يك"), str.maketrans("يىك", "ییک")
+WITH_IL = "fr", "it", "ca"  # the languages that have "Il" or "l'"
+TELLING_WORDS = 30  # the commonest of a film, which tell its language
 
 
 class Vocabulary:
@@ -49,7 +52,9 @@ class Vocabulary:
             if log_ratio > HOPELESS
         }
         best = max([row.text, *odds], key=lambda text: odds.get(text, 0))
-        best = with_l_for_i(self._in_main_orthography(self._in_main_script(best)))
+        best = self._in_main_orthography(self._in_main_script(best))
+        if (with_l := with_l_for_i(best)) != best and self._has_il(with_l):
+            best = with_l
         return row if best == row.text else replace(row, text=best, rivals=())
 
     def _by_words(self, row: Row, rival: str) -> float:
@@ -68,6 +73,13 @@ class Vocabulary:
             return 0
         places = [at for at, letter in enumerate(letters) if letter != line.letters[at]]
         return max(self._font.log_ratio(line, places[0], letters[places[0]]) - RELUCTANCE, 0) if len(places) == 1 else 0
+
+    def _has_il(self, text: str) -> bool:
+        """Whether the row or the film is in a language with "Il". In others, "II" before a word is the numeral."""
+        in_film = [word for word, _ in self._units.most_common(TELLING_WORDS) if script_of(word) == LATIN]
+        in_row = [word for word in text.split() if word != "Il"]
+        guesses = (language_probabilities(words, languages_in(LATIN)) for words in (in_row, in_film) if words)
+        return sum(chances[code] for chances in guesses for code in WITH_IL) > 0.5
 
     def _in_main_script(self, text: str) -> str:
         """A short line may be made of homoglyphs alone, like the Russian for no."""

@@ -11,8 +11,9 @@ const search = byId("search");
 const entries = new Map();
 let currentRun;
 
-/** Searching ignores case, accents, vowel marks and half-spaces. */
-const plain = (text) => text.normalize("NFKD").replace(/[\p{M}\p{Cf}]/gu, "").toLowerCase();
+/** As folding.py: it ignores case, accents, optional vowel points and half-spaces. Other marks make another letter. */
+const IGNORED = /\p{Cf}|(?<=[\p{sc=Latin}\p{sc=Greek}\p{sc=Arabic}\p{sc=Hebrew}е]\p{M}*)\p{M}/gu;
+const plain = (text) => text.normalize("NFKD").toLowerCase().replace(IGNORED, "").normalize("NFC");
 const wordsOf = (element) => element.querySelector(".words").textContent;
 const matches = (row) => plain(`${row.dataset.source} ${wordsOf(row)}`).includes(plain(search.value.trim()));
 const shownButtons = () => [...list.querySelectorAll("li:not([hidden]) button")];
