@@ -53,3 +53,8 @@ def write_clip(path, pictures, rate=25, *, times=None, codec="libx264", pixels="
             container.mux(stream.encode(frame))
         container.mux(stream.encode())
     return path
+
+
+def intra_refresh(stream):
+    """A `prepare` for `write_clip`: as low-latency encoders do, a wave of fresh blocks replaces each later keyframe."""
+    stream.options = {"preset": "ultrafast", "crf": "18", "x264-params": "intra-refresh=1:keyint=75:ref=1"}

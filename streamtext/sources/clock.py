@@ -19,6 +19,8 @@ class Clock:
         self._last: float | None = None
         self.next = 0.0
         """When the latest picture gives way to the following one."""
+        self.first_jump: float | None = None
+        """The time at which a jump of the timestamps was first smoothed over."""
         self._resuming, self._ticked = False, 0.0
 
     def resume(self) -> "Clock":
@@ -39,6 +41,8 @@ class Clock:
                 self._origin = stamp * unit - self.next
             time = stamp * unit - self._origin
             if self._spliced and not trusted and self._last is not None and not -1 < time - self._last < LONGEST_GAP:
+                if self.first_jump is None and abs(time - self.next) > 1:
+                    self.first_jump = self.next
                 self._origin += time - self.next
                 time = self.next
         self._last = time = max(time, self._last or 0.0)

@@ -13,7 +13,7 @@ from streamtext.errors import SourceError
 from streamtext.settings import Settings
 from streamtext.sources.address import Address
 from streamtext.sources.failures import OutageError, cause_of, may_pass
-from streamtext.sources.fragments import PatchedFile, bridges
+from streamtext.sources.fragments import Hole, PatchedFile, holes_in
 from streamtext.sources.source import MOST_PIXELS
 from streamtext.sources.watchdog import Watchdog
 
@@ -33,6 +33,8 @@ class Connection:
         self._name, self._address, self._settings = name, address, settings
         self.path = address.file if address.file and is_regular(address.file) else None
         self.playlist: Playlist | None = None
+        self.holes: list[Hole] = []
+        """The parts of a fragmented MP4 that FFmpeg is led past."""
         is_hasty = impatient and not address.is_web  # whose playlists deliver in bursts
         self._patience = None if address.kind == "file" else SHORT_TIMEOUT if is_hasty else TIMEOUT
         self.watchdog = Watchdog(self._patience and TIMEOUT)
@@ -49,8 +51,9 @@ class Connection:
     def _local(self) -> av.container.InputContainer:
         file: str | PatchedFile = self._address.url
         with suppress(OSError):  # which FFmpeg will meet too
-            if self.path and (patches := bridges(self.path)):
-                file = PatchedFile(self.path, patches)
+            self.holes = holes_in(self.path) if self.path else []
+            if self.path and self.holes:
+                file = PatchedFile(self.path, {hole.start: hole.cover() for hole in self.holes})
         try:
             return self._open(file)
         except av.FFmpegError as error:

@@ -4,12 +4,15 @@ FFmpeg passes over damage without a word, and neither sign of it is proof alone:
 times, and a dashcam pads its file with zeros. So a span is unreadable where pictures are missing next to bad data.
 """
 
+import mmap
 from bisect import bisect
-from pathlib import Path
 from typing import Any
 
 import av
 import av.container
+
+from streamtext.sources.connection import Connection
+from streamtext.sources.fragments import Hole
 
 SECTOR = bytes(4096)
 """What a failing disk or an unfinished download leaves, at the least."""
@@ -17,14 +20,22 @@ DECODER_DELAY = 32
 """The most pictures that may come out of a decoder between bad data and the gap that it causes."""
 GLITCH = 0.5
 """Seconds of pictures that a broadcast may lose to bad reception and still count as whole."""
+TRANSPORT_PACKETS = (188, 0), (192, 4), (204, 0)
+"""The sizes that MPEG-TS packets come in, each with the place of its sync byte."""
+UNTIMED_FORMATS = "mxf", "h264", "hevc", "m4v", "mpegvideo"
+"""Their times are a count of the frames that were found."""
 
 
 class Damage:
-    """Is shown every packet and picture of a recording. With its `path`, it also looks at what the demuxer skips."""
+    """Is shown every packet and picture of a recording. In a file, it also looks at what the demuxer skips."""
 
-    def __init__(self, stream: av.VideoStream, rate: float, path: Path | None, start: float) -> None:
+    def __init__(self, stream: av.VideoStream, rate: float, connection: Connection, start: float) -> None:
         self.spans: list[tuple[float, float]] = []
-        self._stream, self._period, self._path = stream, 1 / rate, path
+        self.first_glitch: float | None = None
+        """The time of the first bad data, even if it cost too little to make a span."""
+        self._stream, self._period, self._path = stream, 1 / rate, connection.path
+        self._holes = connection.holes
+        self._video_position: int | None = None
         self._format = stream.container.format.name
         self._read_to: int | None = None
         self._largest = self._lost_ticks = 0
@@ -38,6 +49,15 @@ class Damage:
 
     def fault(self) -> None:
         """Notes data that FFmpeg objects to. Before the first picture that is only a start between keyframes."""
+        self._glitch()
+        self._suspect()
+
+    def _glitch(self) -> None:
+        if self._pictures and self.first_glitch is None and self._shown_until >= self._start:
+            self.first_glitch = self._shown_until
+
+    def _suspect(self) -> None:
+        """Notes data that is bad only if pictures turn out to be missing beside it."""
         if self._pictures < self._zeros_until:
             self.hole()
         if self._pictures:
@@ -57,6 +77,10 @@ class Damage:
             return
         if packet.is_corrupt and self._pictures:  # as it also is at a splice
             self._faults_until = self._pictures + DECODER_DELAY
+        if any(hole.end <= (packet.pos or 0) for hole in self._holes if self._lies_ahead(hole)):
+            self.hole()
+            self._glitch()
+        self._video_position = packet.pos
         data = bytes(packet)
         if self._stream.name != "rawvideo" and data.startswith(SECTOR[: max(packet.size, 8)]):
             self.hole()
@@ -94,18 +118,32 @@ class Damage:
             is_lost = missing > self._period or end == float("inf")
         else:
             is_lost = bool(self.spans) if cut_short else self._is_loss(missing - self._period)
+        if any(map(self._lies_ahead, self._holes)):
+            is_lost, end = True, float("inf")
         if is_lost or self._smeared:
             self._add(self._shown_until, end)
 
     def complaint(self, end: float) -> str | None:
         """Names the spans that lie between the start and `end`, if any do."""
         named = [
-            f"from {since:.1f} s to " + ("the end" if until == float("inf") else f"{until:.1f} s")
+            f"from {max(since, self._start):.1f} s to " + ("the end" if until == float("inf") else f"{until:.1f} s")
             for since, until in self.spans
             if since < end and until > self._start
         ]
         more = f", and in {len(named) - 20} more places" if named[20:] else ""
-        return f"it is unreadable {', '.join(named[:20])}{more}" if named else None
+        complaints = [f"it is unreadable {', '.join(named[:20])}{more}"] if named else []
+        if self._has_lost_beginning():
+            complaints.append("its beginning is unreadable, and times count from the first frame that is not")
+        if named and self._format in UNTIMED_FORMATS:
+            complaints.append("later times are early by what was lost")
+        return "; ".join(complaints) or None
+
+    def _lies_ahead(self, hole: Hole) -> bool:
+        return self._video_position is not None and hole.start > self._video_position
+
+    def _has_lost_beginning(self) -> bool:
+        index = self._stream.index_entries
+        return any(len(index) and hole.end <= index[0].pos for hole in self._holes)
 
     def _is_loss(self, seconds: float) -> bool:
         near_fault = self._pictures < self._faults_until
@@ -121,8 +159,17 @@ class Damage:
             return
         if self._holds_zeros(start, end):
             self.hole()
-        elif self._format in ("matroska,webm", "mpegts") and end - start > 2 * self._largest:
-            self.fault()
+        elif self._format in ("matroska,webm", "mpegts") and not self._is_padding(start, end):
+            self._suspect()
+
+    def _is_padding(self, start: int, end: int) -> bool:
+        """Whether skipped bytes are few, or are whole MPEG-TS packets such as those that fill a pause."""
+        if end - start <= 2 * self._largest:
+            return True
+        if self._format != "mpegts" or not self._path:
+            return False
+        with self._path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+            return any(set(data[end + sync : start : -size]) == {0x47} for size, sync in TRANSPORT_PACKETS)
 
     def _restamp(self, packet: "av.Packet[Any]") -> None:
         """AVI's times are a count of the frames that were found. Only its index knows how many were not."""

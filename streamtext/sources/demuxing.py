@@ -30,7 +30,7 @@ class Demuxer:
         self._container, self._watchdog = connection.container, connection.watchdog
         self.spliced = not damage or bool(self._container.format.flags & MAY_BE_SPLICED)
         """Whether the timestamps may jump."""
-        self.reached = self._video_reached = 0.0
+        self.reached = self._video_reached = self._last_interval = 0.0
         self.cause: str | None = None
         """Why the packets stopped early, if they did."""
         self._torn = False
@@ -54,9 +54,14 @@ class Demuxer:
         drain.time_base = cast(Fraction, self._stream.time_base)
         yield drain
 
-    def finish(self, start: float, shown_until: float, length: float | None) -> None:
-        """Judges the end of a recording that was read from `start`. Most demuxers take one cut short for ended."""
-        if length and start < length and not self.spliced and (self._torn or self.reached < length - 1):
+    def finish(self, start: float, shown_until: float, length: float | None, period: float) -> None:
+        """Judges the end of a recording that was read from `start`. Most demuxers take one cut short for ended.
+
+        `period` is the usual seconds from one frame to the next.
+        """
+        # The length includes the showing of the last frame, which a packet of WMV or FLV does not state.
+        slack = 1 + max(period, self._last_interval)
+        if length and start < length and not self.spliced and (self._torn or self.reached < length - slack):
             self.cause, self._video_reached = "the file is cut short", length
         if self._damage:
             # Where a file states no length, FFmpeg gives that of the part that it can read.
@@ -75,6 +80,8 @@ class Demuxer:
         ends = (max(packet.pts or 0, packet.dts or 0) + (packet.duration or 0)) * float(packet.time_base)
         self.reached, self._torn = max(self.reached, ends), packet.is_corrupt
         if packet.stream is self._stream and not packet.is_discard:
+            if self._video_reached and not (self._damage and self._damage.near_hole):
+                self._last_interval = ends - self._video_reached
             self._video_reached = max(self._video_reached, ends)
 
     def _stall(self) -> str | None:

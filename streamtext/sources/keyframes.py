@@ -1,4 +1,4 @@
-"""Where a recording can be cut so that each part decodes on its own."""
+"""Where a recording can be cut so that little is decoded twice."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -8,7 +8,7 @@ import av
 
 from streamtext.errors import SourceError
 from streamtext.sources.demuxing import MAY_BE_SPLICED
-from streamtext.sources.selection import main_stream
+from streamtext.sources.selection import main_stream, stated_duration
 
 SHORTEST_PART, LONGEST_PART, USUAL_PARTS = 60.0, 300.0, 32  # seconds, seconds, and how many between those lengths
 
@@ -27,9 +27,10 @@ def cutting_points(path: Path, start: float, end: float) -> list[float]:
 def keyframes_in(path: Path, start: float, end: float) -> Iterator[float]:
     with av.open(f"file:{path}", metadata_errors="replace", container_options={"protocol_whitelist": "file"}) as video:
         first, stream = video.start_time, main_stream(video, path.name, live=False)
-        if first is None or not video.duration or video.format.flags & MAY_BE_SPLICED:
+        duration = stated_duration(video, stream)
+        if first is None or not duration or video.format.flags & MAY_BE_SPLICED:
             return
-        end = min(end, video.duration / av.time_base)
+        end = min(end, duration)
         length, last = min(max((end - start) / USUAL_PARTS, SHORTEST_PART), LONGEST_PART), start
         for number in range(1, round((end - start) / length)):
             aim = start + number * length

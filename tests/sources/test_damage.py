@@ -2,7 +2,9 @@
 
 import re
 import struct
+from fractions import Fraction
 from functools import cache
+from types import SimpleNamespace
 
 import av
 import numpy as np
@@ -11,7 +13,7 @@ import pytest
 from streamtext.errors import SourceError
 from streamtext.geometry import resized
 from streamtext.sources import open_source
-from tests.clips import write_clip
+from tests.clips import intra_refresh, write_clip
 
 SECONDS, RATE = 24, 25
 KINDS = {
@@ -157,3 +159,90 @@ def test_padding_after_the_last_frame_is_no_damage(recording, tmp_path):
     padding = struct.pack(">I4s", 100_008, b"free") + bytes(100_000)
     (tmp_path / "dashcam.mp4").write_bytes(recording("plain.mp4").read_bytes() + padding)
     assert read(tmp_path / "dashcam.mp4")[1] == []
+
+
+@pytest.mark.parametrize("flags", ["frag_keyframe+empty_moov", "frag_keyframe", "frag_keyframe+dash+global_sidx"])
+def test_zeros_anywhere_in_a_fragments_header_are_named_and_cost_only_that_fragment(tmp_path, flags):
+    whole = write_clip(path := tmp_path / "a.mp4", pan()[:125], movflags=flags).read_bytes()
+    headers = [found.start() - 4 for found in re.finditer(b"moof", whole)]
+    for at, complaint in (
+        (headers[0], "beginning|1.0 s to 2.0 s"),
+        (headers[-3], "2.0 s to 3.0 s"),
+        (headers[-1], "4.0 s to the end"),
+    ):
+        size = int.from_bytes(whole[at : at + 4])
+        for start, end in (
+            (0, size),
+            (0, 8),
+            (8, size),
+            (24, size),
+            (size // 2, size),
+            (0, size + 8),
+            (size, size + 8),
+        ):
+            path.write_bytes(whole[: at + start] + bytes(end - start) + whole[at + end :])
+            frames = []
+            with pytest.raises(SourceError, match=f"is damaged: .*({complaint})"), open_source(path) as source:
+                frames.extend(source)
+            assert len(frames) == 100
+
+
+@pytest.mark.parametrize("rate", [Fraction(1, 2), Fraction(1, 10)])
+@pytest.mark.parametrize(("name", "codec"), [("a.wmv", "wmv2"), ("a.flv", "flv")])
+def test_a_slow_recording_is_whole(tmp_path, name, codec, rate):
+    times, spans = read(write_clip(tmp_path / name, pan()[:12], rate, codec=codec))
+    assert (len(times), spans) == (12, [])
+
+
+def test_a_slow_recording_that_lacks_its_last_frames_is_still_cut_short(tmp_path):
+    path = write_clip(tmp_path / "a.flv", pan()[:12], Fraction(1, 2), codec="flv")
+    with av.open(path) as video:
+        cut = list(video.demux())[9].pos
+    path.write_bytes(path.read_bytes()[:cut])
+    with pytest.raises(SourceError, match="cut short"), open_source(path) as source:
+        list(source)
+
+
+def test_an_avi_that_was_written_to_a_pipe_is_whole(tmp_path):
+    with (tmp_path / "a.avi").open("wb") as file, av.open(SimpleNamespace(write=file.write), "w", "avi") as pipe:
+        stream = pipe.add_stream("mpeg4", RATE, width=96, height=64)
+        for picture in pan()[:50]:
+            pipe.mux(stream.encode(av.VideoFrame.from_ndarray(picture, "bgr24")))
+        pipe.mux(stream.encode())
+    times, spans = read(tmp_path / "a.avi")
+    assert (len(times), spans) == (50, [])
+
+
+@pytest.mark.parametrize("name", ["a.ts", "a.m2ts"])
+def test_null_packets_that_fill_a_pause_are_no_damage(tmp_path, caplog, name):
+    stamps = [index / RATE + 3 * (index >= 25) for index in range(50)]
+    times, spans = read(write_clip(tmp_path / name, pan()[:50], times=stamps, muxrate="1000000"))
+    assert (list(times), spans, caplog.text) == (pytest.approx(stamps, abs=1e-3), [], "")
+
+
+def test_a_loss_too_short_to_fail_is_told(recording, tmp_path, caplog):
+    whole = recording("broadcast.ts").read_bytes()
+    with av.open(recording("broadcast.ts")) as video:
+        at = next(packet.pos for packet in list(video.demux())[300:] if packet.is_keyframe) + 188
+    (tmp_path / "a.ts").write_bytes(whole[:at] + whole[at + 188 :])
+    assert read(tmp_path / "a.ts")[1] == []
+    assert "has damaged frames, the first near 12.0 s" in caplog.text
+
+
+def test_times_that_are_not_the_recordings_own_are_told(damaged, tmp_path, caplog):
+    read(write_clip(tmp_path / "a.ts", pan()[:50], times=[index / RATE + 60 * (index >= 25) for index in range(50)]))
+    assert "jump at 1.0 s" in caplog.text
+    with (
+        pytest.raises(SourceError, match="later times are early"),
+        open_source(damaged("bare.h264", (0.25, 0.5))) as bare,
+    ):
+        list(bare)
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.mkv", "a.ts", "a.flv", "a.avi"])
+def test_with_intra_refresh_reading_begins_at_the_start_that_was_asked_for(tmp_path, caplog, name):
+    path = write_clip(tmp_path / name, pan()[:500], prepare=intra_refresh)
+    for start in (1, 3.2, 6, 10.4, 15, 19.6):
+        times, spans = read(path, start=start, end=start + 0.2)
+        assert (list(times), spans) == (pytest.approx(start + np.arange(5) / RATE, abs=1e-3), [])
+    assert not caplog.text

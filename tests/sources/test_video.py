@@ -218,3 +218,11 @@ def test_a_part_put_in_colour_alone_is_as_in_the_whole(tmp_path, colorspace, col
         quad = Box(x, y, x + 41, y + 13).quad
         assert np.array_equal(straightened(*read(clip)[0].bgr_around(quad)), straightened(whole, quad))
     assert read(clip)[0].bgr_around(Box(20, 20, 40, 30).quad)[0].size < whole.size / 10
+
+
+def test_video_tracks_that_are_not_read_are_told(tmp_path, caplog):
+    with av.open(tmp_path / "a.mkv", "w") as film:
+        for stream in [film.add_stream("mpeg4", 25, width=64, height=48) for _ in range(2)]:
+            film.mux(stream.encode(av.VideoFrame.from_ndarray(blank(64, 48), "bgr24")) + stream.encode())
+    with open_source(tmp_path / "a.mkv"):
+        assert "several video tracks; only stream 0 is read" in caplog.text

@@ -186,3 +186,42 @@ def test_an_mjpeg_camera_is_timed_by_the_clock(tmp_path, rate):
     with website(tmp_path, handler=Camera) as site:
         frames = read(f"{site.url}/video", 2 * rate)
     assert frames[-1].time - frames[0].time == pytest.approx(sent[len(frames) - 1] - sent[0], abs=0.5)
+
+
+def test_byte_ranges_are_right_from_a_server_that_ignores_them(tmp_path):
+    pictures = [blank(64, 48, (shade,) * 3) for shade in range(20, 220, 2)]
+    write_clip(tmp_path / "index.m3u8", pictures, hls_time="1", hls_playlist_type="vod", hls_flags="single_file")
+    with website(tmp_path) as site:
+        frames = read(f"{site.url}/index.m3u8")
+        assert [frame.bgr.mean() for frame in frames] == pytest.approx(list(range(20, 220, 2)), abs=4)
+        assert site.asked.count("/index.ts") == 1
+        with open_source(f"{site.url}/index.m3u8", start=2.4) as source:
+            assert next(iter(source)).bgr.mean() == pytest.approx(140, abs=4)
+
+
+def test_another_range_than_the_one_asked_for_is_a_failure(tmp_path):
+    class Mistaken(Files):
+        def do_GET(self):  # noqa: N802
+            if not self.headers["Range"]:
+                return super().do_GET()
+            body = (tmp_path / "index.ts").read_bytes()
+            return Guarded.answer(self, 206, {"Content-Range": f"bytes 0-{len(body) - 1}/{len(body)}"}, body)
+
+    write_playlist(tmp_path, hls_flags="single_file")
+    with website(tmp_path, handler=Mistaken) as site, pytest.raises(SourceError, match="did not send the range"):
+        read(f"{site.url}/index.m3u8")
+
+
+def test_the_segments_that_a_live_playlist_drops_unread_are_counted(tmp_path):
+    def offer(*numbers):
+        segments = "".join(f"#EXTINF:1.0,\nindex{number}.ts\n" for number in numbers)
+        (tmp_path / "live.m3u8").write_text(
+            f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXT-X-MEDIA-SEQUENCE:{numbers[0]}\n{segments}"
+        )
+
+    write_playlist(tmp_path, seconds=7)
+    offer(0, 1)
+    with website(tmp_path) as site, open_source(f"{site.url}/live.m3u8") as source:
+        offer(4, 5, 6)
+        assert any(frame.time > 3.9 for frame in source)
+        assert source.skipped == 50
