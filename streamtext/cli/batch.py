@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from streamtext.batch.task import FORMATS, Job
 from streamtext.cli.options import PATH, files_read, find_option, overwrite_option, scheduler_option, shared_options
-from streamtext.cli.terminal import about, stop_signals
+from streamtext.cli.terminal import about
 from streamtext.errors import StreamtextError, UsageError
 from streamtext.redaction import without_secrets
 from streamtext.settings import Settings
@@ -54,6 +54,7 @@ def batch(
     JOB is run, subtitles, scoreboard or image. Call it again to resume: outputs that are up to date are kept.
     """
     from streamtext.batch.runner import BatchRunner
+    from streamtext.processes import stop_signals
 
     if workers and scheduler:
         raise UsageError("--workers cannot go with --scheduler, whose cluster has workers of its own")

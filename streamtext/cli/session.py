@@ -9,9 +9,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AsyncExitStack, contextmanager
 from typing import TYPE_CHECKING
 
-from streamtext.cli.terminal import about, printable, stop_signals
+from streamtext.cli.terminal import about, printable
 from streamtext.errors import SourceError, StreamtextError, UsageError
 from streamtext.pipeline.runner import Output, Runner
+from streamtext.processes import stop_signals
 
 if TYPE_CHECKING:
     from streamtext.server import Server

@@ -10,7 +10,6 @@ import click
 
 from streamtext.cli.options import PATH, STANDARD_OUTPUT, files_read, overwrite_option, shared_options
 from streamtext.cli.serving import open_server, serving_options
-from streamtext.errors import StreamtextError
 from streamtext.settings import Settings
 
 if TYPE_CHECKING:
@@ -89,5 +88,3 @@ def read_on_every_core(stream: "CueStream") -> None:
     with source, on_signal(stopped.set), ExitStack() as stack:
         progress = stack.enter_context(time_bar(source)) if sys.stderr.isatty() else None
         stream.read_parts(usable_cores(), progress, stopped)
-    if stopped.is_set():
-        raise StreamtextError(f"stopped before the end of {source.name}; what was read is kept")

@@ -3,7 +3,6 @@
 import io
 import logging
 import os
-import signal
 import sys
 
 from streamtext.outputs.writing import standard_output
@@ -20,13 +19,6 @@ def prepare_streams() -> None:
         sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), closefd=False)
     if not sys.stdout.isatty():
         sys.stdout = io.TextIOWrapper(standard_output(), "utf-8", "backslashreplace", write_through=True)
-
-
-def stop_signals() -> list[signal.Signals]:
-    """Those that ask a run to end in good order. Under `nohup` a hang-up does not."""
-    if sys.platform == "win32":
-        return [signal.SIGINT, signal.SIGTERM, signal.SIGBREAK]
-    return [signal.SIGINT, signal.SIGTERM, *[signal.SIGHUP] * (signal.getsignal(signal.SIGHUP) != signal.SIG_IGN)]
 
 
 def printable(text: str) -> str:

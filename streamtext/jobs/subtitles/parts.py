@@ -12,7 +12,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from streamtext.errors import SourceError, StreamtextError
+from streamtext.errors import SourceError
 from streamtext.geometry import Box
 from streamtext.jobs.subtitles.capture import Capture
 from streamtext.jobs.subtitles.row import TOGETHER, Row
@@ -34,9 +34,12 @@ class Part(NamedTuple):
 
 
 class Findings(NamedTuple):
+    """What one part gave. It was read up to the time `reached`, which is its end unless it was stopped."""
+
     rows: list[Row]
-    picture: Box | None
-    damage: str | None
+    reached: float
+    picture: Box | None = None
+    damage: str | None = None
     warnings: tuple[str, ...] = ()
 
 
@@ -53,8 +56,10 @@ def parts_of(source: Source) -> list[Part]:
 def read_part(
     part: Part, settings: Settings, keep_pictures: bool, go_on: Callable[[float], bool], *, alone: bool = False
 ) -> Findings:
-    """`go_on` is told the time of each frame. Unless it is read `alone`, the other cores are busy."""
-    capture, picture, damage = Capture(settings, keep_pictures=keep_pictures), None, None
+    """Reads until `go_on`, which is told each frame's time, says no. Unless `alone`, the other cores are busy."""
+    if not go_on(part.start):
+        return Findings([], part.start)
+    capture, reached, picture, damage = Capture(settings, keep_pictures=keep_pictures), part.end, None, None
     video = Video(str(part.path), part.start, part.end, draft=True)
     video.threads = video.threads if alone else 1
     try:
@@ -62,16 +67,17 @@ def read_part(
             for frame in video:
                 picture = capture.process(frame).frame.box
                 if not go_on(frame.time):
+                    reached = max(frame.time, part.start)
                     break
     except SourceError as error:
         damage = str(error)
     capture.finish()
-    return Findings(capture.collector.rows, picture, damage)
+    return Findings(capture.collector.rows, reached, picture, damage)
 
 
 def read_part_in_worker(part: Part, settings: Settings, keep_pictures: bool) -> Findings:
     with held_log() as records:
-        findings = read_part(part, settings, keep_pictures, lambda _: True)
+        findings = read_part(part, settings, keep_pictures, lambda _: not ProcessPool.stopping.value)
         return findings._replace(warnings=tuple(record.getMessage() for record in records))
 
 
@@ -84,17 +90,27 @@ def findings_in(
     progress: Callable[[float], object],
     stopped: threading.Event,
 ) -> Iterator[Findings]:
-    """In order, until `stopped`. `progress` is told the time that reading on one core would have reached."""
+    """The findings of every part, in order. Once `stopped` is set, each gives what it has so far.
+
+    `progress` is told the time that reading on one core would have reached.
+    """
 
     def go_on(time: float) -> bool:
-        progress(time)
+        if not stopped.is_set():
+            progress(time)
         return not stopped.is_set()
 
     def here(part: Part) -> Findings:
-        return read_part(part, settings, keep_pictures, lambda _: not abandoned.is_set())
+        return read_part(part, settings, keep_pictures, lambda _: not pool.stopping.value)
 
     def in_worker(part: Part) -> Findings:
-        return pool.submit(read_part_in_worker, part, settings, keep_pictures).result()
+        if pool.stopping.value:
+            return Findings([], part.start)
+        try:
+            return pool.submit(read_part_in_worker, part, settings, keep_pictures).result()
+        except BrokenExecutor:
+            pool.stopping.value = True
+            return Findings([], part.start, damage="a worker process was killed, perhaps for want of memory")
 
     def wherever_is_free(part: Part) -> Findings:
         reader = free.pop()
@@ -104,10 +120,10 @@ def findings_in(
             free.append(reader)
 
     if (cores := min(cores, len(parts))) == 1:
-        yield from (read_part(p, settings, keep_pictures, go_on, alone=True) for p in parts if not stopped.is_set())
+        yield from (read_part(p, settings, keep_pictures, go_on, alone=True) for p in parts)
         return
     # This process has paid for its start already, so it takes a share.
-    free, abandoned = [*[in_worker] * (cores - 1), here], threading.Event()
+    free = [*[in_worker] * (cores - 1), here]
     with ProcessPool(cores - 1) as pool, ThreadPoolExecutor(cores, "streamtext-parts") as threads:
         try:
             futures = [threads.submit(wherever_is_free, part) for part in parts]
@@ -115,25 +131,28 @@ def findings_in(
             for future in futures:
                 while wait([future], POLLING).not_done:
                     if not go_on(parts[0].start + sum(length for other, length in lengths.items() if other.done())):
-                        return
+                        pool.stopping.value = True
                 yield future.result()
-        except BrokenExecutor:
-            raise StreamtextError("a worker process was killed, perhaps for want of memory") from None
         finally:
             threads.shutdown(wait=False, cancel_futures=True)
-            abandoned.set()
+            pool.stopping.value = True
             pool.kill()
 
 
-def stitched(earlier: list[Row], later: list[Row], start: float) -> list[Row]:
-    """The rows of the parts so far, with those of the part that begins at `start`. The seam is amid the overlap."""
-    seam = start + OVERLAP / 2
+def stitched(earlier: list[Row], later: list[Row], start: float, cut_off: float) -> list[Row]:
+    """The rows of the parts so far, which were read until `cut_off`, with those of the part that begins at `start`.
+
+    The seam is amid the overlap. After a stop there may be a gap instead.
+    """
+    if cut_off <= start:
+        return earlier + later
+    seam = (start + cut_off) / 2
     rows = [row for row in earlier if row.start < seam]
     at_seam = [index for index, row in enumerate(rows) if row.end > start]
     for row in (row for row in later if row.end > seam):
-        for index in at_seam if row.start < start + OVERLAP else ():
+        for index in at_seam if row.start < cut_off else ():
             if rows[index].placement.covers(row.placement) and rows[index].shared_time(row) > TOGETHER:
-                rows[index] = joined(rows[index], row, start + OVERLAP)
+                rows[index] = joined(rows[index], row, cut_off)
                 break
         else:
             rows.append(row)

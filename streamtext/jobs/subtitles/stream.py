@@ -1,10 +1,11 @@
 """What `streamtext.subtitles` gives."""
 
 import logging
+import math
 import threading
 from collections.abc import Callable, Generator
 
-from streamtext.errors import SourceError
+from streamtext.errors import SourceError, StreamtextError
 from streamtext.jobs.stream import JobStream, breaks_in, require_reader
 from streamtext.jobs.subtitles.capture import Capture
 from streamtext.jobs.subtitles.cues import Cue
@@ -32,8 +33,9 @@ class CueStream(JobStream[Cue]):
     def read_parts(
         self, cores: int = 1, progress: Callable[[float], None] | None = None, stopped: threading.Event | None = None
     ) -> None:
-        """Fills `capture`. A damaged recording gives all that can be read, and then raises."""
+        """Fills `capture`. If the recording is damaged or reading is `stopped`, it keeps what was read, then raises."""
         rows: list[Row] = []
+        spans: list[tuple[float, float]] = []
         damage: dict[str, None] = {}
         said: set[str] = set()
         findings = findings_in(
@@ -45,8 +47,12 @@ class CueStream(JobStream[Cue]):
             stopped=stopped or threading.Event(),
         )
         try:
-            for index, found in enumerate(findings):
-                rows = stitched(rows, found.rows, self.parts[index].start) if index else found.rows
+            for part, found in zip(self.parts, findings, strict=True):
+                cut_off = spans[-1][1] if spans else part.start
+                if found.reached > max(cut_off, part.start):
+                    rows = stitched(rows, found.rows, part.start, cut_off)
+                    since = spans.pop()[0] if spans and cut_off >= part.start else part.start
+                    spans.append((since, found.reached))
                 self.capture.picture = found.picture or self.capture.picture
                 damage |= {found.damage: None} if found.damage else {}
                 for warning in set(found.warnings) - said:
@@ -54,8 +60,23 @@ class CueStream(JobStream[Cue]):
                     log.warning(warning)
         finally:
             self.capture.collector.add(sorted(rows, key=lambda row: row.end))
-        if damage:
-            raise SourceError("; ".join(damage))
+        problems = [*damage, *filter(None, [self._stop_message(spans)])]
+        if problems:
+            raise (SourceError if damage else StreamtextError)("; ".join(problems))
+
+    def _stop_message(self, spans: list[tuple[float, float]]) -> str | None:
+        """Names the `spans` of time that were read, unless they are the whole recording."""
+        start, end = self.parts[0].start, self.parts[-1].end
+        reached = spans[0][1] if spans and spans[0][0] == start else start
+        if reached == end:
+            return None
+        later = [
+            f"from {since:.1f} s to " + ("the end" if until == math.inf else f"{until:.1f} s")
+            for since, until in spans
+            if since > start
+        ]
+        message = f"stopped at {reached:.1f} s of {self.runner.source.name}; what was read is kept"
+        return f"{message}, also {', '.join(later)}" if later else message
 
     def _run(self) -> Generator[Cue]:
         if self.parts:
