@@ -13,6 +13,7 @@ from typing import Protocol, Self
 
 from streamtext.errors import OutputError, UsageError
 from streamtext.outputs.kinds import Kind
+from streamtext.outputs.locks import claimed
 from streamtext.outputs.output_file import OutputFile
 from streamtext.outputs.writing import is_stream, writing
 from streamtext.sources import Source
@@ -38,6 +39,8 @@ class Destinations:
         """Whatever has more to write at the end. It is closed before the files are."""
         self.pending: list[Pending] = []
         self._sources = sources
+        self._exclusive: list[Path] = []
+        self._claims = ExitStack()
         inputs = [*inputs, *(file for source in sources for file in source.files())]
         self._taken = {identity(path): "it is an input" for path in inputs}
 
@@ -69,6 +72,8 @@ class Destinations:
         """None is standard output."""
         if path:
             self.reserve(path, kind)
+            if not (kind.shared or is_stream(path)):
+                self._exclusive.append(path)
         self.pending.append(file := OutputFile(path, kind, self.is_live, self.overwrite))
         return file
 
@@ -79,6 +84,11 @@ class Destinations:
         self._settle(complete=True, failing=False)
 
     def __enter__(self) -> Self:
+        """Raises if another run is to write one of the files named so far."""
+        with ExitStack() as claims:
+            for path in self._exclusive:
+                claims.enter_context(claimed(path))
+            self._claims = claims.pop_all()
         return self
 
     def __exit__(self, failure: object, *_: object) -> None:
@@ -93,7 +103,8 @@ class Destinations:
     def _settle(self, *, complete: bool, failing: bool) -> None:
         """A script would take an earlier file for this run's, so leaving one in place is a failure."""
         pending, self.pending = self.pending, []
-        notes = [note for output in pending if (note := output.settle(complete=complete))]
+        with self._claims:
+            notes = [note for output in pending if (note := output.settle(complete=complete))]
         for note in notes if failing else notes[:-1]:
             log.warning(note)
         if notes and not failing:

@@ -3,14 +3,13 @@
 import filecmp
 import logging
 import os
-import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import IO
 
 from streamtext.errors import OutputError
 from streamtext.outputs.kinds import LOG, Kind, is_live_log
+from streamtext.outputs.locks import lock
 from streamtext.outputs.writing import RecordFile, copy_access, fresh_name, is_stream, standard_output, writing
 
 log = logging.getLogger(__name__)
@@ -92,16 +91,3 @@ class OutputFile:
         file = self._opened.enter_context(RecordFile(other, "x"))
         copy_access(path, other)
         return file
-
-
-def lock(file: IO[bytes], path: Path, *, shared: bool) -> None:
-    """Until `file` is closed. Windows has only locks that would keep readers out too."""
-    if sys.platform != "win32":
-        import fcntl
-
-        try:
-            fcntl.flock(file, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise OutputError(f"cannot write {path}: another run is writing it") from None
-        except OSError:  # a network drive may have no locks
-            pass

@@ -1,5 +1,6 @@
 """Puts bytes on disk whole or not at all, and words the failures. Where they may go is for `destinations` to say."""
 
+import errno
 import io
 import os
 import shutil
@@ -78,7 +79,9 @@ class RecordFile(io.FileIO):
             try:
                 while done < len(record):
                     done += super().write(record[done:]) or 0
-            except OSError:
+            except OSError as error:
+                if sys.platform == "win32" and error.errno == errno.EINVAL:  # its word for a pipe without a reader
+                    raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE)) from None
                 if done and self.seekable():
                     self.truncate(self.seek(-done, os.SEEK_CUR))
                 raise
