@@ -1,12 +1,15 @@
 """Cues as SubRip, WebVTT, Advanced SubStation or plain text."""
 
 import html
+import io
 import re
 import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
 import pysubs2
+from pysubs2.formats import SubripFormat, SubstationFormat, WebVTTFormat
+from pysubs2.time import ms_to_times
 
 from streamtext.errors import UsageError
 from streamtext.geometry import Box
@@ -16,7 +19,31 @@ from streamtext.outputs.output_file import OutputFile
 FORMATS = ("srt", "vtt", "ass", "txt")
 JOINER = "\u2060"  # invisible, and enough to stop a player from seeing a tag, an escape or a time line
 CUE_NUMBER = re.compile(r"^\d+(?=\n[\d:.,]+ --> )", re.MULTILINE)
+CUE_END = re.compile(r"^(?:[\d:.,]+ +--> +|Dialogue:[^,]*,[^,]*, *)(?:(\d+):)?(\d+):(\d+[.,]\d+)", re.MULTILINE)
 WIDE_BRACES = str.maketrans("{}", "｛｝")  # no format has an escape for braces that all players know
+
+
+# pysubs2 stops the clock at 100 hours, and in ASS at 10. A live capture runs longer, and FFmpeg reads any number.
+class LongSubRip(SubripFormat):
+    @staticmethod
+    def ms_to_timestamp(ms: int) -> str:
+        return "{:02}:{:02}:{:02},{:03}".format(*ms_to_times(max(ms, 0)))
+
+
+class LongWebVTT(WebVTTFormat):
+    @staticmethod
+    def ms_to_timestamp(ms: int) -> str:
+        return LongSubRip.ms_to_timestamp(ms).replace(",", ".")
+
+
+class LongSubStation(SubstationFormat):
+    @staticmethod
+    def ms_to_timestamp(requested_ms: int) -> str:
+        hours, minutes, seconds, ms = ms_to_times(max(requested_ms, 0) + 5)  # rounds to hundredths
+        return f"{hours}:{minutes:02}:{seconds:02}.{ms // 10:02}"
+
+
+WRITERS = {"srt": LongSubRip.to_file, "vtt": LongWebVTT.to_file, "ass": LongSubStation.to_file}
 
 
 def format_of(path: Path) -> str:
@@ -57,8 +84,11 @@ def extent_of(text: str, format_: str) -> tuple[int, float]:
     """The number of cues in a file's `text`, and the second at which the last of them ends."""
     if format_ == "txt":
         return int(bool(text)), 0.0
-    cues = pysubs2.SSAFile.from_string(text, format_)
-    return len(cues), max((cue.end for cue in cues), default=0) / 1000
+    ends = [
+        3600 * int(hours or 0) + 60 * int(minutes) + float(seconds.replace(",", "."))
+        for hours, minutes, seconds in CUE_END.findall(text)
+    ]
+    return len(ends), max(ends, default=0.0)
 
 
 def rendered(cues: Sequence[Cue], format_: str, picture: Box, shift: float = 0.0) -> str:
@@ -72,7 +102,9 @@ def rendered(cues: Sequence[Cue], format_: str, picture: Box, shift: float = 0.0
             text = position_of(cue) + text
         start, end = (round(1000 * (time + shift)) for time in (cue.start, cue.end))
         document.append(pysubs2.SSAEvent(start=start, end=end, text=text))
-    return document.to_string(format_)
+    written = io.StringIO()
+    WRITERS[format_](document, written, format_)
+    return written.getvalue()
 
 
 def position_of(cue: Cue) -> str:

@@ -2,6 +2,7 @@ import time
 from dataclasses import replace
 from fractions import Fraction
 
+import av
 import pysubs2
 import pytest
 
@@ -130,3 +131,15 @@ def test_a_file_that_grew_over_restarts_is_the_file_written_at_once(tmp_path, fo
 def test_ass_has_the_position_and_plain_text_has_only_words():
     assert r"\pos(200,230)" in rendered([cue_of("Hi")], "ass", Box(0, 0, 640, 360))
     assert rendered([cue_of("<Hi>"), cue_of("there")], "txt", Box(0, 0, 640, 360)) == "<Hi>\n\nthere\n"
+
+
+@pytest.mark.parametrize("format_", ["srt", "vtt", "ass"])
+@pytest.mark.parametrize("hours", [10, 100, 1000])
+def test_a_capture_of_many_hours_keeps_its_times_also_after_a_restart(tmp_path, format_, hours):
+    path, late = tmp_path / f"live.{format_}", 3600 * hours
+    for cue in (replace(cue_of("One"), start=late - 0.5, end=late + 1.25), cue_of("Two")):
+        with Destinations([open_source("rtsp://127.0.0.1/never-opened")]) as destinations:
+            SubtitleFile(destinations.file(path, SUBTITLES), format_).add([cue], Box(0, 0, 640, 360))
+    with av.open(path) as player:
+        times = [(p.pts * p.time_base, p.duration * p.time_base) for p in player.demux() if p.size]
+    assert times == [(late - 0.5, 1.75), (late + 2.25, 1)]
