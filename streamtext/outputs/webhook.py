@@ -2,13 +2,14 @@
 
 import logging
 import threading
+import urllib.request
 from contextlib import suppress
 from queue import Full, Queue
 from typing import Self
 from urllib.parse import unquote
 
 import urllib3
-from urllib3.exceptions import HTTPError, LocationParseError, NewConnectionError, SSLError
+from urllib3.exceptions import HTTPError, LocationParseError, NewConnectionError, ProxyError, SSLError
 from urllib3.exceptions import TimeoutError as NoAnswerError
 
 from streamtext.errors import OutputError, UsageError
@@ -51,7 +52,7 @@ class Webhook:
         self._url = parts._replace(auth=None).url
         login = urllib3.make_headers(basic_auth=parts.auth and unquote(parts.auth), basic_auth_encoding="utf-8")
         self._headers = {"Content-Type": "application/json", "User-Agent": "streamtext", **login}
-        self._http = urllib3.PoolManager(timeout=urllib3.Timeout(total=TIMEOUT), retries=RETRY)
+        self._http = pool_for(parts)
         self._waiting = Queue[bytes | None](MOST_WAITING)
         self._taken = self._delivered = 0
         self._lock = threading.Lock()
@@ -117,7 +118,25 @@ class Webhook:
         self.problem, self._cause = problem, cause
 
 
+def pool_for(url: urllib3.util.Url) -> urllib3.PoolManager:
+    """Goes through the proxy that `http_proxy`, `https_proxy` and `no_proxy`, or the system's settings, give."""
+    timeout = urllib3.Timeout(total=TIMEOUT)
+    address = urllib.request.getproxies().get(str(url.scheme))
+    if not address or urllib.request.proxy_bypass(str(url.netloc)):
+        return urllib3.PoolManager(timeout=timeout, retries=RETRY)
+    try:
+        proxy = urllib3.util.parse_url(address if "://" in address else f"http://{address}")
+        login = urllib3.make_headers(
+            proxy_basic_auth=proxy.auth and unquote(proxy.auth), proxy_basic_auth_encoding="utf-8"
+        )
+        return urllib3.ProxyManager(proxy._replace(auth=None).url, proxy_headers=login, timeout=timeout, retries=RETRY)
+    except ValueError:
+        raise UsageError(f"expected {url.scheme}_proxy as http[s]://[user:password@]host[:port]") from None
+
+
 def cause_of(error: object) -> str:
+    if isinstance(error, ProxyError):
+        return f"its proxy failed: {cause_of(error.original_error)}"
     if isinstance(error, SSLError):
         return f"TLS failed ({error})"
     if isinstance(error, NewConnectionError):

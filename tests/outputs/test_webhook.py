@@ -68,3 +68,30 @@ def test_a_wrong_address_is_refused_and_not_quoted(url):
     with pytest.raises(UsageError, match="expected a webhook") as error:
         Webhook(url)
     assert "secret" not in str(error.value)
+
+
+def test_the_proxy_of_the_environment_is_used_except_where_it_says_not(monkeypatch):
+    with receiver() as (proxy, relayed), receiver() as (address, posts):
+        monkeypatch.setenv("http_proxy", f"http://me:p%40ss@{proxy}")
+        with Webhook(f"http://{address}/hook") as hook:
+            hook(result(1))
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        with Webhook(f"http://{address}/hook") as hook:
+            hook(result(2))
+    ((path, headers, event),) = relayed
+    assert (path, headers["Proxy-Authorization"], event["id"]) == (f"http://{address}/hook", "Basic bWU6cEBzcw==", 1)
+    assert [event["id"] for *_, event in posts] == [2]
+
+
+@pytest.mark.parametrize(
+    ("scheme", "cause"), [("http", "its proxy failed: .*refused"), ("socks5", "expected http_proxy")]
+)
+def test_a_proxy_that_cannot_be_used_is_named_without_its_password(monkeypatch, caplog, scheme, cause):
+    monkeypatch.setenv("http_proxy", f"{scheme}://me:secret@127.0.0.1:{free_port()}")
+    with (
+        receiver() as (address, _),
+        pytest.raises((OutputError, UsageError), match=cause) as error,
+        Webhook(f"http://{address}") as hook,
+    ):
+        hook(result(1))
+    assert "secret" not in caplog.text + str(error.value)
