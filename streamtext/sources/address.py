@@ -1,5 +1,6 @@
 """Turns the name of a source into what FFmpeg needs to open it."""
 
+import logging
 import os
 import re
 import sys
@@ -9,6 +10,8 @@ from typing import Literal
 
 from streamtext.errors import SourceError, UsageError
 from streamtext.redaction import without_secrets
+
+log = logging.getLogger(__name__)
 
 # What each kind of URL may open in its turn. No list has "file", so a playlist cannot reach into the disk.
 PROTOCOLS = {
@@ -83,4 +86,6 @@ def screen(platform: str) -> Address:
         return Address("screen", "desktop", "gdigrab", options)
     if not (display := os.environ.get("DISPLAY")):
         raise SourceError("cannot open screen: DISPLAY is not set, and capture needs an X11 session")
+    if os.environ.get("WAYLAND_DISPLAY"):
+        log.warning("this is a Wayland session, in which `screen` sees only X11 windows, if any")
     return Address("screen", display, "x11grab", options)

@@ -10,7 +10,7 @@ from streamtext.sources.address import Address
 RECORDINGS = (".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi")
 # These say "I/O error" for whatever keeps them from a camera that they have listed.
 REFUSALS = {
-    "dshow": "another program is using the camera, or Windows' privacy settings forbid it",
+    "dshow": "another program is using the camera, Windows' privacy settings forbid it, or it is virtual and off",
     "avfoundation": "macOS refuses it; allow this terminal under Privacy & Security, Camera",
 }
 

@@ -62,7 +62,7 @@ class Mac:
 
 
 class Windows:
-    """A PC without a microphone. Its modes have their shortest and longest interval, in ticks of 100 ns."""
+    """A PC without a working microphone. Its modes have their shortest and longest interval, in ticks of 100 ns."""
 
     CAMERAS = {  # noqa: RUF012
         "Integrated Camera": [
@@ -74,18 +74,26 @@ class Windows:
         "文档摄像头": [("vcodec=mjpeg", 2592, 1944, 666666, 666666)],
     }
 
+    VIRTUAL = "@device_sw_{860BB310-5D01-11D0-BD3B-00A0C911CE86}"
+
     def __init__(self, clip):
         self.clip, self.busy, self.opened = clip, False, []
 
     def __call__(self, url, mode="r", *, format, container_options, **_):
         assert format == "dshow"
         if container_options.get("list_devices"):
+            say('"OBS Virtual Camera"', " (none)", "\n", f'  Alternative name "{self.VIRTUAL}"\n')
             for number, name in enumerate(self.CAMERAS):
                 say(f'"{name}"', " (video", ")", "\n", f'  Alternative name "@device_pnp_\\\\?\\usb#{number}"\n')
-            say('"OBS Virtual Camera"', " (none)", "\n", '  Alternative name "@device_sw_{860BB310}"\n')
+            say(
+                '"Line In"', " (none)", "\n", '  Alternative name "@device_cm_{33D9A762-90C8-11D0-BD43-00A0C911CE86}"\n'
+            )
             say("Could not enumerate audio only devices (or none found).\n", level=av.logging.ERROR)
             fail(EXIT)
-        modes = list(self.CAMERAS.values())[int(url.removeprefix("video=@device_pnp_\\\\?\\usb#"))]
+        if url == f"video={self.VIRTUAL}":
+            modes = [("pixel_format=nv12", 1280, 720, 333333, 333333)]
+        else:
+            modes = list(self.CAMERAS.values())[int(url.removeprefix("video=@device_pnp_\\\\?\\usb#"))]
         if container_options.get("list_options"):
             for kind, w, h, shortest, longest in modes:
                 say(f"  {kind}", f"  min s={w}x{h} fps={1e7 / longest:g} max s={w}x{h} fps={1e7 / shortest:g}", "\n")

@@ -135,6 +135,7 @@ def test_on_macos_a_camera_that_stops_delivering_is_an_outage(mac, monkeypatch):
         ("camera:0", {}, ("vcodec=mjpeg", 1280, 720, 30)),
         ("camera:Integrated Camera", {"camera_rate": 8}, ("pixel_format=yuyv422", 640, 480, 8)),
         ("camera:hd60", {"camera_size": "1920x1080"}, ("pixel_format=nv12", 1920, 1080, 59.94)),
+        ("camera:obs", {}, ("pixel_format=nv12", 1280, 720, 30)),
         ("camera:文档", {"camera_rate": 15}, ("vcodec=mjpeg", 2592, 1944, 15)),
     ],
 )
@@ -148,7 +149,7 @@ def test_on_windows_a_camera_that_cannot_be_had_says_why(windows):
     windows.busy = True
     for spec, kind, cause in (
         ("camera:0", SourceError, "another program is using the camera"),
-        ("camera:3", SourceError, "no such camera"),
+        ("camera:4", SourceError, "no such camera"),
         ("camera:ca", UsageError, r"could be camera:0 \(Integrated Camera\) or camera:1"),
     ):
         with pytest.raises(kind, match=cause), open_source(spec):
@@ -159,3 +160,10 @@ def test_each_system_has_its_way_to_the_screen(monkeypatch):
     monkeypatch.setenv("DISPLAY", ":7")
     found = [address_of("screen", system) for system in ("linux", "win32")]
     assert [(address.format, address.url) for address in found] == [("x11grab", ":7"), ("gdigrab", "desktop")]
+
+
+def test_wayland_is_warned_of(monkeypatch, caplog):
+    monkeypatch.setenv("DISPLAY", ":7")
+    monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-0")
+    address_of("screen", "linux")
+    assert "sees only X11 windows" in caplog.text

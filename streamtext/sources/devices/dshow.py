@@ -7,15 +7,23 @@ from streamtext.sources.devices.driver import Device, log_of
 from streamtext.sources.devices.mode import COMPRESSED, Mode
 
 TICKS = 10_000_000  # of DirectShow's clock in a second
-DEVICE = re.compile(r'^"(.*)" \([\w, ]*video[\w, ]*\)\n +Alternative name "(.*)"', re.MULTILINE)
+DEVICE = re.compile(r'^"(.*)" \(([\w, ]*)\)\n +Alternative name "(.*)"', re.MULTILINE)
+AUDIO_CATEGORY = "33D9A762-90C8-11D0-BD43-00A0C911CE86"  # DirectShow's, which is part of a microphone's unique name
 MODE = re.compile(r"(?:pixel_format|vcodec)=(\w+) +min s=\S+ fps=([\d.]+) max s=(\d+)x(\d+) fps=([\d.]+)")
 
 
 class DirectShow:
     def devices(self) -> list[Device]:
-        """From the log, since `av.enumerate_input_devices` fails on a PC that has no microphone."""
-        found = DEVICE.findall(log_of("dshow", "dummy", list_devices="1"))
-        return [Device(number, name, f"video={unique}") for number, (name, unique) in enumerate(found)]
+        """From the log, since `av.enumerate_input_devices` fails on a PC that has no microphone.
+
+        FFmpeg gives some cameras, mostly virtual ones, the type "none". They come last, and so shift no other's number.
+        """
+        listed = DEVICE.findall(log_of("dshow", "dummy", list_devices="1"))
+        cameras = [(name, unique) for name, types, unique in listed if "video" in types]
+        cameras += [
+            (name, unique) for name, types, unique in listed if types == "none" and AUDIO_CATEGORY not in unique.upper()
+        ]
+        return [Device(number, name, f"video={unique}") for number, (name, unique) in enumerate(cameras)]
 
     def modes(self, device: Device) -> list[Mode]:
         found = MODE.findall(log_of("dshow", device.url, list_options="1"))
