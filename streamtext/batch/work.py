@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from contextlib import chdir, nullcontext
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,11 +14,12 @@ from streamtext import api
 from streamtext.batch.task import Job, Outcome
 from streamtext.errors import ModelError, SourceError, StreamtextError
 from streamtext.outputs.event_log import json_lines
-from streamtext.outputs.pictures import picture_record, picture_rows
+from streamtext.outputs.pictures import omissions, page_texts, picture_record, picture_rows
 from streamtext.outputs.subtitle_file import rendered
-from streamtext.outputs.transcript import NONE_FOUND
+from streamtext.outputs.transcript import NONE_FOUND, remarks
 from streamtext.pipeline import readers
 from streamtext.processes import held_log
+from streamtext.sources.stills import load_pages
 from streamtext.sources.video import Video
 
 T = TypeVar("T")
@@ -62,7 +64,8 @@ def run(job: Job, file: str) -> Outcome:
 def subtitles(job: Job, file: str) -> Outcome:
     cues, failure = as_far_as_it_goes(stream := api.subtitles(file, settings=job.settings))
     text = rendered(cues, job.format, stream.capture.picture)
-    return Outcome(text.encode(), bool(cues), failure, () if cues or failure else (NONE_FOUND,))
+    warnings = [] if cues or failure else [NONE_FOUND]
+    return Outcome(text.encode(), bool(cues), failure, (*warnings, *remarks(stream.capture)))
 
 
 def scoreboard(job: Job, file: str) -> Outcome:
@@ -72,11 +75,13 @@ def scoreboard(job: Job, file: str) -> Outcome:
 
 
 def image(job: Job, file: str) -> Outcome:
-    lines = api.read_image(file, line=job.line, settings=job.settings)
+    read = partial(api.read_image, line=job.line, settings=job.settings)
+    pages, failure = as_far_as_it_goes(page_texts(load_pages(file), read))
     if job.format == "json":
-        return Outcome(f"{json.dumps(picture_record(file, lines))}\n".encode(), bool(lines))
-    text = "".join(f"{row}\n" for row in picture_rows(lines))
-    return Outcome(text.encode(), bool(text))
+        record = picture_record(file, pages)
+        return Outcome(f"{json.dumps(record)}\n".encode(), bool(record["lines"]), failure)
+    text = "".join(f"{row}\n" for row in picture_rows(pages))
+    return Outcome(text.encode(), bool(text), failure, tuple(omissions(pages)))
 
 
 JOBS = {job.__name__: job for job in (run, subtitles, scoreboard, image)}

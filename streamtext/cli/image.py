@@ -27,20 +27,24 @@ log = logging.getLogger(__name__)
 def image(files: tuple[str, ...], as_json: bool, line: bool, explain: Path | None, settings: Settings) -> None:
     """Read the text in pictures."""
     from streamtext.cli.picture_task import PictureTask, outcomes
-    from streamtext.outputs.pictures import picture_record, picture_rows
+    from streamtext.outputs.pictures import omissions, picture_record, picture_rows
 
     say_once(__name__)
     failed = False
-    for file, (lines, messages) in zip(files, outcomes(PictureTask(settings, line, explain), files), strict=True):
-        for message in messages:
+    task = PictureTask(settings, line, explain)
+    for file, (pages, warnings, failure) in zip(files, outcomes(task, files), strict=True):
+        for message in filter(None, [*warnings, failure]):
             log.warning(printable(message))
-        if lines is None:  # one bad file must not cost the user the rest
-            failed = True
-        elif as_json:
-            click.echo(json.dumps(picture_record(file, lines)))
-        else:
-            for row in picture_rows(lines, shown):
-                click.echo(f"{printable(file)}: {row}" if len(files) > 1 else row)
+        failed |= bool(failure)  # one bad file must not cost the user the rest
+        if not pages:
+            continue
+        if as_json:
+            click.echo(json.dumps(picture_record(file, pages)))
+            continue
+        for row in picture_rows(pages, shown):
+            click.echo(f"{printable(file)}: {row}" if len(files) > 1 else row)
+        for message in omissions(pages):
+            log.warning(printable(f"{file}: {message}"))
     if failed:
         raise SystemExit(1)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
 from functools import cache
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,11 +14,12 @@ from streamtext.event import Line
 from streamtext.frame import Frame
 from streamtext.geometry import Image
 from streamtext.outputs.crops import png
+from streamtext.outputs.pictures import PageText, page_texts
 from streamtext.outputs.writing import make_folder, replace_atomically
 from streamtext.pipeline.stills import PictureReader
 from streamtext.processes import ProcessPool, held_log, usable_cores
 from streamtext.settings import Settings
-from streamtext.sources.stills import load_picture
+from streamtext.sources.stills import load_pages
 
 WORTH_A_POOL = 5.0  # seconds of work left; each worker spends half of one on loading libraries and networks
 TRIAL = 1.0  # seconds of work from which the rest is estimated
@@ -26,9 +28,11 @@ reader_for = cache(PictureReader)
 
 
 class PictureOutcome(NamedTuple):
-    lines: list[Line] | None
-    """None if the file could not be opened."""
-    messages: list[str]
+    """With a `failure`, the `pages` are those before it."""
+
+    pages: list[PageText]
+    warnings: list[str]
+    failure: str | None
 
 
 @dataclass(frozen=True)
@@ -38,16 +42,23 @@ class PictureTask:
     explain: Path | None
 
     def __call__(self, file: str) -> PictureOutcome:
-        reader = reader_for(self.settings)
-        try:
-            frame = Frame.from_array(load_picture(file))
-        except SourceError as error:
-            return PictureOutcome(None, [str(error)])
+        reader, numbers = reader_for(self.settings), count(1)
+
+        def read(picture: Image) -> list[Line]:
+            frame, number = Frame.from_array(picture), next(numbers)
+            if self.explain:
+                name = Path(file).name + (f"-page{number}" if number > 1 else "")
+                save_stages(reader.detector.explain(frame), self.explain, name)
+            return reader.read_line(frame) if self.is_line else reader.read(frame)
+
+        pages: list[PageText] = []
+        failure = None
         with held_log() as records:
-            lines = reader.read_line(frame) if self.is_line else reader.read(frame)
-        if self.explain:
-            save_stages(reader.detector.explain(frame), self.explain, Path(file).name)
-        return PictureOutcome(lines, [record.getMessage() for record in records])
+            try:
+                pages.extend(page_texts(load_pages(file), read))
+            except SourceError as error:
+                failure = str(error)
+        return PictureOutcome(pages, [record.getMessage() for record in records], failure)
 
 
 def outcomes(task: PictureTask, files: Sequence[str]) -> Iterator[PictureOutcome]:

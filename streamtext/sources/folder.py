@@ -1,5 +1,7 @@
 """A folder of pictures, or one picture, as a source."""
 
+import logging
+import math
 import os
 import re
 from collections.abc import Iterator
@@ -11,13 +13,18 @@ from streamtext.frame import Frame
 from streamtext.redaction import without_secrets
 from streamtext.sources.source import Source
 
-STILLS = (".jpg", ".jpeg", ".png", ".bmp", ".pbm", ".pgm", ".ppm", ".webp", ".tif", ".tiff", ".jp2", ".avif")
+log = logging.getLogger(__name__)
+
+STILLS = (
+    *(".jpg", ".jpeg", ".jfif", ".png", ".bmp", ".pbm", ".pgm", ".ppm", ".pnm", ".webp", ".tif", ".tiff", ".jp2"),
+    *(".avif", ".heic", ".heif", ".hif"),
+)
 
 
 def holds_stills(spec: str) -> bool:
-    """`screen` is always the screen; a folder of that name is `./screen`."""
+    """`screen` is always the screen; a folder of that name is `./screen`. A PDF counts, to be refused by name."""
     is_folder = spec != "screen" and os.path.isdir(spec)  # noqa: PTH112 (Path.is_dir raises on a long URL)
-    return is_folder or ("://" not in spec and spec.lower().endswith(STILLS))
+    return is_folder or ("://" not in spec and spec.lower().endswith((*STILLS, ".pdf")))
 
 
 def natural_order(path: Path) -> list[str | int]:
@@ -26,7 +33,7 @@ def natural_order(path: Path) -> list[str | int]:
 
 
 class PictureFolder(Source):
-    """One picture a second, so that an event's time is the picture's place in the folder."""
+    """One picture or page a second, so that an event's time is its place. An animation plays at its own speed."""
 
     rate = 1.0
 
@@ -37,28 +44,42 @@ class PictureFolder(Source):
     def files(self) -> list[Path]:
         if not self._path.is_dir():
             return [self._path]
+        return [file for file in self._entries() if file.suffix.lower() in (*STILLS, ".gif")]
+
+    def _entries(self) -> list[Path]:
         try:
-            visible = [file for file in self._path.iterdir() if not file.name.startswith(".")]
+            return sorted((file for file in self._path.iterdir() if not file.name.startswith(".")), key=natural_order)
         except OSError as error:
             raise SourceError(f"cannot open {self.name}: {error.strerror}") from None
-        return sorted((file for file in visible if file.suffix.lower() in (*STILLS, ".gif")), key=natural_order)
 
     def __enter__(self) -> Self:
         self._files = self.files()
+        if self._path.is_dir() and (others := sorted(set(self._entries()) - set(self._files))):
+            more = f" and {len(others) - 3} more" if others[3:] else ""
+            names = ", ".join(repr(file.name) for file in others[:3])
+            log.warning("%s: skipped what is not a picture in a known format: %s%s", self.name, names, more)
         if not self._files:
             raise SourceError(f"cannot open {self.name}: the folder holds no pictures")
         self.duration = float(len(self._files))
         return self
 
     def __iter__(self) -> Iterator[Frame]:
-        from streamtext.sources.stills import load_picture
+        from streamtext.sources.stills import load_pages
 
-        failures = []
-        for second, file in enumerate(self._files):
-            if self._start < second + 1 and second < self._end:
-                try:
-                    yield Frame.from_array(load_picture(file), float(second))
-                except SourceError as error:  # one bad picture must not cost the rest
+        failures, time = [], 0.0
+        for done, file in enumerate(self._files, 1):
+            try:
+                for page in load_pages(file) if time < self._end else ():
+                    start, time = time, time + (page.seconds or 1)
+                    self.duration = time + len(self._files) - done
+                    if start >= self._end:
+                        break
+                    if time > self._start:
+                        yield Frame.from_array(page.pixels, start)
+            except SourceError as error:  # one bad picture must not cost the rest
+                time += 1
+                if time > self._start:
                     failures.append(error)
+            time = float(math.ceil(round(time, 3)))
         if failures:
             raise SourceError(f"{failures[0]}" + (f" (and {len(failures) - 1} more)" if failures[1:] else ""))

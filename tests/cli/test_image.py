@@ -1,9 +1,11 @@
 import json
 import os
 import pty
+from pathlib import Path
 
 import cv2
 import pytest
+from PIL import Image
 
 from streamtext import Settings
 from streamtext.cli import picture_task
@@ -45,7 +47,39 @@ def test_files_shared_among_workers_keep_their_order_and_their_errors(monkeypatc
     files = [*map(str, signs), "missing.png"]
     monkeypatch.setattr(picture_task, "TRIAL", -1)
     monkeypatch.setattr(picture_task, "usable_cores", lambda: 2)
-    monkeypatch.setattr(picture_task, "load_picture", None)  # so this process cannot be the one that reads them
+    monkeypatch.setattr(picture_task, "load_pages", None)  # so this process cannot be the one that reads them
     *read, missing = outcomes(PictureTask(Settings(reader="builtin"), False, None), files)
-    assert [outcome.lines[0].text for outcome in read] == list(signs.values())
-    assert missing == (None, ["cannot read missing.png: No such file or directory"])
+    assert [outcome.pages[0].lines[0].text for outcome in read] == list(signs.values())
+    assert missing == ([], [], "cannot read missing.png: No such file or directory")
+
+
+def save_pages(name, *texts):
+    first, *others = (
+        Image.fromarray(with_text(blank(320, 180, (40 + 20 * n,) * 3), text)) for n, text in enumerate(texts)
+    )
+    first.save(name, save_all=True, append_images=others)
+
+
+def test_every_page_is_read_and_every_text_of_an_animation_once(command):
+    files = ["a.tif", "a.gif", "a.webp", "a.png"]
+    for file in files:
+        save_pages(file, "Gate 12", "Gate 12", "Closed")
+    records = map(json.loads, command("image", *files, "--json").stdout.splitlines())
+    for file, record in zip(files, records, strict=True):
+        expected = [(1, "Gate 12"), *[(2, "Gate 12")] * (file == "a.tif"), (3, "Closed")]
+        assert [(line["page"], line["text"]) for line in record["lines"]] == expected
+        assert [(block["page"], record["lines"][block["lines"][0]]["text"]) for block in record["blocks"]] == expected
+    assert command("batch", "image", "a.tif", "-o", "out", "--format", "txt").returncode == 0
+    assert Path("out/a.txt").read_text() == "Gate 12\nGate 12\nClosed\n"
+
+
+def test_the_pages_before_a_damaged_one_are_kept(command):
+    save_pages(path := Path("a.tif"), "Gate 12", "Closed")
+    path.write_bytes(path.read_bytes()[:-50_000])
+    done = command("image", path)
+    assert (done.returncode, done.stdout) == (1, "Gate 12\n") and "cannot read page 2 of a.tif" in done.stderr
+
+
+def test_lines_that_plain_text_leaves_out_are_counted(command):
+    done = command("image", Path(__file__).parents[1] / "pipeline/georgian.png")
+    assert "found but not read" in done.stderr

@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pillow_heif
 import pytest
 from PIL import Image, ImageDraw
 
@@ -90,3 +91,49 @@ def test_a_folder_plays_in_natural_order_and_past_a_bad_picture(tmp_path):
 def test_an_empty_folder_is_refused(tmp_path):
     with pytest.raises(SourceError, match="holds no pictures"), open_source(tmp_path):
         pass
+
+
+def frames_of(path, **span):
+    with open_source(path, **span) as source:
+        return [(frame.time, int(frame.luma[0, 0])) for frame in source]
+
+
+def save_shades(path, *shades, **options):
+    first, *others = (Image.new("L", (16, 16), shade) for shade in shades)
+    first.save(path, save_all=True, append_images=others, **options)
+
+
+def test_a_page_takes_a_second_and_an_animation_its_own_time(tmp_path):
+    save_shades(tmp_path / "1.tif", 10, 20)
+    save_shades(tmp_path / "2.webp", 30, 40, duration=[250, 500], lossless=True)
+    save_shades(tmp_path / "3.gif", 50, 60, duration=500)
+    assert frames_of(tmp_path) == [(0, 10), (1, 20), (2, 30), (2.25, 40), (3, 50), (3.5, 60)]
+    assert frames_of(tmp_path, start=1, end=2.2) == [(1, 20), (2, 30)]
+    with pytest.raises(SourceError, match="several pages"):
+        load_picture(tmp_path / "1.tif")
+
+
+def test_previews_are_no_pages(tmp_path):
+    save_shades(tmp_path / "a.jpg", 10, 200, format="MPO")
+    thumbnail = Image.new("L", (4, 4), 200)
+    thumbnail.encoderinfo = {"tiffinfo": {254: 1}}
+    Image.new("L", (16, 16), 20).save(tmp_path / "b.tif", save_all=True, append_images=[thumbnail])
+    assert frames_of(tmp_path) == [(0, 10), (1, 20)]
+
+
+def test_a_phones_heic_is_read_upright_alone_and_in_a_folder(tmp_path):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    sideways = pillow_heif.from_pillow(sign().rotate(90, expand=True))
+    sideways.save(tmp_path / "IMG_1.HEIC", exif=exif.tobytes(), quality=95, tile_size=64)
+    assert difference(load_picture(tmp_path / "IMG_1.HEIC"), SIGN) < 4
+    assert len(frames_of(tmp_path)) == len(frames_of(tmp_path / "IMG_1.HEIC")) == 1
+
+
+def test_a_pdf_is_named_with_the_remedy_and_a_folder_names_what_it_skips(tmp_path, caplog):
+    sign().save(tmp_path / "letter.pdf")
+    sign().save(tmp_path / "sign.png")
+    for read in (load_picture, frames_of):
+        with pytest.raises(SourceError, match=r"it is a PDF; .*pdftoppm"):
+            read(tmp_path / "letter.pdf")
+    assert len(frames_of(tmp_path)) == 1 and "letter.pdf" in caplog.text
