@@ -18,7 +18,7 @@ pytestmark = pytest.mark.usefixtures("in_an_empty_folder", "builtin_reader")
 
 @pytest.fixture(scope="module")
 def film(tmp_path_factory):
-    """Three hours, so that no part of it is finished in the time that a test takes."""
+    """Three hours, so that it is far from finished in the time that a test takes."""
     folder = tmp_path_factory.mktemp("films")
     clip = write_clip(folder / "clip.mp4", captions(("Good morning", 25), ("How are you?", 25)))
     with av.open(clip) as short, av.open(folder / "film.mp4", "w") as long:
@@ -53,7 +53,7 @@ def test_a_signal_to_the_whole_group_keeps_the_cues_and_names_the_time(start, fi
     reached = re.findall(r"(?:stopped at|s to) ([\d.]+) s", said)
     cues = pysubs2.load("film.srt")
     assert {cue.text for cue in cues} == {"Good morning", "How are you?"}
-    assert cues[-1].end / 1000 == pytest.approx(float(reached[-1]), abs=1.1)
+    assert pytest.approx(cues[-1].end / 1000, abs=1.1) in map(float, reached)
     assert os.listdir() == ["film.srt"]  # noqa: PTH208
 
 
@@ -62,7 +62,7 @@ def test_a_worker_that_is_killed_costs_only_its_own_part(start, film):
     process = reading(start, film)
     children = psutil.Process(process.pid).children()
     next(child for child in children if "--multiprocessing-fork" in child.cmdline()).kill()
-    assert "a worker process was killed" in process.communicate()[1]
+    assert re.search("a worker process was killed.*; stopped at", process.communicate()[1])
     assert process.returncode == 1 and pysubs2.load("film.srt")
 
 

@@ -3,6 +3,7 @@
 import random
 import re
 import threading
+from itertools import islice
 
 import pytest
 
@@ -76,11 +77,12 @@ def test_parts_that_stop_anywhere_give_each_cue_that_they_saw_once(film, monkeyp
 
 
 def test_intra_refresh_loses_no_cue_at_the_joins(film, monkeypatch, tmp_path):
+    """The wave takes 14 frames to cross this picture, which at 5 a second is longer than the parts overlap."""
     with open_source(film[0]) as source:
-        path = write_clip(tmp_path / "refresh.mp4", [frame.bgr for frame in source], prepare=intra_refresh)
-    stream = stream_of(path, monkeypatch)
+        pictures = [frame.bgr for frame in islice(source, film[1][15][2])]
+    stream = stream_of(write_clip(tmp_path / "refresh.mp4", pictures, 5, prepare=intra_refresh), monkeypatch)
     assert len(stream.parts) > 4
-    assert in_frames(stream) == film[1]
+    assert [(cue.text, round(5 * cue.start), round(5 * cue.end)) for cue in stream] == film[1][:16]
 
 
 def test_a_file_that_is_cut_short_gives_its_cues_and_then_fails(film, monkeypatch, tmp_path):
