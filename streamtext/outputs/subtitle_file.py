@@ -8,7 +8,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import pysubs2
-from pysubs2.formats import SubripFormat, SubstationFormat, WebVTTFormat
+from pysubs2.formats.subrip import SubripFormat
+from pysubs2.formats.substation import SubstationFormat
+from pysubs2.formats.webvtt import WebVTTFormat
 from pysubs2.time import ms_to_times
 
 from streamtext.errors import UsageError
