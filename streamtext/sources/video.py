@@ -51,7 +51,7 @@ class Video(Source):
         self._start, self._end, self._draft = start, end, draft
         self._address = address = address_of(spec)
         self._backlog = Backlog()
-        self._skipped_seconds = 0.0
+        self._skipped_in_playlist = 0
         self._clock: Clock | None = None
         self.reached_end = False
         """Whether the frames stopped because `end` had come."""
@@ -60,7 +60,7 @@ class Video(Source):
 
     @property
     def skipped(self) -> int:
-        return self._backlog.skipped + round(self._skipped_seconds * self.rate)
+        return self._backlog.skipped + self._skipped_in_playlist
 
     @property
     def span(self) -> tuple[float, float]:
@@ -157,11 +157,12 @@ class Video(Source):
         target = self._start - margin - preroll
         has_sought = (target > 0 or preroll > 0) and self._seek(target if target > 0 else -margin)
         may_be_late = has_sought and target > 0
-        playlist, skipped_before = self._connection.playlist, self._skipped_seconds
+        playlist, skipped_before = self._connection.playlist, self._skipped_in_playlist
         self._watchdog.expect_picture()
         for packet in self._backlog.thinned(packets, self.rate) if self.live and not self._is_playlist else packets:
             if playlist and self.live:
-                self._skipped_seconds = skipped_before + playlist.skipped_seconds
+                rate = self._stream.codec_context.framerate or self.rate  # FFmpeg's guess may count fields
+                self._skipped_in_playlist = skipped_before + round(playlist.skipped_seconds * rate)
             try:
                 pictures = self._stream.decode(packet)
             except av.FFmpegError:  # damage, or no keyframe yet: play on, as players do
