@@ -5,6 +5,7 @@
 
 import os
 from collections.abc import AsyncIterator, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,11 +14,12 @@ from msgspec.structs import asdict
 from streamtext.event import Event, Line, Result
 from streamtext.frame import Frame
 from streamtext.geometry import Image
+from streamtext.outputs.pictures import page_texts
 from streamtext.pipeline.runner import Runner
 from streamtext.pipeline.stills import PictureReader
 from streamtext.settings import Settings, refuse_unknown
 from streamtext.sources import open_source
-from streamtext.sources.stills import load_picture
+from streamtext.sources.stills import load_pages
 
 if TYPE_CHECKING:
     from streamtext.jobs.scoreboard.stream import StateStream
@@ -49,11 +51,17 @@ def runner_for(
 
 
 def read_image(picture: str | os.PathLike[str] | Image, *, line: bool = False, **options: Any) -> list[Line]:
-    """The lines of text in a picture file, or in a BGR or grey array. With `line`, the picture is one line."""
+    """The lines of text on every page of a picture file, or in a BGR or grey array. With `line`, a page is one line."""
     own = own_stages(options)
     reader = PictureReader(settings_from(**options), **own)
-    frame = Frame.from_array(load_picture(picture) if isinstance(picture, str | os.PathLike) else picture)
-    return reader.read_line(frame) if line else reader.read(frame)
+
+    def read(pixels: Image) -> list[Line]:
+        frame = Frame.from_array(pixels)
+        return reader.read_line(frame) if line else reader.read(frame)
+
+    if not isinstance(picture, str | os.PathLike):
+        return read(picture)
+    return [replace(found, page=page.number) for page in page_texts(load_pages(picture), read) for found in page.lines]
 
 
 def events(

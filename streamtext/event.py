@@ -52,9 +52,12 @@ class Line(Text):
     """A line of a still picture."""
 
     words: tuple[Word, ...] = ()
+    page: int | None = None
+    """From 1, if its file has several pages or frames."""
 
     def to_dict(self) -> dict[str, Any]:
-        return {**Text.to_dict(self), "words": [word.to_dict() for word in self.words]}
+        record = {**Text.to_dict(self), "words": [word.to_dict() for word in self.words]}
+        return record | {"page": self.page} if self.page else record
 
     def mapped(self, move: Callable[[Quad], Quad]) -> "Line":
         """The same line in other coordinates."""

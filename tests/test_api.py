@@ -2,11 +2,12 @@
 
 import threading
 
+import PIL.Image
 import pytest
 
 import streamtext
 from tests.boards import LAYOUT, RATE, TIP_OFF, draw
-from tests.clips import blank, text_box, with_text, write_clip
+from tests.clips import blank, captions, text_box, with_text, write_clip
 from tests.mediamtx import wait_until
 
 pytestmark = pytest.mark.usefixtures("builtin_reader")
@@ -59,3 +60,10 @@ def test_a_phrase_is_found_with_settings_given_at_once(gate_clip):
 def test_a_job_without_a_reader_is_refused_at_the_call(film):
     with pytest.raises(streamtext.UsageError, match="needs a reader"):
         streamtext.subtitles(film, reader="none")
+
+
+def test_every_page_of_a_file_is_read(tmp_path):
+    first, second = (PIL.Image.fromarray(picture) for picture in captions(("Gate 12", 1), ("Closed", 1)))
+    first.save(tmp_path / "a.tif", save_all=True, append_images=[second])
+    lines = streamtext.read_image(tmp_path / "a.tif", reader="builtin")
+    assert [(line.page, line.text) for line in lines] == [(1, "Gate 12"), (2, "Closed")]

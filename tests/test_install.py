@@ -7,6 +7,7 @@ from pathlib import Path
 import cv2
 import pytest
 from packaging.markers import Marker
+from packaging.specifiers import SpecifierSet
 from packaging.tags import compatible_tags, cpython_tags, mac_platforms
 from packaging.utils import parse_wheel_filename
 
@@ -50,3 +51,9 @@ def test_the_installed_opencv_has_every_name_that_is_used():
     sources = (path.read_text("utf-8") for path in (ROOT / "streamtext").rglob("*.py"))
     used = {name for source in sources for name in re.findall(r"\bcv2\.(\w+)", source)}
     assert used and not {name for name in used if not hasattr(cv2, name)}
+
+
+def test_every_python_that_is_admitted_has_a_wheel_of_onnxruntime():
+    admitted = SpecifierSet(tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["requires-python"])
+    wheels = " ".join(wheel["url"] for p in LOCKED if p["name"] == "onnxruntime" for wheel in p["wheels"])
+    assert [minor for minor in range(30) if f"3.{minor}" in admitted and f"-cp3{minor}-" not in wheels] == []

@@ -86,7 +86,10 @@ class SystemVoice:
         except OSError:
             raise OutputError(f"cannot speak: install {self._command[0]}, or use --voice none") from None
         assert self._process.stdin
-        with suppress(BrokenPipeError), self._process.stdin as pipe:  # why it left so soon is told when it is reaped
+        with (
+            suppress(OSError),
+            self._process.stdin as pipe,
+        ):  # a closed pipe; the cause is told when it is reaped
             pipe.write(text.encode(errors="replace"))
 
     def stop(self) -> None:

@@ -18,11 +18,16 @@ class Photographs:
     def __init__(self, settings: Settings, source: str) -> None:
         self._reader, self._source = PictureReader(settings), source
         self._ids = count(1)
+        self._time = -1.0
         self._shown: tuple[Event, ...] = ()
 
     def process(self, frame: Frame, /) -> Result:
+        lines = self._reader.read(frame)
+        is_animation, self._time = frame.time - self._time < 1, frame.time
+        if is_animation and [line.text for line in lines] == [event.text for event in self._shown]:
+            return Result(frame, (), ())  # or the text would be said again for every frame
         ended = self.finish()
-        self._shown = tuple(self._appeared(line, frame) for line in self._reader.read(frame))
+        self._shown = tuple(self._appeared(line, frame) for line in lines)
         return Result(frame, self._shown, ended + self._shown, cut=True)
 
     def finish(self) -> tuple[Event, ...]:
