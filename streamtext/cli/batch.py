@@ -51,8 +51,10 @@ def batch(
 ) -> None:
     """Do one job on many files, on all cores or on a cluster.
 
-    JOB is run, subtitles, scoreboard or image. Call it again to resume: outputs that are up to date are kept.
+    JOB is run, subtitles, scoreboard or image. A FILE may be a folder.
+    Call it again to resume: outputs that are up to date are kept.
     """
+    from streamtext.batch.inputs import with_folders_expanded
     from streamtext.batch.runner import BatchRunner
     from streamtext.processes import stop_signals
 
@@ -68,7 +70,8 @@ def batch(
     check(job)
     for number in stop_signals():  # a script's background job starts with SIGINT ignored
         signal.signal(number, signal.default_int_handler)
-    carry_out(BatchRunner(job, files, folder, files_read(), overwrite=overwrite), workers, scheduler)
+    inputs = with_folders_expanded(files, pictures=command == "image", output_folder=folder)
+    carry_out(BatchRunner(job, inputs, folder, files_read(), overwrite=overwrite), workers, scheduler)
 
 
 def check(job: Job) -> None:

@@ -57,6 +57,7 @@ def speak(
     from streamtext.layout.phrase import pieces_of
     from streamtext.outputs.voice import SystemVoice
     from streamtext.pipeline.runner import Runner
+    from streamtext.recognition.languages import language_codes
     from streamtext.sources import open_source
     from streamtext.sources.folder import PictureFolder
 
@@ -70,7 +71,7 @@ def speak(
     silent = voice == "none" or (spec == "browser" and voice is None)
 
     with ExitStack() as stack:
-        linguist = cache(lambda: Linguist(settings.language))
+        linguist = cache(lambda: Linguist(settings.language and language_codes(settings.language)))
         own_voice: Voice = Silence() if silent else stack.enter_context(SystemVoice(voice, linguist()))
         server = open_server(stack, serving, [source]) if serve else None
         core = Photographs(settings, source.name) if isinstance(source, PictureFolder) else None

@@ -1,5 +1,6 @@
 """The letters that `--language` allows."""
 
+import difflib
 import string
 import unicodedata
 from collections.abc import Iterable
@@ -45,16 +46,37 @@ WHOLE_SCRIPTS = {
 }  # fmt: skip
 SAME_SOUND = {"ar": {"ی": "ي", "ک": "ك"}, "fa": {"ي": "ی", "ك": "ک"}, "ur": {"ي": "ی", "ك": "ک"}}
 """Letters that Arabic and Persian encode apart, and that look the same within a word."""
+NAMES = {
+    "af": "Afrikaans", "sq": "Albanian", "ar": "Arabic", "eu": "Basque", "be": "Belarusian", "nb": "Bokmål",
+    "bs": "Bosnian", "bg": "Bulgarian", "ca": "Catalan", "zh": "Chinese", "hr": "Croatian", "cs": "Czech",
+    "da": "Danish", "nl": "Dutch", "en": "English", "et": "Estonian", "fi": "Finnish", "fr": "French", "gl": "Galician",
+    "de": "German", "el": "Greek", "he": "Hebrew", "hi": "Hindi", "hu": "Hungarian", "is": "Icelandic",
+    "id": "Indonesian", "ga": "Irish", "it": "Italian", "ja": "Japanese", "ko": "Korean", "la": "Latin",
+    "lv": "Latvian", "lt": "Lithuanian", "mk": "Macedonian", "ms": "Malay", "mr": "Marathi", "ne": "Nepali",
+    "no": "Norwegian", "nn": "Nynorsk", "fa": "Persian", "pl": "Polish", "pt": "Portuguese", "ro": "Romanian",
+    "ru": "Russian", "sr": "Serbian", "sk": "Slovak", "sl": "Slovenian", "es": "Spanish", "sw": "Swahili",
+    "sv": "Swedish", "tl": "Tagalog", "th": "Thai", "tr": "Turkish", "uk": "Ukrainian", "ur": "Urdu",
+    "vi": "Vietnamese", "yi": "Yiddish",
+}  # fmt: skip
+"""The English name of each language."""
+
+
+def language_codes(languages: Iterable[str]) -> tuple[str, ...]:
+    """The ISO 639-1 codes of `languages`, each a code or an English name in lower case. Raises UsageError."""
+    code_of = {code: code for code in ALPHABETS | WHOLE_SCRIPTS} | {name.lower(): code for code, name in NAMES.items()}
+    try:
+        return tuple(code_of[language] for language in languages)
+    except KeyError as unknown:
+        close = difflib.get_close_matches(unknown.args[0], [name.lower() for name in NAMES.values()], 1, cutoff=0.75)
+        hint = f"did you mean {close[0]!r}?" if close else f"known: {', '.join(sorted(ALPHABETS | WHOLE_SCRIPTS))}"
+        raise UsageError(f"no reader knows the language {unknown}; {hint}") from None
 
 
 class Languages:
     """Digits and marks belong to all."""
 
     def __init__(self, codes: Iterable[str]) -> None:
-        self.codes = tuple(codes)
-        if unknown := [code for code in self.codes if code not in ALPHABETS | WHOLE_SCRIPTS]:
-            known = ", ".join(sorted(ALPHABETS | WHOLE_SCRIPTS))
-            raise UsageError(f"no reader knows the language {unknown[0]!r}; known: {known}")
+        self.codes = language_codes(codes)
         letters = "".join(ALPHABETS.get(code, "") for code in self.codes)
         self._letters = set(letters + letters.upper())
         self._whole = {script for code in self.codes for script in WHOLE_SCRIPTS.get(code, ())}
