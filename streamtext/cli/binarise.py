@@ -23,7 +23,7 @@ def binarise(files: tuple[str, ...], folder: Path, method: MethodName, overwrite
     """Turn pictures of one line of text into black on white."""
     from streamtext import binarisation
     from streamtext.outputs.crops import png
-    from streamtext.outputs.destinations import Destinations
+    from streamtext.outputs.destinations import Destinations, counted
     from streamtext.outputs.kinds import MASK
     from streamtext.outputs.writing import make_folder, replace_atomically
     from streamtext.sources.stills import load_picture
@@ -33,12 +33,14 @@ def binarise(files: tuple[str, ...], folder: Path, method: MethodName, overwrite
     destinations = Destinations(inputs=map(Path, files), overwrite=overwrite)
     for mask in masks.values():
         destinations.reserve(mask, MASK)
-    failed = False
+    failures = 0
     for file, mask in masks.items():
         try:
             replace_atomically(mask, png(binarisation.binarise(load_picture(file), method)))
         except SourceError as error:  # one bad file must not cost the user the rest
             log.error(printable(str(error)))
-            failed = True
-    if failed:
+            failures += 1
+    if written := len(masks) - failures:
+        log.info(printable(f"{counted(written, 'mask')} written to {folder}"))
+    if failures:
         raise SystemExit(1)

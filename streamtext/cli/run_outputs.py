@@ -1,6 +1,7 @@
 """The outputs of `streamtext run`: some are shared by all sources, and some each has to itself."""
 
 import sys
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -8,8 +9,9 @@ from typing import TYPE_CHECKING
 
 from streamtext.cli.options import STANDARD_OUTPUT
 from streamtext.errors import UsageError
+from streamtext.event import Result
 from streamtext.outputs.crops import CropFolder
-from streamtext.outputs.destinations import Destinations
+from streamtext.outputs.destinations import Destinations, counted
 from streamtext.outputs.event_log import EventLog
 from streamtext.outputs.kinds import LOG, VIDEO
 from streamtext.pipeline.runner import Output
@@ -17,6 +19,17 @@ from streamtext.sources import Source
 
 if TYPE_CHECKING:
     from streamtext.server.health import Delivery
+
+
+class EventCount:
+    """An output that counts one source's events."""
+
+    def __init__(self) -> None:
+        self.by_type = Counter[str]()
+
+    def __call__(self, result: Result) -> None:
+        for event in result.events:
+            self.by_type[event.type] += 1
 
 
 class RunOutputs:
@@ -43,14 +56,18 @@ class RunOutputs:
         self._sources, self._destinations, self._mqtt, self._webhook = sources, destinations, mqtt, webhook
         self.deliveries: list[Delivery] = []
         self._printing = events == STANDARD_OUTPUT
-        self._log = EventLog(destinations.file(None if self._printing else events, LOG)) if events else None
+        self._log_file = destinations.file(None if self._printing else events, LOG) if events else None
+        self._log = EventLog(self._log_file) if self._log_file else None
         self._videos = [destinations.file(path, VIDEO) for path in one_each(video, labels)]
         self._crops = [CropFolder(folder, destinations) for folder in one_each(crops, labels)]
+        self._crop_folder = crops
+        self._counts = [EventCount() for _ in sources]
+        destinations.summaries.append(self._summary)
 
     def open(self, stack: ExitStack) -> list[list[Output]]:
         """The outputs of each source, until `stack` closes. A video takes its rate from a source that is open."""
         shared = self._open_shared(stack)
-        outputs = [[*shared] for _ in self._sources]
+        outputs: list[list[Output]] = [[*shared, count] for count in self._counts]
         for own, crops in zip(outputs, self._crops, strict=False):
             own.append(crops)
         for own, file, source in zip(outputs, self._videos, self._sources, strict=False):
@@ -58,6 +75,14 @@ class RunOutputs:
 
             own.append(self._destinations.writers.enter_context(VideoFile(file, source.rate)))
         return outputs
+
+    def _summary(self) -> str:
+        counts, written = sum((count.by_type for count in self._counts), Counter[str]()), self._destinations.written
+        parts = [written(counted(counts.total(), "event"), self._log_file)] if self._log_file else []
+        parts += [written("annotated video", file) for file in self._videos]
+        if self._crop_folder and counts["ended"]:
+            parts.append(f"crops of {counted(counts['ended'], 'text')} written to {self._crop_folder}")
+        return "; ".join(filter(None, parts))
 
     def _open_shared(self, stack: ExitStack) -> list[Output]:
         shared: list[Output] = [self._log] if self._log else []

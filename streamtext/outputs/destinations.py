@@ -6,7 +6,7 @@ not a live record, not a good file by an empty or partial one, and not a file of
 
 import logging
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Protocol, Self
@@ -38,6 +38,8 @@ class Destinations:
         self.writers = ExitStack()
         """Whatever has more to write at the end. It is closed before the files are."""
         self.pending: list[Pending] = []
+        self.summaries: list[Callable[[], str | None]] = []
+        """Each says what was written, if anything was. They are logged at the end, unless the run has failed."""
         self._sources = sources
         self._exclusive: list[Path] = []
         self._claims = ExitStack()
@@ -77,6 +79,13 @@ class Destinations:
         self.pending.append(file := OutputFile(path, kind, self.is_live, self.overwrite))
         return file
 
+    def written(self, what: str, file: OutputFile) -> str | None:
+        """A summary that says where `file` has ended up. None if it was printed, or was not made."""
+        if not (file.path and (self.complete or file.has_content)):
+            return None
+        is_renamed = file.has_content and self.is_live()  # to keep an earlier run's file
+        return f"{what} written to {file.open().name if is_renamed else file.path}"
+
     def finish(self) -> None:
         """The sources have been read to their end, so the outputs may replace earlier ones."""
         self.complete = True
@@ -109,6 +118,14 @@ class Destinations:
             log.warning(note)
         if notes and not failing:
             raise OutputError(notes[-1])
+        summaries, self.summaries = self.summaries, []
+        for summarise in () if failing else summaries:
+            if summary := summarise():
+                log.info(summary)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def identity(path: Path) -> object:

@@ -3,12 +3,15 @@
 import base64
 import hashlib
 import json
+import os
+import re
 from collections.abc import Sequence
 from html import escape
 from importlib.resources import files
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from string import Template
 from typing import Any
+from urllib.parse import quote
 
 from streamtext.geometry import Box
 from streamtext.jobs.subtitles.cues import Cue
@@ -17,21 +20,38 @@ from streamtext.jobs.subtitles.segment import PICTURE_MARGINS
 from streamtext.outputs.subtitle_file import FORMATS, position_of, rendered
 
 DOUBTFUL = 0.8  # confidence
-SCRIPTS = "formats.js", "draft.js", "list.js", "main.js"
+SCRIPTS = "formats.js", "draft.js", "list.js", "player.js", "main.js"
 
 
-def review_page(cues: Sequence[Cue], left_out: Sequence[Cue], name: str, picture: Box) -> str:
+def review_page(cues: Sequence[Cue], left_out: Sequence[Cue], name: str, picture: Box, video: str | None = None) -> str:
+    """The page as HTML. `video` is the address of the film, which it plays but does not hold."""
+
     def asset(file: str) -> str:
         return (files("streamtext.outputs") / "editor" / file).read_text("utf-8")
 
     script = "\n".join(map(asset, SCRIPTS))
     return Template(asset("page.html")).substitute(
         name=escape(PurePath(name).name),
-        style=asset("style.css"),
+        style=asset("site.css") + asset("style.css"),
+        video=escape(video or ""),
         script=script,
         digest="sha256-" + base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         film=json.dumps(film_record(cues, left_out, name, picture)).replace("<", r"\u003c"),
     )
+
+
+def link_to(video: Path, page: Path) -> str:
+    """The address of `video` as seen from `page`. It is relative, so that the two can be moved together."""
+    try:
+        return quote(os.fsencode(Path(os.path.relpath(video.resolve(), page.resolve().parent)).as_posix()))
+    except ValueError:  # they are on two of Windows' drives
+        return video.resolve().as_uri()
+
+
+def with_links(page: str, **links: str) -> str:
+    """`page` for a server to show, with the `links` that editor/player.js takes, and that to the `start` page."""
+    attributes = "".join(f' data-{name}="{escape(link)}"' for name, link in links.items())
+    return re.sub(r"<body[^>]*>", lambda _: f"<body{attributes}>", page, count=1)
 
 
 def film_record(cues: Sequence[Cue], left_out: Sequence[Cue], name: str, picture: Box) -> dict[str, Any]:

@@ -7,9 +7,9 @@ from streamtext.event import Result
 from streamtext.frame import Frame
 from streamtext.jobs.subtitles.capture import Capture
 from streamtext.jobs.subtitles.cues import Cue
-from streamtext.outputs.destinations import Destinations
+from streamtext.outputs.destinations import Destinations, counted
 from streamtext.outputs.kinds import REVIEW, SUBTITLES
-from streamtext.outputs.review import review_page
+from streamtext.outputs.review import DOUBTFUL, link_to, review_page
 from streamtext.outputs.subtitle_file import SubtitleFile, format_of
 
 log = logging.getLogger(__name__)
@@ -28,7 +28,10 @@ def remarks(capture: Capture) -> list[str]:
 
 
 class Transcript:
-    """An output. `path` None is standard output, as SubRip. If live or `served`, cues go out as they settle."""
+    """An output. `path` None is standard output, as SubRip. If live or `served`, cues go out as they settle.
+
+    The `review` page plays the `video` file, if there is one.
+    """
 
     def __init__(
         self,
@@ -39,6 +42,7 @@ class Transcript:
         review: Path | None,
         *,
         served: bool,
+        video: Path | None = None,
     ) -> None:
         self.capture = capture
         self.written = 0
@@ -46,11 +50,15 @@ class Transcript:
         """The cues that the latest result settled."""
         self._name, self._destinations, self._served = name, destinations, served
         format_ = format_of(path) if path else "srt"
-        self._subtitles = SubtitleFile(destinations.file(path, SUBTITLES), format_)
+        self._file = destinations.file(path, SUBTITLES)
+        self._subtitles = SubtitleFile(self._file, format_)
+        self._video_link = link_to(video, review) if video and review else None
+        self._to_check = 0
         self._review = destinations.file(review, REVIEW) if review else None
         self._for_review: list[Cue] = []
         self._frame: Frame | None = None
         destinations.writers.callback(self._close)
+        destinations.summaries += [self._review_summary, self._summary]
 
     def __call__(self, result: Result) -> None:
         broke_off, self._frame = result.frame is self._frame, result.frame  # no later frame will settle the last cue
@@ -68,12 +76,21 @@ class Transcript:
         for remark in remarks(self.capture):
             log.warning(remark)
         if self._review:
-            page = review_page(self._for_review, self.capture.left_out, self._name, self.capture.picture)
+            capture = self.capture
+            page = review_page(self._for_review, capture.left_out, self._name, capture.picture, self._video_link)
             self._review.write(page.encode(errors="replace"))
             self._review.has_content = bool(self.written or self.capture.left_out)
+
+    def _summary(self) -> str | None:
+        summary = self._destinations.written(counted(self.written, "cue"), self._file)
+        return f"{summary}; {self._to_check} to check" if summary and self._to_check else summary
+
+    def _review_summary(self) -> str | None:
+        return self._destinations.written("editor page", self._review) if self._review else None
 
     def _write(self, cues: list[Cue]) -> None:
         self._subtitles.add(cues, self.capture.picture)
         self.written += len(cues)
+        self._to_check += sum(bool(cue.confidence < DOUBTFUL) for cue in cues)
         if self._review:
             self._for_review += cues

@@ -18,8 +18,8 @@ def sign(tmp_path):
 
 def test_binarise_goes_on_after_a_bad_file(command, sign, tmp_path):
     done = command("binarise", tmp_path / "missing.jpg", sign, "-o", tmp_path / "new/masks")
-    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
-    assert "missing.jpg" in done.stderr
+    assert (done.returncode, done.stderr.count("\n")) == (1, 2)
+    assert "missing.jpg" in done.stderr and "1 mask written to" in done.stderr
     mask = cv2.imread(str(tmp_path / "new/masks/sign.png"), cv2.IMREAD_UNCHANGED)
     assert mask.shape == (50, 200)
     assert ((mask == 0) == (cv2.imread(str(sign))[..., 0] > 135)).mean() > 0.97

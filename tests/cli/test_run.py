@@ -50,7 +50,12 @@ def test_with_no_output_named_events_are_printed(command, gate_clip):
 def test_several_sources_into_every_output(command, gate_clip, tmp_path):
     other = write_clip("other.mp4", captions(("Platform", 20)))
     run = command("run", gate_clip, other, "--events", "log.jsonl", "--video", "out.mp4", "--crops", "crops")
-    assert (run.returncode, run.stdout, run.stderr) == (0, "", "")
+    assert (run.returncode, run.stdout) == (0, "")
+    assert run.stderr == (
+        f"streamtext: {len((tmp_path / 'log.jsonl').read_text().splitlines())} events written to log.jsonl; "
+        "annotated video written to out-1.mp4; annotated video written to out-2.mp4; "
+        "crops of 3 texts written to crops\n"
+    )
     assert sorted(finished_texts((tmp_path / "log.jsonl").read_text())) == ["Gate 12", "Gate 13", "Platform"]
     assert (frames_in("out-1.mp4"), frames_in("out-2.mp4")) == (50, 20)
     mask, crop = (cv2.imread(path) for path in sorted((tmp_path / "crops/2").iterdir()))

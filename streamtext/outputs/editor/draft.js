@@ -3,6 +3,8 @@
 /** An empty row would end a cue early in SubRip. */
 const tidied = (text) => text.normalize("NFC").split("\n").map((row) => row.trim()).filter(Boolean).join("\n");
 
+const NEW_CUE_MS = 2000;
+
 class Draft {
   #past = [];
   #future = [];
@@ -47,6 +49,15 @@ class Draft {
   retype(cue, text) {
     text = tidied(text);
     return this.change(cue, text ? { text, doubtful: false, checked: true } : { taken: false });
+  }
+
+  /** A cue for a line that was missed. It ends where the next begins, if that is soon. */
+  insert(start) {
+    const next = this.taken.find((cue) => cue.start > start);
+    const end = Math.min(start + NEW_CUE_MS, next?.start ?? Infinity);
+    const cue = { start, end, text: "[new cue]", confidence: 0, doubtful: true, unread: true, taken: true, position: "", pictures: [] };
+    this.#commit([...this.cues, cue].sort((a, b) => a.start - b.start));
+    return cue;
   }
 
   merge(cue) {

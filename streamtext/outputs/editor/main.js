@@ -7,11 +7,20 @@ const [status, replacing, format] = ["status", "replacing", "format"].map((id) =
 const button = (action) => document.querySelector(`nav [data-do="${action}"]`);
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
+const player = new Player(document.getElementById("player"), document.body.dataset, showCaption);
+
 let showsLeftOut = !draft.taken.length;
 let current;
 
 const shown = () => (showsLeftOut ? draft.cues : draft.taken);
 const textOf = (cue) => list.itemOf(cue).querySelector("textarea");
+
+/** What the cues say at the video's time stands under it, so that a missing or late line shows. */
+function showCaption() {
+  const due = draft.taken.filter(({ start, end }) => start <= player.time && player.time < end);
+  document.getElementById("caption").textContent = due.map((cue) => cue.text).join("\n");
+  document.querySelector("[data-do=play]").firstChild.data = player.video.paused ? "Play " : "Pause ";
+}
 
 /** Makes `cue` the current one or, if it is hidden, the next in time. */
 function update(cue = current, note = "") {
@@ -26,12 +35,19 @@ function update(cue = current, note = "") {
   button("undo").disabled = !draft.canUndo;
   button("redo").disabled = !draft.canRedo;
   button("others").ariaPressed = showsLeftOut;
+  showCaption();
 }
 
 function go(cue, note) {
   update(cue, note);
   list.itemOf(current)?.focus({ preventScroll: true });
   list.itemOf(current)?.scrollIntoView({ block: "nearest" });
+}
+
+/** Moves the current cue's "start" or "end" to the video's time. */
+function retimeHere(cue, name) {
+  const [edited, remark] = retimed(cue, name, clock(player.time, { hours: 1 }));
+  go(edited, remark);
 }
 
 /** The first such cue after the current one, going round. */
@@ -54,6 +70,14 @@ const ofFile = {
     replacing.elements.find.select();
     replacing.elements.find.focus();
   },
+  play: () => player.toggle(),
+  stepBack: () => player.seek(player.time - STEP_MS),
+  stepOn: () => player.seek(player.time + STEP_MS),
+  insert() {
+    go(draft.insert(player.hasPicture ? player.time : (current?.end ?? 0)));
+    textOf(current).focus();
+    textOf(current).select();
+  },
   undo: () => go(draft.undo()),
   redo: () => go(draft.redo()),
   save() {
@@ -71,18 +95,31 @@ const ofCue = {
   take: (cue) => cue.taken || go(draft.change(cue, { taken: true })),
   merge: (cue) => go(draft.merge(cue)),
   split: (cue) => go(draft.split(cue)),
+  playCue: (cue) => player.play(cue.start, cue.end),
+  startHere: (cue) => player.hasPicture && retimeHere(cue, "start"),
+  endHere: (cue) => player.hasPicture && retimeHere(cue, "end"),
 };
 
 const KEYS = {
   ArrowUp: "previous", ArrowDown: "next", k: "previous", j: "next", Enter: "edit", e: "edit", n: "doubt", a: "accept",
   d: "remove", Delete: "remove", t: "take", m: "merge", s: "split", r: "replace", l: "others", u: "undo", y: "redo",
+  " ": "play", p: "playCue", i: "insert", "[": "startHere", "]": "endHere", ArrowLeft: "stepBack", ArrowRight: "stepOn",
 };
+const STEP_MS = 40;
 const CONTROL_KEYS = { s: "save", z: "undo", y: "redo" };
+
+/** The actions that choose a cue. The video follows them, and stays where it is for an edit. */
+const MOVES = ["previous", "next", "doubt"];
 
 function act(action) {
   if (action in ofFile) ofFile[action]();
   else if (current) ofCue[action](current);
+  if (current && MOVES.includes(action)) player.seek(current.start);
 }
+
+/** Whether the focused button, link or slider has a use of its own for `key`. */
+const isControlsOwn = (key, target) =>
+  target === player.slider ? key.startsWith("Arrow") : target.closest("button, a") && ["Enter", " "].includes(key);
 
 /** Takes in what was typed into a cue's text or times, and gives the cue as it then is. */
 function finishTyping(field) {
@@ -124,12 +161,12 @@ addEventListener("keydown", (event) => {
   // By its place, a key also works in a Russian or an Arabic layout.
   const letter = /^[a-z]$/i.test(event.key) ? event.key : event.code.match(/^Key(.)$/)?.[1];
   const key = letter?.toLowerCase() ?? event.key;
-  const field = event.target.closest("textarea, input, select");
+  const field = event.target.closest("textarea, input:not([type=range]), select");
   const action = (event.ctrlKey || event.metaKey ? CONTROL_KEYS : KEYS)[key];
   if (field && action !== "save") {
     if (list.cueAt(field)) keyWhileTyping(event, field, list.cueAt(field));
     else if (key === "Escape") closeReplacing();
-  } else if (action && !(key === "Enter" && event.target.closest("button"))) {
+  } else if (action && !isControlsOwn(key, event.target)) {
     event.preventDefault();
     if (field && list.cueAt(field)) go(finishTyping(field));
     act(action === "undo" && event.shiftKey ? "redo" : action);
@@ -160,7 +197,11 @@ addEventListener("click", (event) => {
   }
 });
 
-list.element.addEventListener("focusin", (event) => list.mark((current = list.cueAt(event.target))));
+list.element.addEventListener("focusin", (event) => {
+  const cue = list.cueAt(event.target);
+  if (cue !== current) player.seek(cue.start);
+  list.mark((current = cue));
+});
 list.element.addEventListener("change", (event) => {
   if (!draft.cues.includes(list.cueAt(event.target))) return;
   finishTyping(event.target);
@@ -188,4 +229,10 @@ addEventListener("beforeunload", (event) => {
   if (!draft.isKept && draft.canUndo) event.preventDefault();
 });
 
+// On a narrow screen the video appears over the foot of the list.
+player.video.addEventListener("loadedmetadata", () => list.itemOf(current)?.scrollIntoView({ block: "nearest" }));
+
+const { start: startPage } = document.body.dataset;
+if (startPage) Object.assign(document.getElementById("to-start"), { href: startPage, hidden: false });
 go(draft.taken.find((cue) => cue.doubtful));
+player.seek(current?.start ?? 0);
