@@ -7,30 +7,36 @@ import sys
 
 import click
 
+from streamtext.cli.app import app
 from streamtext.cli.batch import batch
 from streamtext.cli.binarise import binarise
 from streamtext.cli.demo import demo
 from streamtext.cli.devices import devices
 from streamtext.cli.evaluate import evaluate
+from streamtext.cli.help import Commands, SectionedCommand
 from streamtext.cli.image import image
 from streamtext.cli.run import run
 from streamtext.cli.scoreboard import scoreboard
 from streamtext.cli.speak import speak
 from streamtext.cli.subtitles import subtitles
+from streamtext.cli.supervised import is_supervised, stop_when_input_closes
 from streamtext.cli.terminal import prepare_streams, printable
 from streamtext.cli.wildcards import expand_file_names
 from streamtext.errors import StreamtextError, UsageError
 from streamtext.redaction import RedactingStream
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(package_name="streamtext")
 def streamtext() -> None:
-    """Find, follow and read text in live video."""
+    """Find, follow and read text in live video.
+
+    To work in a browser, start with `streamtext app`.
+    """
 
 
-for command in (demo, run, subtitles, scoreboard, speak, image, binarise, batch, evaluate, devices):
-    streamtext.add_command(expand_file_names(command))
+for command in (app, demo, run, subtitles, scoreboard, speak, image, binarise, batch, evaluate, devices):
+    streamtext.add_command(expand_file_names(SectionedCommand.of(command)))
 
 
 def main() -> None:
@@ -38,6 +44,8 @@ def main() -> None:
     for variable in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
         os.environ.setdefault(variable, "1")
     prepare_streams()
+    if is_supervised():
+        stop_when_input_closes()
     given = [*sys.argv[1:], *(value for name, value in os.environ.items() if name.startswith("STREAMTEXT_"))]
     if sys.stderr:
         sys.stderr = RedactingStream(sys.stderr, given)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from streamtext.cli.help import advice_for
 from streamtext.cli.options import shared_options
 from streamtext.cli.terminal import printable, say_once
 from streamtext.settings import Settings
@@ -28,6 +29,7 @@ def image(files: tuple[str, ...], as_json: bool, line: bool, explain: Path | Non
     """Read the text in pictures."""
     from streamtext.cli.picture_task import PictureTask, outcomes
     from streamtext.outputs.pictures import omissions, picture_record, picture_rows
+    from streamtext.sources.suffixes import is_video_name
 
     say_once(__name__)
     failed = False
@@ -35,6 +37,8 @@ def image(files: tuple[str, ...], as_json: bool, line: bool, explain: Path | Non
     for file, (pages, warnings, failure) in zip(files, outcomes(task, files), strict=True):
         for message in filter(None, [*warnings, failure]):
             log.warning(printable(message))
+        if failure and is_video_name(file):
+            log.warning("`image` reads pictures, and this is named like a video. %s", advice_for(file))
         failed |= bool(failure)  # one bad file must not cost the user the rest
         if not pages:
             continue

@@ -27,7 +27,7 @@ settings_options = together(
     click.option("--models", metavar="DIR", help="A folder that holds the PP-OCRv6 reader."),
     click.option("--stride", metavar="N", type=int, help="Frames between full searches for text."),
     click.option("--region", metavar="X0,Y0,X1,Y1", help="Look only inside this box."),
-    click.option("--language", metavar="CODES", help="Read only the letters of these languages, such as zh,en."),
+    click.option("--language", metavar="NAMES", help="Read only these languages' letters, as in english or zh,en."),
     click.option("--charset", metavar="CHARS", help="Read only these characters."),
     click.option("--pattern", metavar="REGEX", help="Report only lines that match this."),
     click.option("--words", metavar="A,B,...|FILE", help="Report only these labels, or those on the lines of a file."),
@@ -37,7 +37,7 @@ settings_options = together(
     click.option("--camera-rate", metavar="N", type=float, help="The camera's frames a second."),
     click.option("--ca-file", metavar="FILE", help="Trust the certificates in this PEM file, and not the system's."),
     click.option("--verify/--no-verify", default=None, help="Check a source's certificate; the default."),
-    click.option("--config", metavar="FILE", help="A TOML file of the options from --detector on."),
+    click.option("--config", metavar="FILE", help="A TOML file of settings, such as language and region."),
 )
 mqtt_option = click.option(
     "--mqtt", metavar="URL", envvar="STREAMTEXT_MQTT", help="Publish to mqtt://HOST[:PORT][/PREFIX]."
@@ -58,6 +58,25 @@ def shared_options(command: Command) -> Command:
         command(settings=Settings.load(config, **given), **arguments)
 
     return settings_options(with_settings)
+
+
+def given_shared_options() -> list[str]:
+    """The shared options of this call, as arguments for a command that runs in another folder."""
+    context, arguments = click.get_current_context(), []
+    for option in context.command.params:
+        name = option.name or ""
+        if name not in (*Settings.__struct_fields__, "config"):
+            continue
+        value = context.params[name]
+        if name in ("models", "words", "ca_file", "config"):  # a variable's relative path would break too
+            value = value or os.environ.get(f"STREAMTEXT_{name.upper()}") or None
+            if value and os.path.lexists(value):
+                value = Path(value).absolute()
+        if isinstance(value, bool):
+            arguments.append(option.opts[0] if value else option.secondary_opts[0])
+        elif value is not None:
+            arguments += [option.opts[0], str(value)]
+    return arguments
 
 
 def files_read() -> list[Path]:

@@ -9,12 +9,15 @@ from typing import TypeVar
 from tqdm import tqdm
 from tqdm.contrib.logging import logging_redirect_tqdm
 
+from streamtext.cli.supervised import is_supervised, report
 from streamtext.cli.terminal import printable
 from streamtext.event import Result
 from streamtext.pipeline.runner import Output
 from streamtext.sources import Source
 
 T = TypeVar("T")
+
+REPORT_INTERVAL_SECONDS = 0.25
 
 
 @contextmanager
@@ -26,6 +29,9 @@ def progress_bar(source: Source) -> Iterator[Output]:
 @contextmanager
 def time_bar(source: Source) -> Iterator[Callable[[float], None]]:
     """Told the time reached, it shows on standard error how far `source` has been read, how fast, and the time left."""
+    if is_supervised():
+        yield reporter(source)
+        return
     began, name = time.monotonic(), printable(source.name)
     name = name if len(name) <= 30 else "…" + name[-29:]
     shape = "{l_bar}{bar}| {remaining} left{postfix}" if source.duration else "{desc}: {n:.0f} s read{postfix}"
@@ -37,6 +43,19 @@ def time_bar(source: Source) -> Iterator[Callable[[float], None]]:
     bar = tqdm(desc=name, total=source.duration, bar_format=shape, leave=False, dynamic_ncols=True, smoothing=0.05)
     with bar, logging_redirect_tqdm():
         yield advance
+
+
+def reporter(source: Source) -> Callable[[float], None]:
+    """Takes the place of the bar in a job of the start page."""
+    due = 0.0
+
+    def advance(moment: float) -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            due = time.monotonic() + REPORT_INTERVAL_SECONDS
+            report("progress", moment, source.duration or 0)
+
+    return advance
 
 
 def counting(files: Iterable[T], total: int) -> Iterator[T]:

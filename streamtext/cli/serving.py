@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from streamtext.cli.options import PATH, together
+from streamtext.cli.supervised import is_supervised
 
 if TYPE_CHECKING:
     from streamtext.server import Server
@@ -49,4 +50,7 @@ def open_server(stack: ExitStack, serving: dict[str, Any], sources: Iterable["So
     """Takes the port that the `serving` options name, until `stack` closes."""
     from streamtext.server import Server
 
-    return stack.enter_context(closing(Server(**serving, sources=sources)))
+    server = stack.enter_context(closing(Server(**serving, sources=sources, behind_app=is_supervised())))
+    if is_supervised():
+        server.link_to_start_page("Start page")
+    return server

@@ -4,11 +4,11 @@ import asyncio
 import gc
 import logging
 import signal
-import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AsyncExitStack, contextmanager
 from typing import TYPE_CHECKING
 
+from streamtext.cli.supervised import is_supervised, is_watched, report
 from streamtext.cli.terminal import about, printable
 from streamtext.errors import SourceError, StreamtextError, UsageError
 from streamtext.pipeline.runner import Output, Runner
@@ -64,7 +64,7 @@ async def drive(
             outputs = {runner: [*into, server.show(runner)] for runner, into in outputs.items()}
             await stack.enter_async_context(server)
             stack.callback(asyncio.create_task(sweep()).cancel)
-        elif progress and sys.stderr.isatty():
+        if is_supervised() or (progress and is_watched() and not server):
             from streamtext.cli.progress import progress_bar
 
             outputs = {
@@ -81,7 +81,10 @@ async def drive(
             finish()
         whole = [runner.source for runner, failure in outcomes.items() if not failure]
         if server and whole and not interrupted.is_set() and not any(source.live for source in whole):
-            log.info("the video has ended; the page stays up until Ctrl-C")
+            if is_supervised():
+                report("finished")
+            else:
+                log.info("the video has ended; the page stays up until Ctrl-C")
             await interrupted.wait()
         if failures:
             raise min(failures, key=lambda failure: type(failure) is StreamtextError)  # a cause before its effects

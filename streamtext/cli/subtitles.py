@@ -1,8 +1,9 @@
 """`streamtext subtitles`."""
 
-import sys
+import logging
+import shlex
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,10 +11,16 @@ import click
 
 from streamtext.cli.options import PATH, STANDARD_OUTPUT, files_read, overwrite_option, shared_options
 from streamtext.cli.serving import open_server, serving_options
+from streamtext.cli.supervised import is_watched
+from streamtext.cli.terminal import printable
 from streamtext.settings import Settings
 
 if TYPE_CHECKING:
     from streamtext.jobs.subtitles.stream import CueStream
+
+log = logging.getLogger(__name__)
+
+HEADER_ONLY = {"probesize": "32", "protocol_whitelist": "file"}
 
 
 def seconds(text: str) -> float:
@@ -57,12 +64,16 @@ def subtitles(
     from streamtext.outputs.transcript import Transcript
     from streamtext.pipeline.runner import Output
     from streamtext.sources import open_source
+    from streamtext.sources.video import Video
 
     path = None if output == STANDARD_OUTPUT else output
     source = open_source(spec, start=start, end=end, draft=not serve)
     destinations = Destinations([source], files_read(), overwrite=overwrite)
     stream = CueStream(source, settings, real_time=serve, keep_pictures=bool(review))
-    transcript = Transcript(stream.capture, source.name, destinations, path, review, served=serve)
+    video = next(filter(Path.is_file, source.files()), None) if isinstance(source, Video) else None
+    transcript = Transcript(stream.capture, source.name, destinations, path, review, served=serve, video=video)
+    if video:
+        mention_text_track(video)
 
     with destinations, ExitStack() as stack:
         if stream.parts:
@@ -79,6 +90,20 @@ def subtitles(
         asyncio.run(drive({runner: outputs}, server, finish=destinations.finish))
 
 
+def mention_text_track(video: Path) -> None:
+    """Subtitles that the file holds as text can be copied out exactly, and at once."""
+    import av
+
+    with suppress(av.FFmpegError), av.open(f"file:{video}", metadata_errors="replace", options=HEADER_ONLY) as film:
+        for number, track in enumerate(film.streams.subtitles):
+            if track.codec_context and track.codec_context.codec.text_sub:
+                language = f" ({track.language})" if track.language not in (None, "und") else ""
+                command = f"ffmpeg -i {shlex.quote(str(video))} -map 0:s:{number} track.srt"
+                advice = f"only burned-in subtitles are read here, and `{command}` copies the track"
+                log.info(printable(f"{video} has a text subtitle track{language}; {advice}"))
+                return
+
+
 def read_on_every_core(stream: "CueStream") -> None:
     from streamtext.cli.progress import time_bar
     from streamtext.cli.session import on_signal
@@ -86,5 +111,5 @@ def read_on_every_core(stream: "CueStream") -> None:
 
     source, stopped = stream.runner.source, threading.Event()
     with source, on_signal(stopped.set), ExitStack() as stack:
-        progress = stack.enter_context(time_bar(source)) if sys.stderr.isatty() else None
+        progress = stack.enter_context(time_bar(source)) if is_watched() else None
         stream.read_parts(usable_cores(), progress, stopped)

@@ -9,7 +9,7 @@ from string import Template
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
-PAGES = ("/", "/overlay")
+PAGES = ("/", "/overlay", "/start")
 TOKEN_PAGE = Path(__file__).with_name("page") / "token.html"
 TOKEN_PAGE_POLICY = (
     "default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'self'; frame-ancestors 'none'"

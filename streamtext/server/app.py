@@ -15,6 +15,7 @@ from streamtext.server.endpoint import Endpoint
 from streamtext.server.health import Delivery, Health
 from streamtext.server.limits import IDLE_TIMEOUT, LARGEST_REQUEST, whole_request, without_bad_requests
 from streamtext.server.messages import Messages
+from streamtext.server.sessions import BEHIND_APP
 from streamtext.server.traversal import Traversal
 from streamtext.server.view import SourceView
 from streamtext.server.whep import Whep
@@ -26,23 +27,31 @@ log = logging.getLogger(__name__)
 
 PAGE = Path(__file__).with_name("page")
 SCHEMA = Path(__file__).parents[1] / "event.schema.json"
+SITE_STYLE = Path(__file__).parents[1] / "outputs" / "editor" / "site.css"
 
 
 class Server:
     """Takes its port when made, so that a clash shows before any work starts, and serves inside `async with`.
 
     Before that, a job may add routes to `app`, which are guarded like the rest. It talks to the page through
-    `messages.publish`. If `browser` is among the `sources`, the page sends its camera in. Other keywords, such as
-    `host` and `port`, go to the `Endpoint`.
+    `messages.publish`. If `browser` is among the `sources`, the page sends its camera in. With `behind_app`, its
+    only client is the reverse proxy of `streamtext app`. Other keywords, such as `host` and `port`, go to the
+    `Endpoint`.
     """
 
     def __init__(
-        self, *, sources: Iterable[Source] = (), stun: str | None = None, turn: str | None = None, **endpoint: Any
+        self,
+        *,
+        sources: Iterable[Source] = (),
+        stun: str | None = None,
+        turn: str | None = None,
+        behind_app: bool = False,
+        **endpoint: Any,
     ) -> None:
         if len(cameras := [source for source in sources if isinstance(source, BrowserCamera)]) > 1:
             raise UsageError("only one source can be the browser")
         traversal = Traversal(stun, turn)
-        self._endpoint = Endpoint(**endpoint, takes_camera=bool(cameras))
+        self._endpoint = Endpoint(**endpoint, takes_camera=bool(cameras) and not behind_app)
         self.url, self.port, self.token = self._endpoint.url, self._endpoint.port, self._endpoint.token
         self.messages, self.events = Messages(), Messages()
         self.whep, self.whip = Whep(traversal.servers), Whip(cameras[0], traversal.servers) if cameras else None
@@ -55,11 +64,13 @@ class Server:
         # Browsers share cookies between the ports of a host, and let no HTTP page replace one that HTTPS has set.
         check = guard(self.token, cookie=f"streamtext-{self.url.partition(':')[0]}-{self.port}")
         self.app = web.Application(middlewares=[check, whole_request], client_max_size=LARGEST_REQUEST)
+        self.app[BEHIND_APP] = behind_app
         self.app.on_response_prepare.append(add_headers)
         self.app.add_routes(
             [
                 web.get("/", self._page),
                 web.static("/page", PAGE),
+                web.get("/site.css", self._site_style),
                 web.get("/messages", self.messages.connect),
                 web.get("/events", self.events.connect),
                 web.get("/event.schema.json", self._schema),
@@ -90,6 +101,9 @@ class Server:
         """The output that puts `runner` on the page. Call it on the event loop."""
         self.views.append(SourceView(len(self.views) + 1, self._run, runner, self.messages, self.events))
         return self.views[-1]
+
+    def link_to_start_page(self, label: str) -> None:
+        self.messages.publish({"type": "start-page", "label": label}, keep="")
 
     async def __aenter__(self) -> Self:
         log.addFilter(without_bad_requests)
@@ -125,6 +139,9 @@ class Server:
 
     async def _page(self, _: web.Request) -> web.FileResponse:
         return web.FileResponse(self.front_page)
+
+    async def _site_style(self, _: web.Request) -> web.FileResponse:
+        return web.FileResponse(SITE_STYLE)
 
     async def _schema(self, _: web.Request) -> web.FileResponse:
         return web.FileResponse(SCHEMA)

@@ -10,11 +10,15 @@ from aiohttp.typedefs import Handler
 LARGEST_REQUEST = 64 * 1024
 IDLE_TIMEOUT = 15.0
 """Seconds that a connection may take over a request's headers, and again over its body."""
+STREAMED = "streamed"
+"""The name of the route that reads its body piece by piece, and has limits of its own."""
 
 
 @web.middleware
 async def whole_request(request: web.Request, handler: Handler) -> web.StreamResponse:
     """Reads the body for the handler, so that none waits for ever on a client that stalls."""
+    if request.match_info.route.name == STREAMED:
+        return await handler(request)
     if (request.content_length or 0) > LARGEST_REQUEST:
         raise web.HTTPRequestEntityTooLarge(LARGEST_REQUEST, request.content_length or 0)
     if request.body_exists:

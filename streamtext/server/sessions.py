@@ -12,6 +12,9 @@ from streamtext.server.peer import new_peer, pruned
 
 CONNECT_WITHIN = 15.0
 """Seconds. aiortc would wait for ever for a peer that never calls."""
+ARRIVED_AT = "Streamtext-Arrived-At"
+"""The header in which the app tells a job's server at which local address the viewer reached it."""
+BEHIND_APP = web.AppKey("behind_app", bool)
 
 
 class Session:
@@ -62,8 +65,11 @@ class Sessions:
         self.sessions[name] = session = Session(self._servers)
         session.life.add_done_callback(lambda _: self.sessions.pop(name))
         offer = pruned(offer, crossing_nat=bool(self._servers))
+        address = request.get_extra_info("sockname")[0]
+        if request.app[BEHIND_APP]:
+            address = request.headers.get(ARRIVED_AT, address)
         try:
-            sdp = await negotiate(session, offer, request.get_extra_info("sockname")[0])
+            sdp = await negotiate(session, offer, address)
         except Exception as error:  # aiortc's parser raises whatever a malformed line happens to cause
             session.over.set()
             raise web.HTTPBadRequest(text=f"Expected {self.expected}: {error}") from None

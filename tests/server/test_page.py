@@ -39,6 +39,7 @@ def test_on_a_phone_with_a_token_and_no_webrtc_the_history_is_searched_and_copie
     page.route("**/whep", lambda route: route.abort())
     page.goto(f"{url}?token=open-sesame")
     expect(page.locator(".rate")).to_have_text("ended")
+    expect(page.locator(".problem, #now-empty")).to_have_text(["The video has ended."] * 2)
     expect(page.locator(".screen img")).to_be_visible()
     expect(page.locator("#history .words")).to_have_text(["Gate 13", "Gate 12"])
     assert page.evaluate("document.documentElement.scrollWidth") <= 360

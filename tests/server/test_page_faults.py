@@ -63,6 +63,9 @@ def test_a_restart_keeps_the_history_shows_its_own_masks_and_asks_for_a_new_toke
         expect(elsewhere.get_by_role("alert")).to_have_text("The token has changed.")
         expect(elsewhere.locator("[name=fields]")).to_have_value("home")
         elsewhere.close()
+        page.keyboard.press("Escape")
+        expect(page.get_by_role("dialog")).to_have_count(0)
+        page.get_by_role("button", name="Enter the token").click()
         page.get_by_role("dialog").get_by_label("has changed").fill(f"{url}?token=another-one")
         page.get_by_role("button", name="Connect").click()
         expect(page.locator("#texts .words")).to_have_text(["Ticket office"])
@@ -113,6 +116,17 @@ def test_a_click_copies_the_line_that_was_aimed_at_while_more_arrive(feed, page)
     expect(page.locator("#history .words")).to_have_text([f"Line {number}" for number in range(8, -1, -1)])
 
 
+def test_a_camera_with_no_frame_is_asked_for_one_only_now_and_then(start, page):
+    page.add_init_script("""
+        const [realFetch, asked] = [fetch, (window.asked = [])];
+        window.fetch = (url, options) => (url.endsWith(".jpg") && asked.push(Date.now()), realFetch(url, options));
+    """)
+    page.route("**/whep", lambda route: route.abort())
+    process = start("run", f"rtsp://127.0.0.1:{free_port()}/away", "--serve", "--port", 0, "--reader", "builtin")
+    page.goto(next(line for line in process.stderr if "watch at" in line).split()[-1])
+    assert page.wait_for_function("() => asked.length > 1 && asked[1] - asked[0]").json_value() > 1000
+
+
 def test_a_text_in_view_stays_in_a_full_history(feed, page):
     feed([0], "appeared")
     feed(range(1, 1011))
@@ -152,7 +166,7 @@ def test_cameras_filter_and_find_their_texts_and_a_missing_file_ends_nothing(sta
         said += (line := files.stderr.readline())
         assert line, said
     page.goto(re.search(r"http\S+", said)[0])
-    expect(page.locator(".problem")).to_have_text(["", re.compile("cannot open gone")])
+    expect(page.locator(".problem")).to_have_text(["The video has ended.", re.compile("cannot open gone")])
     expect(history).to_have_text(["Bakery"])
     assert "gone: No such file" in said and "not every source" in stop(files) and files.returncode == 1
 

@@ -13,13 +13,20 @@ export const on = (type, handle) => hub.addEventListener(type, ({ detail }) => h
 
 export const emit = (message) => hub.dispatchEvent(new CustomEvent(message.type, { detail: message }));
 
-function showConnection(text, state) {
+export function showConnection(text, state) {
   const status = byId("connection");
   if (status.textContent === text) return;
   status.textContent = text;
   document.body.dataset.connection = state;
   if (state === "lost") emit({ type: "lost" });
 }
+
+// Where there is a start page, the header leads to it.
+on("start-page", ({ label }) => {
+  const link = Object.assign(document.createElement("a"), { id: "to-start", href: "/start", textContent: label });
+  byId("to-start")?.remove();
+  byId("connection").before(link);
+});
 
 export function connect() {
   const socket = new WebSocket(`${location.origin.replace("http", "ws")}/messages`);

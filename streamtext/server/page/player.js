@@ -4,6 +4,7 @@ import { holdSession } from "./session.js";
 const RETRY_MS = 3000;
 const PICTURE_MS = 100;
 const GLANCE_MS = 1000;
+const NO_PICTURE_MS = 1000;
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -22,7 +23,7 @@ export function play(view, video, image, glance) {
 
   async function showPicture() {
     const response = await fetch(`/views/${view}/picture.jpg`, { signal });
-    if (!response.ok) return;
+    if (!response.ok) return pause(NO_PICTURE_MS);
     const previous = image.src;
     image.src = URL.createObjectURL(await response.blob());
     await image.decode().finally(() => URL.revokeObjectURL(previous));

@@ -10,24 +10,27 @@ dialog.innerHTML = `<form>
   <p role="alert"></p>
 </form>`;
 const [form, input, complaint] = dialog.querySelectorAll("form, input, p");
-let dismissed = false;
+const reopen = Object.assign(document.createElement("button"), { id: "ask-token", textContent: "Enter the token" });
 
 form.onsubmit = async (event) => {
   event.preventDefault();
   const response = await fetch(`/?${new URLSearchParams({ token: input.value })}`).catch(() => null);
   complaint.textContent = response?.ok ? "" : response ? "That is not the token." : "streamtext does not answer.";
 };
-dialog.oncancel = () => (dismissed = true);
+reopen.onclick = () => document.body.appendChild(dialog).showModal();
 
 /** A WebSocket does not tell why it was turned away, so this asks over HTTP. */
 export async function askIfRefused() {
   const refused = (await fetch("/ice-servers").catch(() => null))?.status === 401;
-  if (refused && !dialog.open && !dismissed) document.body.appendChild(dialog).showModal();
+  if (refused && !reopen.isConnected) {
+    document.querySelector("header").append(reopen); // for after the dialog has been dismissed
+    reopen.click();
+  }
   return refused;
 }
 
 export function stopAsking() {
-  dismissed = false;
+  reopen.remove();
   form.reset();
   dialog.close();
   dialog.remove();

@@ -83,9 +83,13 @@ on("health", ({ view, name, rate, delay, dropped, ended, problem }) => {
   if (!views.has(view)) add(view, name);
   const { figure } = views.get(view);
   figure.classList.toggle("dropping", dropped > 0);
+  figure.classList.toggle("finished", ended && !problem);
+  views.get(view).ended = ended;
+  const allEnded = [...views.values()].every((entry) => entry.ended);
+  fill(document, { "#now-empty": allEnded ? "The video has ended." : "No text in the picture." });
   fill(figure, {
     ".name": name,
-    ".problem": problem ?? "",
+    ".problem": problem ?? (ended ? "The video has ended." : ""),
     ".rate": ended ? "ended" : `${Math.round(rate)} fps`,
     ".delay": ended || problem ? "–" : `${Math.round(delay * 1000)} ms`,
     ".dropped": dropped,
