@@ -21,6 +21,7 @@ def isolated(tmp_path_factory):
             if name.startswith(("STREAMTEXT_", "HF_")) or name.lower().endswith("_proxy"):
                 patch.delenv(name)
         patch.setenv("HF_HOME", str(tmp_path_factory.mktemp("hub")))
+        patch.setenv("STREAMTEXT_FOLDER", str(tmp_path_factory.mktemp("results")))
         patch.setenv("STREAMTEXT_OFFLINE", "1")
         yield
 

@@ -17,7 +17,9 @@ SECTIONS = dict(re.findall(r"^#+ `?([\w ]+)`?\n((?s:.*?))(?=^#|\Z)", REFERENCE, 
 def test_each_option_and_variable_is_listed(name):
     (row,) = re.findall(rf"^\| \[?`{name}\b.*", SECTIONS["Commands"], re.MULTILINE)
     groups = zip(("Shared options", "Serving options"), row.split("|")[3:5], strict=True)
-    text = SECTIONS.get(name, "") + "".join(SECTIONS[group] for group, cell in groups if "yes" in cell)
+    text = SECTIONS.get("app" if name == "demo" else name, "") + "".join(
+        SECTIONS[group] for group, cell in groups if "yes" in cell
+    )
     options = [option for option in cli.streamtext.commands[name].params if isinstance(option, click.Option)]
     flags = {flag for option in options for flag in option.opts + option.secondary_opts}
     assert set(re.findall(r"`(--?[a-z-]+)", text)) == flags

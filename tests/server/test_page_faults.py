@@ -116,6 +116,17 @@ def test_a_click_copies_the_line_that_was_aimed_at_while_more_arrive(feed, page)
     expect(page.locator("#history .words")).to_have_text([f"Line {number}" for number in range(8, -1, -1)])
 
 
+def test_the_row_chosen_by_keyboard_stays_in_view_while_more_arrive(feed, page):
+    feed(range(3))
+    expect(page.locator("#past-count")).to_have_text("3")
+    for key in ("/", "ArrowDown"):
+        page.keyboard.press(key)
+    feed(range(3, 60))
+    expect(page.locator("#past-count")).to_have_text("60")
+    expect(chosen := page.locator("#history button:focus")).to_contain_text("Line 2")
+    expect(chosen).to_be_in_viewport(ratio=0.9, timeout=5000)
+
+
 def test_a_camera_with_no_frame_is_asked_for_one_only_now_and_then(start, page):
     page.add_init_script("""
         const [realFetch, asked] = [fetch, (window.asked = [])];

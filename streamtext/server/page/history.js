@@ -30,6 +30,10 @@ function summarise() {
     // The list is one stop for the Tab key; the arrows move within it.
     const stop = buttons.includes(document.activeElement) ? document.activeElement : buttons[0];
     for (const button of buttons) button.tabIndex = button === stop ? 0 : -1;
+    // New rows push the chosen one down. Only the list scrolls after it, so that the page stays where it is.
+    if (stop?.matches(":focus-visible")) {
+      list.scrollTop += Math.max(stop.getBoundingClientRect().bottom - list.getBoundingClientRect().bottom, 0);
+    }
     byId("past-count").textContent = search.value ? `${buttons.length} of ${entries.size}` : entries.size;
     byId("past-empty").textContent = search.value ? "Nothing matches." : "Each text that is read will be listed here.";
     byId("past-empty").hidden = buttons.length > 0;
