@@ -9,9 +9,12 @@ import json
 import time
 from collections import Counter
 from pathlib import Path
+from statistics import median
 
-from benchmarks.scenes.camera import filmed
-from benchmarks.scenes.score import Labels, Score, summary
+from benchmarks.filming import filmed
+from benchmarks.scenes.camera import Shot
+from benchmarks.scenes.score import Score, summary
+from models.clips import Labels
 from streamtext import Pipeline
 from streamtext.sources import open_source
 
@@ -31,19 +34,25 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="a folder with `photos` and `scene`, as in models/README.md")
     parser.add_argument("--seed", type=int, default=0, help="the first")
-    parser.add_argument("--count", type=int, default=56, help="56 seeds in a row have each world under each movement")
+    parser.add_argument("--count", type=int, default=99, help="99 seeds in a row have each world under each movement")
     parser.add_argument("--clips", type=Path, default=Path("build/scenes"), help="where clips are kept between runs")
     parser.add_argument("--reader", default="builtin")
     parser.add_argument("--faults", action="store_true", help="list each")
+    parser.add_argument("--film-only", action="store_true", help="make clips to fit on, and score nothing")
     options, total = parser.parse_args(), Counter[str]()
-    options.clips.mkdir(parents=True, exist_ok=True)
+    delays: list[float] = []
     for seed in range(options.seed, options.seed + options.count):
-        video = filmed(seed, options.data, options.clips)
+        video = filmed(seed, options.clips, lambda seed: Shot(seed, options.data))
+        if options.film_only:
+            continue
         total += (score := scored(video, Pipeline(reader=options.reader))).counts
+        delays += score.delays
         if options.faults:
             print(Labels(video).name, *summary(score.counts).values(), f"{score.counts['milliseconds']} ms")
             print(*(f"    {kind} at {at:.2f}: {what}\n" for kind, at, what in score.faults), sep="", end="")
-    print(json.dumps(summary(total) | {"cpu_seconds": total["milliseconds"] / 1000}))
+    if delays:
+        timing = {"median_delay": round(median(delays), 2), "worst_delay": round(max(delays), 2)}
+        print(json.dumps(summary(total) | timing | {"cpu_seconds": total["milliseconds"] / 1000}))
 
 
 if __name__ == "__main__":

@@ -1,21 +1,20 @@
 """Films a world as badly as people do, and says where each text is in every frame."""
 
-import json
 import math
 import random
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-import av
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.scenes.world import KINDS, Inscription, World
+from models.clips import RATE
 from streamtext.geometry import Box, Image
 
-RATE, SECONDS = 25, 6
-MOVES = ("still", "shake", "pan", "shake", "zoom", "glance", "pan")
+SECONDS = 6
+MOVES = ("still", "shake", "pan", "shake", "zoom", "glance", "pan", "turn", "approach")
 Matrix = NDArray[np.float64]
 
 
@@ -30,16 +29,20 @@ def path(pick: random.Random, move: str, view: tuple[int, int]) -> Callable[[flo
     x, y, turn = (wobble(pick, size * unsteady, pick.uniform(0.4, 1)) for size in (0.04 * width, 0.03 * width, 2.5))
     heading, tilt = pick.choice([0, 0, math.pi, math.pi, 1.57, -1.57]) + pick.gauss(0, 0.2), pick.gauss(0, 3)
     zoom, away, back = pick.choice([-1, 1]) * pick.uniform(0.5, 0.9), pick.uniform(1.5, 3), pick.uniform(0.6, 3)
-    slant = np.array([[1, 0, 0], [0, 1, 0], [pick.gauss(0, 0.12) / width, pick.gauss(0, 0.06) / width, 1]])
+    yaw, pitch = pick.gauss(0, 0.12), pick.gauss(0, 0.06)
+    spin, swing = (pick.uniform(-90, 90), pick.uniform(-1.2, 1.2)) if move == "turn" else (0, 0)
+    zoom = {"zoom": zoom, "approach": 2 * abs(zoom)}.get(move, 0)
+    tilt += pick.choice([0, 0, 0, 90, -90, 180]) if move == "turn" else 0
 
     def at(time: float) -> Matrix:
         progress = time / SECONDS - 0.5
         glance = np.interp(time, [away, away + 0.4, away + 0.4 + back, away + 0.8 + back], [0, 0.75, 0.75, 0])
         along = {"pan": 1.1 * progress, "glance": glance}.get(move, 0)
         pose = np.eye(3)
-        pose[:2] = cv2.getRotationMatrix2D((0, 0), tilt + turn(time), math.exp(zoom * progress * (move == "zoom")))
+        pose[:2] = cv2.getRotationMatrix2D((0, 0), tilt + turn(time) + spin * progress, math.exp(zoom * progress))
         pose[:2, 2] = width * (0.5 + along * math.cos(heading)) + x(time), height * (0.5 + along * math.sin(heading))
         pose[1, 2] += y(time)
+        slant = np.array([[1, 0, 0], [0, 1, 0], [(yaw + swing * progress) / width, pitch / width, 1]])
         return pose @ slant @ np.array([[1, 0, -width], [0, 1, -height], [0, 0, 1]])
 
     return at
@@ -53,14 +56,11 @@ def smeared(picture: Image, x: float, y: float) -> Image:
 
 
 class Shot:
-    """Its kind of world and of movement go by the seed in turn, so that any run of seeds has some of each.
+    """Its kind of world and of movement go by the seed in turn, so that any run of seeds has some of each."""
 
-    One that is given its `kind` is for fitting, and has something plain pass slowly, as a person in a coat does.
-    """
-
-    def __init__(self, seed: int, data: Path, kind: str | None = None) -> None:
+    def __init__(self, seed: int, data: Path) -> None:
         pick = self._pick = random.Random(seed)
-        self.kind, self.move = kind or KINDS[seed % len(KINDS)], MOVES[seed % len(MOVES)]
+        self.kind, self.move = KINDS[seed % len(KINDS)], MOVES[seed % len(MOVES)]
         self.size = width, height = pick.choice([(640, 360), (640, 360), (960, 540)])
         self.world = World(pick, data, self.size, SECONDS)
         getattr(self.world, self.kind)()
@@ -69,7 +69,7 @@ class Shot:
         self._glare, self._glint = pick.choice([0, 0, pick.uniform(90, 200)]), wobble(pick, 0.25, 0.15)
         self._passer = self.world.photo(round(width * pick.uniform(0.1, 0.3)), height) if pick.random() < 0.4 else None
         self._passes_at, self._pace = pick.uniform(1.5, 4.5), pick.choice([-1, 1]) * pick.uniform(0.25, 1.2)
-        if kind:
+        if pick.random() < 0.2:  # something plain passes slowly, as a person in a coat does
             self._passer = np.full(
                 (height, round(width * pick.uniform(0.08, 0.25)), 3), pick.choices(range(256), k=3), np.uint8
             )
@@ -82,8 +82,9 @@ class Shot:
     def pictures(self) -> Iterator[Image]:
         (width, height), shown, canvas = self.size, None, self.world.ground
         for time in np.arange(SECONDS * RATE) / RATE:
-            if (present := self.world.at(time)) != shown:
-                shown, canvas = present, self.world.painted(time)
+            present = self.world.at(time)
+            if (state := [(each, each.text_at(time)) for each in present]) != shown:
+                shown, canvas = state, self.world.painted(time)
             pose = self._path(time)
             picture = cv2.warpPerspective(canvas, pose, self.size, borderMode=cv2.BORDER_REPLICATE)
             if (cover := self._cover(time)).clipped(Box.of(picture)).area:
@@ -125,19 +126,6 @@ class Shot:
         x, y = (grid := cv2.perspectiveTransform(grid, np.eye(3) if each.overlay else self._path(time))).T
         cover = Box(0, 0, 0, 0) if each.overlay else self._cover(time)
         shows = (x >= 0) & (x < self.size[0]) & (y >= 0) & (y < self.size[1]) & ~((cover.x0 < x) & (x < cover.x1))
-        return grid[[0, 0, -1, -1], [0, -1, -1, 0]].round(1).tolist(), float(shows.mean())
-
-
-def filmed(seed: int, data: Path, folder: Path, kind: str | None = None) -> Path:
-    """The clip of that seed, beside its labels. It is made only if `folder` lacks it."""
-    video = folder / f"{kind or ''}{seed}.mp4"
-    if not video.with_suffix(".json").exists():
-        shot = Shot(seed, data, kind)
-        with av.open(video, "w") as target:
-            stream = target.add_stream("libx264", RATE, {"preset": "superfast", "crf": str(21 + seed % 9)})
-            (stream.width, stream.height), stream.thread_count = shot.size, 1
-            for picture in shot.pictures():
-                target.mux(stream.encode(av.VideoFrame.from_ndarray(picture, "bgr24")))
-            target.mux(stream.encode())
-        video.with_suffix(".json").write_text(json.dumps(shot.labels()))
-    return video
+        return grid[[0, 0, -1, -1], [0, -1, -1, 0]].round(1).tolist(), float(shows.mean()) * len(
+            each.text_at(time)
+        ) / len(each.text)

@@ -1,49 +1,21 @@
 """Holds what a pipeline said about a clip to its labels."""
 
-import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from benchmarks.scenes.camera import RATE
-from streamtext import Event, Quad, Result
+from models.clips import RATE, Labels
+from streamtext import Event, Result
 
 PATIENCE = RATE  # frames for which a text that is not wholly in view must keep its id
 STEADY = RATE // 2  # frames in view from which a text must be read, and on each side of a change that must be told
 PROMPT, OUTSTAYED = 0.3, 1.2  # seconds
 Fault = tuple[str, float, str]
 """Its kind, its time, and what it was about."""
-
-
-class Labels:
-    def __init__(self, video: Path) -> None:
-        stored = json.loads(video.with_suffix(".json").read_text())
-        self.name = f"{video.stem} {stored['kind']} {stored['move']}"
-        self.texts = [each["text"] for each in stored["texts"]]
-        self.replaces = [each["replaces"] for each in stored["texts"]]
-        self.quads = [{n: Quad(*map(tuple, quad)) for n, quad, _ in frame} for frame in stored["frames"]]
-        self.shown = np.zeros((len(self.texts), len(self.quads)))
-        """The share of each text that shows in each frame."""
-        for index, frame in enumerate(stored["frames"]):
-            for number, _, share in frame:
-                self.shown[number, index] = share
-        self.whole = self.shown == 1
-
-    def follows(self, number: int | None, earlier: int) -> bool:
-        """Whether that text is the `earlier` one, or came after it in its place."""
-        return number is not None and (number == earlier or self.follows(self.replaces[number], earlier))
-
-    def under(self, quad: Quad, index: int) -> int | None:
-        """The text that `quad` covers best in that frame, in whole or in part."""
-        box, near = quad.box, self.quads[index].items()
-        fits = [(quad.overlap(true), n) for n, true in near if box.overlap(true.box) and quad.height < 3 * true.height]
-        fit, number = max(fits, default=(0, None))
-        return number if fit > 0.5 else None
 
 
 def words(text: str | None) -> Counter[str]:
@@ -66,6 +38,8 @@ class Score:
         for track, event in self._ended.items():  # it may have been reported only as it ended
             votes[track][labels.under(event.quad, max(min(round(event.time * RATE), len(results)) - 1, 0))] += 1
         self._text_of = {track: tally.most_common(1)[0][0] for track, tally in votes.items()}
+        self.delays = [result.frame.time - event.time for result in results for event in result.events]
+        """Seconds from the time of each event to the frame that brought it."""
         self.counts = self._identity() + self._reading()
         self.faults = [*self._switches(), *self._false_changes(), *self._missed_changes(), *self._outstaying()]
         self.counts.update(kind for kind, *_ in self.faults)

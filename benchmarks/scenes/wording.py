@@ -29,13 +29,16 @@ def label(pick: random.Random) -> str:
             f"{pick.choice(LABELS).upper()} {pick.choice('ABCDEFGH')}{number}",
             f"{clock} {pick.choice(WORDS).title()}",
             f"{pick.choice(WORDS).title()} {number} min",
+            f"{pick.choice(WORDS).title()} {number % 30}{pick.choice('.,')}{pick.randrange(10)}",
             pick.choice([clock, f"{number + 10}"]),
         ]
     )
 
 
 def look_alike(pick: random.Random, text: str) -> str:
-    """With one other character: a digit if it has any."""
+    """With one other character: a decimal mark or a digit if it has any."""
+    if re.search(r"\d[.,]\d", text) and pick.random() < 0.5:
+        return text.translate(str.maketrans(".,", ",."))
     at = pick.choice(list(re.finditer(r"\d", text)) or list(re.finditer(r"\w", text))).start()
     kind = next(kind for kind in (string.digits, string.ascii_uppercase, string.ascii_lowercase) if text[at] in kind)
     others = [character for character in kind if character != text[at] and {character, text[at]} != {"i", "l"}]
@@ -53,8 +56,8 @@ def reworded(pick: random.Random, text: str) -> str:
 def successor(pick: random.Random, text: str) -> str:
     """Mostly a look-alike; else with a character or a word more or less, or another text altogether."""
     while True:
-        longer, shorter = f"{text} {pick.choice(WORDS)}", text.rpartition(" ")[0]
+        longer, shorter = f"{text} {pick.choice(WORDS)}", pick.choice([text.rpartition(" ")[0], text.partition(" ")[2]])
         digit = (text + pick.choice(string.digits), text[:-1].strip()) if text[-1].isdigit() else (longer, shorter)
         options = look_alike(pick, text), pick.choice(digit), pick.choice([longer, shorter]), label(pick)
-        if (new := pick.choices(options, (6, 1, 1, 2))[0]) != text and 1 < len(new) < len(text) + 9 and new[-1] != ":":
+        if (new := pick.choices(options, (5, 2, 2, 2))[0]) != text and 1 < len(new) < len(text) + 9 and new[-1] != ":":
             return new

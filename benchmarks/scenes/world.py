@@ -3,7 +3,7 @@
 import math
 import random
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -17,7 +17,19 @@ from benchmarks.scenes.wording import label, look_alike, phrase, reworded, succe
 from streamtext.evaluation.icdar import labelled_pictures
 from streamtext.geometry import Box, Image
 
-KINDS = ("signs", "neighbours", "screen", "board", "page", "caption", "photograph", "screen")
+KINDS = (
+    "signs",
+    "neighbours",
+    "screen",
+    "board",
+    "page",
+    "caption",
+    "photograph",
+    "screen",
+    "notices",
+    "terminal",
+    "counters",
+)
 FONTS = str.split(
     "DejaVuSans DejaVuSans-Bold DejaVuSerif DejaVuSansMono LiberationSans-Regular LiberationSans-Bold "
     "LiberationSerif-Regular LiberationMono-Bold Roboto-Regular RobotoCondensed-Bold Lato-Regular OpenSans-Semibold "
@@ -25,7 +37,7 @@ FONTS = str.split(
 )
 
 Colour = tuple[int, int, int]
-font = cache(lambda name, size: ImageFont.truetype(f"{name}.ttf", size))
+font = cache(lambda name, size: ImageFont.truetype(name if "." in name else f"{name}.ttf", size))
 
 
 @dataclass(frozen=True)
@@ -51,13 +63,19 @@ class Inscription:
     replaces: "Inscription | None" = None
     speed: float = 0
     """Pixels a second, to the right."""
+    typing: float = math.inf
+    """Characters a second."""
+
+    def text_at(self, time: float) -> str:
+        return self.text if self.typing == math.inf else self.text[: 1 + int(self.typing * (time - self.start))]
 
     def draw(self, picture: Image, time: float) -> None:
         area = self.box.moved(self.speed * time, 0).grown(4, 4).snapped().clipped(Box.of(picture))
         if (style := self.lettering) and area.area:
             canvas = Pillow.fromarray(picture[area.slices])
             at = self.at[0] + self.speed * time - area.x0, self.at[1] - area.y0
-            ImageDraw.Draw(canvas).text(at, self.text, style.ink, style.face, stroke_width=style.outline, stroke_fill=0)
+            text = self.text_at(time)
+            ImageDraw.Draw(canvas).text(at, text, style.ink, style.face, stroke_width=style.outline, stroke_fill=0)
             picture[area.slices] = canvas
 
 
@@ -107,10 +125,30 @@ class World:
         self._panel(rows, 0.36, 0.35, self._lettering(17, 40), widest=0.34)
 
     def notices(self) -> None:
-        """Unrelated words in one place, long and short, some after a blank. Only the fitting asks for this kind."""
+        """Unrelated words in one place, long and short, some after a blank."""
         style, words = self._lettering(20, 44), [phrase(self.pick, self.pick.randint(1, 2)) for _ in range(6)]
         rows = [[text[: self.pick.choice([2, 3, 99])].strip() for text in self.pick.sample(words, 4)] for _ in range(3)]
         self._panel(rows, 0.36, 0.35, style, widest=0.34, pause=self.pick.choice([0, 0.2, 0.5]))
+
+    def terminal(self) -> None:
+        """Lines that are typed one after another."""
+        known = len(self.inscriptions)
+        rows = [[phrase(self.pick, 4).lower()] for _ in range(self.pick.randint(2, 4))]
+        self._panel(rows, 0.33, 0.35, self._lettering(17, 30), widest=0.34)
+        start, typing = -1.0, self.pick.uniform(6, 30)
+        for number, line in enumerate(self.inscriptions[known:], known):
+            self.inscriptions[number] = replace(line, start=start, typing=typing)
+            start += len(line.text) / typing + 0.4
+
+    def counters(self) -> None:
+        """Displays and names so close in a row that a detector may join them. Some count, each at its own pace."""
+        style, x = self._lettering(18, 30), 0.33
+        for _ in range(3):
+            first, digits = self.pick.randrange(80), self.pick.choice([2, 4])
+            counts = [f"{first + step:0{digits}}" for step in range(self.pick.choice([1, 3, 6, 9]))]
+            texts = self.pick.choice([counts, counts, [phrase(self.pick, 1)]])
+            self._panel([texts], x, 0.45, style, widest=0.3)
+            x += (style.face.getlength(texts[0]) + style.face.size * self.pick.uniform(0.6, 1.6)) / self.ground.shape[1]
 
     def board(self) -> None:
         """Many lines, which change about every second."""
@@ -127,9 +165,7 @@ class World:
         face = font(self.pick.choice(FONTS), size)
         style = Lettering(face, self.pick.choice([(255, 255, 255), (40, 230, 250)]), (0, 0, 0), self.pick.randint(1, 3))
         texts = self._history(f"{phrase(self.pick, 2)} {label(self.pick)}", 5, reworded)
-        self._inscribe(
-            texts, [((self.view[0] - face.getlength(t)) / 2, 0.82 * self.view[1]) for t in texts], style, True
-        )
+        self._inscribe(texts, self._aligned(texts, face, self.view[0] / 2, 0.82 * self.view[1]), style, True)
         self._panel([[phrase(self.pick, 2)]], 0.4, 0.4, self._lettering(20, 36), widest=0.3)
         if self.pick.random() < 0.6:
             text, at = phrase(self.pick, self.pick.randint(6, 18)), (self.pick.uniform(0.2, 1) * self.view[0], size / 2)
@@ -181,9 +217,23 @@ class World:
         pitch, margin = face.size * self.pick.uniform(1.25, 1.6), face.size / 2
         panel = Box(0, 0, length * shrinking + 2 * margin, pitch * len(rows) + margin).moved(x * width, y * height)
         self.ground[panel.slices] = style.ground
+        anchor = self.pick.choice([0, 0, 0.5, 1])
         for number, row in enumerate(rows):
             at = panel.x0 + margin, panel.y0 + margin / 2 + pitch * number
-            self._inscribe(row, [at] * len(row), Lettering(face, style.ink, style.ground), False, pause)
+            self._inscribe(
+                row,
+                self._aligned(row, face, at[0] + length * shrinking * anchor, at[1], anchor),
+                Lettering(face, style.ink, style.ground),
+                False,
+                pause,
+            )
+
+    @staticmethod
+    def _aligned(
+        texts: list[str], face: ImageFont.FreeTypeFont, x: float, y: float, anchor: float = 0.5
+    ) -> list[tuple[float, float]]:
+        """Where each text starts, if a share `anchor` of its length lies left of `x`."""
+        return [(x - anchor * face.getlength(text), y) for text in texts]
 
     def _inscribe(
         self, texts: list[str], places: list[tuple[float, float]], style: Lettering, overlay: bool, pause: float = 0

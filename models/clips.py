@@ -1,0 +1,52 @@
+"""The ground truth of a generated clip, as benchmarks/scenes and benchmarks/captions write it."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from streamtext import Quad
+
+RATE = 25  # frames a second
+
+
+class Labels:
+    """Each text of a clip, numbered, and where it is in every frame."""
+
+    def __init__(self, video: Path) -> None:
+        stored = json.loads(video.with_suffix(".json").read_text())
+        self.name = f"{video.stem} {stored['kind']} {stored['move']}"
+        self.texts = [each["text"] for each in stored["texts"]]
+        self.replaces = [each["replaces"] for each in stored["texts"]]
+        self.cues = stored.get("cues", [])
+        """Each has a `start`, an `end`, and the numbers of its `rows`."""
+        self.quads = [{n: Quad(*map(tuple, quad)) for n, quad, _ in frame} for frame in stored["frames"]]
+        self.shown = np.zeros((len(self.texts), len(self.quads)))
+        """The share of each text that shows in each frame."""
+        for index, frame in enumerate(stored["frames"]):
+            for number, _, share in frame:
+                self.shown[number, index] = share
+        self.whole = self.shown == 1
+
+    def follows(self, number: int | None, earlier: int) -> bool:
+        """Whether that text is the `earlier` one, or came after it in its place."""
+        return number is not None and (number == earlier or self.follows(self.replaces[number], earlier))
+
+    def under(self, quad: Quad, index: int) -> int | None:
+        """The text that `quad` covers best in that frame, in whole or in part."""
+        box = quad.box
+        near = ((n, true) for n, true in self.quads[index].items() if box.overlap(true.box))
+        covered = [(n, true) for n, true in near if quad.overlap(true) > 0.5 and quad.height < 3 * true.height]
+        return max(covered, key=lambda pair: jaccard(quad, pair[1]), default=(None,))[0]
+
+
+def jaccard(quad: Quad, other: Quad) -> float:
+    areas = [each.length * each.height for each in (quad, other)]
+    shared = quad.overlap(other) * min(areas)
+    return shared / (sum(areas) - shared)
+
+
+def clips_in(folder: Path) -> Iterator[Path]:
+    """The videos that have labels beside them."""
+    return (labels.with_suffix(".mp4") for labels in sorted(folder.glob("*.json")))
