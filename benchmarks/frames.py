@@ -19,11 +19,11 @@ import av
 import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
-
 from streamtext.detection.activity import Activity
+
 from streamtext.geometry import Image as Picture
 from streamtext.pipeline import core, search
-from streamtext.recognition.cascade import Cascade
+from streamtext.recognition.recognizer import Recognizer
 from streamtext.sources import open_source
 from streamtext.tracking.tracker import Tracker
 
@@ -34,8 +34,8 @@ STAGES = {
     "coarse": (Activity, "update"),
     "track": (Tracker, "advance"),
     "fine": (search, "detect_in"),
-    "builtin": (Cascade, "look"),
-    "ppocr": (Cascade, "second_pass"),
+    "builtin": (Recognizer, "look"),
+    "ppocr": (Recognizer, "second_pass"),
 }
 
 

@@ -12,6 +12,9 @@ FORMAT_VERSION = 1
 Unread = Literal["script", "small", "unclear"]
 """Why text was found but not read: its script is unknown, it is too few pixels high, or any reading is a guess."""
 
+TrackState = Literal["tentative", "tracked", "changed", "occluded", "lost"]
+"""Not yet confirmed as text; as it was when read; about to be read again; partly hidden; or not found in this frame."""
+
 
 @dataclass(frozen=True, slots=True)
 class Word:
@@ -79,6 +82,9 @@ class Track(Text):
     mask: Image = field(compare=False, repr=False)
     moving: bool = False
     """Whether the line has moved in the picture. The box of a still line changes too, when it is found anew."""
+    state: TrackState = "tracked"
+    clipped: bool = False
+    """Whether it was read at an edge of the picture, so that some of its text may be missing."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -92,6 +98,8 @@ class Event(Track):
     previous: str | None = None
     replaces: int | None = None
     phrase: str | None = None
+    erased: bool = False
+    """Whether an ended line left only its background, and so was not merely covered or out of the picture."""
 
     def to_dict(self) -> dict[str, Any]:
         """As event.schema.json describes it."""
@@ -119,3 +127,5 @@ class Result:
     events: tuple[Event, ...]
     cut: bool = False
     """Whether the whole picture changed at this frame."""
+    tentative: tuple[Track, ...] = ()
+    """What may be text, but is not confirmed. These have the id 0, and no events."""

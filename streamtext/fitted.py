@@ -26,3 +26,23 @@ class Perceptron(NamedTuple):
         """Logits for `(..., clues)`: `(...)` for a question of yes or no, and `(..., classes)` for a choice."""
         hidden, output = (weights(self.file, f"{self.name}.{layer}") for layer in ("hidden", "output"))
         return np.maximum(np.asarray(clues, float) @ hidden[:-1] + hidden[-1], 0) @ output[:-1] + output[-1]
+
+
+class BoostedTrees(NamedTuple):
+    """Gradient-boosted decision trees, as models/trees.py fits them. The children of node `n` are `2n` and `2n + 1`."""
+
+    file: str
+    name: str
+
+    def __call__(self, features: ArrayLike) -> NDArray[np.float64]:
+        """Logits for `(rows, features)`: `(rows,)` for a question of yes or no, and `(rows, classes)` for a choice."""
+        columns, limits, leaves = (
+            weights(self.file, f"{self.name}.{part}") for part in ("columns", "limits", "leaves")
+        )
+        rows, size = np.asarray(features, np.float32), leaves.shape[-1]
+        roots = np.arange(0, leaves.size, size)
+        nodes = np.ones((len(rows), len(roots)), int)
+        for _ in range(size.bit_length() - 1):
+            values = np.take_along_axis(rows, columns.take(roots + nodes).astype(int), 1)
+            nodes = 2 * nodes + (values > limits.take(roots + nodes))
+        return leaves.take(roots + nodes - size).reshape(len(rows), *leaves.shape[:-1]).sum(-1, float)

@@ -71,9 +71,9 @@ class Frame:
             self._levels[count : count + 1] = [cv2.resize(last[: 2 * height, : 2 * width], (width, height))]
         return self._levels[halvings]
 
-    def without_colour(self) -> "Frame":
-        """A light copy to keep for later, sharing the halvings made so far."""
-        light = Frame(self.luma, self.time, captured=self.captured)
+    def uncached(self) -> "Frame":
+        """A copy to keep for later, which does not hold on to `bgr`. It shares the halvings."""
+        light = Frame(self.luma, self.time, self._colour, self.captured, self._colour_of)
         light._levels = self._levels
         return light
 

@@ -49,13 +49,13 @@ class Listener:
         return self.heard[before:]
 
     def is_told(self, text, confidence, shows=None, id=1):
-        """A second of a reading that the test chooses, of a sign that `shows` it unless told otherwise."""
+        """Just over a second of a reading that the test chooses, of a sign that `shows` it unless told otherwise."""
         picture, quad = sign(shows or text), Box(*text_box(shows or text, (120, 70), 36)).quad
         crop, before = straightened(picture, quad.padded(*MARGINS)), len(self.heard)
         fields = {"id": id, "start": self.time, "quad": quad, "text": text, "confidence": confidence}
         fields |= {"crop": crop, "mask": crop}
         events = () if id == self.id else (Event(type="appeared", source="", time=0, **fields),)
-        for _ in range(RATE):
+        for _ in range(RATE + 5):
             self.time, self.id = self.time + 1 / RATE, id
             self.speaker(Result(Frame.from_array(picture, self.time), (Track(**fields),), events))
             events = ()

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from benchmarks.captions.clutter import Clutter
-from benchmarks.captions.cues import KINDS, cues_of
+from benchmarks.captions.cues import KINDS, cues_of, messages_of
 from models.clips import RATE
 from streamtext.geometry import Image
 
@@ -16,15 +16,21 @@ from streamtext.geometry import Image
 class Clip:
     """Its kind of subtitles goes by the seed in turn. `data` holds `photos` and `scene`, as in models/README.md."""
 
-    def __init__(self, seed: int, data: Path) -> None:
+    def __init__(self, seed: int, data: Path, kind: str | None = None) -> None:
         pick = self._pick = random.Random(seed)
-        self._data, self._kind = data, KINDS[seed % len(KINDS)]
+        self._data, self._kind = data, kind or KINDS[seed % len(KINDS)]
         is_social = self._kind in ("one-word", "phrases", "blocks")
         self.size = pick.choice([(640, 360), (640, 360), *[(360, 640)] * (1 + 3 * is_social)])
         self._seconds = 5 if self._kind == "one-word" else pick.choice([6, 10, 14])
+        if kind == "messages":
+            self.size, self._seconds = (480, 160), 10
         self._times = np.arange(self._seconds * RATE) / RATE
-        self._cues = list(cues_of(pick, self._kind, self.size, self._seconds))
-        self._lines = [*Clutter(pick, self.size, self._seconds).lines(), *(row for cue in self._cues for row in cue)]
+        if kind == "messages":
+            self._cues, clutter = list(messages_of(pick, self.size, self._seconds)), []
+        else:
+            self._cues = list(cues_of(pick, self._kind, self.size, self._seconds))
+            clutter = list(Clutter(pick, self.size, self._seconds).lines())
+        self._lines = [*clutter, *(row for cue in self._cues for row in cue)]
         self._trembles = pick.random() < 0.07
 
     def pictures(self) -> Iterator[Image]:
@@ -64,6 +70,9 @@ class Clip:
     def _backgrounds(self) -> Iterator[Image]:
         """Shots that pan, zoom or stand still, with a second photograph moving in front."""
         pick, (width, height) = self._pick, self.size
+        if self._cues and self._kind == "messages" and self._cues[0][0].style.ink == (20, 20, 20):
+            paper = np.full((height, width, 3), pick.randint(170, 250), np.uint8)
+            yield from (paper.copy() for _ in self._times)
         with_signs = pick.random() < 0.25
         while True:
             folder = "scene" if with_signs and pick.random() < 0.5 else "photos"

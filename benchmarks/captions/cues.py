@@ -8,22 +8,10 @@ from itertools import zip_longest
 from benchmarks.captions.lines import Animation, Line
 from benchmarks.captions.speech import FONTS, sentence
 from benchmarks.captions.sprites import Style
-from benchmarks.scenes.wording import reworded
+from benchmarks.scenes.wording import label, phrase, reworded, successor
 from models.clips import RATE
 
-KINDS = (
-    "film",
-    "one-word",
-    "film",
-    "phrases",
-    "dialogue",
-    "film",
-    "one-word",
-    "blocks",
-    "phrases",
-    "bilingual",
-    "none",
-)
+KINDS = str.split("film one-word paragraphs phrases dialogue film one-word blocks phrases bilingual none dialogue film")
 INKS = [(255, 255, 255)] * 5 + [(60, 235, 255), (255, 240, 190), (80, 255, 80)]
 
 
@@ -73,6 +61,10 @@ def format_of(pick: random.Random, kind: str, script: str, size: tuple[int, int]
         style = style_of(pick, script, unit * pick.uniform(0.05, 0.08), showy=False)
         rows = (2, 2) if kind == "bilingual" else (1, pick.choice([1, 2, 2, 3]))
         return Format(style, animation, at, anchor, (1, 7), rows, (0.7, 3.2), (0, 0, 0, 2, 4, 8, 15, 40), wanders=0.04)
+    if kind == "paragraphs":
+        style = style_of(pick, script, unit * pick.uniform(0.042, 0.055), showy=False)
+        at = width / 2, height * pick.uniform(0.45, 0.92)
+        return Format(style, Animation(), at, 0.5, (4, 8), (1, 6), (2, 5), (0, 0, 5))
     if kind == "dialogue":
         animation = Animation(pick.choice(["typed", "typed", "words", "cut"]), seconds=pick.uniform(0.12, 0.45))
         style = style_of(pick, script, unit * pick.uniform(0.048, 0.07), showy=False)
@@ -103,8 +95,9 @@ def cues_of(pick: random.Random, kind: str, size: tuple[int, int], seconds: floa
     """The rows of each cue, from the top."""
     script = pick.choice(["latin"] * 5 + ["cyrillic", "han"])
     form = format_of(pick, kind, script, size)
-    second = style_of(pick, "latin", form.style.size * pick.uniform(0.65, 1), showy=False)
+    second = style_of(pick, "latin", max(form.style.size * pick.uniform(0.5, 1), 12), showy=False)
     frame, before = pick.choice([0, pick.randrange(30), pick.randrange(round(seconds * RATE / 2))]), []
+    gap = 0
     while kind != "none" and frame < (seconds - form.seconds[0]) * RATE:
         count = pick.randint(*form.rows)
         styles = [form.style, second] if kind == "bilingual" else [form.style] * count
@@ -112,8 +105,11 @@ def cues_of(pick: random.Random, kind: str, size: tuple[int, int], seconds: floa
         texts = [fitting(pick, *each, form.words, 0.7 * size[0]) for each in zip(scripts, styles, strict=True)]
         if before and script == "latin" and len(before[-1].text) > 8 and pick.random() < 0.15:
             texts[-1] = near_copy(pick, before[-1].text)
-        elif count == 1 and kind in ("film", "dialogue") and pick.random() < 0.08:
-            texts = [pick.choice(["...", "...", "?", "?!"])]
+        elif count == 1 and kind in ("film", "dialogue") and pick.random() < 0.2:
+            texts = [pick.choice(["...", "...", "...", "?", "?!"])]
+        elif before and gap and pick.random() < 0.15:
+            texts = [row.text for row in before]
+            styles, count = [row.style for row in before], len(before)
         typing = {"typed": len(texts[-1]) / 10, "words": len(texts[-1].split())}.get(form.animation.enters, 0)
         length = pick.uniform(*form.seconds) + form.stagger * (count - 1) + typing * form.animation.seconds
         start, end = frame / RATE, (frame := frame + round(length * RATE)) / RATE
@@ -138,6 +134,32 @@ def cues_of(pick: random.Random, kind: str, size: tuple[int, int], seconds: floa
         yield before
         gap = pick.choice(form.gaps)
         frame += gap
+
+
+def messages_of(pick: random.Random, size: tuple[int, int], seconds: float) -> Iterator[list[Line]]:
+    """One line that is edited again and again with no gap, as on a display: a digit, a mark or a word at a time."""
+    style = style_of(pick, "latin", size[1] * pick.uniform(0.12, 0.2), showy=False)
+    style = pick.choice([style, replace(style, outline=0, glow=None, ink=(20, 20, 20), box_opacity=0)])
+    anchor = pick.choice([0, 0.5, 1])
+    at = size[0] * (0.06 + 0.88 * anchor), size[1] * 0.7
+    animation = Animation()
+    if pick.random() < 0.35:  # thin lettering that dissolves, so that no step is sudden
+        style = Style(style.face, round(style.size * 0.6), glow=pick.choice([None, (0, 0, 0)]))
+        animation = Animation("fade", "fade", pick.uniform(0.2, 0.6))
+    frame, text, last = 0, "", None
+    while frame < (seconds - 0.6) * RATE:
+        if last and pick.random() < 0.15:  # the same words again, after a gap
+            start, frame = frame + pick.randint(2, 9), frame + pick.randint(22, 40)
+            yield [last := replace(last, start=start / RATE, end=frame / RATE, replaces=last)]
+            continue
+        is_edited = 4 < len(text) < 22 and pick.random() < (0.85 if animation.enters == "cut" else 0.3)
+        text = (
+            pick.choice([successor, successor, near_copy])(pick, text)
+            if is_edited
+            else f"{phrase(pick, 2)} {label(pick)}"[-20:].strip()
+        )
+        start, frame = frame, frame + pick.randint(15, 45)
+        yield [last := Line(text, style, at, anchor, start / RATE, frame / RATE, animation, last)]
 
 
 def fitting(pick: random.Random, script: str, style: Style, words: tuple[int, int], width: float) -> str:

@@ -34,7 +34,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="a folder with `photos` and `scene`, as in models/README.md")
     parser.add_argument("--seed", type=int, default=0, help="the first")
-    parser.add_argument("--count", type=int, default=99, help="99 seeds in a row have each world under each movement")
+    parser.add_argument("--count", type=int, default=117, help="117 seeds in a row have each world under each movement")
     parser.add_argument("--clips", type=Path, default=Path("build/scenes"), help="where clips are kept between runs")
     parser.add_argument("--reader", default="builtin")
     parser.add_argument("--faults", action="store_true", help="list each")

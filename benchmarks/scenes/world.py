@@ -29,6 +29,8 @@ KINDS = (
     "notices",
     "terminal",
     "counters",
+    "small_print",
+    "photograph",
 )
 FONTS = str.split(
     "DejaVuSans DejaVuSans-Bold DejaVuSerif DejaVuSansMono LiberationSans-Regular LiberationSans-Bold "
@@ -159,6 +161,14 @@ class World:
     def page(self) -> None:
         rows = [[phrase(self.pick, 6).capitalize()] for _ in range(self.pick.randint(5, 10))]
         self._panel(rows, 0.3, 0.3, self._lettering(15, 22), widest=0.42)
+
+    def small_print(self) -> None:
+        """Lines at the limit of legibility, which never change, though their readings do."""
+        for x, y in (0.3, 0.32), (0.52, 0.32), (0.3, 0.52), (0.52, 0.52):
+            rows = [
+                [self.pick.choice([label(self.pick), phrase(self.pick, 4)])] for _ in range(self.pick.randint(1, 2))
+            ]
+            self._panel(rows, x, y, self._lettering(7, 13), widest=0.2)
 
     def caption(self) -> None:
         size = round(self.pick.uniform(20, 32) * self.view[1] / 360)

@@ -1,35 +1,33 @@
-"""Fits the association on generated scene video.
+"""Fits the association classifier on generated clips.
 
-What the tracker is asked depends on what it has answered. So the first round is answered from the labels, and each
+What the tracker asks depends on what it has been answered. So the first round is answered from the labels, and each
 later one by the classifier so far, while the labels still give the right answers (DAgger; Ross et al., 2011).
 """
 
 import argparse
-from collections.abc import Callable, Iterator
+import logging
+import random
 from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.scenes.camera import MOVES, RATE, filmed
-from benchmarks.scenes.score import Labels
-from benchmarks.scenes.world import KINDS
-from models.perceptron import committee, fit, store
-from streamtext import Pipeline
-from streamtext.settings import ReaderName
+from models import trees
+from models.clips import RATE, Labels, clips_in
+from models.perceptron import store
+from streamtext import Frame, Pipeline, Quad
+from streamtext.detection import create_detector
 from streamtext.sources import open_source
 from streamtext.tracking import association
-from streamtext.tracking.association import RELATION, Relation, clues
+from streamtext.tracking.association import RELATION, Pair, Relation
+from streamtext.tracking.features import pair_features
+from streamtext.tracking.history import History
 from streamtext.tracking.observation import Observation
-from streamtext.tracking.track import Snapshot
+from streamtext.tracking.policy import SCENE, SUBTITLES
+from streamtext.tracking.track import LineTrack
 
-FIRST_SEED = 1000  # those below are for development, and those from 10,000 for reports
-ROUND = 56  # clips: each kind of world under each movement
-HIDDEN = 42  # more, in which something plain passes slowly
 LETTER = 0.55  # line heights by which a view must show more, to show more
-
-Pairs = list[tuple[Snapshot, Observation]]
 
 
 def placed(labels: Labels, seen: Observation) -> tuple[int | None, float, float]:
@@ -42,79 +40,87 @@ def placed(labels: Labels, seen: Observation) -> tuple[int | None, float, float]
     return number, start, end
 
 
-def true_relation(labels: Labels, track: Snapshot, observation: Observation) -> Relation:
-    (old, old_start, old_end), (new, start, end) = placed(labels, track.basis), placed(labels, observation)
+def true_relation(labels: Labels, track: LineTrack, observation: Observation) -> Relation | None:
+    """None where the labels cannot tell."""
+    (old, old_start, old_end), (new, start, end) = placed(labels, track.evidence.best), placed(labels, observation)
+    is_in_place = observation.quad.overlap(track.quad) > 0.5
     if old is None:  # clutter, or text that has no label
-        if observation.quad.overlap(track.quad) < 0.5:
+        if not observation.quad.overlap(track.quad):
             return Relation.UNRELATED
-        return Relation.SAME if new is None else Relation.REPLACED
+        if new is None:
+            return Relation.SAME if is_in_place and track.comparison.alike else None
+        return Relation.REPLACED if is_in_place and track.evidence.best.legibility < 0.5 and track.shock else None
     if old != new:
-        return Relation.REPLACED if labels.follows(new, old) else Relation.UNRELATED
-    if min(end, old_end) < max(start, old_start) + LETTER and observation.quad.overlap(track.quad) < 0.5:
+        has_gone = old not in labels.quads[round(observation.moment.time * RATE)]
+        if new is None or not has_gone or not (is_in_place or labels.follows(new, old)):
+            return Relation.UNRELATED if new is not None or not is_in_place else None
+        # Once a track has slipped on to its successor, only two clear readings can show it.
+        has_slipped = placed(labels, track.latest)[0] != old
+        is_clear = min(track.evidence.best.legibility, observation.legibility) > 0.9
+        return Relation.REPLACED if is_clear or not has_slipped else None
+    if min(end, old_end) < max(start, old_start) + LETTER and not is_in_place:
         return Relation.UNRELATED  # another piece of the line
     gained, lost = max(old_start - start, end - old_end), max(start - old_start, old_end - end)
     return Relation.SAME if max(gained, lost) < LETTER else Relation.MORE if gained > lost else Relation.LESS
 
 
-def examples(
-    video: Path, reader: ReaderName, answer: Callable[[Pairs], NDArray[np.float64]] | None
-) -> list[list[float]]:
-    """Rows of clues, each ending in the right relation."""
+def examples(video: Path, pipeline: Pipeline, *, from_labels: bool) -> list[list[float]]:
+    """Rows of features, each ending in the right relation."""
     labels, rows = Labels(video), []
 
-    def relations(pairs: Pairs) -> NDArray[np.float64]:
+    def relations(pairs: list[Pair], frame: Frame, history: History) -> NDArray[np.float64]:
+        features = [list(pair_features(*pair, frame, history).values()) for pair in pairs]
         truths = [true_relation(labels, *pair) for pair in pairs]
-        for (track, observation), truth in zip(pairs, truths, strict=True):
-            # A track that has slipped on to another text, and taken its reading too, has no right answer.
-            if not track.borne_out or placed(labels, track.basis)[0] == placed(labels, track.latest)[0]:
-                rows.append([*clues(track, observation), truth])
-        return answer(pairs) if answer else np.eye(len(Relation))[truths]
+        rows.extend([*row, truth] for row, truth in zip(features, truths, strict=True) if truth is not None)
+        if from_labels:
+            return np.eye(len(Relation))[[Relation.UNRELATED if truth is None else truth for truth in truths]]
+        return association.probabilities(features)
 
-    pipeline = Pipeline(reader=reader)
     with open_source(video) as source, patch.object(association, "relations", relations):
         for frame in source:
             pipeline.process(frame)
     return rows
 
 
-def lessons(turn: int) -> Iterator[tuple[int, ReaderName]]:
-    """A round of seeds; more of what is rare in one and matters most; and screens with no reader at all."""
-    first = FIRST_SEED + ROUND * turn
-    yield from ((seed, "builtin") for seed in range(first, first + ROUND))
-    for seed in range(2 * first, 2 * (first + ROUND)):
-        if kind_of(seed) in ("photograph", "caption"):
-            yield seed, "builtin"
-    yield from ((seed, "builtin") for seed in range(4 * first, 4 * (first + ROUND)) if kind_of(seed) == "photograph")
-    for seed in range(7 * first, 7 * (first + ROUND)):
-        if kind_of(seed) in ("screen", "board") and MOVES[seed % len(MOVES)] == "still":
-            yield seed, "builtin"
-            yield seed, "none"
-    for seed in range(first, first + ROUND):
-        if kind_of(seed) in ("screen", "caption"):
-            yield seed, "none"
+class Faltering:
+    """The detector, but it parts some lines in two, as it does at wide spaces on real footage."""
+
+    def __init__(self, seed: int) -> None:
+        self._pick, self._locator = random.Random(seed), create_detector("auto")
+
+    def detect(self, frame: Frame) -> list[Quad]:
+        quads = []
+        for line in self._locator.detect(frame):
+            cut = self._pick.uniform(0.25, 0.75)
+            is_parted = line.quad.aspect > 4 and self._pick.random() < 0.35
+            quads += [line.quad.part(0, cut - 0.04), line.quad.part(cut + 0.04, 1)] if is_parted else [line.quad]
+        return quads
 
 
-def kind_of(seed: int) -> str:
-    return KINDS[seed % len(KINDS)]
+def pipeline_for(video: Path, turn: int) -> Pipeline:
+    """Captions are mostly tracked as overlays. Some clips get no recognizer, as users may choose, or a poor detector."""
+    number, labels = int(video.stem) + turn, Labels(video)
+    if labels.kind == "messages" and number % 3:
+        return Pipeline(reader="none") if number % 3 == 1 else Pipeline(reader="builtin", detector=Faltering(number))
+    policy = SUBTITLES if labels.cues and number % 3 != 1 else SCENE
+    return Pipeline(reader="none" if number % 13 == 0 else "builtin", policy=policy)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--rounds", type=int, default=2, help="of 217 clips each")
-    parser.add_argument("--clips", type=Path, default=Path("build/scenes"))
+    parser.add_argument("folders", type=Path, nargs="+", help="of clips from benchmarks.scenes and benchmarks.captions")
+    parser.add_argument("--rounds", type=int, default=3, help="each takes every third clip")
     options, rows = parser.parse_args(), []
-    options.clips.mkdir(parents=True, exist_ok=True)
+    logging.disable(logging.WARNING)
+    videos = [video for folder in options.folders for video in clips_in(folder)]
     for turn in range(options.rounds):
-        answer = association.relations if turn else None
-        for seed, reader in lessons(turn):
-            rows += examples(filmed(seed, options.data, options.clips), reader, answer)
-        for seed in range(first := FIRST_SEED + HIDDEN * turn, first + HIDDEN):
-            video = filmed(seed, options.data, options.clips, ("notices", "signs", "screen")[seed % 3])
-            rows += examples(video, "builtin", answer)
-        table = np.array(rows)
-        fits = [fit(RELATION.name, table[:, :-1], table[:, -1], units=32, ridge=25, seed=seed) for seed in range(4)]
-        store(RELATION.file, committee(RELATION.name, fits))
+        for video in videos[turn :: options.rounds]:
+            rows += examples(video, pipeline_for(video, turn), from_labels=not turn)
+        fit_on(np.array(rows))
+
+
+def fit_on(table: NDArray[np.float64]) -> None:
+    store(RELATION.file, trees.fit(RELATION.name, table[:, :-1], table[:, -1], count=120, share=0.3, depth=5))
 
 
 if __name__ == "__main__":

@@ -11,15 +11,15 @@ from unittest.mock import patch
 
 from models.reading.cache import readers
 from models.reading.choice import as_labelled
-from models.reading.fit import cascade_of
+from models.reading.fit import recognizer_of
 from models.reading.lines import ON_IT
 from models.reading.pictures import Picture, detections, pictures
 from models.reading.strips import Strip, strips
 from streamtext.detection import Detection
 from streamtext.geometry import Box
-from streamtext.recognition import cascade, extent, fusion, votes
-from streamtext.recognition.cascade import Cascade
+from streamtext.recognition import extent, fusion, recognizer, votes
 from streamtext.recognition.lattice import OTHER_SCRIPT
+from streamtext.recognition.recognizer import Recognizer
 from streamtext.recognition.scripts import reordered
 from streamtext.recognition.text_probability import LIKELY, is_hopeless, text_probability
 from streamtext.recognition.view import MARGINS
@@ -32,18 +32,20 @@ ON_STRIPS: dict[str, Without] = {
     "the lexicon": lambda: patch.object(fusion, "NUMBERED", re.compile(".*")),
     "the lexicon's silence on codes": lambda: patch.object(fusion, "NUMBERED", re.compile("$^")),
     "one script to a word": lambda: patch.object(fusion, "is_mixed", lambda text: False),
-    "the texts before": lambda: patch.object(Cascade, "remember", lambda *_: None),
+    "the texts before": lambda: patch.object(Recognizer, "remember", lambda *_: None),
     "no vote on a lacked character": lambda: patch.object(votes, "can_say", lambda *_: True),
-    "the second pass": lambda: patch.multiple(cascade, SURE=0, DOUBTFUL=0),
-    "proofreading only doubtful words": lambda: patch.object(cascade, "proofread", lambda r, strip, *_: r.read(strip)),
-    "the stretched strip": lambda: patch.object(cascade, "Stretched", lambda reader: reader),
-    "the reader of displays": lambda: patch.object(cascade, "shows_display", lambda lattice: False),
+    "the second pass": lambda: patch.multiple(recognizer, SURE=0, DOUBTFUL=0),
+    "proofreading only doubtful words": lambda: patch.object(
+        recognizer, "proofread", lambda r, strip, *_: r.read(strip)
+    ),
+    "the stretched strip": lambda: patch.object(recognizer, "Stretched", lambda reader: reader),
+    "the reader of displays": lambda: patch.object(recognizer, "shows_display", lambda lattice: False),
 }
 ON_PICTURES: dict[str, Without] = {
     "nothing": nullcontext,
     "room at the ends": lambda: patch.object(extent, "ROOM", MARGINS[0]),
     "the lattice's say on the ends": lambda: patch.object(extent, "outermost", lambda *_: None),
-    "the limit on small text": lambda: patch.object(cascade, "LEGIBLE_HEIGHT", 0),
+    "the limit on small text": lambda: patch.object(recognizer, "LEGIBLE_HEIGHT", 0),
 }
 
 
@@ -51,7 +53,7 @@ def on_strips(models: Path, labelled: list[Strip], *, accurate: bool) -> Iterato
     """The share of lines that are right in each group, and among readings of low, middling and high confidence."""
     outcomes = defaultdict(list)
     for strip in labelled:
-        reader = cascade_of(models, accurate=accurate, charset=strip.charset)
+        reader = recognizer_of(models, accurate=accurate, charset=strip.charset)
         reader.remember(strip.before)
         text, confidence, *_ = reader.read(reader.look_at_strip(strip.picture, Box.of(strip.picture).quad))
         said = OTHER_SCRIPT if text is None else reordered(text)
@@ -68,7 +70,7 @@ def words_of(text: str, *, marks: bool) -> Counter[str]:
     )
 
 
-def on_pictures(reader: Cascade, found: list[tuple[Picture, list[Detection]]]) -> Iterator[str]:
+def on_pictures(reader: Recognizer, found: list[tuple[Picture, list[Detection]]]) -> Iterator[str]:
     """Word F, with case and marks on drawn text; and the lines reported where there is no text."""
     tally = Counter[tuple[str, str]]()
     for picture, lines in found:
@@ -107,7 +109,7 @@ def main() -> None:
     found = list(zip(pictures(options.sets, SEED, COUNT), detections(options.sets, SEED, COUNT), strict=True))
     trials = (
         (ON_STRIPS, lambda: on_strips(options.models, labelled, accurate=accurate)),
-        (ON_PICTURES, lambda: on_pictures(cascade_of(options.models, accurate=accurate), found)),
+        (ON_PICTURES, lambda: on_pictures(recognizer_of(options.models, accurate=accurate), found)),
     )
     for rules, measure in trials:
         for rule, without in rules.items():

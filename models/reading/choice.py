@@ -12,13 +12,13 @@ from rapidfuzz.distance import Levenshtein
 from scipy.optimize import minimize
 
 from models.reading.strips import Strip
-from streamtext.recognition.cascade import is_latin
 from streamtext.recognition.displays import shows_display
 from streamtext.recognition.fusion import ballots
 from streamtext.recognition.grammar import Grammar
 from streamtext.recognition.hypothesis import Hypothesis
 from streamtext.recognition.lattice import OTHER_SCRIPT
 from streamtext.recognition.readers import PpocrReader, Reader
+from streamtext.recognition.recognizer import is_latin
 from streamtext.recognition.scripts import shares_of
 from streamtext.settings import Settings
 
@@ -60,7 +60,7 @@ def parted(truth: str, drafts: list[str]) -> list[str]:
 
 
 def would_sit(panel: tuple[str, ...], strip: Strip, readers: dict[str, Reader]) -> bool:
-    """Whether the cascade might put this strip before that panel."""
+    """Whether the recognizer might put this strip before that panel."""
     if "displays" in panel:
         return bool(strip.charset) and shows_display(readers["displays"].read(strip.picture))
     if panel == ("ppocr", "quick") and len(strip.text) % 3:  # rare, so a sample will do

@@ -11,15 +11,17 @@ from models.reading import choice, lines
 from models.reading.cache import readers
 from models.reading.pictures import detections, pictures
 from models.reading.strips import strips
-from streamtext.recognition.cascade import Cascade
+from streamtext.recognition.recognizer import Recognizer
 
 FILE, PARTS = "reading.npz", ("choice", "extent", "text")
 SEED, COUNT = 1, 500
 
 
-def cascade_of(models: Path, *, accurate: bool, charset: str | None = None) -> Cascade:
+def recognizer_of(models: Path, *, accurate: bool, charset: str | None = None) -> Recognizer:
     quick, wide, displays, ppocr = readers(models).values()
-    return Cascade(choice.grammar_for(charset), quick, wide, lambda: ppocr if accurate else None, charset and displays)
+    return Recognizer(
+        choice.grammar_for(charset), quick, wide, lambda: ppocr if accurate else None, charset and displays
+    )
 
 
 def fit_choice(models: Path) -> None:
@@ -43,7 +45,7 @@ def main() -> None:
     if options.parts == ["choice"]:
         return
     found = list(zip(pictures(options.sets, SEED, COUNT), detections(options.sets, SEED, COUNT), strict=True))
-    builtin, auto = (cascade_of(options.models, accurate=accurate) for accurate in (False, True))
+    builtin, auto = (recognizer_of(options.models, accurate=accurate) for accurate in (False, True))
     if "extent" in options.parts:
         rows, overhangs = lines.ends(builtin, found)
         levels = lines.UNUSUAL, 0.5, 1 - lines.UNUSUAL

@@ -13,9 +13,9 @@ from models.reading.pictures import Label, Picture
 from streamtext.detection import Detection
 from streamtext.geometry import Point, Quad, straightened
 from streamtext.recognition import extent, text_probability
-from streamtext.recognition.cascade import Cascade
 from streamtext.recognition.lattice import OTHER_SCRIPT
 from streamtext.recognition.reading import Reading
+from streamtext.recognition.recognizer import Recognizer
 from streamtext.recognition.text_probability import legibility
 
 ON_IT = 0.4  # overlap
@@ -43,7 +43,9 @@ def belongs(place: float, quad: Quad, others: list[Quad], labels: list[Label]) -
     return any(word.overlap(quad) > ON_IT or word.overlap(reach) > 0.9 for word in under)
 
 
-def ends(cascade: Cascade, found: list[tuple[Picture, list[Detection]]]) -> tuple[list[Sample], dict[str, list[float]]]:
+def ends(
+    recognizer: Recognizer, found: list[tuple[Picture, list[Detection]]]
+) -> tuple[list[Sample], dict[str, list[float]]]:
     """A row for each character near an end of a true line, and by how much ink overhangs the outermost ones."""
     rows, overhangs = [], {"start": [], "end": []}
     for number, (picture, detections) in enumerate(found):
@@ -53,7 +55,7 @@ def ends(cascade: Cascade, found: list[tuple[Picture, list[Detection]]]) -> tupl
             if not on or any(label.text is None for label in on) or quad.rise > quad.length / 2:
                 continue
             roomy, others = extent.with_room(quad, frame.box), [d.quad for d in detections if d.quad != quad]
-            _, lattice = cascade.first_reading(cascade.quick, straightened(*frame.bgr_around(roomy)), {})
+            _, lattice = recognizer.first_reading(recognizer.quick, straightened(*frame.bgr_around(roomy)), {})
             places, length = extent.places_along(quad, roomy, lattice), quad.length / quad.height
             at = places[lattice.spelled[1]]
             truths = np.array([belongs(place, quad, others, picture.labels) for place in at], bool)
@@ -90,7 +92,7 @@ def is_worth_reporting(reading: Reading, quad: Quad, labels: list[Label]) -> boo
     return bool(said) and LCSseq.similarity(said, truth) > len(said) / 2
 
 
-def texts(builtin: Cascade, auto: Cascade, found: list[tuple[Picture, list[Detection]]]) -> Iterator[Sample]:
+def texts(builtin: Recognizer, auto: Recognizer, found: list[tuple[Picture, list[Detection]]]) -> Iterator[Sample]:
     """For each detection, its first impression and its readings. The first is judged by how the line turns out."""
     for number, (picture, detections) in enumerate(found):
         frame = picture.frame()

@@ -55,7 +55,7 @@ def image(files: tuple[str, ...], as_json: bool, line: bool, explain: Path | Non
 
 def shown(word: "Word") -> str:
     """A person is told of doubt, with a mark that a screen reader says too. A program gets only the text."""
-    from streamtext.recognition.cascade import DOUBTFUL
+    from streamtext.recognition.recognizer import DOUBTFUL
 
     text = printable(word.text or "")
     return f"{click.style(text, underline=True)}(?)" if word.confidence < DOUBTFUL and sys.stdout.isatty() else text

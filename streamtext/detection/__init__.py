@@ -17,11 +17,11 @@ CLASSES = {
 }
 
 
-def create_detector(choice: DetectorName | QuadFinder, *, still: bool = False, thorough: bool = False) -> Detector:
-    """`auto` takes more looks at a `still`, which is seen only once, and at video if told to be `thorough`."""
+def create_detector(choice: DetectorName | QuadFinder, *, still: bool = False) -> Detector:
+    """`auto` takes more looks at a `still`, which is seen only once."""
     if not isinstance(choice, str):
         return CustomDetector(choice)
     if choice == "auto":
-        return Locator(still=still, thorough=thorough)
+        return Locator(still=still)
     module, detector = CLASSES[choice]
     return getattr(import_module(f"{__name__}.papers.{module}"), detector)()

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from streamtext.frame import Frame
-from streamtext.geometry import Image, quantile, resized
+from streamtext.geometry import Box, Image, quantile, resized
 
 THUMBNAIL = 32, 18
 CUT = 11  # mean change of a thumbnail, beyond what the camera's movement explains
@@ -29,6 +29,18 @@ def scene_changes(before: Frame, after: Frame) -> bool:
     return quantile(cv2.absdiff(thumbnail_of(before), thumbnail_of(after)).ravel(), 0.5) > CUT
 
 
+def is_obscured(frame: Frame, clear: Frame, line: Box) -> bool:
+    """Whether a flash or a blur has taken most of the detail that the `clear` frame had, away from a `line`."""
+
+    def detail(picture: Image) -> float:
+        edges = cv2.absdiff(picture[:, 1:], picture[:, :-1])
+        edges[line.scaled(0.5).grown(4, 4).slices] = 0
+        return cv2.mean(edges)[0]
+
+    return frame.luma.shape[1] > 3 and detail(frame.level(1)) < 0.5 * detail(clear.level(1)) - 0.1
+
+
 def thumbnail_of(frame: Frame) -> Image:
-    halvings = max(frame.luma.shape[1] // THUMBNAIL[0], 1).bit_length() - 1
-    return resized(frame.level(halvings), *THUMBNAIL)
+    """Each pixel is the mean of 16 samples, which costs far less than the mean of them all."""
+    width, height = THUMBNAIL
+    return resized(cv2.resize(frame.luma, (4 * width, 4 * height), interpolation=cv2.INTER_NEAREST), width, height)

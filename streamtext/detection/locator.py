@@ -31,11 +31,11 @@ class Scan(NamedTuple):
 
 
 class Locator:
-    """A `still` is seen only once, so it gets every look that may pay. A `thorough` one spends more on video too."""
+    """A `still` is seen only once, so it gets every look that may pay."""
 
-    def __init__(self, *, still: bool = False, thorough: bool = False) -> None:
+    def __init__(self, *, still: bool = False) -> None:
         self._network = shared_network(WEIGHTS / "locator.onnx")
-        self._still, self._thorough = still, thorough or still
+        self._still = still
 
     def detect(self, frame: Frame) -> list[Detection]:
         return [band.detection(score, with_words=self._still) for band, score in chosen(self.bands(frame))]
@@ -69,7 +69,7 @@ class Locator:
     def _closer(self, frame: Frame, level: int, area: Box) -> Iterator[Scan]:
         yield (scan := self._scan(frame, level, area))
         if level > 0 or (level == 0 and self._still):
-            for box in small_print(scan.maps, SMALLISH if level and self._thorough else SMALL):
+            for box in small_print(scan.maps, SMALLISH if level and self._still else SMALL):
                 part = box.scaled(2**level).moved(scan.area.x0, scan.area.y0).clipped(frame.box)
                 yield from self._closer(frame, level - 1, part)
 

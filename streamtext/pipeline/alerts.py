@@ -1,152 +1,138 @@
 """Adds a `found` event each time that a sign with a wanted phrase comes into view."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from streamtext.event import Event, Result, Track
 from streamtext.frame import Frame
-from streamtext.layout import Block, blocks_of
-from streamtext.layout.blocks import NEAR
+from streamtext.layout import Block
 from streamtext.layout.phrase import Phrase
+from streamtext.pipeline.core import Core
+from streamtext.tracking.blocks import BlockTracker
 
-if TYPE_CHECKING:
-    from streamtext.pipeline.runner import Core
-
-SETTLING = 0.5
-"""Seconds for which a sign must have had the same lines. They are not all read in the same frame."""
-LONGEST_ENTRANCE = 3.0
-"""Seconds for which the rest of a sign is waited for, while that moves at the picture's edge."""
+SETTLING_SECONDS = 0.5  # the lines of a sign are not all read in the same frame
+MAX_WAIT_SECONDS = 3.0  # for a sign that does not come to stand, such as a ticker
 UNREAD = "[unread]"
 
 
-@dataclass(eq=False)
-class Occurrence:
-    """Of one phrase. It lasts as long as any of the lines that have carried the phrase, which are `ids`."""
+class Occurrence(NamedTuple):
+    """A phrase that starts on the line with an `id`, after `rank` earlier ones there. A ticker may bring it again."""
 
     phrase: Phrase
-    ids: set[int]
-    first: Track
-    time: float
+    id: int
+    rank: int
+
+
+@dataclass
+class Pending:
+    """An occurrence that is yet to be reported, as it last stood."""
+
     sign: Block[Track]
-    changed: float
-    """When the sign last gained a line, or may have had one beyond the picture's edge."""
-    reported: bool = False
-    rank: int = 0
-    """How often the phrase stands earlier on the same line. A ticker may bring it again."""
+    line: Track
+    time: float
 
 
 class Alerts:
-    """Stands in for the `core` that it wraps."""
+    """Wraps a pipeline, and adds a `found` event when a watched phrase appears, once its sign stands whole or goes."""
 
-    def __init__(self, core: "Core", phrases: Sequence[Phrase], source: str) -> None:
+    def __init__(self, core: Core, phrases: Sequence[Phrase], source: str) -> None:
         self._core, self._phrases, self._source = core, phrases, source
-        self._in_view: dict[int, str | None] = {}
-        """A ticker's text grows without an event."""
-        self._signs: dict[int, Block[Track]] = {}
-        """For each line that has not ended, its sign as last seen. A line ends a while after it has left the view."""
-        self._occurrences: list[Occurrence] = []
+        self._blocks = BlockTracker(SETTLING_SECONDS)
+        self._pending: dict[Occurrence, Pending] = {}
+        self._reported: set[Occurrence] = set()
 
     def process(self, frame: Frame) -> Result:
         self._frame, result = frame, self._core.process(frame)
-        return replace(result, events=self._with_alerts(result.events, result.tracks))
+        found = self._report_ending(result.events)
+        for block in self._blocks.update(result):
+            occurrences = self._note(block)
+            waited = max((frame.time - self._pending[each].time for each in occurrences), default=0)
+            if frame.time >= block.stable_at or waited > MAX_WAIT_SECONDS:
+                found += self._report(occurrences)
+        return replace(result, events=merged(result.events, found))
 
     def finish(self) -> tuple[Event, ...]:
-        return self._with_alerts(self._core.finish(), ())
+        events = self._core.finish()
+        self._blocks = BlockTracker(SETTLING_SECONDS)
+        return merged(events, self._report_ending(events))
 
-    def _with_alerts(self, events: tuple[Event, ...], tracks: tuple[Track, ...]) -> tuple[Event, ...]:
-        found = self._end(events)
-        before, self._in_view = self._in_view, {track.id: track.text for track in tracks}
-        if events or self._in_view != before or self._waiting():
-            self._search(tracks)
-            found += [self._report(one) for one in self._waiting() if self._frame.time - one.changed >= SETTLING]
-        # No event may follow the end of its id.
-        ordered = list(events)
-        for alert in found:
-            endings = (at for at, event in enumerate(ordered) if (event.type, event.id) == ("ended", alert.id))
-            ordered.insert(next(endings, len(ordered)), alert)
-        return tuple(ordered)
+    def _note(self, block: Block[Track]) -> list[Occurrence]:
+        """The occurrences in `block` that have not been reported. One that was a misreading is forgotten."""
+        sign = Block(tuple(filter(None, (tuple(map(with_text, filter(is_confirmed, row))) for row in block.rows))))
+        current = {each: line for each, line in self._occurrences_in(sign) if each not in self._reported}
+        current = {each: line for each, line in current.items() if line.state != "lost" or each in self._pending}
+        ids = {line.id for line in sign.lines}
+        self._pending = {each: old for each, old in self._pending.items() if each in current or each.id not in ids}
+        for occurrence, line in current.items():
+            time = self._frame.time if line.moving else line.start  # a ticker's words come long after it
+            earlier = self._pending.get(occurrence)
+            self._pending[occurrence] = Pending(sign, line, earlier.time if earlier else time)
+        return list(current)
 
-    def _end(self, events: tuple[Event, ...]) -> list[Event]:
+    def _occurrences_in(self, sign: Block[Track]) -> Iterator[tuple[Occurrence, Track]]:
+        for phrase in self._phrases:
+            places = (place for place in phrase.places_in(sign) if all(line.text != UNREAD for line in place))
+            for _, on_one_line in groupby(places, key=lambda place: place[0].id):
+                for rank, (line, *_) in enumerate(on_one_line):
+                    yield Occurrence(phrase, line.id, rank), line
+
+    def _report_ending(self, events: tuple[Event, ...]) -> list[Event]:
         """A sign that goes before it has settled is reported as it last stood, unless its line has only grown."""
         ended = {event.id: event for event in events if event.type == "ended"}
-        if not ended:
-            return []
-        for id_, event in ended.items():  # a last reading may be new, as is a ticker's whole text
-            lines = self._signs[id_].lines if id_ in self._signs else (event,)
-            if not any(line.id == id_ and line.text == event.text and line is not event for line in lines):
-                self._search([ended.get(line.id, line) for line in lines])
-        grown = {
-            old.id: new.id
-            for new in events
-            if new.replaces and (old := ended.get(new.replaces)) and old.text and old.text in (new.text or "")
-        }
-        gone = ended.keys() - grown.keys()
-        found = [self._report(one) for one in self._waiting() if gone & ids_of(one.sign)]
-        for one in self._occurrences:
-            one.ids = {grown.get(id_, id_) for id_ in one.ids - gone}
-        self._occurrences = [one for one in self._occurrences if one.ids]
-        self._signs = {id_: sign for id_, sign in self._signs.items() if id_ not in ended}
+        for new in events:
+            if (old := ended.get(new.replaces or 0)) and old.text and old.text in (new.text or ""):
+                self._reported |= {each._replace(id=new.id) for each in self._reported if each.id == old.id}
+                self._pending = {each: kept for each, kept in self._pending.items() if each.id != old.id}
+                del ended[old.id]
+        for event in ended.values():
+            if all(each.id != event.id for each in self._pending):  # it may never have been among the tracks
+                self._note(Block(((event,),)))
+        due = [each for each, kept in self._pending.items() if any(line.id in ended for line in kept.sign.lines)]
+        found = self._report(due)
+        self._reported = {each for each in self._reported if each.id not in ended}
         return found
 
-    def _search(self, lines: Sequence[Track]) -> None:
-        signs = blocks_of(line if line.text else replace(line, text=UNREAD) for line in lines)
-        self._signs |= {line.id: sign for sign in signs for line in sign.lines}
-        seen = [
-            self._follow(phrase, sign, place, rank)
-            for sign in signs
-            for phrase in self._phrases
-            for _, on_one_line in groupby(phrase.places_in(sign), key=lambda place: place[0].id)
-            for rank, place in enumerate(on_one_line)
-            if all(line.text != UNREAD for line in place)
-        ]
-        # One that was misread, and has been put right before it was reported, never was.
-        ids = {line.id for line in lines}
-        self._occurrences = [one for one in self._occurrences if one.reported or one in seen or not one.ids <= ids]
+    def _report(self, occurrences: list[Occurrence]) -> list[Event]:
+        """Those that come together on one sign make one event."""
+        events: dict[object, Event] = {}
+        for occurrence in occurrences:
+            pending = self._pending.pop(occurrence)
+            events.setdefault((occurrence.phrase, pending.sign.lines[0].id), self._event(occurrence.phrase, pending))
+        self._reported.update(occurrences)
+        return list(events.values())
 
-    def _follow(self, phrase: Phrase, sign: Block[Track], place: tuple[Track, ...], rank: int) -> Occurrence:
-        """The occurrence that `place` belongs to. Those that come together on one sign are one."""
-        ids, first, now = {line.id for line in place}, place[0], self._frame.time
-        known = (one for one in self._occurrences if one.phrase is phrase)
-        same = (one for one in known if (one.ids & ids and rank <= one.rank) or (one.sign is sign and not one.reported))
-        one = next(same, None)
-        if one is None:
-            time = now if first.moving else max(line.start for line in place)  # a ticker's words come long after it
-            self._occurrences.append(one := Occurrence(phrase, ids, first, time, sign, now))
-        if ids_of(sign) - ids_of(one.sign) or (now - one.time < LONGEST_ENTRANCE and self._may_be_cut_off(sign)):
-            one.changed = now
-        one.ids, one.first, one.rank = one.ids | ids, first, max(one.rank, rank)
-        if not ids_of(sign) < ids_of(one.sign):  # a line that is hidden, or is the first to leave, still counts
-            one.sign = sign
-        return one
-
-    def _may_be_cut_off(self, sign: Block[Track]) -> bool:
-        """Whether it moves, and has no room for a whole further row above or below it, or for a letter beside it."""
-        box, picture = sign.box, self._frame.box
-        room = min(min(box.y0, picture.y1 - box.y1) / (NEAR + 1), box.x0, picture.x1 - box.x1)
-        return any(line.moving and room < line.quad.height for line in sign.lines)
-
-    def _waiting(self) -> list[Occurrence]:
-        return [one for one in self._occurrences if not one.reported]
-
-    def _report(self, occurrence: Occurrence) -> Event:
-        occurrence.reported, first, sign = True, occurrence.first, occurrence.sign
+    def _event(self, phrase: Phrase, pending: Pending) -> Event:
+        sign, line = pending.sign, pending.line
         return Event(
             type="found",
-            phrase=occurrence.phrase.text,
+            phrase=phrase.text,
             source=self._source,
-            id=first.id,
-            time=occurrence.time,
-            start=first.start,
+            id=line.id,
+            time=pending.time,
+            start=line.start,
             captured=self._frame.captured,
             text=sign.text,
-            confidence=min(line.confidence for line in sign.lines),
-            quad=sign.box.quad if sign.lines[1:] else first.quad,
-            crop=first.crop,
-            mask=first.mask,
+            confidence=min(each.confidence for each in sign.lines),
+            quad=sign.box.quad if sign.lines[1:] else line.quad,
+            crop=line.crop,
+            mask=line.mask,
         )
 
 
-def ids_of(sign: Block[Track]) -> set[int]:
-    return {line.id for line in sign.lines}
+def is_confirmed(line: Track) -> bool:
+    return line.state != "tentative"
+
+
+def with_text(line: Track) -> Track:
+    return line if line.text else replace(line, text=UNREAD)
+
+
+def merged(events: tuple[Event, ...], found: list[Event]) -> tuple[Event, ...]:
+    """No event may follow the end of its id."""
+    ordered = list(events)
+    for alert in found:
+        endings = (at for at, event in enumerate(ordered) if (event.type, event.id) == ("ended", alert.id))
+        ordered.insert(next(endings, len(ordered)), alert)
+    return tuple(ordered)

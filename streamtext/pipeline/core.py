@@ -1,37 +1,68 @@
 """The synchronous core: a frame in, a result out."""
 
 import math
+from collections.abc import Callable
 from concurrent.futures import Executor
 from copy import copy
 from functools import partial
-from typing import Any
+from typing import Any, Protocol
+
+import cv2
 
 from streamtext.detection import QuadFinder, create_detector
-from streamtext.detection.activity import Activity
+from streamtext.detection.cuts import Cuts
 from streamtext.errors import UsageError
-from streamtext.event import Event, Result, Track
+from streamtext.event import Event, Result
 from streamtext.frame import Frame
 from streamtext.geometry import Image
 from streamtext.pipeline.background import BackgroundTask
-from streamtext.pipeline.policy import OVERLAYS, SCENE
-from streamtext.pipeline.readers import create_cascade
-from streamtext.pipeline.schedule import Schedule
+from streamtext.pipeline.readers import create_recognizer
 from streamtext.pipeline.search import Search, region_of
-from streamtext.recognition.evidence import Evidence
+from streamtext.recognition.lattice import EVEN
 from streamtext.recognition.readers import CustomReader
+from streamtext.recognition.view import View
 from streamtext.settings import DetectorName, ReaderName, Settings
-from streamtext.tracking.follower import Moment
+from streamtext.tracking.history import HISTORY_SECONDS, Moment
+from streamtext.tracking.policy import OVERLAYS, SCENE, Policy
+from streamtext.tracking.scheduler import SOON, Scheduler
+from streamtext.tracking.track import LineTrack
 from streamtext.tracking.tracker import Tracker
 
 DEFAULT_INTERVAL = 1 / 30
+FEW_TRACKS = 4  # that cost less to compare than the whole picture does
+MAX_STILL_DIFFERENCE = 8  # grey levels, at half size
+
+
+class Core(Protocol):
+    """What a runner needs of a `Pipeline`, or of a job that wraps one."""
+
+    def process(self, frame: Frame, /) -> Result: ...
+
+    def finish(self) -> tuple[Event, ...]: ...
 
 
 class Pipeline:
-    """Finds, follows and reads the text in a sequence of frames.
+    """Text detection, tracking and recognition on a sequence of frames.
 
-    `options` are the shared settings by name; `detector` and `reader` may also be objects of your own. The same frames
-    always give the same events, unless an `executor` is given: searching and reading then run on it, and `process`
-    never waits for them. With `overlays` it searches less and ends lines sooner, which suits captions and costs less.
+    Args:
+        settings: The shared settings. Leave it out to give them by name, as `options`.
+        source: The name in the events.
+        executor: Runs detection and recognition, so that `process` never waits for them. Without one, the same frames
+            always give the same events.
+        overlays: Expect text that is drawn over the picture, such as captions. That costs less.
+        detector: A name, or an object of your own.
+        reader: The same, for the recognizer.
+        policy: For jobs: in place of `overlays`, all that is expected of the text.
+        on_end: For jobs: is given each track as it ends, with its evidence.
+        wait_for_models: Whether a frame may wait for a download. It never does if there is an `executor`.
+
+    Raises:
+        UsageError: If a setting is wrong.
+
+    Example:
+        >>> pipeline = Pipeline(reader="builtin")
+        >>> events = [event for picture in pictures for event in pipeline.process(picture).events]
+        >>> events += pipeline.finish()
     """
 
     def __init__(
@@ -43,108 +74,131 @@ class Pipeline:
         overlays: bool = False,
         detector: DetectorName | QuadFinder | None = None,
         reader: ReaderName | CustomReader | None = None,
+        policy: Policy | None = None,
+        on_end: Callable[[LineTrack], object] = id,
+        wait_for_models: bool = True,
         **options: Any,
     ) -> None:
         options |= {name: part for name, part in (("detector", detector), ("reader", reader)) if isinstance(part, str)}
         if settings and options:
             raise UsageError("give either settings or options by name, not both")
         self._settings = settings = settings or Settings.load(**options)
-        self._policy = policy = OVERLAYS if overlays else SCENE
-        chosen = settings.detector if detector is None or isinstance(detector, str) else detector
-        self._detector = create_detector(chosen, thorough=policy.thorough)
-        self._cascade = create_cascade(settings, reader=None if isinstance(reader, str) else reader, wait=not executor)
-        self._tracker = Tracker(source, policy.patience)
-        self._search, self._second_pass = BackgroundTask(executor), BackgroundTask(executor)
-        self._passes_at_once = None if executor is None else 2  # more would hold up the next search
-        self._last: Frame | None = None
+        self._policy = policy = policy or (OVERLAYS if overlays else SCENE)
+        self._detectors = [create_detector(detector or settings.detector, still=deep) for deep in (False, True)]
+        own_reader = None if isinstance(reader, str) else reader
+        self.recognizer = create_recognizer(settings, reader=own_reader, wait=wait_for_models and not executor)
+        self.tracker = Tracker(source, policy, on_end)
+        self._search, self._refinement = BackgroundTask(executor), BackgroundTask(executor)
+        self._max_refined_at_once = None if executor is None else 2  # more would hold up the next search
+        self._last: Result | None = None
         self._interval = DEFAULT_INTERVAL
-        self._tracks: tuple[Track, ...] = ()
 
     def process(self, picture: Image | Frame, time: float | None = None) -> Result:
-        """`picture` is BGR or grey. Without a `time`, in seconds, frames are taken to come thirty a second."""
+        """Takes the next frame, and gives the texts in view and the events since the last call.
+
+        Args:
+            picture: A BGR or grey array of bytes, which may be reused afterwards; or a `Frame`.
+            time: In seconds. Without it, frames are taken to come thirty a second.
+
+        Raises:
+            UsageError: If the array has another shape or type, or the region lies outside it.
+        """
         frame = picture if isinstance(picture, Frame) else Frame.from_array(picture, self._time_for(time))
-        last = self._last
-        if not last or frame.time <= last.time - SCENE.patience or frame.luma.shape != last.luma.shape:
-            self._end_all()
-            self._activity = Activity(frame, region_of(frame, self._settings))
-            self._schedule, self._settled = Schedule(self._settings.stride, self._policy.sweep), False
+        last, events = self._last and self._last.frame, tuple[Event, ...]()
+        if not last or frame.time <= last.time - HISTORY_SECONDS or frame.luma.shape != last.luma.shape:
+            events = self.finish()
+            self._restart(frame)
         elif frame.time > last.time:
             self._interval = frame.time - last.time
-        self._last = frame
-        return self._step(frame, self._activity)
+        self._last = self._step(frame, events)
+        return self._last
 
     def finish(self) -> tuple[Event, ...]:
-        """Ends the lines still in view. Call it after the last frame."""
-        self._end_all()
-        return self._report()
+        """Ends the lines still in view, and gives their events. Call it after the last frame."""
+        if not self._last:
+            return ()
+        last, self._last = self._last.frame, None
+        self._search.collect(wait=True)
+        self._refinement.collect(wait=True)
+        return self._explained(self.tracker.finish(Moment(last.time + self._interval, last.captured or 0)))
 
-    def _step(self, frame: Frame, activity: Activity) -> Result:
-        self._tracker.remember(frame)
-        self._schedule.tick()
-        activity.update(frame)
-        self._settled &= not activity.moved
-        if not self._settled:
-            self._tracker.advance(activity)
-        busy = self._search.collect() | self._second_pass.collect()
-        busy |= self._search_if_due(frame, activity)
-        if self._settled and not busy:  # a still picture costs no more for having a hundred lines in it
-            return Result(frame, self._tracks, ())
-        self._read_doubts_again()
-        events = self._report()
-        self._tracks, self._settled = self._tracker.tracks(), self._tracker.is_settled()
-        return Result(frame, self._tracks, events, activity.cut)
+    def _restart(self, frame: Frame) -> None:
+        self._region = region_of(frame, self._settings)
+        self._scheduler = Scheduler(frame, self._region, self._policy, self._settings.stride)
+        self._cuts = Cuts()
+        self._still: Image | None = None
+
+    def _step(self, frame: Frame, events: tuple[Event, ...]) -> Result:
+        tracker = self.tracker
+        is_still = (
+            self._still is not None and cv2.norm(frame.level(1), self._still, cv2.NORM_INF) < MAX_STILL_DIFFERENCE
+        )
+        tracker.predict(frame, has_changed=not is_still)
+        has_news = self._search.collect() | self._refinement.collect()
+        has_news |= self._search_if_due(frame)
+        if is_still and self._last and not has_news:  # a still picture costs no more for having a hundred lines in it
+            return Result(frame, self._last.tracks, (), tentative=self._last.tentative)
+        self._refine()
+        for ticker in [] if self._policy.reads_tickers else tracker.end_tickers():
+            self._scheduler.ignore_row(ticker.quad, frame.time)
+        events += self._explained(tracker.report(self._awaits_refinement))
+        is_settled = len(tracker.tracks) > FEW_TRACKS and all(track.is_at_rest for track in tracker.tracks)
+        self._still = frame.level(1) if is_settled else None
+        cut = self._cuts.is_cut(frame)
+        return Result(frame, tracker.in_view(reported=True), events, cut, tracker.in_view(reported=False))
 
     def _time_for(self, time: float | None) -> float:
         if time is None:
-            return self._last.time + DEFAULT_INTERVAL if self._last else 0.0
+            return self._last.frame.time + DEFAULT_INTERVAL if self._last else 0.0
         if not math.isfinite(time):
             raise UsageError(f"expected a finite time in seconds, got {time}")
         return time
 
-    def _end_all(self) -> None:
-        if last := self._last:
-            self._search.collect(wait=True)
-            self._second_pass.collect(wait=True)
-            self._tracker.end_all(Moment(last.time + self._interval, last.captured or 0))
-        self._last = None
-
-    def _search_if_due(self, frame: Frame, activity: Activity) -> bool:
-        if self._search.pending:
+    def _search_if_due(self, frame: Frame) -> bool:
+        tracks = self.tracker.tracks
+        if self._search.pending or not (request := self._scheduler.update(frame, tracks)):
             return False
-        due = self._schedule.take_regular(frame.time)
-        if not (due or self._schedule.may_hurry(frame.time)):
-            return False
-        if due:
-            self._tracker.request_looks(activity)
-        areas = activity.take_areas(only_urgent=not (due and self._schedule.take_sweep(frame.time)))
-        if not areas:
-            return False
-        if not due:
-            self._schedule.hurried(frame.time)
-        tracks = [track.snapshot() for track in self._tracker.tracklets.values()]
-        search = Search(self._detector, copy(self._cascade), frame, region_of(frame, self._settings), tracks)
-        self._search.start(partial(search.of, areas), self._tracker.take_in)
+        ranked = sorted(tracks, key=lambda track: -track.evidence.best.legibility * track.quad.aspect)
+        search = Search(
+            detector=self._detectors[request.is_deep],
+            recognizer=copy(self.recognizer),
+            policy=self._policy,
+            frame=frame,
+            region=self._region,
+            legible=[track.quad for track in ranked if track.id and track.evidence.best.legibility > EVEN],
+            earlier=self.tracker.history.at(frame.time - SOON),
+            request=request,
+        )
+        self._search.start(search.run, partial(self.tracker.update, frame, sought=request.sought))
         return True
 
-    def _read_doubts_again(self) -> None:
-        if self._second_pass.pending:
+    def _awaits_refinement(self, track: LineTrack) -> bool:
+        """The slower recognizers are skipped for unconfirmed tracks that were seen only once."""
+        evidence = track.evidence
+        if not (self._policy.refines and self.recognizer.is_doubtful(evidence.best.view.reading)):
+            return False
+        return evidence.next_to_refine() is not None and (evidence.count > 1 or self.tracker.is_confirmed(track))
+
+    def _refine(self) -> None:
+        if self._refinement.pending:
             return
-        tracks = self._tracker.tracklets.values()
-        doubts = [(t, t.evidence) for t in tracks if t.is_worth_second_pass][: self._passes_at_once]
+        waiting = [track.evidence for track in self.tracker.tracks if self._awaits_refinement(track)]
+        chosen = [(evidence, seen) for evidence in waiting if (seen := evidence.next_to_refine())]
+        chosen = chosen[: self._max_refined_at_once]
 
-        def take_in(passes: list[Evidence]) -> None:
-            for (track, _), evidence in zip(doubts, passes, strict=True):
-                if track.evidence.holds(evidence.best_view):  # else the line has been read anew in the meantime
-                    track.evidence = track.evidence.joined(evidence)
+        def take_in(views: list[View]) -> None:
+            for (evidence, observation), view in zip(chosen, views, strict=True):
+                evidence.take_refined(observation, view)
 
-        if doubts:
-            self._second_pass.start(lambda: [evidence.second_pass() for _, evidence in doubts], take_in)
+        if chosen:
+            self._refinement.start(lambda: [self.recognizer.refine(seen.view) for _, seen in chosen], take_in)
 
-    def _report(self) -> tuple[Event, ...]:
-        events = self._tracker.report()
+    def _explained(self, events: tuple[Event, ...]) -> tuple[Event, ...]:
         for event in events:
-            self._cascade.explain_unread(event.unread)
-            if event.type == "appeared":
-                self._cascade.remember(event.text)
-                self._schedule.found_news()
+            if self._policy.refines:
+                self.recognizer.explain_unread(event.unread)
+            if event.type == "appeared" and (track := next((t for t in self.tracker.tracks if t.id == event.id), None)):
+                self._scheduler.note_new(track)
+                if track.evidence.probability > EVEN:
+                    self.recognizer.remember(event.text)
         return events

@@ -5,10 +5,10 @@ import threading
 
 from streamtext.errors import ModelError
 from streamtext.hub import load_ppocr, model_in
-from streamtext.recognition.cascade import Cascade
 from streamtext.recognition.displays import DisplayReader, is_numeric
 from streamtext.recognition.grammar import Grammar
 from streamtext.recognition.readers import AdaptedReader, BuiltinReader, CustomReader, Reader, WideReader
+from streamtext.recognition.recognizer import Recognizer
 from streamtext.settings import Settings
 
 logger = logging.getLogger(__name__)
@@ -40,15 +40,15 @@ class OnDemand:
             logger.warning("%s; going on with the built-in readers", error)
 
 
-def create_cascade(settings: Settings, *, reader: CustomReader | None = None, wait: bool = True) -> Cascade:
+def create_recognizer(settings: Settings, *, reader: CustomReader | None = None, wait: bool = True) -> Recognizer:
     """A user's `reader` stands in for all of ours. Live sources do not `wait` for a download."""
     grammar = Grammar(settings)
     if reader is not None:
-        return Cascade(grammar, AdaptedReader(reader))
+        return Recognizer(grammar, AdaptedReader(reader))
     if settings.reader == "none":
-        return Cascade(grammar, None)
+        return Recognizer(grammar, None)
     if settings.reader == "ppocr":
-        return Cascade(grammar, load_ppocr(settings.models, offline=settings.offline))
+        return Recognizer(grammar, load_ppocr(settings.models, offline=settings.offline))
     accurate = OnDemand(settings, wait=wait) if settings.reader == "auto" else lambda: None
     displays = DisplayReader() if is_numeric(settings.charset) else None
-    return Cascade(grammar, BuiltinReader(), WideReader(), accurate, displays)
+    return Recognizer(grammar, BuiltinReader(), WideReader(), accurate, displays)

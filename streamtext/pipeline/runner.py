@@ -6,14 +6,13 @@ from collections.abc import AsyncIterator, Callable, Generator, Iterable, Iterat
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext, suppress
 from functools import partial
-from typing import Any, Protocol, Self
+from typing import Any, Self
 
 from streamtext.errors import SourceError, StreamtextError
-from streamtext.event import Event, Result
-from streamtext.frame import Frame
+from streamtext.event import Result
 from streamtext.layout.phrase import Phrase
 from streamtext.pipeline.alerts import Alerts
-from streamtext.pipeline.core import Pipeline
+from streamtext.pipeline.core import Core, Pipeline
 from streamtext.pipeline.feed import Feed
 from streamtext.settings import Settings
 from streamtext.sources import Source
@@ -22,14 +21,6 @@ Output = Callable[[Result], None]
 
 STALLED_AFTER = 15.0
 """Seconds without a result. It is longer than any source's time-out, which has more to say about the cause."""
-
-
-class Core(Protocol):
-    """What a runner needs of a `Pipeline`."""
-
-    def process(self, frame: Frame, /) -> Result: ...
-
-    def finish(self) -> tuple[Event, ...]: ...
 
 
 class Runner:

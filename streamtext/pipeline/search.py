@@ -1,25 +1,33 @@
-"""The slow work on one frame: find lines where it has changed, read those that are news, and relate them to tracks."""
+"""The slow work on one frame: detect lines in some areas, and recognise those that no track accounts for."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import compress
 
 import numpy as np
 
 from streamtext.detection import Detection, Detector
-from streamtext.detection.activity import Area
+from streamtext.detection.layers import top_layer
 from streamtext.errors import UsageError
 from streamtext.frame import Frame
 from streamtext.geometry import SAME_PLACE, Box, Quad, overlaps
-from streamtext.recognition.cascade import Cascade
-from streamtext.recognition.evidence import Evidence
+from streamtext.recognition.lattice import EVEN
+from streamtext.recognition.orientation import SURELY_TEXT, legibility_over, oriented_like
+from streamtext.recognition.recognizer import SURE, Recognizer
 from streamtext.recognition.text_probability import is_hopeless
+from streamtext.recognition.view import View
 from streamtext.settings import Settings
-from streamtext.tracking.association import Verdict, associate
-from streamtext.tracking.follower import TrackState
+from streamtext.trace import trace
+from streamtext.tracking.edges import edges_touched
+from streamtext.tracking.history import Moment
 from streamtext.tracking.observation import Observation
-from streamtext.tracking.track import Snapshot
+from streamtext.tracking.policy import Policy
+from streamtext.tracking.scheduler import Request
+from streamtext.tracking.template import Template
 
 SLACK = 0.7  # line heights by which two detections of one line differ at an end
+SAME_SIZE = 1.5  # ratio of heights; ascenders and descenders alone make a good part of it
+CLEAR_SCORE = 0.93  # from which a detection is tracked, whatever the recognizers make of it
 
 
 def region_of(frame: Frame, settings: Settings) -> Box:
@@ -37,62 +45,114 @@ def detect_in(detector: Detector, frame: Frame, area: Box) -> list[Detection]:
 
 @dataclass(frozen=True)
 class Search:
-    """Nothing here is changed by anyone, so it may run on any thread."""
+    """It changes nothing that it is given, so it may run on any thread."""
 
     detector: Detector
-    cascade: Cascade
+    recognizer: Recognizer
+    policy: Policy
     frame: Frame
     region: Box
-    tracks: list[Snapshot]
+    legible: list[Quad]
+    """The tracks that have been read well, the best first. They show which way is up."""
+    earlier: Frame
+    """From a moment ago."""
+    request: Request
 
-    def of(self, areas: list[Area]) -> list[Verdict]:
-        """An area's edge may cut a line that crosses its core. The line's rows are then searched from side to side."""
-        lines, cut = self._lines_in(areas)
-        if cut:
-            more, _ = self._lines_in(rows_around(cut, self.region))
-            repeated = overlaps([line.quad for line in more], [line.quad for line in lines]) > SAME_PLACE
-            lines += compress(more, ~np.any(repeated, axis=1))
-        observations = [self._read(line) for line in self._news_among(lines)]
-        return associate(self.tracks, [observation for observation in observations if observation])
+    def run(self) -> list[Observation]:
+        """The lines in the requested areas; and the guesses, where the detector finds nothing."""
+        lines, cut = self._detect(self.request.areas)
+        if cut:  # by the edge of an area, so their rows are searched from side to side
+            rows = [line.quad.box.grown(self.region.width, line.quad.height).snapped() for line in cut]
+            more, _ = self._detect([row.clipped(self.region) for row in rows])
+            lines = more + uncovered(lines, more)
+        if self.policy.overlays:
+            lines = [self._top_layer(line) for line in joined(lines, self.policy.max_space)]
+        found = map(self._observe, self._news_among(lines + uncovered(self.request.guesses, lines)))
+        return [observation for observation in found if observation]
 
-    def _lines_in(self, areas: list[Area]) -> tuple[list[Detection], list[Quad]]:
-        """Those that are whole, and those that were cut."""
+    def _detect(self, areas: Iterable[Box]) -> tuple[list[Detection], list[Detection]]:
+        """The lines that are whole, and the new ones that may go on beyond their area."""
         whole, cut = [], []
-        for box, core in areas:
-            for line in detect_in(self.detector, self.frame, box):
-                room = line.quad.box.grown(SLACK * line.quad.height, 0.1 * line.quad.height)
-                if room.clipped(self.region) == room.clipped(box):
-                    whole.append(line)
-                elif line.quad.part(0, 1, 0.4, 0.6).box.overlap(core) and self._news_among([line]):
-                    cut.append(line.quad)
-        return whole, cut
+        for area in merged(areas):
+            for line in detect_in(self.detector, self.frame, area):
+                room = line.quad.padded(max(SLACK, self.policy.max_space), 0.1).box
+                (whole if room.clipped(self.region) == room.clipped(area) else cut).append(line)
+        return whole, self._news_among(cut)
+
+    def _top_layer(self, line: Detection) -> Detection:
+        quad = top_layer(line.quad, self.frame, self.earlier, self.legible)
+        if quad is not line.quad:
+            trace("trimmed", self.frame.time, None, line.quad.box, to=[round(side) for side in quad.box])
+        return line._replace(quad=quad)
 
     def _news_among(self, lines: list[Detection]) -> list[Detection]:
-        """Without those that held tracks account for: each text is paid for once."""
-        held = [track.quad for track in self.tracks if track.state is TrackState.HELD and not track.wants_view]
-        under = overlaps([line.quad for line in lines], held) > SAME_PLACE
-        return [line for line, row in zip(lines, under, strict=True) if extends(line.quad, list(compress(held, row)))]
+        """Without those that settled tracks account for: each text is paid for once."""
+        settled = self.request.settled
+        under = overlaps([line.quad for line in lines], settled) > SAME_PLACE
+        return [line for line, row in zip(lines, under, strict=True) if extends(line.quad, compress(settled, row))]
 
-    def _read(self, line: Detection) -> Observation | None:
-        # A moving camera frames a line differently each time, and a vote among such views does worse than the best.
-        evidence = Evidence.of(self.cascade, self.cascade.look(self.frame, line.quad), kept=1)
-        if evidence.reading.text == "" or is_hopeless(evidence.reading, line.score):
+    def _observe(self, line: Detection) -> Observation | None:
+        view, frame = self._read(line), self.frame
+        is_clear = line.score > CLEAR_SCORE and view.reading.text != ""
+        if is_hopeless(view.reading, line.score) and not is_clear:
+            trace("not text", frame.time, view.reading.text, view.quad.box, score=line.score)
             return None
-        return Observation.of(self.frame, self.region, line.score, evidence)
+        clipped = bool(edges_touched(view.quad, self.region))
+        return Observation(Moment.of(frame), view, Template(frame, view.quad, view.mask), line.score, clipped)
+
+    def _read(self, line: Detection) -> View:
+        """A line is taken to lie as the track in its place does, or else as the best track does."""
+        legible, box = self.legible, line.quad.box
+        in_place = next((quad for quad in legible if box.overlap(quad.box) > SAME_PLACE), None)
+        quad = oriented_like(line.quad, in_place or legible[0]) if legible else line.quad
+        view = self.recognizer.read(self.frame, quad)
+        min_score, enough = (SURELY_TEXT, EVEN) if legible else (SURE, SURE)
+        if not in_place and line.score > min_score and legibility_over(view, quad) < enough:
+            return self.recognizer.orient(self.frame, quad, view)
+        return view
 
 
-def extends(quad: Quad, known: list[Quad]) -> bool:
+def extends(quad: Quad, known: Iterable[Quad]) -> bool:
     """Whether `quad` reaches past the `known` lines of its own size under it."""
-    spans = [quad.span(other) for other in known if abs(other.height - quad.height) < min(other.height, quad.height)]
+    spans = [quad.span(other) for other in known if has_size_of(quad, other)]
     slack = SLACK * quad.height
     return not spans or min(spans)[0] > slack or max(end for _, end in spans) < quad.length - slack
 
 
-def rows_around(lines: list[Quad], region: Box) -> list[Area]:
-    """With room above and below; those that touch are joined."""
-    bands: list[Area] = []
-    for line in sorted(lines, key=lambda line: line.box.y0 - line.height):
-        band = Area(line.box.grown(region.width, line.height).snapped().clipped(region), line.box)
-        touches = bands and band.box.y0 < bands[-1].box.y1
-        bands.append(Area(*map(Box.around, zip(bands.pop(), band, strict=True))) if touches else band)
-    return bands
+def has_size_of(quad: Quad, other: Quad) -> bool:
+    return max(quad.height, other.height) < SAME_SIZE * min(quad.height, other.height)
+
+
+def uncovered(lines: list[Detection], others: list[Detection]) -> list[Detection]:
+    """The `lines` that lie in the place of none of the `others` of about their size."""
+    covered = overlaps([line.quad for line in lines], [other.quad for other in others]) > SAME_PLACE
+    heights, other_heights = (np.array([line.quad.height for line in group]) for group in (lines, others))
+    covered &= other_heights < SAME_SIZE**2 * heights[:, None]
+    return list(compress(lines, ~covered.any(1)))
+
+
+def merged(areas: Iterable[Box]) -> list[Box]:
+    """Areas that overlap are searched at once."""
+    result: list[Box] = []
+    for area in areas:
+        while met := [other for other in result if other.overlap(area)]:
+            result = [other for other in result if other not in met]
+            area = Box.around([area, *met])
+        result.append(area)
+    return result
+
+
+def joined(pieces: list[Detection], max_space: float) -> list[Detection]:
+    """The detector parts a line at a wide space. Joins pieces of one size and level, up to so many heights apart."""
+    lines: list[Detection] = []
+    for piece in sorted(pieces, key=lambda piece: -piece.quad.length):
+        for index, line in enumerate(lines):
+            quad = line.quad
+            reach = quad.padded(max_space, 0).part(0, 1, 0.4, 0.6)
+            if has_size_of(quad, piece.quad) and reach.overlap(piece.quad.part(0, 1, 0.25, 0.75)):
+                start, end = (along / quad.length for along in quad.span(piece.quad))
+                lines[index] = line._replace(quad=quad.part(min(start, 0), max(end, 1)))
+                break
+        else:
+            lines.append(piece)
+    return lines if len(lines) == len(pieces) else joined(lines, max_space)

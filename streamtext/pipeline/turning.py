@@ -10,9 +10,9 @@ import numpy as np
 
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Image, Quad
+from streamtext.recognition.orientation import MIN_LETTERS
 
 STEPS = 8  # in a whole turn; the locator minds no tilt of up to half a step
-CLEAR_LETTERS = 2.75  # three, surely read; fewer may spell something either way up, as NO and ON do
 SLANT_MARGIN = 0.15  # of a box's height, above and below a line that runs across it at a slant
 PARAGRAPH = 40  # letters; fewer are found well enough a step from upright
 
@@ -40,13 +40,7 @@ def prevailing(turns: Sequence[Turn], letters: Sequence[float]) -> Turn:
     votes = list(zip(turns, letters, strict=True))
     best = max(turns, key=lambda way: sum(count for turn, count in votes if turn == way), default=Turn())
     lead = sum(count * (1 if turn.is_like(best) else -2) for turn, count in votes)
-    return best if lead > (PARAGRAPH if best.is_like(Turn()) else CLEAR_LETTERS) else Turn()
-
-
-def other_ways(quad: Quad) -> tuple[Quad, Quad, Quad]:
-    """The same place, read upside down, in a mirror, and both."""
-    a, b, c, d = quad
-    return Quad(c, d, a, b), Quad(b, a, d, c), Quad(d, c, b, a)
+    return best if lead > (PARAGRAPH if best.is_like(Turn()) else MIN_LETTERS) else Turn()
 
 
 def slants(box: Box) -> list[Quad]:

@@ -49,7 +49,7 @@ def letter_places(view: View, letters: str) -> NDArray[np.float64]:
     """In pixels along the line. Letters that the first reader read otherwise are spread between those it did not."""
     assert view.hypothesis
     draft, shares = view.hypothesis.lattice.letters()
-    width, length = view.strip.shape[1], view.quad.length
+    width, length = view.crop.shape[1], view.quad.length
     known = [(-0.5, 0.0)]
     for ours, theirs, size in SequenceMatcher(None, letters, draft, autojunk=False).get_matching_blocks():
         known += [(ours + step, (shares[theirs + step] - 0.5) * width + length / 2) for step in range(size)]

@@ -22,7 +22,7 @@ MOST_BENT = 0.2  # of a stretch or a lean; a warp that needs more in one frame h
 CONVERGED = 0.4  # pixels; after a step this small, what is left is a few hundredths
 
 
-class Template:
+class Aligner:
     def __init__(self, frame: Frame, quad: Quad) -> None:
         self._level = max(math.floor(math.log2(max(quad.height, 1) / LOWEST)), 0)
         self.unit = unit = 1 << self._level

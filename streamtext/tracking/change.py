@@ -42,6 +42,11 @@ class Comparison(NamedTuple):
         """Whether no stroke has gone or been added."""
         return self.change < CHANGED
 
+    @property
+    def misfit(self) -> float:
+        """From 0 to 1, on a scale on which one changed mark stands out from noise."""
+        return min(self.change, 1) ** 0.5
+
 
 class Strokes:
     """A strip that holds one line, and which of its pixels are ink.
@@ -50,7 +55,9 @@ class Strokes:
     If the ground is plain, all of it is watched too, for strokes added away from the old ones.
     """
 
-    def __init__(self, strip: Plane, ink: Mask, visible: Mask, line_height: float, *, trust_ground: bool) -> None:
+    def __init__(
+        self, strip: Plane, ink: Mask, visible: Mask, line_height: float, *, trust_ground: bool = True
+    ) -> None:
         """`visible` is the part of the strip that lay inside the picture."""
         self._line_height = line_height
         ink = ink & visible
@@ -67,7 +74,8 @@ class Strokes:
         level = quantile(ground, 0.5)
         # Around an outline the ground is nearer to the ink than the ring is, and what moves there looks like ink.
         plain = trust_ground and max(level, quantile(np.abs(ground - level), 0.75)) < PLAIN
-        self._near, self._watched = np.flatnonzero(self.near), np.flatnonzero(self.near | (visible & plain))
+        self.watched = self.near | (visible & plain)
+        self._near, self._watched = np.flatnonzero(self.near), np.flatnonzero(self.watched)
         self._centred = (values := self._template.take(self._near)) - values.mean()
         self._energy = float(self._centred @ self._centred) + 1e-6
 

@@ -1,9 +1,10 @@
-"""The last second of frames, so that a line found late can be followed back to its first one, and on to the latest."""
+"""The last second of frames, so that a line found late can be followed back to its first frame, and on to the latest."""
 
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,13 +12,24 @@ from numpy.typing import NDArray
 from streamtext.detection.motion import camera_motion
 from streamtext.frame import Frame
 
-SECONDS = 1.0
-MOST_PIXELS = 100_000_000  # about twelve 4K frames
+HISTORY_SECONDS = 1.0
+MAX_PIXELS = 100_000_000  # about twelve 4K frames
+
+
+class Moment(NamedTuple):
+    """When a frame was shown. A recording has no capture time; 0 stands for that, so that moments can be compared."""
+
+    time: float
+    captured: float
+
+    @classmethod
+    def of(cls, frame: Frame) -> "Moment":
+        return cls(frame.time, frame.captured or 0)
 
 
 @dataclass(eq=False)
 class Step:
-    """From one frame to its neighbour."""
+    """From one frame to its neighbour, forwards or backwards in time."""
 
     origin: Frame
     frame: Frame
@@ -25,7 +37,7 @@ class Step:
 
     @cached_property
     def motion(self) -> NDArray[np.floating]:
-        """The camera's. Most lines are found without it."""
+        """The camera's, as a 3x3 matrix. Most lines are found without it."""
         return np.linalg.inv(self.opposite.motion) if self.opposite else camera_motion(self.origin, self.frame)
 
     @property
@@ -38,11 +50,15 @@ class History:
         self._steps: deque[Step] = deque()
 
     def add(self, frame: Frame) -> Step:
-        steps, light = self._steps, frame.without_colour()
-        steps.append(Step(steps[-1].frame if steps else light, light))
-        while steps[0].frame.time < frame.time - SECONDS or (len(steps) - 1) * frame.luma.size > MOST_PIXELS:
+        steps, kept = self._steps, frame.uncached()
+        steps.append(Step(steps[-1].frame if steps else kept, kept))
+        while steps[0].frame.time < frame.time - HISTORY_SECONDS or (len(steps) - 1) * frame.luma.size > MAX_PIXELS:
             steps.popleft()
         return steps[-1]
+
+    def at(self, time: float) -> Frame:
+        """The frame on show at that time, or the oldest one."""
+        return next((step.frame for step in reversed(self._steps) if step.frame.time <= time), self._steps[0].origin)
 
     def after(self, time: float) -> Iterator[Step]:
         return (step for step in self._steps if step.frame.time > time)

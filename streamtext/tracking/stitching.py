@@ -3,21 +3,19 @@
 from difflib import SequenceMatcher
 
 RAGGED = 3  # characters at a cut end that may be misread; a shorter match may be chance
+MIN_AGREEMENT = 0.7  # share of the characters where the two overlap
 
 
 def stitched(known: str, view: str) -> str | None:
-    """`known`, extended at either end by what `view` adds; None if they are not parts of one line."""
-    # From the end, since a ticker repeats itself and its latest part is the one in view.
-    offset = max(len(known) - 2 * len(view) - 40, 0)
-    blocks = [b for b in SequenceMatcher(None, known[offset:], view, False).get_matching_blocks() if b.size >= RAGGED]
-    if not blocks:
+    """`known`, extended at either end by what `view` adds; None if they are not parts of one line.
+
+    They are spliced in the middle of their longest common run, well away from both cut ends.
+    """
+    offset = max(len(known) - 2 * len(view), 0)  # a ticker repeats itself, and its latest part is the one in view
+    runs = SequenceMatcher(None, known[offset:], view, autojunk=False).get_matching_blocks()
+    longest = max(runs, key=lambda run: run.size)
+    in_known, in_view = offset + longest.a + longest.size // 2, longest.b + longest.size // 2
+    overlap = min(in_known, in_view) + min(len(known) - in_known, len(view) - in_view)
+    if longest.size < RAGGED or sum(run.size for run in runs) < MIN_AGREEMENT * overlap:
         return None
-    first, last = blocks[0], blocks[-1]
-    before, new_before = known[: offset + first.a], view[: first.b]
-    after, new_after = known[offset + last.a + last.size :], view[last.b + last.size :]
-    shared = known[len(before) : len(known) - len(after)]
-    if min(len(before), len(new_before)) > RAGGED or min(len(after), len(new_after)) > RAGGED:
-        return None
-    if sum(block.size for block in blocks) < 0.8 * max(len(shared), last.b + last.size - first.b):
-        return None
-    return max(before, new_before, key=len) + shared + max(after, new_after, key=len)
+    return max(view[:in_view], known[:in_known], key=len) + max(view[in_view:], known[in_known:], key=len)

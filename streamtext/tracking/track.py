@@ -1,210 +1,209 @@
-"""One line of text through its whole life."""
+"""One line of text, followed from frame to frame."""
 
 import math
 from collections import deque
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from collections.abc import Callable
+from typing import NamedTuple
 
-from streamtext.event import Event, Track
-from streamtext.geometry import SAME_PLACE, Box, Quad
-from streamtext.recognition.cascade import SURE
-from streamtext.recognition.evidence import Evidence
-from streamtext.recognition.lattice import EVEN
-from streamtext.recognition.reading import Reading
-from streamtext.recognition.text_probability import LIKELY, legibility, text_probability
-from streamtext.tracking.change import CHANGED, Comparison
-from streamtext.tracking.follower import Follower, Moment, TrackState
+import numpy as np
+
+from streamtext.event import TrackState
+from streamtext.frame import Frame
+from streamtext.geometry import SAME_PLACE, Quad
+from streamtext.tracking.alignment import Pose, shifted
+from streamtext.tracking.change import Comparison
+from streamtext.tracking.evidence import Evidence
+from streamtext.tracking.history import Moment, Step
 from streamtext.tracking.observation import Observation
+from streamtext.tracking.template import IN_PLACE, Match, Snapshot, Template
 
-OBVIOUS = 0.95  # a text probability that needs no second look
-MOST_LOOKS = 6  # at a line that stays in doubt
+STILL = (0.0, 0.0)
+TREMOR = 0.01  # line heights in a frame that are no movement
 MOVED = 0.25  # line heights
+DRIFT_SECONDS = 0.3  # over which the velocity is averaged
+SEARCH_EVERY = 5  # frames; in between, a lost line is looked for only where it should be
+MARK_CHANGE = 0.003  # the `change` of a full stop that becomes a comma
+SUDDEN_RATIO = 4  # of the `change` in one frame to that in the frame before
+TRAIL_LENGTH = 128
 
 
-@dataclass(frozen=True, eq=False)
-class Snapshot:
-    """A track as it stood in the frame that was searched. It is all that the searching thread knows of it."""
+class Sighting(NamedTuple):
+    """Where a line was expected in one frame, and how its template fitted there."""
 
-    key: int
-    state: TrackState
+    moment: Moment
+    pose: Pose
     quad: Quad
-    last_seen: Quad
-    extent: Quad
     comparison: Comparison
-    shock: float
-    basis: Observation
-    latest: Observation
-    evidence: Evidence
-    reported: bool
-    moving: bool
-    cut_away: bool
-    wants_view: bool
-    borne_out: bool
+    jump: float = 0
+    """How much worse the fit is than in the frame before."""
 
 
-@dataclass(eq=False)
-class Tracklet:
-    """The tracker's own record of a line. Callers get a `Track` of it for each frame."""
+class LineTrack:
+    """The tracker's record of a line: its evidence, its template and its trail. Callers get a `Track` for each frame.
 
-    key: int
-    basis: Observation
-    """The observation that showed most of the line."""
-    latest: Observation
-    """The one whose appearance is followed."""
-    follower: Follower
-    evidence: Evidence
-    score: float
-    """The detector's, averaged over its looks."""
-    start: Moment
-    id: int | None = None
-    """None until the line is reported."""
-    replaces: int | None = None
-    whole: str | None = None
-    """The text stitched from several views, if no one view held it all."""
-    span: tuple[float, float] = 0, 1
-    """Where the line starts and ends, in lengths of the part that is followed. The rest is hidden."""
-    moving: bool = False
-    cut_away: bool = False
-    """Whether the whole picture has changed since the line was last held."""
-    changes: deque[tuple[float, float]] = field(default_factory=lambda: deque(maxlen=64))
-    """The latest times at which its strokes were tested, and their `change` then."""
-    _told: Reading | None = None
-    _odds: tuple[Evidence | None, float, float] = None, 0, 0
-    _track: tuple[object, Track] | None = None
+    Unless it is an `overlay`, a line that is not found where it was is looked for where the camera has taken it.
+    """
 
-    @property
-    def reading(self) -> Reading:
-        """A run of poor views must not spoil a good answer, so a reading gives way only to one that is likely text."""
-        if self._told and self.probability < LIKELY:
-            return self._told
-        return self.evidence.reading._replace(text=self.whole) if self.whole else self.evidence.report
+    def __init__(self, first: Observation, *, overlay: bool, key: int = 0) -> None:
+        self.key, self.overlay = key, overlay
+        self.id: int | None = None
+        """None until the line is reported."""
+        self.replaces: int | None = None
+        self.evidence = Evidence(first)
+        self.first = first
+        self.start: Moment | None = None
+        """Its first frame, once that has been worked out."""
+        self.end: Moment | None = None
+        self.switched_on = self.switched_off = False
+        """Whether it came, and went, while the rest of the picture stayed. A sign in the scene cannot."""
+        self.obscured = False
+        """Whether it was lost in a flash or a blur."""
+        self.occluded = False
+        """Whether the latest observation showed only a part of it."""
+        self.trail = deque[Sighting](maxlen=TRAIL_LENGTH)
+        """One for each frame in which its pixels changed."""
+        self.velocity = STILL
+        """Pixels a frame."""
+        self.drift = 0j
+        """The recent mean velocity, in line heights a second. Trembling cancels out."""
+        self.drifting_seconds = 0.0
+        self.travel = 0j
+        """How far it has moved in all, in line heights."""
+        self.moving = False
+        self.misses = 0
+        """Searches in a row that did not find it."""
+        self.follow(first, first.template)
 
-    @property
-    def extent(self) -> Quad:
-        """Where the whole line should be."""
-        return self.follower.quad.part(*self.span)
-
-    @property
-    def probability(self) -> float:
-        """That it is text."""
-        if self._odds[:2] != (self.evidence, self.score):
-            self._odds = self.evidence, self.score, text_probability(self.evidence.reading, self.score)
-        return self._odds[2]
-
-    @property
-    def wants_view(self) -> bool:
-        """Whether another reading could pay. One of the very same pixels could only confirm a line."""
-        evidence = self.evidence
-        if self.id is None and evidence.looks == 1 and self.probability >= LIKELY:
-            return True
-        if self.basis.is_clipped and self._has_travelled:  # more of it may have come into view
-            return True
-        unsure = evidence.reading.confidence < SURE and evidence.looks < MOST_LOOKS
-        # What is held now may be another text, met in a blur or half hidden.
-        return (unsure or not self.is_borne_out) and self.follower.comparison.change > CHANGED / 20
-
-    @property
-    def went_with_scene(self) -> bool:
-        """Lost at a cut, so there is nowhere to look for it. If the scene comes back, a search will meet it."""
-        return self.cut_away and self.follower.state is TrackState.MISSING
-
-    @property
-    def is_borne_out(self) -> bool:
-        """Whether the view that is being followed read as the track does, and has not been lost since."""
-        latest = self.latest.evidence
-        agrees = latest.holds(self.evidence.best_view) or latest.reading.text == self.evidence.reading.text
-        return agrees and not self.follower.was_lost
-
-    @property
-    def has_news(self) -> bool:
-        """A ticker's text grows with every look, and is told when it has all gone by."""
-        return bool(self._told and self.reading.text != self._told.text) and not (self.whole and self.basis.is_clipped)
-
-    @property
-    def is_confirmed(self) -> bool:
-        """Whether it is surely text, or likely text that has been seen again."""
-        return self.probability >= (LIKELY if self.evidence.looks > 1 else OBVIOUS)
-
-    @property
-    def is_worth_second_pass(self) -> bool:
-        """The other readers are too dear for a line that came and went."""
-        return self.evidence.wants_second_pass and (self.id is not None or self.evidence.looks > 1 or self.is_confirmed)
-
-    def gives_way_to(self, part: Observation) -> bool:
-        """Only a good reading that has been reported is worth more than a better one of a part of its line."""
-        own = legibility(self.evidence.reading)
-        is_kept = self.id is not None and own >= EVEN
-        return not is_kept and part.probability >= LIKELY and (part.legibility > own or self.probability < LIKELY)
-
-    def part_has_changed(self, part: Observation) -> bool:
-        """Whether the part that is followed reads otherwise at the same length, as when a clock ticks."""
-        last = self.latest
-        is_as_long = abs(part.quad.length - last.quad.length) < MOVED * part.quad.height
-        differs = part.evidence.reading.text != last.evidence.reading.text and not part.is_clipped
-        is_in_place = self.follower.state is not TrackState.HELD and part.quad.overlap(self.follower.quad) > SAME_PLACE
-        is_sure = min(part.legibility, last.legibility) > SURE
-        return self.span != (0, 1) and is_as_long and differs and is_in_place and is_sure
-
-    def change_at(self, time: float) -> float:
-        return next((change for tested, change in reversed(self.changes) if tested <= time), 0)
-
-    def note(self, time: float, cut: bool) -> None:
-        """Of a frame that the follower has taken in."""
-        follower = self.follower
-        self.changes.append((time, follower.comparison.change))
-        self.cut_away = follower.state is not TrackState.HELD and (self.cut_away or cut)
-        self.moving = self.moving or (follower.state is TrackState.HELD and self._has_travelled)
-
-    def follow_anew(self, observation: Observation, follower: Follower, *, is_part: bool) -> None:
-        start, end = (place / follower.quad.length for place in follower.quad.span(self.extent))
-        self.span = (min(start, 0), max(end, 1)) if is_part else (0, 1)
-        self.score += (observation.score - self.score) / min(self.evidence.looks + 1, 4)
-        self.moving |= self._has_travelled or not observation.quad.overlap(self.follower.last_seen)
-        self.follower, self.latest, self.cut_away = follower, observation, False
-
-    def snapshot(self) -> Snapshot:
-        follower = self.follower
-        place = follower.state, follower.quad, follower.last_seen, self.extent, follower.comparison, follower.shock
-        flags = self.id is not None, self.moving, self.cut_away, self.wants_view, self.is_borne_out
-        return Snapshot(self.key, *place, self.basis, self.latest, self.evidence, *flags)
-
-    def track(self, picture: Box) -> Track:
-        """The same object for as long as nothing about the line changes."""
-        state = self.follower.last_seen, self.evidence, self.whole
-        if self._track is None or self._track[0] != state:
-            self._track = state, Track(**self._fields(picture))
-        return self._track[1]
-
-    def tell(self, kind: Literal["appeared", "changed", "ended"], when: Moment, source: str, picture: Box) -> Event:
-        event = Event(
-            type=kind,
-            source=source,
-            time=when.time,
-            captured=when.captured or None,
-            previous=self._told.text if self._told and kind == "changed" else None,
-            replaces=self.replaces if kind == "appeared" else None,
-            **self._fields(picture),
+    def follow(self, observation: Observation, template: Template) -> None:
+        """Goes on from the frame of `observation`, with a `template` that was cut from that frame."""
+        jump = 0.0
+        while self.trail and self.trail[-1].moment >= observation.moment:
+            jump = self.trail.pop().jump
+        self.latest, self.template = observation, template
+        self.last_seen = Sighting(
+            observation.moment, template.pose, template.quad(template.pose), Comparison(1, 1, 0), jump
         )
-        self._told = self.reading
-        return event
+        self.trail.append(self.last_seen)
+        self.unchanged_at = observation.moment.time
+        """The last frame before the strokes changed."""
+        self.lost_at: Moment | None = None
+        self.shock = 0.0
+        """The greatest sudden rise in `change`. A replacement is sudden; light, focus and passers-by are not."""
+        self.changed_at: Moment | None = None
+        """The first frame after they changed."""
+        self.was_lost = False
+        self._frames_lost = 0
+        self._snapshot: Snapshot | None = None
 
     @property
-    def _has_travelled(self) -> bool:
-        """Since it was last observed."""
-        then = self.latest.quad
-        return math.dist(self.follower.last_seen.top_left, then.top_left) > MOVED * then.height
+    def quad(self) -> Quad:
+        """Where it should be now."""
+        return self.trail[-1].quad
 
-    def _fields(self, picture: Box) -> dict[str, Any]:
-        reading, view = self.reading, self.evidence.best_view
-        corners = ((min(max(x, 0), picture.x1), min(max(y, 0), picture.y1)) for x, y in self.follower.last_seen)
-        return {
-            "id": self.id,
-            "start": self.start.time,
-            "quad": Quad(*corners),
-            "text": reading.text,
-            "confidence": reading.confidence if view.hypotheses else self.score,
-            "unread": reading.unread,
-            "moving": self.moving,
-            "crop": view.strip,
-            "mask": view.mask,
-        }
+    @property
+    def comparison(self) -> Comparison:
+        return self.trail[-1].comparison
+
+    @property
+    def text(self) -> str | None:
+        return self.evidence.reading.text
+
+    @property
+    def is_held(self) -> bool:
+        """Whether its strokes are as they were at the latest observation."""
+        return self.comparison.held and not self.shock
+
+    @property
+    def is_at_rest(self) -> bool:
+        """Whether another frame like the last would tell nothing new."""
+        return self._snapshot is not None and not self.drift
+
+    @property
+    def state(self) -> TrackState:
+        if self.lost_at:
+            return "lost"
+        if self.id is None:
+            return "tentative"
+        if self.occluded:
+            return "occluded"
+        return "tracked" if self.is_held else "changed"
+
+    def sighting_at(self, time: float) -> Sighting:
+        return next((each for each in reversed(self.trail) if each.moment.time <= time), self.trail[0])
+
+    def advance(self, step: Step, is_free: Callable[[Quad], bool] = bool) -> None:
+        """Follows the line into the next frame. It may jump only to a place that `is_free` of other tracks."""
+        frame, before = step.frame, self.trail[-1]
+        if not (self._snapshot and self._snapshot.matches(frame)):
+            self._record(frame, self._find(step, is_free))
+            if step.origin.time != self.latest.moment.time or not self.comparison.held:  # else noise seems sudden
+                self._note_shock(before.comparison)
+        if not self.is_held:
+            self.changed_at = self.changed_at or Moment.of(frame)
+        elif not self.changed_at:
+            self.unchanged_at = frame.time
+        if self.drift or any(self.velocity):
+            self._note_motion(abs(frame.time - step.origin.time))
+
+    def _find(self, step: Step, is_free: Callable[[Quad], bool]) -> Match:
+        """Tries where the line's own velocity takes it, then where the camera's does, then all around."""
+        template, frame, expected = self.template, step.frame, self.trail[-1].pose
+        if any(self.velocity) and not self.lost_at:
+            match = template.align(frame, shifted(expected, *self.velocity))
+            if match.comparison.held or match.comparison.similarity > IN_PLACE:
+                return match
+        elif (match := template.compare(frame, self.last_seen.pose)).is_exact:
+            return match
+        if not self.overlay:
+            expected = step.motion[:2] @ np.vstack([expected, (0, 0, 1)])
+        match = match.or_better(template.align(frame, expected))
+        if match.comparison.alike:
+            return match
+        if not self._frames_lost % SEARCH_EVERY:
+            found = template.search(frame, expected if any(self.velocity) else self.last_seen.pose)
+            quad = template.quad(found.pose)
+            is_near = found.comparison.alike and quad.overlap(self.quad) > SAME_PLACE
+            if (found.comparison.held or is_near) and is_free(quad):
+                return found
+        # The gain of a line that fades is measured where it stood, since aligning a ghost bends it.
+        return template.compare(frame, expected) if self.overlay else Match(expected, match.comparison)
+
+    def _record(self, frame: Frame, match: Match) -> None:
+        seen, is_in_place = self.last_seen, match.pose is self.last_seen.pose
+        quad = seen.quad if is_in_place else self.template.quad(match.pose)
+        jump = match.comparison.misfit - self.comparison.misfit
+        sighting = Sighting(Moment.of(frame), match.pose, quad, match.comparison, jump)
+        self.trail.append(sighting)
+        self._snapshot = None
+        if not match.comparison.alike:
+            self.lost_at, self.was_lost = self.lost_at or sighting.moment, True
+            self._frames_lost += 1
+            return
+        if self.lost_at:
+            self.misses = 0
+        shift = (centre_of(quad) - centre_of(seen.quad)) / (self._frames_lost + 1)
+        self.velocity = (shift.real, shift.imag) if abs(shift) > TREMOR * quad.height else STILL
+        self.last_seen, self.lost_at, self._frames_lost = sighting, None, 0
+        if is_in_place and abs(match.comparison.gain - seen.comparison.gain) < TREMOR * 3:
+            self._snapshot = self.template.snapshot(frame, match.pose)
+
+    def _note_shock(self, before: Comparison) -> None:
+        change, earlier = min(self.comparison.change, 1), min(before.change, 1)
+        # In motion the blur varies from frame to frame, so only a whole character counts there.
+        is_large = not self.comparison.held if any(self.velocity) else change > MARK_CHANGE
+        if is_large and change > SUDDEN_RATIO * earlier:
+            self.shock = max(self.shock, change - earlier)
+
+    def _note_motion(self, seconds: float) -> None:
+        shift = complex(*self.velocity) / self.quad.height * (not self.lost_at)
+        self.travel += shift
+        self.moving = self.moving or abs(self.travel) > MOVED
+        self.drift = self.drift * math.exp(-seconds / DRIFT_SECONDS) + shift / DRIFT_SECONDS
+        if abs(self.drift) > MOVED:
+            self.drifting_seconds += seconds
+        elif abs(self.drift) < TREMOR:
+            self.drift = 0j
+
+
+def centre_of(quad: Quad) -> complex:
+    return (complex(*quad.top_left) + complex(*quad.bottom_right)) / 2

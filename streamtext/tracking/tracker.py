@@ -1,157 +1,210 @@
-"""The life of every track: it begins with an observation, is reported once confirmed, and ends when it is not seen."""
+"""The life cycle of every track: it begins with an observation, is reported once confirmed, and ends when it is lost."""
 
-import math
+from collections import deque
+from collections.abc import Callable
 from functools import partial
 from itertools import count
-from typing import Literal
 
-from streamtext.detection.activity import Activity
+from streamtext.detection.cuts import is_obscured, scene_changes
 from streamtext.event import Event, Track
 from streamtext.frame import Frame
-from streamtext.geometry import SAME_PLACE, Box, Point, Quad
-from streamtext.recognition.text_probability import LIKELY
-from streamtext.tracking.association import Relation, Verdict
-from streamtext.tracking.change import CHANGED
-from streamtext.tracking.follower import STILL, Follower, Moment, TrackState
-from streamtext.tracking.history import History
+from streamtext.geometry import SAME_PLACE, Quad
+from streamtext.recognition.lattice import EVEN
+from streamtext.trace import trace
+from streamtext.tracking.association import Relation, Verdict, associate
+from streamtext.tracking.dating import is_erased, is_fading_out, last_frame, onset_of
+from streamtext.tracking.history import HISTORY_SECONDS, History, Moment, Step
 from streamtext.tracking.observation import Observation
-from streamtext.tracking.stitching import stitched
-from streamtext.tracking.track import Tracklet
+from streamtext.tracking.policy import Policy
+from streamtext.tracking.reporter import Reporter
+from streamtext.tracking.template import Template
+from streamtext.tracking.track import LineTrack
 
-SUCCESSION = 0.25  # seconds between two lines in one place, for the second to replace the first
+MAX_LOST_SECONDS = 0.95  # so that at common frame rates, an end is reported within a second
+MIN_GAP_SECONDS = 0.06  # without an overlay, for its return to be a new line
+SUCCESSION_SECONDS = 0.25  # between two lines in one place, for the second to replace the first
+MAX_MISSES = 3
+MAX_CHARACTERS = 1000  # of a ticker, in one track
 
 
 class Tracker:
-    """A line that has not been held for `patience` seconds ends."""
+    """Call `predict` with each frame, `update` with what a search has found, and then `report`.
 
-    def __init__(self, source: str, patience: float) -> None:
-        self.tracklets: dict[int, Tracklet] = {}
-        self._source, self._patience = source, patience
-        self._keys, self._ids = count(), count(1)
-        self._events: list[Event] = []
-        self._history = History()
-        self._picture = Box(0, 0, 0, 0)
+    `on_end` is given each reported track as it ends, with all its evidence.
+    """
 
-    def remember(self, frame: Frame) -> None:
-        self._step, self._picture = self._history.add(frame), frame.box
+    def __init__(self, source: str, policy: Policy, on_end: Callable[[LineTrack], object] = id) -> None:
+        self.tracks: list[LineTrack] = []
+        self.history = History()
+        self._policy, self._on_end = policy, on_end
+        self._reporter = Reporter(source)
+        self._keys = count(1)
+        self._ended = deque[LineTrack](maxlen=16)
 
-    def advance(self, activity: Activity) -> None:
-        """Follow every line into the frame last remembered."""
-        now = self._step.frame.time
-        for track in list(self.tracklets.values()):
-            follower, was = track.follower, track.follower.state
-            if was is TrackState.HELD and not activity.changed(follower.quad.box.grown(follower.quad.height, 0)):
-                continue
-            if not track.went_with_scene:
-                follower.advance(self._step, partial(self._is_free, track))
-                track.note(now, activity.cut)
-            if not follower.doubted_at:
-                activity.excuse(follower.quad.box.grown(2, 2))
-            elif now - follower.doubted_at.time > (self._patience if track.id or track.probability >= LIKELY else 0):
-                self._end(track, follower.missing_at or Moment.of(self._step.frame))
-            elif was is TrackState.HELD and track.id and follower.velocity == STILL:
-                activity.request(follower.quad.box)  # in motion it is mostly a blur, and better read later
+    def predict(self, frame: Frame, *, has_changed: bool = True) -> None:
+        """Follows every line into `frame`."""
+        self._step = step = self.history.add(frame)
+        self._reporter.picture = frame.box
+        for track in self.tracks if has_changed else ():
+            was_lost = track.lost_at
+            track.advance(step, partial(self._is_free, track))
+            if track.lost_at and not was_lost:
+                self._note_loss(track, step)
 
-    def request_looks(self, activity: Activity) -> None:
-        """Have the next search visit the lines that it could tell something about."""
-        for track in self.tracklets.values():
-            if (track.follower.state is not TrackState.HELD or track.wants_view) and not track.went_with_scene:
-                activity.request(track.follower.quad.box)
+    def update(self, frame: Frame, observations: list[Observation], sought: list[LineTrack]) -> None:
+        """Takes the result of a search for the `sought` tracks and for new lines.
 
-    def take_in(self, verdicts: list[Verdict]) -> None:
-        """They are about a frame that, on a live source, is a few frames old by now."""
-        for observation, relation, continues, displaces in verdicts:
-            others = [self.tracklets[key] for key in displaces if key in self.tracklets]
-            track = None if continues is None else self.tracklets.get(continues)
-            if track and relation is Relation.LESS and track.part_has_changed(observation):
-                self._begin(observation, [track, *others])
-            elif track:
-                self._continue(track, observation, relation)
-                for piece in others:
-                    self._end(piece, piece.follower.missing_at or observation.moment)
+        On a live source the `frame` that was searched is a few frames old by now.
+        """
+        for track in sought:
+            track.misses += 1
+        for verdict in associate(self.tracks, observations, frame, self.history, self._policy.replacement_odds):
+            displaced = [track for track in verdict.displaced if track.end is None]
+            if verdict.track is None:
+                self._begin(verdict, displaced)
+            elif verdict.is_assigned and verdict.track.end is None:
+                self._continue(verdict.track, verdict, frame)
+                for piece in displaced:
+                    self._end(
+                        piece, last_frame(piece) or verdict.observation.moment, f"merged into {verdict.track.key}"
+                    )
             else:
-                self._begin(observation, others)
+                self._trace("piece", verdict, verdict.track)
 
-    def report(self) -> tuple[Event, ...]:
-        """The events since the last report. A reading that awaits its second pass is reported after it."""
-        for track in self.tracklets.values():
-            if track.id is None and track.is_confirmed and not track.evidence.wants_second_pass:
+    def report(self, awaits_refinement: Callable[[LineTrack], bool]) -> tuple[Event, ...]:
+        """Confirms and ends tracks, and gives the events since the last report."""
+        now = Moment.of(self._step.frame)
+        for track in list(self.tracks):
+            if reason := self._reason_to_end(track):
+                self._end(track, last_frame(track) or now, reason)
+            elif awaits_refinement(track):
+                continue
+            elif track.id is not None:
+                self._reporter.update(track)
+            elif self.is_confirmed(track):
                 self._announce(track)
-            elif track.has_news and not track.evidence.wants_second_pass:
-                self._tell(track, "changed", track.latest.moment)
-        events, self._events = tuple(self._events), []
-        return events
+        return self._reporter.take_events()
 
-    def is_settled(self) -> bool:
-        """Whether nothing more will happen until the picture changes, or a search or a second pass ends."""
-        tracks = self.tracklets.values()
-        return all(t.follower.state is TrackState.HELD and (t.id or t.probability < LIKELY) for t in tracks)
+    def finish(self, end: Moment) -> tuple[Event, ...]:
+        """Ends every track, and gives the last events."""
+        for track in list(self.tracks):
+            self._end(track, last_frame(track) or end, "end of video")
+        self.history = History()
+        self._ended.clear()
+        return self._reporter.take_events()
 
-    def tracks(self) -> tuple[Track, ...]:
-        return tuple(t.track(self._picture) for t in self.tracklets.values() if t.id and not t.follower.missing_at)
+    def end_tickers(self) -> list[LineTrack]:
+        """Ends and gives the lines that have been scrolling across an edge of the picture for a second."""
+        tickers = [
+            track for track in self.tracks if track.latest.clipped and track.drift and track.drifting_seconds > 1
+        ]
+        for track in tickers:
+            self._end(track, Moment.of(self._step.frame), "ticker")
+        return tickers
 
-    def end_all(self, end: Moment) -> None:
-        for track in list(self.tracklets.values()):
-            self._end(track, track.follower.missing_at or end)
-        self._history = History()
+    def in_view(self, *, reported: bool) -> tuple[Track, ...]:
+        """The lines that are not lost: those that have been reported, or those that are still tentative."""
+        chosen = (track for track in self.tracks if not track.lost_at and (track.id is not None) == reported)
+        return tuple(map(self._reporter.snapshot, chosen))
 
-    def _is_free(self, track: Tracklet, quad: Quad) -> bool:
-        others = (other.follower for other in self.tracklets.values() if other is not track)
-        return not any(quad.overlap(other.quad) > SAME_PLACE for other in others if not other.missing_at)
+    def is_confirmed(self, track: LineTrack) -> bool:
+        """Whether it is surely text, or likely text that has been seen again."""
+        policy, evidence = self._policy, track.evidence
+        return evidence.probability >= (policy.min_probability if evidence.count > 1 else policy.sure_probability)
 
-    def _continue(self, track: Tracklet, observation: Observation, relation: Relation) -> None:
-        known, view = track.reading.text, observation.evidence.reading.text
-        scrolls = track.moving and (observation.is_clipped or track.whole)
-        whole = stitched(known, view) if scrolls and known and view else None
-        entered = track.basis.is_clipped and not (scrolls or observation.is_clipped or relation is Relation.LESS)
-        outdone = relation is Relation.LESS and track.gives_way_to(observation)
-        if whole not in (None, known, view) or relation is Relation.MORE or entered or outdone:
-            track.basis, track.evidence = observation, observation.evidence
-            track.whole = whole if whole and view and len(whole) > len(view) else None
-        elif relation is Relation.SAME:
-            track.evidence = track.evidence.joined(observation.evidence)
-        is_part = relation is Relation.LESS and track.basis is not observation
-        track.follow_anew(observation, self._caught_up(observation, track.follower.velocity), is_part=is_part)
+    def _is_free(self, track: LineTrack, quad: Quad) -> bool:
+        others = (other for other in self.tracks if other is not track and not other.lost_at)
+        return not any(quad.overlap(other.quad) > SAME_PLACE for other in others)
 
-    def _begin(self, observation: Observation, rivals: list[Tracklet]) -> None:
-        start = self._first_showing(observation, rivals)
-        follower, evidence = self._caught_up(observation), observation.evidence
-        track = Tracklet(next(self._keys), observation, observation, follower, evidence, observation.score, start)
-        self.tracklets[track.key] = track
-        for rival in rivals:
-            self._end(rival, end := min(start, rival.follower.missing_at or start))
-            if start.time - end.time < SUCCESSION:
-                track.replaces = track.replaces or rival.id or rival.replaces
-
-    def _first_showing(self, observation: Observation, rivals: list[Tracklet]) -> Moment:
-        """Back through the frames that show the line, until one of the `rivals` that it replaced fits better."""
-        follower, start = Follower(observation.appearance), observation.moment
-        for step in self._history.back_from(start.time):
-            follower.advance(step)
-            bar = min((rival.change_at(step.frame.time) for rival in rivals), default=math.inf)
-            if follower.comparison.change >= max(bar, CHANGED) or any(
-                step.frame.time <= rival.start.time for rival in rivals
-            ):
-                break
-            start = Moment.of(step.frame)
-        return start
-
-    def _caught_up(self, observation: Observation, velocity: Point = STILL) -> Follower:
-        follower = Follower(observation.appearance, velocity)
-        for step in self._history.after(observation.moment.time):
-            follower.advance(step)
-        return follower
-
-    def _announce(self, track: Tracklet) -> None:
-        track.id = next(self._ids)
-        self._tell(track, "appeared", track.start)
-
-    def _end(self, track: Tracklet, end: Moment) -> None:
-        if track.id is None and end > track.start and track.is_confirmed:
-            self._announce(track)
+    def _note_loss(self, track: LineTrack, step: Step) -> None:
         if track.id is not None:
-            self._tell(track, "ended", max(end, track.start))
-        del self.tracklets[track.key]
+            track.obscured = track.overlay and is_obscured(step.frame, step.origin, track.quad.box)
+            track.switched_off = not (track.obscured or scene_changes(step.origin, step.frame))
 
-    def _tell(self, track: Tracklet, kind: Literal["appeared", "changed", "ended"], when: Moment) -> None:
-        self._events.append(track.tell(kind, when, self._source, self._picture))
+    def _reason_to_end(self, track: LineTrack) -> str | None:
+        if not track.lost_at:
+            if len(track.evidence.stitched or "") > MAX_CHARACTERS:
+                return "long ticker"
+            is_unread = track.misses >= (1 if track.overlay and track.shock else MAX_MISSES) and not track.is_held
+            return "changed, and no longer read" if is_unread else None
+        frame, origin = self._step.frame, self._step.origin
+        seconds_lost = frame.time - track.lost_at.time
+        if seconds_lost > MAX_LOST_SECONDS or (track.id is None and track.misses):
+            return "lost"
+        is_gone = track.overlay and is_erased(track.comparison) and not (track.obscured or is_fading_out(track))
+        return "erased" if is_gone and seconds_lost + frame.time - origin.time >= MIN_GAP_SECONDS else None
+
+    def _begin(self, verdict: Verdict, replaced: list[LineTrack]) -> None:
+        track = LineTrack(verdict.observation, overlay=self._policy.overlays, key=next(self._keys))
+        self._trace("new", verdict, track)
+        if replaced:
+            start = self._date(track, [old for old in replaced if old.evidence.probability > EVEN])
+            for old in replaced:
+                self._end(old, min(last_frame(old) or start, start), f"replaced by {track.key}")
+        self.tracks.append(track)
+        self._catch_up(track)
+
+    def _continue(self, track: LineTrack, verdict: Verdict, frame: Frame) -> None:
+        observation, relation, evidence = verdict.observation, verdict.relation, track.evidence
+        evidence.add(
+            observation,
+            shows_more=relation is Relation.MORE,
+            shows_less=relation is Relation.LESS,
+            scrolls=track.moving,
+        )
+        self._trace(relation.name.lower(), verdict, track)
+        template = observation.template
+        track.occluded = relation is Relation.LESS and evidence.best is not observation and not observation.clipped
+        if track.occluded:  # all of the line stays under watch, or the rest of it could change unseen
+            start, end = observation.quad.span(track.sighting_at(frame.time).quad)
+            length = observation.quad.length
+            template = Template(frame, observation.quad.part(min(start / length, 0), max(end / length, 1)))
+        track.misses, track.switched_off = 0, False
+        track.follow(observation, template)
+        self._catch_up(track)
+
+    def _catch_up(self, track: LineTrack) -> None:
+        for step in self.history.after(track.latest.moment.time):
+            track.advance(step)
+
+    def _date(self, track: LineTrack, replaced: list[LineTrack]) -> Moment:
+        track.start, track.switched_on = onset_of(track, self.history, replaced)
+        return track.start
+
+    def _announce(self, track: LineTrack) -> None:
+        start = track.start or self._date(track, [])
+        if start.time < self._step.frame.time - HISTORY_SECONDS:  # it could not be read until lately
+            track.start = start = Moment.of(self.history.at(start.time))
+        for old in self._ended:
+            has_just_ended = old.end and abs(start.time - old.end.time) < SUCCESSION_SECONDS
+            if has_just_ended and old.quad.overlap(track.first.quad) > 0:
+                track.replaces = old.id
+        self._reporter.begin(track)
+
+    def _end(self, track: LineTrack, end: Moment, reason: str) -> None:
+        if track.id is None and end > track.first.moment and self.is_confirmed(track):
+            self._announce(track)
+        track.end = max(end, track.start or end)
+        self.tracks.remove(track)
+        if track.id is None:
+            probability = track.evidence.probability
+            trace(
+                "left out",
+                end.time,
+                track.text,
+                track.quad.box,
+                track=track.key,
+                reason=reason,
+                text_probability=probability,
+            )
+            return
+        track.evidence.close(track.end.time)
+        self._reporter.end(track, reason, erased=track.template.is_erased(self._step.frame, track.trail[-1].pose))
+        self._ended.append(track)
+        self._on_end(track)
+
+    @staticmethod
+    def _trace(decision: str, verdict: Verdict, track: LineTrack) -> None:
+        seen = verdict.observation
+        reasons = {"probability": verdict.probability, "confidence": seen.view.reading.confidence}
+        trace(decision, seen.moment.time, seen.text, seen.quad.box, track=track.key, **reasons)

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 import streamtext
-from streamtext.recognition.cascade import Cascade
+from streamtext.recognition.recognizer import Recognizer
 from streamtext.recognition.scripts import LATIN
 from tests.clips import blank, text_box, with_text
 from tests.scenes import foliage, moved
@@ -78,13 +78,13 @@ def test_every_reader_reads_chinese(chinese, ppocr_folder, reader):
 
 
 def test_the_first_lines_of_a_picture_tell_the_next_which_script_to_expect(monkeypatch):
-    expected, first_reading = [], Cascade.first_reading
+    expected, first_reading = [], Recognizer.first_reading
 
-    def noting(cascade, quick, strip, before):
+    def noting(recognizer, quick, strip, before):
         expected.append(set(before))
-        return first_reading(cascade, quick, strip, before)
+        return first_reading(recognizer, quick, strip, before)
 
-    monkeypatch.setattr(Cascade, "first_reading", noting)
+    monkeypatch.setattr(Recognizer, "first_reading", noting)
     picture = with_text(with_text(blank(500, 200), "A12", (30, 110)), "Great Yarmouth", (30, 30))
     assert texts(picture) == ["Great Yarmouth", "A12"]
     assert (expected[0], expected[-1]) == (set(), {LATIN})

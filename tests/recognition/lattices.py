@@ -4,10 +4,10 @@ from collections import namedtuple
 
 import numpy as np
 
-from streamtext.recognition.cascade import Cascade
 from streamtext.recognition.grammar import Grammar
 from streamtext.recognition.hypothesis import Hypothesis
 from streamtext.recognition.lattice import Lattice
+from streamtext.recognition.recognizer import Recognizer
 from streamtext.recognition.scripts import shares_of
 from streamtext.settings import Settings
 
@@ -31,4 +31,4 @@ def hypothesis(*pieces, kind="quick", alphabet=None, before="", weight=1.0):
 def concluded(*hypotheses, **settings):
     grammar = Grammar(Settings(**settings))
     restricted = [Hypothesis(grammar.restrict(h.lattice), h.reader, h.before, h.weight) for h in hypotheses]
-    return Cascade(grammar, None).conclude(restricted, 30)
+    return Recognizer(grammar, None).conclude(restricted, 30)

@@ -4,7 +4,7 @@ from PIL import Image as Pillow
 
 from streamtext import Pipeline, read_image
 from streamtext.geometry import Box
-from streamtext.pipeline.readers import create_cascade
+from streamtext.pipeline.readers import create_recognizer
 from streamtext.recognition.displays import DisplayReader, is_numeric, shows_display
 from streamtext.settings import Settings
 from tests.boards import Design, draw, lamps
@@ -15,8 +15,8 @@ WITHOUT_IT = Settings(reader="builtin", charset="0123456789.:€")
 
 
 def read(strip, settings=NUMBERS):
-    cascade = create_cascade(settings)
-    return cascade.read(cascade.look_at_strip(strip, Box.of(strip).quad))
+    recognizer = create_recognizer(settings)
+    return recognizer.refine(recognizer.read_crop(strip, Box.of(strip).quad)).reading
 
 
 def worn_meter(text, seed):

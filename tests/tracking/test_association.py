@@ -3,15 +3,15 @@
 from types import SimpleNamespace
 
 import numpy as np
+from streamtext.detection.activity import Activity
+from streamtext.recognition.evidence import Evidence
+from streamtext.tracking.follower import TrackState
 
 from streamtext import Frame, Settings
-from streamtext.detection.activity import Activity
 from streamtext.geometry import Box
-from streamtext.pipeline.readers import create_cascade
-from streamtext.recognition.evidence import Evidence
+from streamtext.pipeline.readers import create_recognizer
 from streamtext.tracking import association
 from streamtext.tracking.association import Relation, Verdict, associate
-from streamtext.tracking.follower import TrackState
 from streamtext.tracking.observation import Observation
 from streamtext.tracking.tracker import Tracker
 from tests.clips import blank, text_box, with_text
@@ -28,11 +28,11 @@ def test_a_line_that_was_replaced_does_not_go_on_in_a_piece_beside_it(monkeypatc
 
 
 def test_a_text_is_not_swallowed_by_the_clutter_that_it_was_first_taken_for():
-    frame, cascade = Frame.from_array(with_text(blank(), "GATE 12")), create_cascade(Settings(reader="builtin"))
+    frame, recognizer = Frame.from_array(with_text(blank(), "GATE 12")), create_recognizer(Settings(reader="builtin"))
     line = Box(*text_box("GATE 12"))
 
     def seen(box, score):
-        return Observation.of(frame, frame.box, score, Evidence.of(cascade, cascade.look(frame, box.quad)))
+        return Observation.of(frame, frame.box, score, Evidence.of(recognizer, recognizer.read(frame, box.quad)))
 
     tracker = Tracker("test", patience=1)
     tracker.remember(frame)
@@ -43,14 +43,14 @@ def test_a_text_is_not_swallowed_by_the_clutter_that_it_was_first_taken_for():
 
 
 def test_a_clock_that_was_once_joined_to_a_name_is_still_seen_to_tick():
-    cascade, tracker, events = create_cascade(Settings(reader="builtin")), Tracker("test", patience=1), []
+    recognizer, tracker, events = create_recognizer(Settings(reader="builtin")), Tracker("test", patience=1), []
     shown = [("04:42  RMA", "04:42  RMA"), ("04:42  RMA", "04:42"), ("04:43  RMA", "04:43")]
     for time, (text, found) in enumerate(shown):
         frame = Frame.from_array(with_text(blank(), text), time / 4)
         (activity := Activity(frame, frame.box)).update(frame)
         tracker.remember(frame)
         tracker.advance(activity)
-        evidence = Evidence.of(cascade, cascade.look_at_strip(*strip_of(frame, Box(*text_box(found)))))
+        evidence = Evidence.of(recognizer, recognizer.read_crop(*strip_of(frame, Box(*text_box(found)))))
         key = next(iter(tracker.tracklets), None)
         tracker.take_in([Verdict(Observation.of(frame, frame.box, 1, evidence), Relation.LESS, key, [])])
         events += tracker.report()

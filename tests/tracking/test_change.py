@@ -5,14 +5,14 @@ import pytest
 
 from streamtext.frame import Frame
 from streamtext.geometry import Box
-from streamtext.tracking.appearance import Appearance
 from streamtext.tracking.stitching import stitched
+from streamtext.tracking.template import Template
 from tests.clips import blank, text_box, with_text
 from tests.scenes import foliage, moved, noisy
 
 
 def followed(before, after, text, size):
-    appearance = Appearance(Frame.from_array(before), Box(*text_box(text, (60, 60), size)).quad)
+    appearance = Template(Frame.from_array(before), Box(*text_box(text, (60, 60), size)).quad)
     return appearance.follow(Frame.from_array(after), appearance.pose, (0.0, 0.0)).comparison
 
 

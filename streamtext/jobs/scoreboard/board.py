@@ -11,8 +11,8 @@ from streamtext.frame import Frame
 from streamtext.jobs.scoreboard.layout import Layout
 from streamtext.jobs.scoreboard.stabiliser import UNMOVED, Stabiliser
 from streamtext.jobs.scoreboard.watcher import Watcher
-from streamtext.pipeline.readers import create_cascade
-from streamtext.recognition.cascade import Cascade
+from streamtext.pipeline.readers import create_recognizer
+from streamtext.recognition.recognizer import Recognizer
 from streamtext.settings import Settings
 
 FOLLOW_INTERVAL = 0.5  # seconds; a board that seems still is checked this often for drift
@@ -29,13 +29,13 @@ class Values(NamedTuple):
 class Readers(NamedTuple):
     """Digits go to the built-in reader, which knows displays. The accurate one is loaded only if there is text."""
 
-    digits: Callable[[], Cascade]
-    text: Callable[[], Cascade]
+    digits: Callable[[], Recognizer]
+    text: Callable[[], Recognizer]
 
     @classmethod
     def of(cls, settings: Settings, *, live: bool = False) -> "Readers":
         quick = msgspec.structs.replace(settings, reader="builtin") if settings.reader == "auto" else settings
-        return cls(cache(partial(create_cascade, quick)), cache(partial(create_cascade, settings, wait=not live)))
+        return cls(cache(partial(create_recognizer, quick)), cache(partial(create_recognizer, settings, wait=not live)))
 
 
 class Board:

@@ -10,11 +10,11 @@ from streamtext.jobs.scoreboard.ink import Ink
 from streamtext.jobs.scoreboard.labels import PERIOD, as_period
 from streamtext.jobs.scoreboard.rules import ClockRules, NumberRules, Rules, digits_of, has_hundredths
 from streamtext.jobs.scoreboard.segments import mended
-from streamtext.recognition.cascade import Cascade
 from streamtext.recognition.displays import DisplayReader, shows_display
 from streamtext.recognition.grammar import Grammar
 from streamtext.recognition.lattice import BLANK, Lattice
 from streamtext.recognition.readers import Reader, WideReader
+from streamtext.recognition.recognizer import Recognizer
 from streamtext.settings import Settings
 
 SIGNS = ":.- "
@@ -130,10 +130,10 @@ def with_dead_segment(ink: Ink, renditions: list[Rendition], rules: Rules) -> di
     return {text: SURE / len(texts) for text in texts}
 
 
-def read_text(cascade: Cascade, ink: Ink, value: str | None) -> dict[str, float]:
+def read_text(recognizer: Recognizer, ink: Ink, value: str | None) -> dict[str, float]:
     """The value stands for as long as the strokes could well be showing it."""
-    view = cascade.look_at_strip(ink.plain, ink.box.quad)
+    view = recognizer.read_crop(ink.plain, ink.box.quad)
     if value and (seen := view.hypothesis) and seen.support(value) > seen.support(seen.text) - DOUBT:
         return {value: 1.0}
-    reading = cascade.read(view)
+    reading = recognizer.refine(view).reading
     return {reading.text: reading.confidence} if reading.text else {}

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Quad
-from streamtext.tracking.alignment import Pose, Template, shifted
+from streamtext.tracking.alignment import Aligner, Pose, shifted
 
 ALIKE = 0.75  # correlation
 ENOUGH = 3  # fields; while so many are alike, those that have changed are not looked for
@@ -35,7 +35,7 @@ class Patch:
     """One place on the board, and how it looked. Each `pose` takes the layout's pixels to a frame's."""
 
     def __init__(self, frame: Frame, quad: Quad, pose: Pose) -> None:
-        self.template = Template(frame, moved(quad, pose))
+        self.template = Aligner(frame, moved(quad, pose))
         self._to_layout = square(cv2.invertAffineTransform(pose) @ square(self.template.pose))
         self.quad = quad
 

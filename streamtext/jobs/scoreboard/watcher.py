@@ -17,8 +17,8 @@ from streamtext.jobs.scoreboard.rules import Transition, rules_for
 from streamtext.jobs.scoreboard.stabiliser import UNMOVED, moved
 from streamtext.jobs.scoreboard.template import FieldTemplate
 from streamtext.jobs.scoreboard.viewpoint import Viewpoint
-from streamtext.recognition.cascade import Cascade
-from streamtext.tracking.appearance import share_inside
+from streamtext.recognition.recognizer import Recognizer
+from streamtext.tracking.template import share_inside
 
 RECHECK = 2.0  # seconds after which strokes that seem the same are read anyway
 PAUSES_FOR_DIGITS = 0.0, 0.09  # seconds between looks: while it is urgent, and otherwise
@@ -30,7 +30,7 @@ LOWEST = 0.2 * HEIGHT  # lower marks are dashes or a lone colon
 
 
 class Watcher:
-    def __init__(self, name: str, field: Field, box: Box, viewpoint: Viewpoint, cascade: Cascade) -> None:
+    def __init__(self, name: str, field: Field, box: Box, viewpoint: Viewpoint, recognizer: Recognizer) -> None:
         self.field, self._box, self._viewpoint = field, box, viewpoint
         self.start = viewpoint.quad(box)
         """Where the field is in the layout."""
@@ -43,7 +43,7 @@ class Watcher:
         self._lit: Ink | None = None
         """The strokes in which its value was last read."""
         self._hint = NO_HINT
-        self._cascade, self._width = cascade, strip_width(box)
+        self._recognizer, self._width = recognizer, strip_width(box)
         self._background: BackgroundModel | None = None
         self._template: FieldTemplate | None = None
         self._is_period = meaning_of(name) == "period"
@@ -152,7 +152,7 @@ class Watcher:
 
     def _odds(self, ink: Ink, now: float) -> dict[str, float]:
         if self.field.kind == "text":
-            odds = read_text(self._cascade, ink, self.debouncer.value)
+            odds = read_text(self._recognizer, ink, self.debouncer.value)
             return {as_period(text): chance for text, chance in odds.items()} if self._is_period else odds
-        assert self._cascade.quick is not None
-        return read_digits(self._cascade.quick, ink, self.debouncer, now)
+        assert self._recognizer.quick is not None
+        return read_digits(self._recognizer.quick, ink, self.debouncer, now)

@@ -1,16 +1,20 @@
 """The paragraphs of a page, which the listener steps through."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from streamtext.event import Text
 from streamtext.frame import Frame
-from streamtext.geometry import Box, straightened
-from streamtext.jobs.speech.gaps import gaps_in
-from streamtext.jobs.speech.sign import Sign
+from streamtext.geometry import Box, Image, Quad, straightened
+from streamtext.jobs.speech.guidance import locator
+from streamtext.jobs.speech.legibility import looks_like_writing
+from streamtext.jobs.speech.sign import Sign, SpokenLine
+from streamtext.jobs.speech.signs import with_glare
 from streamtext.jobs.speech.utterance import Utterance
-from streamtext.jobs.speech.watched import WatchedLine
 from streamtext.layout import blocks_of
+from streamtext.pipeline.search import detect_in
 from streamtext.recognition.view import MARGINS
+from streamtext.tracking.edges import Edge, edges_touched
 
 END = "End of the page."
 TIGHT = 0.4  # line heights by which text may come nearer to an edge than in video: people crop their pictures
@@ -60,12 +64,19 @@ class Document:
 
 
 def signs_of(readings: Iterable[Text], frame: Frame, region: Box, *, with_gaps: bool = False) -> list[Sign]:
-    """The blocks of a picture that is seen only once, in reading order."""
-    lines = []
-    for reading in readings:
-        lines.append(line := WatchedLine(reading.quad, frame.time))
-        line.read(reading, straightened(frame.luma, reading.quad.padded(*MARGINS)), frame.time)
-        line.place(reading.quad, region.grown(TIGHT * reading.quad.height, 0), frame.time)
+    """The blocks of a picture that is seen only once, in reading order. Gaps are writing that was not read."""
+
+    def crop(quad: Quad) -> Image:
+        return straightened(frame.luma, quad.padded(*MARGINS))
+
+    def edges(quad: Quad) -> frozenset[Edge]:
+        return edges_touched(quad, region.grown(TIGHT * quad.height, 0))
+
+    lines = [SpokenLine.of(each.quad, each.text, each.confidence, crop(each.quad)) for each in readings]
     if with_gaps:
-        lines += [gap for gap in gaps_in(frame, region, lines) if gap.confidence]
-    return [Sign(block.rows) for block in blocks_of(lines)]
+        found = (each.quad for each in detect_in(locator(), frame, region))
+        unread = [quad for quad in found if not any(quad.overlap(line.quad) for line in lines)]
+        lines += [SpokenLine(quad) for quad in unread if looks_like_writing(crop(quad))]
+    blocks = blocks_of(replace(line, clipped=bool(edges(line.quad))) for line in lines)
+    signs = [Sign(block.rows, frozenset().union(*(edges(line.quad) for line in block.lines))) for block in blocks]
+    return [with_glare(sign, frame, region) for sign in signs] if with_gaps else signs

@@ -2,18 +2,19 @@
 
 import math
 from collections.abc import Collection
+from functools import cache
 from statistics import median, mode
 
+from streamtext.detection import Detector, create_detector
 from streamtext.event import Track
 from streamtext.frame import Frame
 from streamtext.geometry import Box, straightened
-from streamtext.jobs.speech.gaps import locator
 from streamtext.jobs.speech.legibility import looks_like_writing, wrong_way
 from streamtext.jobs.speech.optics import glare_in, is_dark, speed_of
 from streamtext.jobs.speech.sign import Sign
-from streamtext.jobs.speech.watched import Edge, edges_touched
 from streamtext.pipeline.search import detect_in
 from streamtext.recognition.view import MARGINS
+from streamtext.tracking.edges import Edge, edges_touched
 
 TOO_DARK = "Too dark."
 GLARE = "Glare. Tilt the camera."
@@ -28,6 +29,11 @@ QUIET = 10.0  # seconds before the same advice is given again
 SMALL = 14  # pixels
 SHAKY, SWINGING = 0.25, 1.0  # picture widths a second: too fast to read text, and too fast to find any
 MOST_EXAMINED = 3
+
+
+@cache
+def locator() -> Detector:
+    return create_detector("auto")
 
 
 class Advice:
@@ -58,10 +64,11 @@ class Guide:
         self._previous: Frame | None = None
         self._looked_at = -math.inf
 
-    def observe(self, frame: Frame, region: Box, signs: list[Sign], tracks: Collection[Track]) -> None:
+    def observe(
+        self, frame: Frame, region: Box, signs: list[Sign], clipped: Collection[Edge], tracks: Collection[Track]
+    ) -> None:
         if frame.time - self._looked_at >= INTERVAL:
-            # A sign that has been said may leave the picture in peace.
-            finding = cut_off({edge for sign in signs if sign.news for edge in sign.cut})
+            finding = cut_off(clipped)
             if not (finding or any(all(line.clear and line.text for line in sign.lines) for sign in signs)):
                 finding = self._look(frame, region, signs, tracks)
             self.advice.note(finding, frame.time)
@@ -82,7 +89,7 @@ class Guide:
         if glare_in(frame, region, [quad.box for quad in quads]):
             return GLARE
         if not quads:
-            return None
+            return TOO_FAR if any(track.unread == "small" for track in tracks) else None
         if speed > SHAKY:
             return HOLD_STILL
         if 2 * len(ways) >= len(quads):

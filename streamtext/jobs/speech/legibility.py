@@ -8,7 +8,6 @@ import cv2
 import regex
 
 from streamtext.geometry import Image, grey
-from streamtext.jobs.speech.wording import sound
 from streamtext.recognition.lattice import BLANK, OTHER_SCRIPT
 from streamtext.recognition.lexicon import zipf
 from streamtext.recognition.readers import BuiltinReader, Reader, WideReader
@@ -32,13 +31,6 @@ def has_certain_numbers(strip: Image, text: str) -> bool:
     lattice = BuiltinReader().read(grey(strip))
     figures = lattice.renamed([character if character in FIGURES else BLANK for character in lattice.characters])
     return figures.log_likelihood("".join(filter(FIGURES.__contains__, text))) > math.log(CERTAIN)
-
-
-def goes_on(strip: Image, text: str) -> bool:
-    """Whether the strip plainly reads as `text` and more."""
-    lattice = BuiltinReader().read(strip)
-    known, seen = sound(text), sound(best := lattice.best())
-    return bool(known) and seen.startswith(known) and seen != known and lattice.log_likelihood(best) > math.log(0.5)
 
 
 def looks_like_writing(strip: Image) -> bool:

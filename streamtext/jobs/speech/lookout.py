@@ -1,16 +1,16 @@
-"""Watches for words that the listener has asked about."""
+"""Picks out the signs with words that the listener has asked about."""
 
 from collections.abc import Iterable
 
 from streamtext.geometry import Box
 from streamtext.jobs.speech.sign import Sign
+from streamtext.jobs.speech.signs import SignInView
 from streamtext.jobs.speech.utterance import Utterance
-from streamtext.jobs.speech.watched import WatchedLine
-from streamtext.jobs.speech.wording import sound, whereabouts
+from streamtext.jobs.speech.wording import is_number, keys, whereabouts
 from streamtext.layout.phrase import Phrase
 
-AWAY = 3.0  # seconds for which a sign must have been out of view to be announced again
-AIMING = 2.0  # seconds for which a sign that is cut off waits for the camera to move
+AWAY_SECONDS = 3.0  # for which a sign must have been out of view to be announced again
+AIMING_SECONDS = 2.0  # for which a sign that is cut off waits for the camera to move
 
 
 class Lookout:
@@ -18,33 +18,32 @@ class Lookout:
 
     def __init__(self, phrases: Iterable[str] = ()) -> None:
         self.phrases = [Phrase(text) for text in dict.fromkeys(phrases)]
-        self.found: list[Sign] = []
+        self.found: list[SignInView] = []
         """Those in view that are yet to be announced."""
-        self._announced: dict[str, float] = {}
-        self._cut_since: dict[WatchedLine, float] = {}
+        self._announced: dict[object, float] = {}
 
     def wants(self, sign: Sign) -> bool:
         return any(phrase.occurs_in(sign.text) for phrase in self.phrases)
 
-    def observe(self, signs: list[Sign], now: float) -> None:
-        wanted = list(filter(self.wants, signs))
-        cut = (sign.read[0] for sign in wanted if sign.cut)
-        self._cut_since = {line: self._cut_since.get(line, now) for line in cut}
-        self._announced = {name: seen for name, seen in self._announced.items() if now - seen < AWAY}
-        self._announced |= {name_of(sign): now for sign in wanted if name_of(sign) in self._announced}
-        ready = (sign for sign in wanted if sign.is_whole or now - self._cut_since.get(sign.read[0], now) > AIMING)
-        self.found = [sign for sign in ready if name_of(sign) not in self._announced]
+    def observe(self, in_view: list[SignInView], now: float) -> None:
+        wanted = [each for each in in_view if self.wants(each.sign)]
+        self._announced = {name: seen for name, seen in self._announced.items() if now - seen < AWAY_SECONDS}
+        self._announced |= {name_of(each): now for each in wanted if name_of(each) in self._announced}
+        ready = (each for each in wanted if each.is_ready(now) or now > each.ready_at + AIMING_SECONDS)
+        self.found = [each for each in ready if name_of(each) not in self._announced]
 
-    def take(self, picture: Box, now: float) -> Utterance | None:
+    def take(self, now: float) -> Sign | None:
         if not self.found:
             return None
-        self._announced[name_of(sign := self.found.pop(0))] = now
-        return announcement(sign, picture)
+        first = self.found.pop(0)
+        self._announced[name_of(first)] = now
+        return first.sign
 
 
-def name_of(sign: Sign) -> str:
+def name_of(in_view: SignInView) -> object:
     """A sign is the same while its clock runs, but not once it has come whole into view."""
-    return f"{bool(sign.cut)} {sound(' '.join(str(line.text) for line in sign.read if not line.restless))}"
+    words = [word for word in keys(in_view.sign.text) if not (in_view.block.restless and is_number(word))]
+    return bool(in_view.sign.clipped), "".join(words)
 
 
 def announcement(sign: Sign, picture: Box) -> Utterance:

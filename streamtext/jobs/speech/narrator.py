@@ -3,19 +3,21 @@
 import logging
 import math
 from collections.abc import Iterable
+from typing import Literal
 
 from streamtext.event import Result
 from streamtext.frame import Frame
 from streamtext.jobs.speech.document import Document, signs_of
 from streamtext.jobs.speech.guidance import Guide
-from streamtext.jobs.speech.lookout import AIMING, Lookout, announcement
+from streamtext.jobs.speech.lookout import AIMING_SECONDS, AWAY_SECONDS, Lookout, announcement
 from streamtext.jobs.speech.memory import Memory
 from streamtext.jobs.speech.page import PageScan
-from streamtext.jobs.speech.scene import Scene
-from streamtext.jobs.speech.sign import PATIENCE, Sign
+from streamtext.jobs.speech.sign import Sign
+from streamtext.jobs.speech.signs import SignInView, Signs, with_glare
 from streamtext.jobs.speech.utterance import Utterance
 from streamtext.pipeline.search import region_of
 from streamtext.settings import Settings
+from streamtext.tracking.blocks import PATIENCE_SECONDS
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +39,8 @@ class Narrator:
         self.document = Document() if stills else None
         """While a page is scanned or open, signs are not read."""
         self._guide = Guide() if guidance and not stills else None
-        self._scene, self._memory = Scene(), Memory()
+        self._signs, self.memory = Signs(), Memory()
+        self._in_view: list[SignInView] = []
         self._asked: list[Utterance] = []
         self._frame: Frame | None = None
         self._uncut_at = 0.0
@@ -50,26 +53,29 @@ class Narrator:
             self._asked += self._found_among(signs, frame)
             self.document.paragraphs += signs
             return
-        self._scene.observe(result, region)
-        self._memory.expect_more(self._scene.signs, frame.time)
-        if self.lookout.phrases or not (self.scan or self.document):
-            self._scene.search(frame, region)
-        self.lookout.observe(self._scene.signs, frame.time)
+        self._in_view = self._signs.update(result, region)
+        signs = [each.sign for each in self._in_view]
+        self.memory.observe(signs, frame.time)
+        self.lookout.observe(self._in_view, frame.time)
+        # A sign that has been said may leave the picture in peace.
+        clipped = {edge for sign in signs if sign.clipped and self.memory.news(sign) for edge in sign.clipped}
+        if self.scan or self.document:
+            self._in_view = []
         if self.scan:
             self.scan.observe(frame, region)
         elif self._guide and not (self.paused or self.document):
-            self._guide.observe(frame, region, self._scene.signs, result.tracks)
-        if self._guide or not any(sign.cut and sign.news for sign in self._scene.signs):
+            self._guide.observe(frame, region, signs, clipped, result.tracks + result.tentative)
+        if self._guide or not clipped:
             self._uncut_at = max(self._uncut_at, frame.time)
-        elif frame.time - self._uncut_at > AIMING:
+        elif frame.time - self._uncut_at > AIMING_SECONDS:
             self._uncut_at = math.inf  # once is enough
             log.warning("some text is cut off at an edge of the picture, and is not said")
 
     def next(self) -> Utterance | None:
         if not (frame := self._frame):
             return None
-        if utterance := self.lookout.take(frame.box, frame.time):
-            return self._said(utterance)
+        if sign := self.lookout.take(frame.time):
+            return self._said(announcement(self._as_seen(sign, frame), frame.box))
         if self.paused:
             return None
         if self._asked:
@@ -81,7 +87,9 @@ class Narrator:
         if self.scan or self.document:
             return self.document.next(announce_end=not self.stills) if self.document else None
         if sign := self._next_sign(frame.time):
-            return self._said(Utterance(*sign.report(), sign))
+            kind: Literal["text", "change"] = "change" if self.memory.news(sign) == "change" else "text"
+            sign = self._as_seen(sign, frame)
+            return self._said(Utterance(kind, self.memory.wording(sign), sign))
         advice = self._guide.advice.take() if self._guide else None
         return Utterance("guidance", advice) if advice else None
 
@@ -91,9 +99,9 @@ class Narrator:
             return utterance.kind != "found"
         if self.paused or self.scan or self.document:
             return False
-        changed = [line.replaced for sign in self._scene.signs if is_urgent(sign) for line in sign.news]
+        changed = [each.sign.id for each in self._in_view if self._is_urgent(each)]
         if utterance.kind in ("change", "found") and utterance.sign:  # two changes would cut each other off for ever
-            return any(line in utterance.sign.lines for line in changed)
+            return utterance.sign.id in changed
         return bool(changed)
 
     def unsay(self, utterance: Utterance) -> None:
@@ -103,7 +111,7 @@ class Narrator:
         if self.document and utterance.sign is self.document.current and utterance.kind != "found":
             self.document.interrupt()
         elif utterance.kind != "reply":
-            utterance.sign.forget()
+            self.memory.forget(utterance.sign)
 
     def look_for(self, phrases: Iterable[str]) -> None:
         self.lookout = Lookout(phrases)
@@ -115,28 +123,36 @@ class Narrator:
         self.paused = False
         if self.document:
             return self.document.restart()
-        for sign in self._scene.signs:
-            sign.forget()
-        self._asked = [Utterance("text", sign.wording(), sign) for sign in self._scene.signs if sign.cut]
-        return bool(self._scene.signs)
+        signs = [each.sign for each in self._in_view]
+        for sign in signs:
+            self.memory.forget(sign)
+        self._asked = [Utterance("text", sign.wording(), sign) for sign in signs if sign.clipped]
+        return bool(signs)
 
     def _found_among(self, paragraphs: list[Sign], frame: Frame) -> list[Utterance]:
         return [announcement(sign, frame.box) for sign in paragraphs if self.lookout.wants(sign)]
 
     def _next_sign(self, now: float) -> Sign | None:
         """Changes first and clocks last. Otherwise in reading order, unless a sign is long in coming to stand."""
-        signs = [s for s in self._scene.signs if s.news and not s.cut]
-        signs = [s for s in signs if not (s.is_whole and self._memory.recalls(s, now))]
-        signs.sort(key=lambda sign: (not is_urgent(sign), all(line.restless for line in sign.news)))
-        longest_wait = now - min((sign.due for sign in signs if sign.is_whole), default=math.inf)
-        return next((sign for sign in (signs if longest_wait > PATIENCE else signs[:1]) if sign.is_whole), None)
+        news = [each for each in self._in_view if not each.sign.clipped and self.memory.news(each.sign)]
+        news.sort(key=lambda each: (not self._is_urgent(each), each.block.restless))
+        ready = [each for each in news if each.is_ready(now) and not self._may_be_part(each, now)]
+        if ready and (ready[0] is news[0] or now - min(each.ready_at for each in ready) > PATIENCE_SECONDS):
+            return ready[0].sign
+        return None
+
+    def _may_be_part(self, in_view: SignInView, now: float) -> bool:
+        return now < in_view.ready_at + PATIENCE_SECONDS and self.memory.may_be_part(in_view.sign, now, AWAY_SECONDS)
+
+    def _is_urgent(self, in_view: SignInView) -> bool:
+        """Whether something that the listener was told no longer holds."""
+        is_ready = self._frame is not None and in_view.is_ready(self._frame.time)
+        return is_ready and not in_view.block.restless and self.memory.news(in_view.sign) == "change"
+
+    def _as_seen(self, sign: Sign, frame: Frame) -> Sign:
+        return with_glare(sign, frame, region_of(frame, self.settings))
 
     def _said(self, utterance: Utterance) -> Utterance:
-        if utterance.sign and not utterance.sign.cut and not self.stills:
-            self._memory.note(utterance.sign)
+        if self._frame and utterance.sign and utterance.sign.id and not utterance.sign.clipped:
+            self.memory.note(utterance.sign, self._frame.time)
         return utterance
-
-
-def is_urgent(sign: Sign) -> bool:
-    """Whether something that the listener was told no longer holds."""
-    return any(line.replaced and line.replaced.said and not line.restless for line in sign.news) and sign.is_whole

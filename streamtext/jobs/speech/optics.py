@@ -8,7 +8,7 @@ import numpy as np
 
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Image, Quad, quantile, resized, straightened
-from streamtext.jobs.speech.watched import EDGES, Edge
+from streamtext.tracking.edges import EDGES, Edge
 
 DARK, WHITE, BLINDING = 45, 210, 233  # grey levels; video's white is 235
 THUMBNAIL = 160  # the width at which light and paper are judged

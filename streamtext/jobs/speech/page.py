@@ -13,14 +13,15 @@ from streamtext.frame import Frame
 from streamtext.geometry import Box, Quad, overlaps
 from streamtext.jobs.speech import guidance
 from streamtext.jobs.speech.document import Document, signs_of
-from streamtext.jobs.speech.gaps import POSSIBLE, locator
-from streamtext.jobs.speech.guidance import Advice
+from streamtext.jobs.speech.guidance import Advice, locator
 from streamtext.jobs.speech.optics import glare_in, is_dark, paper_under, sharpness, speed_of
+from streamtext.jobs.speech.sign import CLEAR
 from streamtext.jobs.speech.utterance import Utterance
-from streamtext.jobs.speech.watched import CLEAR, EDGES, rooms
 from streamtext.pipeline.search import detect_in
 from streamtext.pipeline.stills import PictureReader
+from streamtext.recognition.lattice import EVEN
 from streamtext.settings import Settings
+from streamtext.tracking.edges import EDGES, rooms
 
 NO_TEXT, BLURRED = "No text in view.", "Blurred. Hold still, a little further away."
 INTERVAL = 0.25  # seconds between two looks
@@ -49,7 +50,7 @@ class PageScan:
         if self._reading or frame.time - self._looked_at < INTERVAL:
             return
         self._looked_at = frame.time
-        quads = [each.quad for each in detect_in(locator(), frame, region) if each.score >= POSSIBLE]
+        quads = [each.quad for each in detect_in(locator(), frame, region) if each.score >= EVEN]
         focus = sharpness(frame, quads)
         fault = fault_in(frame, region, quads) or (BLURRED if focus < SHARP else None)
         if fault and previous and speed_of(previous[0], frame) > guidance.SWINGING:

@@ -136,7 +136,7 @@ class Speaker:
         """The whole of the last sign, as well as it has been read by now."""
         if not (sign := self._last_read and self._last_read.sign):
             return "Nothing has been read yet."
-        return Utterance("reply", sign.wording(as_last_seen=True, spell=spell), sign)
+        return Utterance("reply", self.narrator.memory.latest(sign).wording(as_last_seen=True, spell=spell), sign)
 
     def _read_all(self) -> str:
         was_paused, found = self.narrator.paused, self.narrator.read_all()

@@ -39,23 +39,6 @@ def is_number(word: str) -> bool:
     return any(character.isdigit() for character in word)
 
 
-def is_within(part: str, text: str) -> bool:
-    """Whether `part` is all of `text`, or some of its words."""
-    return sound(part) == sound(text) or f" {' '.join(keys(part))} " in f" {' '.join(keys(text))} "
-
-
-def is_piece_of(part: str, text: str) -> bool:
-    """Whether it is within `text`, or is one end of it. A number is never cut: Gate 1 is no piece of Gate 12."""
-    is_end = sound(text).startswith(sound(part)) or sound(text).endswith(sound(part))
-    numbers = {key(word) for word in part.split() if is_number(word)}
-    return is_within(part, text) or (is_end and numbers <= set(keys(text)))
-
-
-def shares_an_end(part: str, text: str) -> bool:
-    """Whether it is one end of `text` but for a letter, which may be half hidden."""
-    return sound(text).startswith(sound(part)[:-1]) or sound(text).endswith(sound(part)[1:])
-
-
 def only_numbers_differ(text: str, other: str) -> bool:
     a, b = ([None if is_number(word) else key(word) for word in each.split()] for each in (text, other))
     return a == b and sound(text) != sound(other)

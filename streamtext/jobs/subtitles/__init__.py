@@ -1,8 +1,6 @@
-"""Capturing the subtitles that are burned into a video.
+"""Capturing the subtitles that are burned into a video, from the pipeline's tracks.
 
-From frames to rows, in `finder`: `onsets`, `usual_place` and `plan` say where to look, `search` finds lines there, and
-`intake` makes each a `segment`, which is followed for as long as it reads the same. A `lane` parts segments into rows.
-From rows to cues, in `collector`: `selection` tells subtitles from other text, `spelling` and `font` settle doubts by
-the rest of the film, and `cues` joins rows shown together.
-`capture` is the core that runs both, and `parts` runs one for each part of a long recording.
+Each track that ends is a `segment`. A Viterbi pass joins the segments of one `lane` into a `row`, whose text `spacing`,
+`spelling` and `font` settle. `selection` tells subtitles from other text, and `cues` groups the rows shown together.
+`collector` and `capture` run these steps, and `parts` runs them for each part of a long recording.
 """

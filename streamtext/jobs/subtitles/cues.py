@@ -1,17 +1,18 @@
 """Gathers rows that are shown together into cues."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import pairwise
 
 from streamtext.geometry import Box
-from streamtext.jobs.subtitles.rereading import SURE
-from streamtext.jobs.subtitles.row import TOGETHER, Row
+from streamtext.jobs.subtitles.row import TOGETHER_SECONDS, Row
 from streamtext.layout import blocks_of
+from streamtext.recognition.recognizer import SURE
 
 UNREAD = "[unread]"
 LONGEST_ROLL = 0.6  # seconds that a line may take to move up
+MAX_BUILDING_SECONDS = 1.0  # for which a cue may wait for its next row, or outlast its first
 NEIGHBOURS = 8  # rows, in the order of their start, among which a row's fellows are
 
 
@@ -53,28 +54,45 @@ def cues_of(rows: Sequence[Row]) -> list[Cue]:
 
 def belong_together(row: Row, other: Row) -> bool:
     if row.rolled or other.rolled:
-        return abs(row.start - other.start) < TOGETHER
-    return row.is_timed_with(other) or (row.shared_time(other) > 2 * TOGETHER and is_stacked(row, other))
+        return abs(row.start - other.start) < TOGETHER_SECONDS
+    return row.is_timed_with(other) or (row.shared_time(other) > 2 * TOGETHER_SECONDS and is_stacked(row, other))
 
 
 def is_stacked(row: Row, other: Row) -> bool:
     return row.placement.is_stacked_with(other.placement)
 
 
-def parted(rows: list[Row]) -> Iterator[Cue]:
-    """A new cue begins whenever a row comes or goes, but for one that is typed out under another."""
-    starts = {row: row.start for row in rows}
-    for row in rows:
-        above = [other for other in rows if other.start < row.start and abs(other.end - row.end) < TOGETHER]
-        if row.grew and above:
-            starts[row] = min(starts[other] for other in above)
-    # The longest row has the most strokes to go by, so its times are the surest.
+def parted(rows: list[Row]) -> list[Cue]:
+    """A new cue begins whenever a row comes or goes, unless the cue is only building up or clearing away."""
+    stages = []
+    for start, end in pairwise(moments_of(rows)):
+        if shown := [row for row in rows if row.start < (start + end) / 2 < row.end]:
+            stages.append(Cue(in_reading_order(shown), start, end))
+    cues = stages[:1]
+    for before, stage in pairwise(stages):
+        if is_incomplete(before, stage) and set(cues[-1].rows) < set(stage.rows):
+            cues[-1] = replace(stage, start=cues[-1].start)
+        elif is_incomplete(stage, cues[-1]):
+            cues[-1] = replace(cues[-1], end=stage.end)
+        else:
+            cues.append(stage)
+    return cues
+
+
+def moments_of(rows: list[Row]) -> list[float]:
+    """When rows come and go. Of times that nearly agree, that of the longest row is the surest."""
     moments: list[float] = []
     for row in sorted(rows, key=lambda row: -row.placement.length):
-        moments += [time for time in (starts[row], row.end) if all(abs(time - m) > 2 * TOGETHER for m in moments)]
-    for start, end in pairwise(sorted(moments)):
-        if shown := [row for row in rows if starts[row] < (start + end) / 2 < row.end]:
-            yield Cue(in_reading_order(shown), start, end)
+        tolerance = min(TOGETHER_SECONDS, row.duration / 2)
+        moments += [time for time in (row.start, row.end) if all(abs(time - other) > tolerance for other in moments)]
+    return sorted(moments)
+
+
+def is_incomplete(stage: Cue, whole: Cue) -> bool:
+    """Whether `stage` shows some rows of its neighbour, briefly or while the others are about to be typed."""
+    added = set(whole.rows) - set(stage.rows)
+    is_typed = stage.start < whole.start and all(row.grew for row in added)
+    return set(stage.rows) < set(whole.rows) and (is_typed or stage.end - stage.start < MAX_BUILDING_SECONDS)
 
 
 def in_reading_order(rows: Sequence[Row]) -> tuple[Row, ...]:
@@ -90,7 +108,7 @@ def with_rolls_joined(rows: Iterable[Row]) -> list[Row]:
             if row.start == below.end and row.text and row.text == below.text and row.placement.covers(below.placement):
                 joined[index] = replace(below, end=row.end, confidence=max(row.confidence, below.confidence))
                 break
-            follows = -TOGETHER < row.start - below.end < LONGEST_ROLL and is_stacked(row, below)
+            follows = -TOGETHER_SECONDS < row.start - below.end < LONGEST_ROLL and is_stacked(row, below)
             if follows and row.placement.middle < below.placement.middle and reads_alike(row, below):
                 surer = max(below, row, key=lambda each: each.confidence)
                 joined[index] = replace(surer, start=below.start, end=row.end, placement=row.placement, rolled=True)

@@ -32,7 +32,7 @@ class Lettering(NamedTuple):
         """None for the scripts that run leftwards, whose letters change their shape with their neighbours."""
         if runs_leftwards(text) or not view.hypothesis:
             return None
-        pixels, level, letters = grey(view.strip), int(view.quad.height / TALLEST).bit_length(), text.replace(" ", "")
+        pixels, level, letters = grey(view.crop), int(view.quad.height / TALLEST).bit_length(), text.replace(" ", "")
         places = letter_places(view, letters) + (pixels.shape[1] - view.quad.length) / 2
         for _ in range(level):
             pixels = cv2.pyrDown(pixels)

@@ -1,133 +1,102 @@
-"""Parts the segments that follow one another in one place into rows, by a fixed-lag Viterbi pass.
+"""Parts the segments that follow one another in one place into rows, by a Viterbi pass.
 
-The states are the texts that the segments were read as. A segment emits a text as its lattices say, so a misreading
-costs little to overrule and a real change much. Against that stand a cost for each new row, which is lower where the
-strokes changed outright, and a prior against rows too brief to be read.
+The tracker begins a new track whenever it doubts, so a fade, a passing logo or a word-by-word caption may leave several
+segments for one row. Each row has a bearer, the segment whose text it takes. A fitted model gives the log odds that a
+segment belongs to the row of a bearer, and the pass finds the parting with the greatest sum.
 """
 
-from collections.abc import Sequence
-from itertools import accumulate, pairwise
+import math
+from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
+from itertools import pairwise
+from typing import NamedTuple
 
-from streamtext.jobs.subtitles.segment import SLOWEST_WORD, Segment
+from streamtext.fitted import Perceptron
+from streamtext.jobs.subtitles.segment import Segment
 
-LAG = 1.3  # seconds after which no later frame changes a decision
-OUTRIGHT, SUBTLE, CEASELESS = 1.0, 3.0, 13.0  # cost of a new row, by how the strokes changed. Costs are in nats
-ILLEGIBLE, CERTAIN = 3.0, 12.0  # the most that a segment can hold against a text, at no confidence and at full
-MISSED_MARK = 2.5  # the most that it holds against other ends, which are easily mistaken
-PASSER_BY = 1.0  # the most that changing strokes hold for letters at an end, which may be a logo drifting past
-RESTLESS_DOUBT = 4  # power of the confidence, for strokes that something is passing through
-READABLE, TOO_BRIEF = 0.45, 10.0  # seconds, and the cost of a row of no duration
-MOST_SEGMENTS = 24
-
-
-class Lane:
-    """Segments with no clear gap between them."""
-
-    def __init__(self, first: Segment) -> None:
-        self.segments = [first]
-        self._decided: tuple[Segment, bool, float] | None = None
-        """The last segment at the latest pass, whether it was open, and when the first run then ended."""
-
-    @property
-    def last(self) -> Segment:
-        return self.segments[-1]
-
-    def add(self, segment: Segment) -> None:
-        self.last.end = min(self.last.end, segment.start)
-        self.segments = [*(old for old in self.segments if old.duration > 0), segment]
-
-    def take_runs(self, now: float) -> list[tuple[Segment, list[Segment]]]:
-        """The runs of segments that have become rows for good, each with the segment whose text it bears."""
-        overfull, state = len(self.segments) > MOST_SEGMENTS, (self.last, self.last.is_open)
-        soonest = self._decided[2] if self._decided and self._decided[:2] == state else self.segments[0].end
-        if not overfull and soonest >= now - LAG:
-            return []
-        runs = best_runs(self.segments)
-        self._decided = *state, next((run[-1].end for _, run in runs if run[-1].end >= now - LAG), 0)
-        settled = [(bearer, run) for bearer, run in runs if run[-1].end < now - LAG]
-        self.segments = self.segments[sum(len(run) for _, run in settled) :]
-        if overfull and not settled:  # a logo may be misread in ever new ways for hours
-            bearer, run = runs[0]
-            if len(older := run[: MOST_SEGMENTS // 2]) > 1:
-                kept = bearer if bearer in older else older[0]
-                kept.switched, kept.first_placement = older[0].switched, older[0].first_placement
-                kept.start, kept.end = older[0].start, older[-1].end
-                self.segments[: len(older)] = [kept]
-        return settled
+JOINS = Perceptron("subtitles.npz", "joins")
+MAX_GAP_SECONDS = 0.4  # between two segments of a lane
+MAX_REACH = 6  # segments between a bearer and the ends of its row
 
 
-def best_runs(segments: Sequence[Segment]) -> list[tuple[Segment, list[Segment]]]:
-    """The cheapest way to part `segments`. The prior on duration makes it the explicit-duration form of Viterbi."""
-    if len(segments) == 1:
-        return [(segments[0], list(segments))]
-    count = len(segments)
-    totals = [[0.0, *accumulate(emission(segments, at, state) for at in range(count))] for state in range(count)]
-    # For each prefix: its cost, and the start and state of its last run.
-    best: list[tuple[float, int, int]] = [(0, 0, 0)]
-    for end in range(1, count + 1):
-        options: list[tuple[float, int, int]] = []
-        for start in range(end):
-            duration = segments[end - 1].end - segments[start].start
-            cost = best[start][0] + (transition(*segments[start - 1 : start + 1]) if start else 0)
-            is_remnant = start == count - 1 and not segments[start].resembles_last  # such as a logo that was hidden
-            cost += (ILLEGIBLE if is_remnant else TOO_BRIEF) * max(1 - duration / READABLE, 0)
-            options += ((cost + totals[state][end] - totals[state][start], start, state) for state in range(start, end))
-        best.append(min(options))
-    runs, end = [], count
+class Run(NamedTuple):
+    """The segments of one row."""
+
+    bearer: Segment
+    segments: Sequence[Segment]
+
+
+def lanes_of(segments: Iterable[Segment]) -> list[list[Segment]]:
+    """Each segment carries on the lane that it follows most closely."""
+    lanes: list[list[Segment]] = []
+    for segment in sorted(segments, key=lambda segment: segment.start):
+        gaps = {index: gap for index, lane in enumerate(lanes) if (gap := gap_between(lane[-1], segment)) is not None}
+        if gaps:
+            lanes[min(gaps, key=gaps.__getitem__)].append(segment)
+        else:
+            lanes.append([segment])
+    return lanes
+
+
+def gap_between(earlier: Segment, later: Segment) -> float | None:
+    """In seconds; None if `later` cannot follow `earlier` in one lane."""
+    gap = abs(later.start - earlier.end)
+    follows = gap < MAX_GAP_SECONDS and earlier.end < later.end
+    return gap if follows and earlier.last_placement.covers(later.first_placement) else None
+
+
+def best_runs(lane: Sequence[Segment]) -> list[Run]:
+    # For each prefix of the lane: the best score, and the first segment and the bearer of its last run.
+    best = [(0.0, 0, 0)] + [(-math.inf, 0, 0)] * len(lane)
+    for bearer in range(len(lane)):
+        reach = range(max(bearer - MAX_REACH, 0), min(bearer + MAX_REACH + 1, len(lane)))
+        odds = {at: float(JOINS(list(join_features(lane, at, bearer).values()))) for at in reach if at != bearer}
+        score, first = max(
+            (best[first][0] + sum(odds[at] for at in range(first, bearer)), first)
+            for first in range(reach[0], bearer + 1)
+        )
+        for last in range(bearer, reach.stop):
+            score += odds.get(last, 0)
+            best[last + 1] = max(best[last + 1], (score, first, bearer))
+    runs, end = [], len(lane)
     while end:
-        _, start, state = best[end]
-        runs.append((segments[state], list(segments[start:end])))
-        end = start
+        _, first, bearer = best[end]
+        runs.append(Run(lane[bearer], lane[first:end]))
+        end = first
     return runs[::-1]
 
 
-def transition(old: Segment, new: Segment) -> float:
-    if not new.resembles_last:
-        return OUTRIGHT
-    return CEASELESS if old.restless and new.restless else SUBTLE
+def join_features(lane: Sequence[Segment], at: int, bearer_at: int) -> dict[str, float]:
+    """What bears on whether one segment shows the same row as another, and reads no better."""
+    segment, bearer = lane[at], lane[bearer_at]
+    stretch = lane[min(at, bearer_at) : max(at, bearer_at) + 1]
+    own, text = ((each.text or "").replace(" ", "") for each in (segment, bearer))
+    matched = sum(run.size for run in SequenceMatcher(None, own, text, autojunk=False).get_matching_blocks())
+    place, other = segment.placement, bearer.placement
+    return {
+        "seconds": log_seconds(segment.duration),
+        "bearer_seconds": log_seconds(bearer.duration),
+        "longest_gap": max(min(later.start - earlier.end, 0.12) for earlier, later in pairwise(stretch)) * 8,
+        "longest_between": log_seconds(max((each.duration for each in stretch[1:-1]), default=0)),
+        "precedes": at < bearer_at,
+        "same_text": own == text,
+        "same_letters": [*filter(str.isalnum, own)] == [*filter(str.isalnum, text)],
+        "is_beginning": at < bearer_at and len(own) < len(text) and text.startswith(own[:-1]),
+        "share_matched": matched / max(len(own), 1),
+        "bearer_share_matched": matched / max(len(text), 1),
+        "length": math.log1p(len(own)),
+        "growth": math.asinh(len(text) - len(own)),
+        "rejects_bearer": math.asinh(min(segment.best.view.log_ratio(bearer.best.view.spelling), 30)),
+        "legibility": segment.best.legibility,
+        "bearer_legibility": bearer.best.legibility,
+        "probability": segment.probability,
+        "bearer_probability": bearer.probability,
+        "height_ratio": math.log(place.height / other.height),
+        "length_ratio": math.log(place.length / other.length),
+        "restless": math.log(segment.observations),
+        "drifting": min(segment.drifting_seconds / max(segment.duration, 0.01), 1),
+    }
 
 
-def emission(segments: Sequence[Segment], at: int, state: int) -> float:
-    """The cost of taking one segment to show the text of another, or the beginning of a later one's."""
-    segment, own, text = segments[at], segments[at].text, segments[state].text
-    weight = min(segment.duration / READABLE, 1) ** 0.5
-    between = segments[min(at, state) + 1 : max(at, state) + 1]
-    if not (own and text):
-        is_small = 2 * segment.placement.length < segments[state].placement.length
-        is_speck = is_small and (at > state or segment.duration > SLOWEST_WORD)  # unless it is the first word
-        is_same = all(s.resembles_last for s in between) and not (own or is_speck)
-        return weight * CERTAIN * (at != state and not is_same)
-    if own == text:
-        return 0.0
-    shown, most = [text], CERTAIN
-    if at < state and len(own) < len(text) and segment.duration < SLOWEST_WORD and grows(segments[at : state + 1]):
-        if text.startswith(own[:-1]) and between[0].stays_put:  # its last letter may have been half drawn
-            return 0.0
-        if all(s.stays_put for s in between) and segments[state].placement.reach_beyond(segment.placement) > 1:
-            most = MISSED_MARK  # its strokes are the beginning of the other's, however they were read
-        shown += (text[:length] for length in range(max(len(own) - 1, 1), min(len(own) + 2, len(text))))
-    cost = segment.evidence.log_likelihood(own) - max(map(segment.evidence.log_likelihood, shown))
-    if has_passer_by(segment, text, segments) and all(s.stays_put for s in between):
-        most = PASSER_BY
-    elif differs_at_the_ends(own, text) and all(s.stays_put for s in between):
-        cost = min(cost, MISSED_MARK * min(segment.duration / SLOWEST_WORD, 1) ** 0.5)
-    trust = segment.evidence.reading.confidence ** (RESTLESS_DOUBT if segment.restless else 1)
-    return weight * min(max(cost, 0), most, ILLEGIBLE + (CERTAIN - ILLEGIBLE) * trust)
-
-
-def has_passer_by(segment: Segment, text: str, lane: Sequence[Segment]) -> bool:
-    """Whether it may show `text` and a logo, which hides a last mark, and is read anew as it drifts."""
-    is_disturbed = (segment.restless or not segment.is_whole) and segment.duration < SLOWEST_WORD / 2
-    is_new = not any(other.text == segment.text for other in lane if other is not segment)
-    return is_disturbed and is_new and (text if text[-1].isalnum() else text[:-1]) in (segment.text or "")
-
-
-def differs_at_the_ends(own: str, text: str) -> bool:
-    """Whether `own` has more or fewer marks at its ends, or lacks the beginning. More words may be a new cue."""
-    rest = text.rpartition(own)[2] if own in text else own.replace(text, "") if text in own else own
-    return not any(map(str.isalnum, rest)) and (own in text or text in own)
-
-
-def grows(segments: Sequence[Segment]) -> bool:
-    """Whether each is at least as long as the one before it."""
-    return all(b.placement.length > a.placement.length - a.placement.height for a, b in pairwise(segments))
+def log_seconds(seconds: float) -> float:
+    return math.log(min(max(seconds, 0), 3) + 0.04)

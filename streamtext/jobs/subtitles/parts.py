@@ -15,7 +15,7 @@ from typing import NamedTuple
 from streamtext.errors import SourceError
 from streamtext.geometry import Box
 from streamtext.jobs.subtitles.capture import Capture
-from streamtext.jobs.subtitles.row import TOGETHER, Row
+from streamtext.jobs.subtitles.row import TOGETHER_SECONDS, Row
 from streamtext.processes import ProcessPool, held_log
 from streamtext.settings import Settings
 from streamtext.sources import Source
@@ -151,7 +151,7 @@ def stitched(earlier: list[Row], later: list[Row], start: float, cut_off: float)
     at_seam = [index for index, row in enumerate(rows) if row.end > start]
     for row in (row for row in later if row.end > seam):
         for index in at_seam if row.start < cut_off else ():
-            if rows[index].placement.covers(row.placement) and rows[index].shared_time(row) > TOGETHER:
+            if rows[index].placement.covers(row.placement) and rows[index].shared_time(row) > TOGETHER_SECONDS:
                 rows[index] = joined(rows[index], row, cut_off)
                 break
         else:
@@ -161,9 +161,9 @@ def stitched(earlier: list[Row], later: list[Row], start: float, cut_off: float)
 
 def joined(first: Row, second: Row, cut_off: float) -> Row:
     """Two sights of one row, of which the `first` could not last beyond `cut_off`."""
-    if first.end < cut_off - TOGETHER:
+    if first.end < cut_off - TOGETHER_SECONDS:
         return first
     has_grown = second.grew and second.placement.reach_beyond(first.placement) > 0
     better = second if has_grown or second.confidence > first.confidence else first
-    switched, grew = first.switched or second.switched, first.grew or second.grew
-    return replace(better, start=first.start, end=second.end, switched=switched, grew=grew)
+    whole = replace(better, start=first.start, switched_on=first.switched_on, grew=first.grew or second.grew)
+    return replace(whole, end=second.end, switched_off=second.switched_off)

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from streamtext.geometry import Box, Quad
 
-MOST_LEAN = 0.06, 0.3  # of a line's length, plus of its height
 SAME_SIZE = 1.45  # ratio of heights; ascenders and descenders alone make a good part of it
 
 
@@ -43,16 +42,6 @@ class Placement(NamedTuple):
         corners = self.box.quad
         return Quad(*corners[1:], corners[0]) if self.vertical else corners
 
-    def lane_in(self, region: Box) -> Box:
-        """All of `region` that is level with it."""
-        box, (x0, y0, x1, y1) = self.box, region
-        return box._replace(y0=y0, y1=y1) if self.vertical else box._replace(x0=x0, x1=x1)
-
-    def spanning(self, other: "Placement") -> "Placement":
-        """From end to end of both, at the level of the longer."""
-        longer = max(self, other, key=lambda placement: placement.length)
-        return longer._replace(start=min(self.start, other.start), end=max(self.end, other.end))
-
     def gap_to(self, other: "Placement") -> float:
         """Along the line, in line heights; negative where they overlap."""
         return (max(self.start, other.start) - min(self.end, other.end)) / max(self.height, other.height)
@@ -71,10 +60,6 @@ class Placement(NamedTuple):
         """Whether the two take up some of the same place."""
         return self.is_level_with(other) and self.gap_to(other) < 0
 
-    def lies_within(self, other: "Placement") -> bool:
-        """A detector may take one character of a column for a line."""
-        return self.vertical != other.vertical and self.length < other.length and self.box.overlap(other.box) > 0.7
-
     def is_aligned_with(self, other: "Placement", within: float = 1) -> bool:
         """At the start, the end or the centre, `within` so many line heights."""
         first, last = self.start - other.start, self.end - other.end
@@ -83,9 +68,3 @@ class Placement(NamedTuple):
     def is_stacked_with(self, other: "Placement") -> bool:
         near = abs(self.middle - other.middle) < 1.1 * (self.height + other.height)
         return self.vertical == other.vertical and near and self.gap_to(other) < 0 and not self.is_level_with(other)
-
-
-def leans(quad: Quad) -> bool:
-    """Overlays are level or plumb."""
-    (x, y), (right_x, right_y) = quad.top_left, quad.top_right
-    return min(abs(right_x - x), abs(right_y - y)) > MOST_LEAN[0] * quad.length + MOST_LEAN[1] * quad.height

@@ -1,29 +1,34 @@
 """One line of an overlay, with its final text and times."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import reduce
 
 import cv2
 
-from streamtext.geometry import Box, Quad, resized
+from streamtext.event import Unread
+from streamtext.geometry import Box, Image, Quad, resized
 from streamtext.jobs.subtitles.font import Lettering
+from streamtext.jobs.subtitles.lane import Run
 from streamtext.jobs.subtitles.placement import Placement
-from streamtext.jobs.subtitles.rereading import UNSURE, rivals_in, with_second_passes
-from streamtext.jobs.subtitles.segment import CLEAR, Segment
 from streamtext.jobs.subtitles.spacing import respaced
 from streamtext.jobs.subtitles.style import Style
-from streamtext.recognition.evidence import Evidence, sharpness
-from streamtext.recognition.text_probability import LIKELY, text_probability
+from streamtext.recognition.beam import spellings
+from streamtext.recognition.reading import Reading, unless_guessed
+from streamtext.recognition.recognizer import SURE, Recognizer
+from streamtext.recognition.scripts import reordered
+from streamtext.recognition.text_probability import HOPELESS, legibility, text_probability
+from streamtext.recognition.view import View
 
-TOGETHER = 0.17  # seconds within which two things happen at once
-SPARSEST = 3  # line heights to a character; a reading with fewer has passed over most of the line
-TALLEST_PICTURE = 72  # pixels of line height
+TOGETHER_SECONDS = 0.17  # within which two things happen at once
+MAX_FUSED = 3  # views
+STRETCHES = 1.2, 1.5  # narrow letters with stacked marks read better widened
+MAX_PICTURE_HEIGHT = 72  # pixels of line height
 
 
 @dataclass(frozen=True, eq=False)
 class Row:
-    """`text` is None if it was seen but could not be read."""
+    """`text` is None if it was seen but could not be read; `unread` then says why."""
 
     text: str | None
     confidence: float
@@ -31,15 +36,20 @@ class Row:
     start: float
     end: float
     style: Style = field(default_factory=Style)
-    switched: bool = True
-    """Whether it came or went while the rest of the picture stayed."""
+    unread: Unread | None = None
+    switched_on: bool = True
+    switched_off: bool = True
+    """Whether it came, and went, while the rest of the picture stayed."""
     grew: bool = False
     """Whether it was typed out."""
     rolled: bool = False
     """Whether it moved up, as roll-up captions do."""
-    moving: bool = False
+    drifting: float = 0
+    """The share of its time in which it moved."""
     probability: float = 1.0
     """That it is text at all."""
+    score: float = 1.0
+    """The detector's."""
     rivals: tuple[tuple[str, float], ...] = field(default=(), repr=False)
     """Other readings, each with its log likelihood less that of `text`."""
     lettering: Lettering | None = field(default=None, repr=False)
@@ -47,54 +57,38 @@ class Row:
     """A JPEG."""
 
     @classmethod
-    def of(cls, bearer: Segment, run: Sequence[Segment], *, with_picture: bool) -> "Row":
-        """From a run of segments that has the text of `bearer`. Those that show all of it have a say in the reading."""
-        place, first = bearer.placement, run[0].first_placement
-        whole = [s for s in run if s is not bearer and abs(s.placement.length - place.length) < place.height / 4]
-        evidence = reduce(Evidence.joined, (segment.evidence for segment in whole), bearer.evidence)
-        is_promising = any(segment.is_promising for segment in run)
-        evidence = with_second_passes(evidence) if is_promising or evidence.reading.confidence > UNSURE else evidence
-        text, confidence = respaced(evidence) if is_promising else evidence.reading.text, evidence.reading.confidence
-        score = max(segment.score for segment in run)
-        probability = text_probability(evidence.reading, score)
-        switched = (run[0].switched or run[-1].switched) and not run[0].is_fixture
-        is_sparse = SPARSEST * len(text or "") < place.length / place.height
-        if switched and score > CLEAR and probability < LIKELY and (is_sparse or confidence < UNSURE):
-            text, confidence, probability = None, 0.0, score
-        # A piece of the line lies elsewhere too, without having moved.
-        places = (first, *(segment.placement for segment in run))
-        centres = [other.centre for other in places if abs(other.length - place.length) < place.height]
-        wandered = abs(centres[-1] - centres[0]) > place.height
+    def of(cls, run: Run, recognizer: Recognizer | None) -> "Row":
+        """With a `recognizer`, a row that may well be a subtitle is read once more, with every care."""
+        bearer, first, last = run.bearer, run.segments[0], run.segments[-1]
+        place, view, score = bearer.placement, bearer.best.view, bearer.best.score
+        drifting = sum(each.drifting_seconds for each in run.segments) / max(last.end - first.start, 0.01)
+        is_promising = drifting < 0.5 and (first.switched_on or bearer.probability > HOPELESS)
+        reading, rivals = view.reading, tuple[tuple[str, float], ...]()
+        if recognizer and is_promising:
+            views = careful_views(run, recognizer)
+            reading = recognizer.fuse(views)
+            rivals = rivals_of(reading, views)
+            reading = reading._replace(text=respaced(reading.text, views))
+        has_risen = first.first_placement.middle - last.last_placement.middle > place.height / 2
+        is_guess = unless_guessed(reading).text is None and len(reading.text or "") > 3
         return cls(
-            text,
-            confidence,
-            place,
-            run[0].start,
-            run[-1].end,
-            Style.of(evidence.best_view.strip),
-            switched=switched,
-            grew=first.length < place.length - place.height,
-            moving=wandered or 2 * sum(segment.moving for segment in run) > len(run),
-            probability=probability,
-            rivals=rivals_in(evidence) if text and is_promising else (),
-            lettering=Lettering.of(evidence.best_view, text) if text and is_promising else None,
-            picture=jpeg_of(max([bearer, *whole], key=lambda s: sharpness(s.picture))) if with_picture else b"",
-        )
-
-    @classmethod
-    def so_far(cls, segment: Segment, start: float, end: float) -> "Row":
-        """For a segment that its lane has not yet decided on."""
-        reading = segment.evidence.reading
-        return cls(
-            reading.text,
-            reading.confidence,
-            segment.placement,
-            start,
-            end,
-            Style.of(segment.evidence.best_view.strip),
-            switched=segment.switched,
-            moving=segment.moving,
-            probability=text_probability(reading, segment.score),
+            text=None if is_guess else reading.text,
+            confidence=reading.confidence,
+            placement=place,
+            start=first.start,
+            end=last.end,
+            style=Style.of(view.crop),
+            unread="unclear" if is_guess else reading.unread,
+            switched_on=first.switched_on,
+            switched_off=last.switched_off,
+            grew=first.first_placement.length < place.length - place.height,
+            rolled=has_risen and drifting < 0.5 and first.first_placement.is_stacked_with(last.last_placement),
+            drifting=min(drifting, 1),
+            probability=text_probability(reading, score),
+            score=score,
+            rivals=rivals,
+            lettering=Lettering.of(view, reading.text) if recognizer and is_promising and reading.text else None,
+            picture=b"" if bearer.picture is None else jpeg_of(bearer.picture, place.height),
         )
 
     @property
@@ -115,20 +109,47 @@ class Row:
         return self.end - self.start
 
     @property
-    def is_legible(self) -> bool:
-        """By the confidence in any six characters, since a long line is rarely sure in all; or clear, but unread."""
-        if self.text is None:
-            return self.probability > LIKELY
-        return bool(self.text and self.confidence ** min(6 / len(self.text), 1) > UNSURE)
+    def switched(self) -> bool:
+        return self.switched_on or self.switched_off
 
     def shared_time(self, other: "Row") -> float:
         return min(self.end, other.end) - max(self.start, other.start)
 
     def is_timed_with(self, other: "Row") -> bool:
-        return abs(self.start - other.start) < TOGETHER and abs(self.end - other.end) < TOGETHER
+        offset = max(abs(self.start - other.start), abs(self.end - other.end))
+        return offset < min(TOGETHER_SECONDS, self.shared_time(other))
 
 
-def jpeg_of(segment: Segment) -> bytes:
-    picture, scale = segment.picture, min(TALLEST_PICTURE / segment.placement.height, 1)
+def careful_views(run: Run, recognizer: Recognizer) -> list[View]:
+    """The best views of all of the row. If they leave a doubt, the slower recognizers and wider crops are tried."""
+    best = run.bearer.best.view
+    if not recognizer.is_doubtful(best.reading):
+        return [best]
+    others = (view for segment in run.segments for view in segment.views if view is not best)
+    alike = [view for view in others if abs(view.quad.aspect - best.quad.aspect) < 0.25]
+    alike.sort(key=lambda view: -legibility(view.reading))
+    views = [best := recognizer.refine(best), *alike[: MAX_FUSED - 1]]
+    if recognizer.fuse(views).confidence < SURE:
+        height, width = best.crop.shape[:2]
+        wider = (resized(best.crop, stretch * width, height) for stretch in STRETCHES)
+        views += (recognizer.refine(recognizer.read_crop(crop, best.quad)) for crop in wider)
+    return views
+
+
+def rivals_of(reading: Reading, views: Sequence[View]) -> tuple[tuple[str, float], ...]:
+    """Other readings, each with its log likelihood less that of `reading`."""
+    if not reading.text or reading.confidence >= SURE:
+        return ()
+
+    def log_ratio(text: str) -> float:
+        return sum(view.log_ratio(text) for view in views) / len(views)
+
+    lattice = views[0].hypotheses[-1].lattice  # that of the best recognizer that was asked
+    others = (unicodedata.normalize("NFC", reordered(other)) for other in spellings(lattice))
+    return tuple((other, log_ratio(reading.text) - log_ratio(other)) for other in others if other != reading.text)
+
+
+def jpeg_of(picture: Image, line_height: float) -> bytes:
+    scale = min(MAX_PICTURE_HEIGHT / line_height, 1)
     picture = resized(picture, picture.shape[1] * scale, len(picture) * scale)
     return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()

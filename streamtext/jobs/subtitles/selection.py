@@ -1,140 +1,132 @@
-"""Tells subtitles from logos, watermarks, clocks, name captions and signs, by their look and behaviour.
+"""Tells subtitles from logos, watermarks, clocks, name captions, signs and screen text, with two fitted models.
 
-Subtitles come in a series: one size, one level, one alignment, with ever new words that are switched on and off apart
-from the scene. A line elsewhere is one of them if it looks like them and keeps time with them.
+The first judges a row by its own look and behaviour. The second adds the rows around it: subtitles come in a series of
+one size, level and alignment, with ever new words, and other text stays on while they change.
 """
 
+import math
 import re
-from bisect import bisect_left
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
+import numpy as np
+from numpy.typing import NDArray
+
+from streamtext.fitted import Perceptron
 from streamtext.geometry import Box
-from streamtext.jobs.subtitles.rereading import UNSURE
-from streamtext.jobs.subtitles.row import TOGETHER, Row
-from streamtext.jobs.subtitles.series import ESTABLISHED, Series
-from streamtext.jobs.subtitles.wording import has_letters, is_dots
-from streamtext.recognition.text_probability import LIKELY
+from streamtext.jobs.subtitles.row import TOGETHER_SECONDS, Row
+from streamtext.jobs.subtitles.wording import has_same_words, is_dots
 
-SHORTEST, TICK, LONGEST_ALONE, LONGEST = 0.15, 1.1, 12.0, 60.0  # seconds
-MOST_SERIES = 64
-ADDRESS = re.compile(r"(https?://|www\.|@)\S+")  # a watermark, when it stands alone
+ALONE = Perceptron("subtitles.npz", "alone")
+IN_CONTEXT = Perceptron("subtitles.npz", "in_context")
+NEIGHBOURS = 40  # rows to either side, in the order of their start, that are a row's context
+FULL_SERIES = 5  # rows; more are no further evidence
+MAX_SIZE_RATIO = 1.6  # of heights in one series; one line may have no tall letter, and the next many
+ADDRESS = re.compile(r"(https?://|www\.|@)\S+")
 CLOCK = re.compile(r"\d[:.]\d\d")
-KANA = re.compile(r"[\u3040-\u30ff\s]+")
-RUBY_SIZE = 0.72
+
+Features = dict[str, float]
 
 
-@dataclass
-class Selection:
-    """With `anywhere`, the user has marked the area, and every still line in it is taken."""
-
-    anywhere: bool = False
-    picture: Box = field(default_factory=lambda: Box(0, 0, 1, 1))
-    _series: list[Series] = field(default_factory=list)
-
-    def learn(self, row: Row) -> None:
-        """Takes each row once."""
-        if not could_be_spoken(row) or is_ticking(row) or row.probability < LIKELY / 2:
-            return
-        if row.text is not None and not has_letters(row.text):
-            return
-        if series := self._series_of(row):
-            series.add(row)
-        else:
-            self._series.append(Series.of(row))
-        self._series.sort(key=lambda series: (-series.strength, -series.recent[-1].end))
-        if len(self._series) > MOST_SERIES:
-            self._series.pop()
-
-    def subtitles_among(self, rows: Sequence[Row]) -> list[Row]:
-        """`rows` are in the order of their start."""
-        if self.anywhere:
-            return [row for row in rows if is_still_text(row) and (is_probable(row) or row.confidence > UNSURE)]
-        rows = [row for row in rows if could_be_spoken(row)]
-        series = {row: self._series_of(row) for row in rows}
-        strength = {row: found.strength if (found := series[row]) else 0 for row in rows}
-        strongest = max(self._series[0].strength if self._series else 0, 1)
-        leading = [found for found in self._series if 2 * found.strength > strongest]
-        starts = [row.start for row in rows]
-
-        def around(row: Row) -> list[Row]:
-            near = rows[bisect_left(starts, row.start - LONGEST) : bisect_left(starts, row.end)]
-            return [other for other in near if other is not row and row.shared_time(other) > 0]
-
-        crossing = {r for r in rows if any(strength[o] >= max(2 * strength[r], 1) and crosses(r, o) for o in around(r))}
-        intruders = Counter(series[row] for row in crossing)
-
-        def is_taken(row: Row) -> bool:
-            own = series[row]
-            if own in leading and (own.texts >= ESTABLISHED or not is_ticking(row)):
-                is_clear = row.confidence > (UNSURE / 2 if own.looks_like(row) else UNSURE) or is_dots(row.text)
-                return row.probability > LIKELY / 2 or (row.switched and is_clear)
-            if row in crossing or is_ticking(row) or (own and intruders[own] > own.texts / 4):
-                return False
-            if row.switched and any(found.admits(row) for found in leading):
-                return is_probable(row)
-            if strength[row] >= ESTABLISHED:
-                return is_probable(row)
-            return not leading and is_probable(row) and row.is_legible and (row.switched or self._has_usual_place(row))
-
-        taken = set(filter(is_taken, rows))
-        return [
-            row
-            for row in rows
-            if (row in taken or any(other in taken and is_companion(row, other) for other in around(row)))
-            and not any(is_ruby(row, other) or (other in taken and is_piece(row, other)) for other in around(row))
-        ]
-
-    def _has_usual_place(self, row: Row) -> bool:
-        """All there is to go by if a clip lies wholly within one cue."""
-        (x, y), picture = row.box.centre, self.picture
-        return abs(x - picture.centre[0]) < row.height and y > 2 / 3 * picture.height and row.duration < LONGEST_ALONE
-
-    def _series_of(self, row: Row) -> Series | None:
-        return next((series for series in self._series if series.takes(row)), None)
+def subtitle_probabilities(rows: Sequence[Row], picture: Box) -> NDArray[np.float64]:
+    """For each of the `rows`, which are in the order of their start."""
+    if not rows:
+        return np.zeros(0)
+    own = [own_features(row, picture) for row in rows]
+    context = context_features(rows, sigmoid(ALONE([list(each.values()) for each in own])))
+    chances = sigmoid(IN_CONTEXT([[*a.values(), *b.values()] for a, b in zip(own, context, strict=True)]))
+    # Rows that come and go as one paragraph are taken or left as one, since a part may mean something else.
+    for at in [*range(len(rows)), *reversed(range(len(rows)))]:
+        for to in range(max(at - 8, 0), min(at + 9, len(rows))):
+            if is_next_row(rows[at], rows[to]):
+                chances[at] = max(chances[at], min(chances[to], rows[at].probability))
+    return chances
 
 
-def is_still_text(row: Row) -> bool:
-    return row.duration >= SHORTEST and not row.moving and row.text != ""
+def own_features(row: Row, picture: Box) -> Features:
+    text, (x, y), unit = row.text or "", row.box.centre, min(picture.width, picture.height)
+    letters = sum(map(str.isalpha, text))
+    return {
+        "seconds": math.log(min(row.duration, 12) + 0.04),
+        "switched_on": row.switched_on,
+        "switched_off": row.switched_off,
+        "drifting": row.drifting,
+        "size": math.log(min(max(row.height / unit, 0.03), 0.1)),
+        "off_centre": min(abs(x - picture.centre[0]) / row.height, 2),
+        "is_low": y > picture.y0 + 2 / 3 * picture.height,
+        "contrast": (sum(row.style.light) / 3 - row.style.dark) / 255,
+        "text_probability": row.probability,
+        "detector_score": row.score,
+        "legibility": row.confidence ** min(6 / max(len(text), 1), 1),
+        "unread": row.text is None,
+        "letters": math.log1p(min(letters, 15)),
+        "is_dots": is_dots(text),
+        "is_clock": is_clock(row),
+        "is_address": bool(ADDRESS.fullmatch(text)),
+    }
 
 
-def is_ticking(row: Row) -> bool:
-    """Whether it is a running clock: a time that is brief, or has next to no words with it."""
+def context_features(rows: Sequence[Row], chances: NDArray[np.float64]) -> list[Features]:
+    """`chances` are those that the rows have alone."""
+    near = [range(max(at - NEIGHBOURS, 0), min(at + NEIGHBOURS + 1, len(rows))) for at in range(len(rows))]
+    kin = [[to for to in near[at] if to != at and looks_like(row, rows[to])] for at, row in enumerate(rows)]
+    in_place = [[to for to in kin[at] if takes_turns_with(row, rows[to])] for at, row in enumerate(rows)]
+    repeats = [[to for to in in_place[at] if has_same_words(row.text, rows[to].text)] for at, row in enumerate(rows)]
+
+    def total(indices: Sequence[int]) -> float:
+        return min(float(chances[list(indices)].sum()), FULL_SERIES) / FULL_SERIES
+
+    series = [total([at, *set(in_place[at]).difference(repeats[at])]) for at in range(len(rows))]
+    features = []
+    for at, row in enumerate(rows):
+        shown = [to for to in near[at] if to != at and row.shared_time(rows[to]) > 0]
+        stacked = [to for to in shown if row.placement.is_stacked_with(rows[to].placement)]
+        fellows = [to for to in stacked if abs(rows[to].end - row.end) < 2 * TOGETHER_SECONDS]
+        others = [to for to in shown if to not in fellows]
+        leader = max(near[at], key=series.__getitem__)
+        features.append({
+            "series": series[at],
+            "share_of_best_series": series[at] / max(series[leader], 0.01),
+            "size_against_best_series": math.tanh(math.log(row.height / rows[leader].height)),
+            "repeats": len(repeats[at]) / (len(in_place[at]) + 1),
+            "kin_at_other_times": total([to for to in kin[at] if to not in shown]),
+            "fellow_series": max((series[to] for to in fellows), default=0),
+            "fellow_chance": max((chances[to] for to in fellows if row.is_timed_with(rows[to])), default=0),
+            "outlasts_series": max((series[to] for to in others if outlasts(row, rows[to])), default=0),
+            "beside_series": max((series[to] * row.shared_time(rows[to]) / row.duration for to in others), default=0),
+            "crowd": math.log1p(min(sum(to in kin[at] for to in shown), 8)),
+            "centred_stack": any(abs(rows[to].placement.centre - row.placement.centre) < row.height / 3 for to in fellows),
+        })  # fmt: skip
+    return features
+
+
+def looks_like(row: Row, other: Row) -> bool:
+    return row.placement.has_size_of(other.placement, MAX_SIZE_RATIO) and row.style.is_like(other.style)
+
+
+def is_next_row(row: Row, other: Row) -> bool:
+    is_beside = row.placement.is_stacked_with(other.placement) and row.placement.is_aligned_with(other.placement)
+    return is_beside and max(abs(row.start - other.start), abs(row.end - other.end)) < min(
+        2 * TOGETHER_SECONDS, row.shared_time(other)
+    )
+
+
+def takes_turns_with(row: Row, other: Row) -> bool:
+    """Whether the two stand in one place at different times."""
+    is_in_place = row.placement.is_level_with(other.placement) and row.placement.is_aligned_with(other.placement)
+    return is_in_place and row.shared_time(other) < TOGETHER_SECONDS
+
+
+def outlasts(row: Row, other: Row) -> bool:
+    """Whether `row` stays on while `other` comes or goes."""
+    margin = 2 * TOGETHER_SECONDS
+    return any(row.start + margin < moment < row.end - margin for moment in (other.start, other.end))
+
+
+def is_clock(row: Row) -> bool:
+    """Whether it is a time with next to no words."""
     text = row.text or ""
-    is_bare = sum(map(str.isdigit, text)) > 2 * sum(map(str.isalpha, text))
-    return bool(CLOCK.search(text)) and (row.duration < TICK or is_bare)
+    return bool(CLOCK.search(text)) and sum(map(str.isdigit, text)) >= sum(map(str.isalpha, text))
 
 
-def could_be_spoken(row: Row) -> bool:
-    return is_still_text(row) and row.duration <= LONGEST and not ADDRESS.fullmatch(row.text or "")
-
-
-def is_probable(row: Row) -> bool:
-    """A cue of a letter or two is seldom likely text by itself, but it may be read beyond doubt."""
-    return row.probability >= LIKELY or (row.confidence > UNSURE and has_letters(row.text))
-
-
-def crosses(row: Row, other: Row) -> bool:
-    """Whether `row` stays on while `other` comes or goes, and is not one more line of the same cue."""
-    place = row.placement
-    adjoins = place.is_stacked_with(other.placement) and place.is_aligned_with(other.placement)
-    if adjoins and place.has_size_of(other.placement) and row.style.is_like(other.style):
-        return False
-    return any(row.start + 2 * TOGETHER < moment < row.end - 2 * TOGETHER for moment in (other.start, other.end))
-
-
-def is_companion(row: Row, subtitle: Row) -> bool:
-    """A second language, say, in a style of its own."""
-    return row.is_timed_with(subtitle) and row.placement.is_stacked_with(subtitle.placement) and is_probable(row)
-
-
-def is_piece(row: Row, whole: Row) -> bool:
-    inside = row.box.overlap(whole.box) > 0.5 and row.placement.length < whole.placement.length
-    return inside and not row.rolled and row.shared_time(whole) > row.duration / 2
-
-
-def is_ruby(row: Row, base: Row) -> bool:
-    """Furigana: small kana that spell out the line beside them."""
-    small = row.height < RUBY_SIZE * base.height and row.placement.is_stacked_with(base.placement)
-    return small and bool(KANA.fullmatch(row.text or "")) and row.placement.reach_beyond(base.placement) < 1
+def sigmoid(logits: NDArray[np.float64]) -> NDArray[np.float64]:
+    return (1 + np.tanh(logits / 2)) / 2

@@ -1,21 +1,22 @@
 """Spaces between ideographs, or between symbols. No word tells a reader where those are, but the gaps in the ink do."""
 
 import unicodedata
+from collections.abc import Sequence
 from itertools import pairwise
 from statistics import fmean
 
 import numpy as np
 
-from streamtext.recognition.evidence import Evidence
 from streamtext.recognition.scripts import HAN, runs_leftwards, script_of
+from streamtext.recognition.view import View
 from streamtext.recognition.words import letter_places
 
 NARROW, WIDE = 0.14, 0.25  # line heights
 PLAUSIBLE = -3.0  # log ratio. Beside a slim character there is a wide gap too, and the readers know it
 
 
-def respaced(evidence: Evidence) -> str | None:
-    text, view = evidence.reading.text, evidence.best_view
+def respaced(text: str | None, views: Sequence[View]) -> str | None:
+    view = views[0]
     letters = (text or "").replace(" ", "")
     kinds = list(map(kind_of, letters))
     if not text or runs_leftwards(text) or not any(a and a == b for a, b in pairwise(kinds)):
@@ -31,7 +32,7 @@ def respaced(evidence: Evidence) -> str | None:
         before, after = text[: indices[at] + 1], text[indices[at + 1] :]
         if gap < NARROW * height and kinds[at] != HAN:  # a thick outline can close a space between ideographs
             text = before + after
-        elif gap > WIDE * height and log_ratio(evidence, f"{before} {after}", text) > PLAUSIBLE:
+        elif gap > WIDE * height and log_ratio(views, f"{before} {after}", text) > PLAUSIBLE:
             text = f"{before} {after}"
     return text
 
@@ -40,5 +41,7 @@ def kind_of(character: str) -> str:
     return HAN if script_of(character) == HAN else "symbol" if unicodedata.category(character) == "So" else ""
 
 
-def log_ratio(evidence: Evidence, text: str, other: str) -> float:
-    return fmean(hypothesis.support(text) - hypothesis.support(other) for hypothesis in evidence.hypotheses)
+def log_ratio(views: Sequence[View], text: str, other: str) -> float:
+    return fmean(
+        hypothesis.support(text) - hypothesis.support(other) for view in views for hypothesis in view.hypotheses
+    )

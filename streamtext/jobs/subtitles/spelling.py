@@ -6,10 +6,10 @@ from collections import Counter
 from dataclasses import replace
 
 from streamtext.jobs.subtitles.font import Font
-from streamtext.jobs.subtitles.rereading import UNSURE
 from streamtext.jobs.subtitles.row import Row
 from streamtext.recognition.language_id import language_probabilities, languages_in
 from streamtext.recognition.scripts import LATIN, TWINS, script_of
+from streamtext.recognition.text_probability import LIKELY
 
 UNIT = re.compile(r"(?=([\u0e00-\u0e7f]{4}|[\u3040-\u9fff]{2}))|([^\W\d_\u0e00-\u0e7f\u3040-\u9fff]{3,})")
 """Words, and runs of characters in the scripts that have no spaces."""
@@ -37,7 +37,7 @@ class Vocabulary:
             return False
         self._units.update(dict.fromkeys(units_of(row.text), row.confidence))
         self._letters.update(dict.fromkeys(row.text, row.confidence))
-        self._scripts.update(filter(None, map(script_of, row.text * (row.confidence > UNSURE))))
+        self._scripts.update(filter(None, map(script_of, row.text * (row.confidence > LIKELY))))
         if len(self._units) > MOST_UNITS:
             self._units = Counter(dict(self._units.most_common(MOST_UNITS // 2)))
         return bool(row.lettering and row.confidence > EXEMPLARY and self._font.learn(row.lettering))

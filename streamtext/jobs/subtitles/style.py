@@ -8,7 +8,7 @@ import numpy as np
 
 from streamtext.geometry import Image, grey, quantile
 
-SAME_LIGHT, SAME_DARK = 60, 60  # distances in BGR, and in grey levels
+SAME_LIGHT = 70  # distance in BGR
 PUREST = 0.95  # quantile; thin strokes and outlines are mostly blends of the two colours
 
 
@@ -26,8 +26,6 @@ class Style(NamedTuple):
         colours, tones = strip.reshape(-1, 3)[light >= quantile(light, PUREST)], tone.ravel()
         return cls(cv2.mean(colours[None])[:3], float(tones[dark >= quantile(dark, PUREST)].mean()))
 
-    def is_like(self, other: "Style", *, outline: bool = True) -> bool:
-        """Without an `outline`, the dark is whatever lies behind."""
-        return math.dist(self.light, other.light) < SAME_LIGHT and (
-            abs(self.dark - other.dark) < SAME_DARK or not outline
-        )
+    def is_like(self, other: "Style") -> bool:
+        """By the light colour alone: without an outline, the dark one is whatever lies behind."""
+        return math.dist(self.light, other.light) < SAME_LIGHT

@@ -52,8 +52,8 @@ def test_a_change_made_while_looking_away_is_said():
 
 
 @pytest.mark.parametrize("text", ["Gate 12", "NO ENTRY", "Open daily until six"])
-def test_a_sign_in_a_mirror_is_named_as_such(text):
-    assert Listener().sees(sign(text)[:, ::-1], 2) == [guidance.MIRRORED]
+def test_a_sign_in_a_mirror_or_upside_down_is_read(text):
+    assert Listener().sees(sign(text)[:, ::-1]) == Listener().sees(sign(text)[::-1, ::-1]) == [text]
 
 
 @pytest.mark.parametrize("text", ["EXIT", "TAXI", "WAIT"])
@@ -158,7 +158,7 @@ def test_typed_dialogue_is_said_once_it_stands():
 
 def test_a_line_that_cannot_be_read_is_named_in_its_place():
     picture = sign("DO NOT", "ENTER")
-    picture[66:112, 115:260] = picture[66:112, 115:260][::-1, ::-1].copy()
+    picture[66:112, 115:260] = np.hstack(np.hsplit(picture[66:112, 115:260], 29)[::-1])
     heard = Listener(guidance=False).sees(picture, 2.5)
     assert len(heard) == 1 and heard[0].endswith(" ENTER")
 
@@ -198,7 +198,6 @@ def glaring(picture):
         (sign("Departures and arrivals hall", x=-20, size=44), "Text cut off on both sides. Move back."),
         (WALL // 6, guidance.TOO_DARK),
         (glaring(WALL), guidance.GLARE),
-        (sign("Departures")[::-1, ::-1], guidance.UPSIDE_DOWN),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -210,7 +209,7 @@ def test_advice_comes_first_and_is_not_nagged(picture, advice):
 
 
 def test_text_on_the_verge_of_being_read_is_too_far():
-    far = (cv2.blur(sign("Departures and arrivals", size=size), (2, 2)) for size in (8, 9, 10))
+    far = (cv2.blur(sign("Departures and arrivals", size=size), (2, 2)) for size in (6, 7, 8))
     assert any(guidance.TOO_FAR in Listener().sees(picture, 1.3) for picture in far)
 
 

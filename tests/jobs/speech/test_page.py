@@ -7,8 +7,7 @@ import pytest
 from streamtext import Box, Frame, Line, Result
 from streamtext.jobs.speech import guidance, page
 from streamtext.jobs.speech.document import END
-from streamtext.jobs.speech.sign import Sign
-from streamtext.jobs.speech.watched import WatchedLine
+from streamtext.jobs.speech.sign import Sign, SpokenLine
 from tests.letters import PARAGRAPHS, on_a_desk
 from tests.listener import WALL, Listener, sign
 from tests.mediamtx import wait_until
@@ -68,7 +67,7 @@ def test_a_page_is_read_once_and_stepped_through():
 def test_steps_count_from_the_paragraph_that_was_interrupted(commands, number):
     listener = Listener(lingers=True, stills=True)
     listener.speaker(Result(Frame.from_array(WALL), (), ()))
-    lines = (WatchedLine(Box(0, 0, 90, 9).quad, 0, f"Part {n}", 1, sure=True) for n in range(5))
+    lines = (SpokenLine(Box(0, 0, 90, 9).quad, f"Part {n}", sure=True, likely=True) for n in range(5))
     listener.speaker.narrator.document.paragraphs += [Sign(((line,),)) for line in lines]
     for command in ("next", "next", "next", *commands.split()):
         listener.asks(command)

@@ -18,7 +18,7 @@ SIZE, PITCH = 28, 38
 
 
 def tardy_results(pick, rows, ids, start):
-    """A tracker at its worst. Each line is reported late, and is lost for a while and found under a new id."""
+    """A tracker at its worst. Each line stays tentative for long, and is lost for a while and found under a new id."""
     rise, pace = pick.choice([(0, 1), (-210, 8), (210, 8), (-210, 3)])
     lateness = [pick.uniform(0, 0.8) for _ in rows]
     lost = [(at := pick.uniform(0, 4), at + pick.choice([0, 0.3, 0.8])) for _ in rows]
@@ -30,12 +30,15 @@ def tardy_results(pick, rows, ids, start):
             picture = WALL
             for row, place in zip(rows, places, strict=True):
                 picture = with_text(picture, row, place, SIZE)
-        tracks, events = [], []
+        tracks, events, tentative = [], [], []
         for number, (row, place) in enumerate(zip(rows, places, strict=True)):
             box = Box(*text_box(row, place, SIZE)).grown(2, 2)
             age = time - shown_at.setdefault(number, time) if box.clipped(Box.of(WALL)) == box else -1
             if age < lateness[number] or lost[number][0] < age < lost[number][1]:
-                tracked.pop(number, None)
+                if tracked.pop(number, None) is None and age < lateness[number] and box.clipped(Box.of(WALL)).area:
+                    crop = straightened(picture, box.quad.padded(*MARGINS))
+                    unsure = {"text": None, "confidence": 0, "state": "tentative", "clipped": age < 0}
+                    tentative.append(Track(quad=box.quad, id=0, start=start + time, crop=crop, mask=crop, **unsure))
                 continue
             fields = {"quad": box.quad, "text": row, "confidence": 0.99, "moving": bool(rise)}
             if number not in tracked:
@@ -43,7 +46,7 @@ def tardy_results(pick, rows, ids, start):
                 tracked[number] = {"id": next(ids), "start": start + time, "crop": crop, "mask": crop}
                 events.append(Event(type="appeared", source="", time=start + time, **fields, **tracked[number]))
             tracks.append(Track(**fields, **tracked[number]))
-        yield Result(Frame.from_array(picture, start + time), tuple(tracks), tuple(events))
+        yield Result(Frame.from_array(picture, start + time), tuple(tracks), tuple(events), tentative=tuple(tentative))
 
 
 @pytest.mark.parametrize("seed", range(25))

@@ -2,9 +2,8 @@ import pytest
 
 from streamtext import Box
 from streamtext.jobs.speech.language import Linguist
-from streamtext.jobs.speech.sign import Sign
+from streamtext.jobs.speech.sign import Sign, SpokenLine
 from streamtext.jobs.speech.utterance import Utterance
-from streamtext.jobs.speech.watched import WatchedLine
 from streamtext.jobs.speech.wording import corrected_numbers, keys, sayable, sound, spelled, whereabouts
 
 
@@ -53,7 +52,7 @@ def linguist():
 
 
 def quoting(text, frame="{}"):
-    return Utterance("text", frame.format(text), Sign(((WatchedLine(Box(0, 0, 90, 9).quad, 0, text),),)))
+    return Utterance("text", frame.format(text), Sign(((SpokenLine(Box(0, 0, 90, 9).quad, text),),)))
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from streamtext.jobs.scoreboard.finding.proposal import UNSURE, Proposal, propos
 from streamtext.jobs.scoreboard.layout import Layout
 from streamtext.pipeline.background import BackgroundTask
 from streamtext.pipeline.search import region_of
-from streamtext.recognition.cascade import Cascade
+from streamtext.recognition.recognizer import Recognizer
 from streamtext.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -27,11 +27,11 @@ VITAL = "home", "away", "clock"
 class BoardFinder:
     """With an `executor` it searches on another thread, so that a live clock is not held up."""
 
-    def __init__(self, settings: Settings, cascade: Cascade, executor: Executor | None) -> None:
+    def __init__(self, settings: Settings, recognizer: Recognizer, executor: Executor | None) -> None:
         self.doubt: str | None = "the first search has not ended"
         """Why the scores are not being read, if they are not."""
         self.swapped = False
-        self._settings, self._cascade, self._task = settings, cascade, BackgroundTask(executor)
+        self._settings, self._recognizer, self._task = settings, recognizer, BackgroundTask(executor)
         self._searched, self._pause = -math.inf, LOOK_BACK
         self._earlier: Frame | None = None
         self._proposal: Proposal | None = None
@@ -64,7 +64,7 @@ class BoardFinder:
         if self._earlier and self._earlier.box != frame.box:
             self._earlier = None
         if frame.time >= due:
-            search = partial(propose, copy_of(frame), region_of(frame, self._settings), self._cascade, self._earlier)
+            search = partial(propose, copy_of(frame), region_of(frame, self._settings), self._recognizer, self._earlier)
             self._pause = min(2 * self._pause, longest_pause) if self._earlier else LOOK_BACK
             self._searched, self._earlier = frame.time, None
             self._task.start(search, partial(setattr, self, "_proposal"))

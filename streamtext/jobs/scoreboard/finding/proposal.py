@@ -12,7 +12,7 @@ from streamtext.jobs.scoreboard.finding.views import LevelledPicture, views_of
 from streamtext.jobs.scoreboard.labels import meaning_of
 from streamtext.jobs.scoreboard.layout import SMALLEST_SIDE, Field, Kind, Layout
 from streamtext.jobs.scoreboard.rules import digits_of
-from streamtext.recognition.cascade import Cascade
+from streamtext.recognition.recognizer import Recognizer
 
 POSSIBLE, LIKELY = 0.05, 0.3  # that two numbers are the scores
 CLEARLY = 1.5  # times as likely as the next pair
@@ -41,8 +41,8 @@ class Proposal(NamedTuple):
     """That its scores are the scores."""
 
 
-def propose(frame: Frame, region: Box, cascade: Cascade, earlier: Frame | None = None) -> Proposal:
-    """An `earlier` frame, by about a second, shows what stays put and what ticks. `cascade` reads the sides' labels."""
+def propose(frame: Frame, region: Box, recognizer: Recognizer, earlier: Frame | None = None) -> Proposal:
+    """An `earlier` frame, by about a second, shows what stays put and what ticks. `recognizer` reads the sides' labels."""
     part = region.slices
     history = (earlier.bgr[part], frame.time - earlier.time) if earlier else ()
     choices = [(choose(view.tokens(*history)), view) for view in views_of(frame.bgr[part])]
@@ -51,7 +51,7 @@ def propose(frame: Frame, region: Box, cascade: Cascade, earlier: Frame | None =
     doubt = doubt_about(choice) if view else "no writing is in view"
     if doubt or view is None:
         return Proposal(Layout({}, size), doubt=doubt)
-    tokens = named(choice, view, cascade)
+    tokens = named(choice, view, recognizer)
 
     def placed(box: Box) -> Box:
         return view.in_layout(box).moved(region.x0, region.y0).snapped().clipped(frame.box)
@@ -83,7 +83,7 @@ def is_in_words(period: Token) -> bool:
     return len(period.word.text) > 1
 
 
-def named(choice: FieldChoice, view: LevelledPicture, cascade: Cascade) -> dict[str, Token]:
+def named(choice: FieldChoice, view: LevelledPicture, recognizer: Recognizer) -> dict[str, Token]:
     """The first side is at home unless a label says otherwise.
 
     A label such as GUEST is no name, and nor is a word for which the other side has no counterpart.
@@ -91,7 +91,10 @@ def named(choice: FieldChoice, view: LevelledPicture, cascade: Cascade) -> dict[
     tokens, meanings = dict(choice.tokens), {}
     for place in ("first", "second"):
         if label := tokens.get(f"{place}_name"):
-            text = cascade.read(cascade.look_at_strip(strip_of(label.box, view.picture), label.box.quad)).text or ""
+            text = (
+                recognizer.refine(recognizer.read_crop(strip_of(label.box, view.picture), label.box.quad)).reading.text
+                or ""
+            )
             meanings[place] = meaning_of(text) or meaning_of(label.word.text)
             is_one_of_two = {"first_name", "second_name"} <= choice.tokens.keys()
             if meanings[place] in ("home", "away") or not (is_one_of_two and any(map(str.isalpha, text))):

@@ -1,9 +1,10 @@
-"""The quick reader first; the wide one for other scripts and for doubt; PP-OCR for what stays doubtful."""
+"""Text recognition as a recognizer: the quick network, the wide one for other scripts and for doubt, then PP-OCR."""
 
 import logging
 import math
 from collections.abc import Callable, Sequence
 from copy import copy
+from dataclasses import replace
 from functools import lru_cache, partial
 
 from streamtext.event import Unread
@@ -15,6 +16,7 @@ from streamtext.recognition.fusion import Choice, fuse
 from streamtext.recognition.grammar import Grammar
 from streamtext.recognition.hypothesis import Hypothesis
 from streamtext.recognition.lattice import EVEN, OTHER_SCRIPT, Lattice
+from streamtext.recognition.orientation import best_way, other_ways
 from streamtext.recognition.proofreading import proofread
 from streamtext.recognition.readers import PpocrReader, Reader, Stretched
 from streamtext.recognition.reading import Reading, confidence_of, confidences_of, is_unread, text_of
@@ -35,8 +37,11 @@ def is_latin(lattice: Lattice) -> bool:
     return lattice.peak(OTHER_SCRIPT) < EVEN and OTHER_SCRIPT not in lattice.best()
 
 
-class Cascade:
-    """`quick` may be the only reader. `accurate` gives PP-OCR when a line needs it, or None if it is not at hand."""
+class Recognizer:
+    """Reads lines with a recognizer of networks.
+
+    `quick` may be the only one. `accurate` gives PP-OCR when a line needs it, or None if it is not at hand.
+    """
 
     def __init__(
         self,
@@ -54,44 +59,50 @@ class Cascade:
         self._before: Shares = {}
 
     def remember(self, text: str | None) -> None:
-        """Take the script of a reported text as a hint for later views. For one thread; others may `look` meanwhile."""
+        """Take the script of a reported text as a hint for later views. For one thread; others may `read` meanwhile."""
         self._recent = (self._recent + (text or ""))[-MEMORY:]
         self._before = shares_of(self._recent)
 
-    def fresh(self) -> "Cascade":
+    def fresh(self) -> "Recognizer":
         """With the same readers, and no memory."""
         other = copy(self)
         other._recent, other._before = "", {}
         return other
 
-    def look(self, frame: Frame, quad: Quad) -> View:
+    def read(self, frame: Frame, quad: Quad) -> View:
         """Cut the line out, read it quickly and find its ends. One that runs up or down is tried both ways."""
         if not self.quick or self._displays or self.quick.kind == "custom":  # then no lattice tells where the ends are
-            return self.look_at_strip(straightened(*frame.bgr_around(quad.padded(*MARGINS))), quad)
-        view = self._look_with_room(self.quick, frame, quad)
+            return self.read_crop(straightened(*frame.bgr_around(quad.padded(*MARGINS))), quad)
+        view = self._read_with_room(self.quick, frame, quad)
         if quad.rise > quad.length * math.sqrt(0.5):
-            turned = self._look_with_room(self.quick, frame, Quad(*quad[2:], *quad[:2]))
+            turned = self._read_with_room(self.quick, frame, Quad(*quad[2:], *quad[:2]))
             return max(view, turned, key=self._letters_read)
         return view
 
-    def look_at_strip(self, strip: Image, quad: Quad) -> View:
+    def read_crop(self, strip: Image, quad: Quad) -> View:
         """For a strip whose ends are known."""
         if self.quick is None:
-            return View(quad, strip, ())
+            return View(quad, strip, (), self.decode)
         before = self._before
         hypotheses = [self._hypothesis(*self.first_reading(self.quick, strip, before), before)]
         if self._displays and shows_display(lattice := self._displays.read(strip)):
             hypotheses.append(self._hypothesis(self._displays, lattice, before))
-        return View(quad, strip, tuple(hypotheses))
+        return View(quad, strip, tuple(hypotheses), self.decode)
 
-    def first_impression(self, view: View) -> Reading:
-        return self.conclude(view.hypotheses, view.quad.height)
+    def orient(self, frame: Frame, quad: Quad, view: View) -> View:
+        """`view`, which was read at `quad`; or the same place upside down or mirrored, if that reads clearly better."""
+        if not view.hypotheses:
+            return view
+        return best_way(view, (self.read(frame, way) for way in other_ways(quad)), quad)
 
-    def wants_second_pass(self, reading: Reading) -> bool:
+    def is_doubtful(self, reading: Reading) -> bool:
+        """Whether the slower networks might change it."""
         return self._wide is not None and min(reading.confidences, default=0) < SURE
 
-    def second_pass(self, view: View) -> tuple[Hypothesis, ...]:
-        """Further hypotheses, each on the words that are still in doubt. There may be none."""
+    def refine(self, view: View) -> View:
+        """With further hypotheses from the slower networks, on the words that are in doubt."""
+        if view.refined or not (view.hypotheses and self.is_doubtful(view.reading)):
+            return view
         heard, first = view.hypotheses, view.hypotheses[0]
         if self._wide and first.reader is not self._wide:
             heard = self._proofread(self._wide, view, heard, SURE)
@@ -99,9 +110,13 @@ class Cascade:
         if doubts and self._wide:
             accurate = self._accurate() if PpocrReader.knows(doubts) else None
             heard = self._proofread(accurate or Stretched(self._wide), view, heard, DOUBTFUL)
-        return heard[len(view.hypotheses) :]
+        return replace(view, hypotheses=heard, refined=True)
 
-    def conclude(self, hypotheses: Sequence[Hypothesis], height: float) -> Reading:
+    def fuse(self, views: Sequence[View]) -> Reading:
+        """One reading from several views that frame a line alike."""
+        return self.decode([hypothesis for view in views for hypothesis in view.hypotheses], views[0].quad.height)
+
+    def decode(self, hypotheses: Sequence[Hypothesis], height: float) -> Reading:
         """One answer from all the hypotheses on a line `height` pixels high."""
         if not hypotheses:
             return Reading(None, 0.0)
@@ -113,13 +128,6 @@ class Cascade:
         if is_unread(text):
             return Reading(None, 0.0, "script", clues, confidences_of(choices, text))
         return Reading(text, confidence, None, clues, confidences_of(choices, text))
-
-    def read(self, view: View) -> Reading:
-        """The final answer for a line that is seen only once."""
-        reading = self.first_impression(view)
-        if view.hypotheses and self.wants_second_pass(reading):
-            return self.conclude(view.hypotheses + self.second_pass(view), view.quad.height)
-        return reading
 
     def explain_unread(self, cause: Unread | None) -> None:
         """Say, once for each cause, why some text was not read."""
@@ -144,12 +152,12 @@ class Cascade:
             return quick, lattice
         return self._wide, self._wide.read(strip)
 
-    def _look_with_room(self, quick: Reader, frame: Frame, quad: Quad) -> View:
+    def _read_with_room(self, quick: Reader, frame: Frame, quad: Quad) -> View:
         before, roomy = self._before, with_room(quad, frame.box)
         strip = straightened(*frame.bgr_around(roomy))
         reader, lattice = self.first_reading(quick, strip, before)
         line, strip, lattice = trimmed(quad, roomy, strip, lattice)
-        return View(line, strip, (self._hypothesis(reader, lattice, before),))
+        return View(line, strip, (self._hypothesis(reader, lattice, before),), self.decode)
 
     def _proofread(
         self, reader: Reader, view: View, heard: tuple[Hypothesis, ...], enough: float
@@ -159,7 +167,7 @@ class Cascade:
         if not any(doubtful for _, doubtful in words):
             return heard
         draft = next((hypothesis for hypothesis in heard if hypothesis.reader is self._wide), heard[0])
-        return *heard, self._hypothesis(reader, proofread(reader, view.strip, draft.lattice, words), draft.before)
+        return *heard, self._hypothesis(reader, proofread(reader, view.crop, draft.lattice, words), draft.before)
 
     def _hypothesis(self, reader: Reader, lattice: Lattice, before: Shares) -> Hypothesis:
         return Hypothesis(self.grammar.restrict(lattice), reader, before)

@@ -5,13 +5,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pytest
+from streamtext.recognition.evidence import Evidence
 
 import streamtext
 from streamtext.errors import UsageError
 from streamtext.frame import Frame
 from streamtext.geometry import Box
-from streamtext.pipeline.readers import create_cascade
-from streamtext.recognition.evidence import Evidence
+from streamtext.pipeline.readers import create_recognizer
 from streamtext.recognition.lattice import Lattice
 from streamtext.recognition.text_probability import LIKELY, text_probability
 from streamtext.settings import Settings
@@ -35,11 +35,11 @@ def lines(sheet):
     return {line.text: line for line in streamtext.read_image(sheet, reader="builtin")}
 
 
-def view_of(text, cascade, *, before=0.0, after=0.0):
+def view_of(text, recognizer, *, before=0.0, after=0.0):
     """As if a detector had put the ends that many line heights further out."""
     x0, y0, x1, y1 = text_box(text, (120, 60))
     quad = Box(x0 - before * (y1 - y0), y0, x1 + after * (y1 - y0), y1).quad
-    return cascade.look(Frame.from_array(with_text(blank(640), text, (120, 60))), quad)
+    return recognizer.read(Frame.from_array(with_text(blank(640), text, (120, 60))), quad)
 
 
 def test_every_script_is_read_with_the_networks_in_the_wheel(lines):
@@ -59,8 +59,8 @@ def test_the_word_box_of_a_column_stands_upright(lines):
 
 
 def test_views_tell_their_own_text_from_another_in_every_script(sheet, lines):
-    cascade, frame = create_cascade(BUILTIN), Frame.from_array(sheet)
-    seen = [Evidence.of(cascade, cascade.look(frame, line.quad)) for line in lines.values()]
+    recognizer, frame = create_recognizer(BUILTIN), Frame.from_array(sheet)
+    seen = [Evidence.of(recognizer, recognizer.read(frame, line.quad)) for line in lines.values()]
     ratios = np.array([[one.log_ratio(other) for other in seen] for one in seen])
     assert not ratios.diagonal().any()
     assert (ratios + 99 * np.eye(len(seen)) > 10).all()
@@ -73,9 +73,12 @@ def test_repeated_digits_and_look_alikes_are_read_and_kept(text):
 
 @pytest.mark.parametrize(("before", "after"), [(-0.4, 0), (0, -0.4), (2.5, 0), (0, 2.5)])
 def test_the_lattice_puts_the_ends_where_the_ink_ends(before, after):
-    cascade = create_cascade(BUILTIN)
-    view, (x0, _, x1, _) = view_of("conditions", cascade, before=before, after=after), text_box("conditions", (120, 60))
-    assert cascade.read(view).text == "conditions"
+    recognizer = create_recognizer(BUILTIN)
+    view, (x0, _, x1, _) = (
+        view_of("conditions", recognizer, before=before, after=after),
+        text_box("conditions", (120, 60)),
+    )
+    assert recognizer.refine(view).reading.text == "conditions"
     assert (view.quad.box.x0, view.quad.box.x1) == pytest.approx((x0, x1), abs=7)
 
 
@@ -91,17 +94,21 @@ def test_a_window_frame_is_no_ideograph(seed):
 @pytest.mark.parametrize("size", [(1, 1), (300, 1), (2, 150), (40, 20)])
 @pytest.mark.parametrize("corner", [(0, 0), (10, 10)])
 def test_a_blank_quad_of_any_shape_is_no_text(size, corner):
-    cascade = create_cascade(BUILTIN)
-    view = cascade.look(Frame.from_array(blank()), Box(0, 0, *size).moved(*corner).quad)
-    assert text_probability(cascade.read(view), 0.5) < LIKELY
+    recognizer = create_recognizer(BUILTIN)
+    view = recognizer.read(Frame.from_array(blank()), Box(0, 0, *size).moved(*corner).quad)
+    assert text_probability(recognizer.refine(view).reading, 0.5) < LIKELY
 
 
-def test_the_texts_before_belong_to_one_cascade_and_to_later_views_only():
-    cascade = create_cascade(BUILTIN)
-    earlier = view_of("HET", cascade)
-    cascade.remember("Ты идёшь с нами?")
-    assert cascade.read(view_of("HET", cascade)).text == "НЕТ"
-    assert cascade.read(earlier).text == cascade.read(view_of("HET", cascade.fresh())).text == "HET"
+def test_the_texts_before_belong_to_one_recognizer_and_to_later_views_only():
+    recognizer = create_recognizer(BUILTIN)
+    earlier = view_of("HET", recognizer)
+    recognizer.remember("Ты идёшь с нами?")
+    assert recognizer.refine(view_of("HET", recognizer)).reading.text == "НЕТ"
+    assert (
+        recognizer.refine(earlier).reading.text
+        == recognizer.refine(view_of("HET", recognizer.fresh())).reading.text
+        == "HET"
+    )
 
 
 class Answering:
@@ -117,8 +124,10 @@ class Answering:
 @pytest.mark.parametrize("as_lattice", [False, True])
 def test_a_reader_of_the_users_is_taken_at_its_word(text, as_lattice):
     placed = "םלוע 12 םולש" if text.startswith("ש") else text
-    cascade = create_cascade(Settings(), reader=Answering(Lattice.of_text(placed, 0.8) if as_lattice else (text, 0.8)))
-    reading = cascade.read(view_of("Exit", cascade))
+    recognizer = create_recognizer(
+        Settings(), reader=Answering(Lattice.of_text(placed, 0.8) if as_lattice else (text, 0.8))
+    )
+    reading = recognizer.refine(view_of("Exit", recognizer)).reading
     assert (reading.text, reading.confidence) == (text, pytest.approx(0.8, abs=0.01))
     assert text_probability(reading, 0.95) >= LIKELY
 
@@ -126,4 +135,4 @@ def test_a_reader_of_the_users_is_taken_at_its_word(text, as_lattice):
 @pytest.mark.parametrize("answer", ["Exit", ("Exit", 80), (None, 0.5), None])
 def test_a_wrong_answer_from_a_users_reader_is_named(answer):
     with pytest.raises(UsageError, match="must give"):
-        view_of("Exit", create_cascade(Settings(), reader=Answering(answer)))
+        view_of("Exit", create_recognizer(Settings(), reader=Answering(answer)))

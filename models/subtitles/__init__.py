@@ -1,0 +1,1 @@
+"""Fits subtitles.npz."""
