@@ -23,6 +23,7 @@ from streamtext.recognition.readers import CustomReader
 from streamtext.recognition.view import View
 from streamtext.settings import DetectorName, ReaderName, Settings
 from streamtext.tracking.history import HISTORY_SECONDS, Moment
+from streamtext.tracking.observation import Observation
 from streamtext.tracking.policy import OVERLAYS, SCENE, Policy
 from streamtext.tracking.scheduler import SOON, Scheduler
 from streamtext.tracking.track import LineTrack
@@ -172,18 +173,21 @@ class Pipeline:
         self._search.start(search.run, partial(self.tracker.update, frame, sought=request.sought))
         return True
 
-    def _awaits_refinement(self, track: LineTrack) -> bool:
+    def _next_to_refine(self, track: LineTrack) -> Observation | None:
         """The slower recognizers are skipped for unconfirmed tracks that were seen only once."""
-        evidence = track.evidence
-        if not (self._policy.refines and self.recognizer.is_doubtful(evidence.best.view.reading)):
-            return False
-        return evidence.next_to_refine() is not None and (evidence.count > 1 or self.tracker.is_confirmed(track))
+        seen = track.evidence.next_to_refine() if self._policy.refines else None
+        if not (seen and self.recognizer.is_doubtful(seen.view.reading)):
+            return None
+        return seen if track.evidence.count > 1 or self.tracker.is_confirmed(track) else None
+
+    def _awaits_refinement(self, track: LineTrack) -> bool:
+        return self._next_to_refine(track) is track.evidence.best
 
     def _refine(self) -> None:
         if self._refinement.pending:
             return
-        waiting = [track.evidence for track in self.tracker.tracks if self._awaits_refinement(track)]
-        chosen = [(evidence, seen) for evidence in waiting if (seen := evidence.next_to_refine())]
+        chosen = [(track.evidence, seen) for track in self.tracker.tracks if (seen := self._next_to_refine(track))]
+        chosen.sort(key=lambda pair: pair[0].refinements)
         chosen = chosen[: self._max_refined_at_once]
 
         def take_in(views: list[View]) -> None:

@@ -1,5 +1,6 @@
 """The observations of one line, and the choice of its text among them."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,12 +8,15 @@ from dataclasses import replace
 from streamtext.recognition.lattice import EVEN
 from streamtext.recognition.lexicon import UNSPACED
 from streamtext.recognition.reading import Reading, unless_guessed
+from streamtext.recognition.recognizer import SURE
 from streamtext.recognition.text_probability import text_probability
 from streamtext.recognition.view import View
 from streamtext.tracking.observation import Observation
 from streamtext.tracking.stitching import stitched
 
 MAX_KEPT = 6  # observations
+MAX_REFINED = 8
+WORTH_SAYING = 0.3  # the chance of being right from which a word adds to a reading that others vote on
 TYPICAL_SECONDS = 0.3  # for which the latest is expected to stand
 
 
@@ -26,6 +30,7 @@ class Evidence:
         """Of all that were offered."""
         self.refinements = 0
         self._latest = first.moment.time
+        self._has_grown = False
         self._stood_until: dict[float, float] = {}
         """For the time of each observation, that of the next."""
         self.stitched: str | None = None
@@ -45,7 +50,7 @@ class Evidence:
         """Takes another observation of the line. One that shows as much as the best has a vote on the text."""
         self.count += 1
         self._stood_until[self._latest] = observation.moment.time
-        self._latest = observation.moment.time
+        self._latest, self._has_grown = observation.moment.time, shows_more
         known, seen = self.reading.text or "", observation.text or ""
         may_stitch = scrolls and (self.stitched or self.clipped) and observation.legibility > EVEN
         whole = (stitched(known, seen) if may_stitch else None) or ""
@@ -53,9 +58,9 @@ class Evidence:
             self.observations, self.stitched = [observation], whole
         elif self.stitched and not whole:
             return
-        elif self.stitched or ((shows_more or shows_less) and merit(observation) > merit(self.best)):
+        elif self.stitched or (shows_more and merit(observation) > merit(self.best)):
             self.observations, self.stitched = [observation], None
-        elif not shows_less:
+        elif not shows_less or merit(observation) > merit(self.best):
             self.observations.append(observation)
         self._decide()
 
@@ -65,10 +70,13 @@ class Evidence:
         self._decide()
 
     def next_to_refine(self) -> Observation | None:
-        """The slower recognizers get one view from the first observation, another from the fourth, the 16th, and so on."""
-        if 4**self.refinements > self.count:
+        """The view for the slower recognizers: the best, and while that is in doubt or may lack words, the latest."""
+        if self.refinements >= min(self.count + 1, MAX_REFINED):
             return None
-        return next((each for each in self.observations if not each.view.refined), None)
+        wanted = [self.best]
+        if self.best.legibility < SURE or self._has_grown:
+            wanted += (each for each in self.observations if each.moment.time == self._latest)
+        return next((each for each in wanted if not each.view.refined and each.is_doubtful), None)
 
     def take_refined(self, observation: Observation, view: View) -> None:
         self.refinements += 1
@@ -83,8 +91,11 @@ class Evidence:
         self.observations.sort(key=lambda each: merit(each, votes), reverse=True)
         del self.observations[MAX_KEPT:]
         reading = self.best.view.reading
+        agreeing = [each for each in self.observations[1:] if each.text and each.text == reading.text]
         score = sum(each.score for each in self.observations) / len(self.observations)
-        self.probability = text_probability(reading, score)
+        # Views of one thing are not independent, so each that agrees counts half.
+        doubt = (1 - text_probability(reading, score)) * math.prod(1 - each.probability / 2 for each in agreeing)
+        self.probability = 1 - doubt
         """That the line is text."""
         self.reading = reading._replace(text=self.stitched) if self.stitched else unless_guessed(reading)
 
@@ -112,6 +123,5 @@ def merit(observation: Observation, votes: dict[str, float] | None = None) -> tu
     """The expected number of characters in right words less those in wrong ones; then tie-breakers."""
     balance = 0.0
     for word, confidence in words_of(observation.view.reading):
-        chance = (confidence + votes[word]) / 2 if votes else confidence
-        balance += len(word) * (2 * chance - 1)
+        balance += len(word) * ((confidence + votes[word]) / 2 - WORTH_SAYING if votes else confidence - EVEN)
     return max(balance, 0), observation.legibility, observation.quad.length

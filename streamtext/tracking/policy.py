@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from streamtext.recognition.text_probability import LIKELY
-
 
 @dataclass(frozen=True)
 class Policy:
@@ -17,7 +15,7 @@ class Policy:
     """
     max_space: float = 0
     """Line heights between two detections that are joined into one line."""
-    min_probability: float = LIKELY
+    min_probability: float = 0.75
     """The probability of being text from which a line is reported, once it has been seen twice."""
     sure_probability: float = 0.95
     """The same, at first sight."""
