@@ -65,8 +65,9 @@ class Search:
             rows = [line.quad.box.grown(self.region.width, line.quad.height).snapped() for line in cut]
             more, _ = self._detect([row.clipped(self.region) for row in rows])
             lines = more + uncovered(lines, more)
+        lines = joined(lines, self.policy.max_space)
         if self.policy.overlays:
-            lines = [self._top_layer(line) for line in joined(lines, self.policy.max_space)]
+            lines = list(map(self._top_layer, lines))
         found = map(self._observe, self._news_among(lines + uncovered(self.request.guesses, lines)))
         return [observation for observation in found if observation]
 

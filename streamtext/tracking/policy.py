@@ -13,7 +13,7 @@ class Policy:
     Nothing passes in front of such text, so a line that is erased ends at once. It does not move with the camera, and
     its successors come in the same place.
     """
-    max_space: float = 0
+    max_space: float = 0.3
     """Line heights between two detections that are joined into one line."""
     min_probability: float = 0.75
     """The probability of being text from which a line is reported, once it has been seen twice."""
