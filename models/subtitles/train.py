@@ -17,7 +17,7 @@ from models.perceptron import committee, fit, store
 from streamtext import Box, Pipeline
 from streamtext.fitted import Perceptron
 from streamtext.jobs.subtitles.cues import with_rolls_joined
-from streamtext.jobs.subtitles.lane import JOINS, MAX_REACH, best_runs, join_features, lanes_of
+from streamtext.jobs.subtitles.lane import JOINS, MAX_REACH, READS_WORSE, best_runs, join_features, lanes_of
 from streamtext.jobs.subtitles.row import Row
 from streamtext.jobs.subtitles.segment import Segment
 from streamtext.jobs.subtitles.selection import ALONE, IN_CONTEXT, context_features, own_features, sigmoid
@@ -25,8 +25,16 @@ from streamtext.sources import open_source
 from streamtext.tracking.policy import SUBTITLES
 
 VARIANTS = 3  # of each clip
+UNKNOWN_SCRIPT = 0.08  # the share of variants whose subtitles no recognizer knows
 
 Example = tuple[list[float], bool]
+
+
+class Pair(NamedTuple):
+    features: list[float]
+    is_one_row: bool
+    lead: float = 0
+    """How much nearer to the truth the bearer's text is than the segment's."""
 
 
 class Tracked(NamedTuple):
@@ -53,14 +61,19 @@ class Tracked(NamedTuple):
     def likeness(self, text: str | None, number: int) -> float:
         return SequenceMatcher(None, text or "", self.labels.texts[number], autojunk=False).ratio()
 
-    def join_examples(self) -> Iterator[Example]:
-        """A segment belongs to a bearer that shows the same text, and reads it at least as well."""
+    def pairs(self) -> Iterator[Pair]:
+        """Each segment with each bearer near it."""
         for lane in lanes_of(self.segments):
             truths = list(map(self.text_under, lane))
             for at, bearer in permutations(range(len(lane)), 2):
-                if abs(at - bearer) <= MAX_REACH and (number := truths[bearer]) is not None:
-                    is_better = self.likeness(lane[bearer].text, number) >= self.likeness(lane[at].text, number)
-                    yield list(join_features(lane, at, bearer).values()), truths[at] == number and is_better
+                if abs(at - bearer) > MAX_REACH:
+                    continue
+                features, number = list(join_features(lane, at, bearer).values()), truths[bearer]
+                if number is None or number != truths[at]:
+                    yield Pair(features, is_one_row=False)
+                else:
+                    lead = self.likeness(lane[bearer].text, number) - self.likeness(lane[at].text, number)
+                    yield Pair(features, is_one_row=True, lead=lead)
 
     def rows(self) -> tuple[list[Row], list[bool]]:
         """In the order of their start; and whether each is a subtitle, rather than other text or a mere piece."""
@@ -90,6 +103,12 @@ def varied(pick: random.Random, rows: list[Row], truths: list[bool], picture: Bo
         )
         for row in rows
     ]
+    if pick.random() < UNKNOWN_SCRIPT:
+        unread = {"text": None, "confidence": 0, "unread": "script"}
+        rows = [
+            replace(row, **unread, probability=pick.uniform(0.3, 1)) if truth else row
+            for row, truth in zip(rows, truths, strict=True)
+        ]
     return rows, truths, picture.grown(margin * picture.width, margin * picture.height)
 
 
@@ -100,7 +119,9 @@ def fit_model(model: Perceptron, examples: list[Example], ridge: float) -> None:
 
 
 def fit_all(clips: list[Tracked]) -> None:
-    fit_model(JOINS, [example for clip in clips for example in clip.join_examples()], ridge=3)
+    pairs = [pair for clip in clips for pair in clip.pairs()]
+    fit_model(JOINS, [(pair.features, pair.is_one_row) for pair in pairs], ridge=3)
+    fit_model(READS_WORSE, [(pair.features, pair.lead > 0) for pair in pairs if pair.lead], ridge=10)
     pick = random.Random(0)
     judged = [(*clip.rows(), clip.picture) for clip in clips]
     tables = [varied(pick, *table) for table in judged if table[0] for _ in range(VARIANTS)]

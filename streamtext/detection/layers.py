@@ -1,6 +1,7 @@
 """Parts an overlay from other lettering in its row, which the detector takes for more of the same line."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -17,11 +18,20 @@ ALIKE = 0.6  # correlation
 Span = tuple[int, int]
 
 
-def top_layer(quad: Quad, frame: Frame, before: Frame, tracked: Sequence[Quad]) -> Quad:
+class Known(NamedTuple):
+    """The lines that are tracked."""
+
+    unchanged: Sequence[Quad]
+    settled: Sequence[Quad]
+    """Those that are not growing."""
+    moving: Sequence[Quad]
+
+
+def top_layer(quad: Quad, frame: Frame, before: Frame, known: Known) -> Quad:
     """`quad` without ends that are fainter than the rest, and belong to something behind it.
 
-    Faint ends alone prove nothing: karaoke has them. So the bold part must also be a line that is already `tracked`,
-    or stand on a plate that covers the ends, or have come on since the frame `before` while the ends stayed.
+    Faint ends alone prove nothing: karaoke has them. So the bold part must also be a settled line, or stand on a plate
+    that covers the ends, or have come on since the frame `before` while the ends stayed or drifted by.
     """
     crop = straightened(frame.luma, quad)
     width, contrast = crop.shape[1], np.ptp(crop, axis=0)
@@ -37,10 +47,15 @@ def top_layer(quad: Quad, frame: Frame, before: Frame, tracked: Sequence[Quad]) 
     bold, *faint = (quad.part(first / width, last / width) for first, last in [(start, end), *flanks])
     steps = [abs(level(crop[:, first:last]) - level(crop[:, start:end])) for first, last in flanks]
     is_plated = len(flanks) > 1 and min(steps) > quantile(contrast, STROKES) / 2
-    if is_plated or any(has_same_ends(bold, other) for other in tracked):
+    if is_plated or any(has_same_ends(bold, other) for other in known.settled):
         return bold
-    has_come_on = not was_there(bold, frame, before) and all(was_there(flank, frame, before) for flank in faint)
-    return bold if has_come_on else quad
+    if any(other.overlap(bold) and all(flank.overlap(other) > ALIKE for flank in faint) for other in known.unchanged):
+        return quad  # one line has both
+
+    def is_old(flank: Quad) -> bool:
+        return any(flank.overlap(other) > ALIKE for other in known.moving) or was_there(flank, frame, before)
+
+    return bold if all(map(is_old, faint)) and not was_there(bold, frame, before) else quad
 
 
 def bold_span(contrast: NDArray[np.uint8], height: float) -> Span:

@@ -17,7 +17,7 @@ from streamtext.frame import Frame
 from streamtext.geometry import Image
 from streamtext.pipeline.background import BackgroundTask
 from streamtext.pipeline.readers import create_recognizer
-from streamtext.pipeline.search import Search, region_of
+from streamtext.pipeline.search import Search, known_lines, region_of
 from streamtext.recognition.lattice import EVEN
 from streamtext.recognition.readers import CustomReader
 from streamtext.recognition.view import View
@@ -167,6 +167,7 @@ class Pipeline:
             frame=frame,
             region=self._region,
             legible=[track.quad for track in ranked if track.id and track.evidence.best.legibility > EVEN],
+            known=known_lines(tracks, frame.time),
             earlier=self.tracker.history.at(frame.time - SOON),
             request=request,
         )

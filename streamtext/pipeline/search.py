@@ -7,14 +7,14 @@ from itertools import compress
 import numpy as np
 
 from streamtext.detection import Detection, Detector
-from streamtext.detection.layers import top_layer
+from streamtext.detection.layers import Known, top_layer
 from streamtext.errors import UsageError
 from streamtext.frame import Frame
 from streamtext.geometry import SAME_PLACE, Box, Quad, overlaps
 from streamtext.recognition.lattice import EVEN
 from streamtext.recognition.orientation import SURELY_TEXT, legibility_over, oriented_like
 from streamtext.recognition.recognizer import SURE, Recognizer
-from streamtext.recognition.text_probability import is_hopeless
+from streamtext.recognition.text_probability import HOPELESS, is_hopeless
 from streamtext.recognition.view import View
 from streamtext.settings import Settings
 from streamtext.trace import trace
@@ -22,8 +22,9 @@ from streamtext.tracking.edges import edges_touched
 from streamtext.tracking.history import Moment
 from streamtext.tracking.observation import Observation
 from streamtext.tracking.policy import Policy
-from streamtext.tracking.scheduler import Request
+from streamtext.tracking.scheduler import SETTLING_SECONDS, Request
 from streamtext.tracking.template import Template
+from streamtext.tracking.track import LineTrack
 
 SLACK = 0.7  # line heights by which two detections of one line differ at an end
 SAME_SIZE = 1.5  # ratio of heights; ascenders and descenders alone make a good part of it
@@ -54,6 +55,7 @@ class Search:
     region: Box
     legible: list[Quad]
     """The tracks that have been read well, the best first. They show which way is up."""
+    known: Known
     earlier: Frame
     """From a moment ago."""
     request: Request
@@ -68,7 +70,7 @@ class Search:
         lines = joined(lines, self.policy.max_space)
         if self.policy.overlays:
             lines = list(map(self._top_layer, lines))
-        found = map(self._observe, self._news_among(lines + uncovered(self.request.guesses, lines)))
+        found = map(self._observe, self._news_among(with_guesses(lines, self.request.guesses)))
         return [observation for observation in found if observation]
 
     def _detect(self, areas: Iterable[Box]) -> tuple[list[Detection], list[Detection]]:
@@ -81,7 +83,7 @@ class Search:
         return whole, self._news_among(cut)
 
     def _top_layer(self, line: Detection) -> Detection:
-        quad = top_layer(line.quad, self.frame, self.earlier, self.legible)
+        quad = top_layer(line.quad, self.frame, self.earlier, self.known)
         if quad is not line.quad:
             trace("trimmed", self.frame.time, None, line.quad.box, to=[round(side) for side in quad.box])
         return line._replace(quad=quad)
@@ -95,7 +97,8 @@ class Search:
     def _observe(self, line: Detection) -> Observation | None:
         view, frame = self._read(line), self.frame
         is_clear = line.score > CLEAR_SCORE and view.reading.text != ""
-        if is_hopeless(view.reading, line.score) and not is_clear:
+        is_expected = view.reading.text and view.reading.text in self.request.expected
+        if is_hopeless(view.reading, line.score) and not (is_clear or is_expected):
             trace("not text", frame.time, view.reading.text, view.quad.box, score=line.score)
             return None
         clipped = bool(edges_touched(view.quad, self.region))
@@ -130,6 +133,24 @@ def uncovered(lines: list[Detection], others: list[Detection]) -> list[Detection
     heights, other_heights = (np.array([line.quad.height for line in group]) for group in (lines, others))
     covered &= other_heights < SAME_SIZE**2 * heights[:, None]
     return list(compress(lines, ~covered.any(1)))
+
+
+def with_guesses(lines: list[Detection], guesses: list[Detection]) -> list[Detection]:
+    """A guess stands in where there is no line. Where there is one, the higher score counts."""
+    met = overlaps([line.quad for line in lines], [guess.quad for guess in guesses]) > SAME_PLACE
+    scores = (met * [guess.score for guess in guesses]).max(1, initial=0).tolist()
+    backed = [line._replace(score=max(line.score, score)) for line, score in zip(lines, scores, strict=True)]
+    return backed + uncovered(guesses, lines)
+
+
+def known_lines(tracks: list[LineTrack], now: float) -> Known:
+    shown = [track for track in tracks if not track.lost_at and track.evidence.best.legibility > HOPELESS]
+    still = [track for track in shown if not track.drift]
+    return Known(
+        unchanged=[track.quad for track in still if track.is_held],
+        settled=[track.quad for track in shown if now - track.evidence.grown_at > SETTLING_SECONDS],
+        moving=[track.quad for track in shown if track.drift],
+    )
 
 
 def merged(areas: Iterable[Box]) -> list[Box]:

@@ -29,8 +29,9 @@ class Evidence:
         self.count = 1
         """Of all that were offered."""
         self.refinements = 0
+        self.grown_at = -math.inf
+        """When it last showed more."""
         self._latest = first.moment.time
-        self._has_grown = False
         self._stood_until: dict[float, float] = {}
         """For the time of each observation, that of the next."""
         self.stitched: str | None = None
@@ -50,7 +51,8 @@ class Evidence:
         """Takes another observation of the line. One that shows as much as the best has a vote on the text."""
         self.count += 1
         self._stood_until[self._latest] = observation.moment.time
-        self._latest, self._has_grown = observation.moment.time, shows_more
+        self._latest = observation.moment.time
+        self.grown_at = self._latest if shows_more else self.grown_at
         known, seen = self.reading.text or "", observation.text or ""
         may_stitch = scrolls and (self.stitched or self.clipped) and observation.legibility > EVEN
         whole = (stitched(known, seen) if may_stitch else None) or ""
@@ -74,7 +76,7 @@ class Evidence:
         if self.refinements >= min(self.count + 1, MAX_REFINED):
             return None
         wanted = [self.best]
-        if self.best.legibility < SURE or self._has_grown:
+        if self.best.legibility < SURE or self.grown_at == self._latest:
             wanted += (each for each in self.observations if each.moment.time == self._latest)
         return next((each for each in wanted if not each.view.refined and each.is_doubtful), None)
 

@@ -15,6 +15,7 @@ from streamtext.tracking.template import Remainder
 from streamtext.tracking.track import LineTrack
 
 SETTLED_SECONDS = 0.45  # for which a line has stood unchanged, unlike one that is being typed or passed over
+MIN_CUT_LENGTH = 5
 
 Features = dict[str, float]
 
@@ -89,18 +90,21 @@ def pixel_features(track: LineTrack, observation: Observation, frame: Frame, his
 
 
 def text_features(track: LineTrack, observation: Observation) -> Features:
-    best, old, new = track.evidence.best, track.evidence.best.view, observation.view
+    best = reference_for(track, observation)
+    old, new = best.view, observation.view
     before, after = ((view.reading.text or "").replace(" ", "").casefold() for view in (old, new))
     shorter, longer = sorted([before, after], key=len)
     runs = SequenceMatcher(None, shorter, longer, autojunk=False).get_matching_blocks()
     unmatched = len(shorter) - sum(run.size for run in runs)
+    is_cut = not track.overlay and MIN_CUT_LENGTH <= len(shorter) < len(longer) - 1
+    is_contained = (shorter[1:-1] if is_cut else shorter) in longer  # a letter that is half hidden reads as another
     contradiction = min(best.legibility, observation.legibility) * (before != after)
     has_snapped = track.shock > 0 and track.unchanged_at - track.latest.moment.time > SETTLED_SECONDS
     against_old, against_new = new.log_ratio(old.spelling), old.log_ratio(new.spelling)
     return {
         "new_rejects_old": squashed(min(against_old, 30)),
         "old_rejects_new": squashed(min(against_new, 30)),
-        "contradiction": contradiction * (shorter not in longer),
+        "contradiction": contradiction * (not is_contained),
         "sudden_contradiction": contradiction * has_snapped,
         "still_contradiction": contradiction * has_snapped * (not track.drift),
         "old_legibility": best.legibility,
@@ -111,7 +115,7 @@ def text_features(track: LineTrack, observation: Observation) -> Features:
         "new_unread": not after,
         "same_text": bool(before) and before == after,
         "same_as_latest": bool(after) and observation.text == track.latest.text,
-        "contained": bool(shorter) and shorter in longer,
+        "contained": bool(shorter) and is_contained,
         "prefix": bool(shorter) and longer.startswith(shorter[:-1]),
         "unmatched_characters": math.log1p(unmatched),
         "unmatched_share": unmatched / max(len(shorter), 1),
@@ -119,6 +123,13 @@ def text_features(track: LineTrack, observation: Observation) -> Features:
         "growth": math.asinh(len(after) - len(before)),
         "length": math.log1p(len(shorter)),
     }
+
+
+def reference_for(track: LineTrack, observation: Observation) -> Observation:
+    """The best view; but other words in the one part of the line that has been in view are compared with that part."""
+    latest = track.latest
+    is_same_part = abs(latest.quad.length - observation.quad.length) < observation.quad.height / 2
+    return latest if track.occluded and is_same_part and latest.text != observation.text else track.evidence.best
 
 
 def comparison_features(name: str, comparison: Comparison) -> Features:

@@ -29,6 +29,6 @@ class Policy:
 SCENE = Policy()
 OVERLAYS = Policy(overlays=True, max_space=1.2)
 SUBTITLES = replace(
-    OVERLAYS, min_probability=0, sure_probability=0, replacement_odds=6, refines=False, reads_tickers=False
+    OVERLAYS, min_probability=0, sure_probability=0, replacement_odds=20, refines=False, reads_tickers=False
 )
 """Every line is reported, and in doubt as a new one: the job joins, judges and refines them in the light of the film."""

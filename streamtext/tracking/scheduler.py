@@ -36,6 +36,8 @@ class Request:
     """Places to read even if the detector finds nothing there."""
     sought: list[LineTrack] = field(default_factory=list)
     """The tracks that are to be read again."""
+    expected: set[str | None] = field(default_factory=set)
+    """What they read as."""
     settled: list[Quad] = field(default_factory=list)
     """The lines that are not."""
 
@@ -104,7 +106,9 @@ class Scheduler:
         if not (is_tick or is_sweep or request.sought):
             return None
         for track in request.sought:
-            if not track.is_held or (track.drift and track.evidence.clipped):
+            request.expected.add(track.text if track.id else None)
+            may_be_a_piece = track.evidence.clipped if track.drift else track.overlay and track.latest.is_doubtful
+            if not track.is_held or may_be_a_piece:
                 request.add_row(track.quad)
             # What follows one short word may be a shorter one, which the detector misses.
             if not track.lost_at or (track.overlay and not track.misses and track.quad.aspect < MAX_LENGTH):

@@ -70,6 +70,7 @@ class LineTrack:
         self.travel = 0j
         """How far it has moved in all, in line heights."""
         self.moving = False
+        self._moved_at = -math.inf
         self.misses = 0
         """Searches in a row that did not find it."""
         self.follow(first, first.template)
@@ -143,7 +144,7 @@ class LineTrack:
         elif not self.changed_at:
             self.unchanged_at = frame.time
         if self.drift or any(self.velocity):
-            self._note_motion(abs(frame.time - step.origin.time))
+            self._note_motion(frame.time, abs(frame.time - step.origin.time))
 
     def _find(self, step: Step, is_free: Callable[[Quad], bool]) -> Match:
         """Tries where the line's own velocity takes it, then where the camera's does, then all around."""
@@ -190,15 +191,20 @@ class LineTrack:
     def _note_shock(self, before: Comparison) -> None:
         change, earlier = min(self.comparison.change, 1), min(before.change, 1)
         # In motion the blur varies from frame to frame, so only a whole character counts there.
-        is_large = not self.comparison.held if any(self.velocity) else change > MARK_CHANGE
+        is_in_motion = any(self.velocity) and bool(self.drift or not self.overlay)
+        is_large = not self.comparison.held if is_in_motion else change > MARK_CHANGE
         if is_large and change > SUDDEN_RATIO * earlier:
             self.shock = max(self.shock, change - earlier)
 
-    def _note_motion(self, seconds: float) -> None:
+    def _note_motion(self, time: float, seconds: float) -> None:
         shift = complex(*self.velocity) / self.quad.height * (not self.lost_at)
         self.travel += shift
         self.moving = self.moving or abs(self.travel) > MOVED
-        self.drift = self.drift * math.exp(-seconds / DRIFT_SECONDS) + shift / DRIFT_SECONDS
+        self.drift *= math.exp(-seconds / DRIFT_SECONDS)
+        if shift:
+            is_jump = self.overlay and abs(time - self._moved_at) > DRIFT_SECONDS  # as of a caption that rolls up
+            self.drift += 0 if is_jump else shift / DRIFT_SECONDS
+            self._moved_at = time
         if abs(self.drift) > MOVED:
             self.drifting_seconds += seconds
         elif abs(self.drift) < TREMOR:

@@ -12,7 +12,7 @@ from streamtext.geometry import SAME_PLACE, Quad
 from streamtext.recognition.lattice import EVEN
 from streamtext.trace import trace
 from streamtext.tracking.association import Relation, Verdict, associate
-from streamtext.tracking.dating import is_erased, is_fading_out, last_frame, onset_of
+from streamtext.tracking.dating import is_erased, is_fading_out, last_frame, onset_of, since_last_seen
 from streamtext.tracking.history import HISTORY_SECONDS, History, Moment, Step
 from streamtext.tracking.observation import Observation
 from streamtext.tracking.policy import Policy
@@ -140,7 +140,10 @@ class Tracker:
         if replaced:
             start = self._date(track, [old for old in replaced if old.evidence.probability > EVEN])
             for old in replaced:
-                self._end(old, min(last_frame(old) or start, start), f"replaced by {track.key}")
+                went_before = (
+                    last_frame(old) if any(is_erased(each.comparison) for each in since_last_seen(old)) else None
+                )
+                self._end(old, min(went_before or start, start), f"replaced by {track.key}")
         self.tracks.append(track)
         self._catch_up(track)
 

@@ -32,7 +32,7 @@ class Collector:
     """
 
     def __init__(self, *, anywhere: bool = False, only_known_scripts: bool = False, live: bool = False) -> None:
-        self._anywhere, self._only_known_scripts = anywhere, only_known_scripts
+        self._anywhere, self._only_known_scripts, self._live = anywhere, only_known_scripts, live
         self.picture = Box(0, 0, 1, 1)
         self.rows: list[Row] = []
         """Those that are neither in a cue nor left out yet."""
@@ -93,10 +93,10 @@ class Collector:
             return "not in a wanted script"
         if row.start < self._given_until:
             return "a later cue has been written"
+        if row.duration > MAX_CUE_SECONDS and (self._live or not self._anywhere):  # or it would hold up all later cues
+            return f"shown for over {MAX_CUE_SECONDS:g} s"
         if self._anywhere:
             return None if chance > EVEN or is_still_text(row) else "moving, or not text"
-        if row.duration > MAX_CUE_SECONDS:
-            return f"shown for over {MAX_CUE_SECONDS:g} s"
         return None if chance > MIN_PROBABILITY else f"probability {chance:.2f}"
 
     def _is_worth_offering(self, row: Row) -> bool:

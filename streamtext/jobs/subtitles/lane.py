@@ -1,13 +1,14 @@
 """Parts the segments that follow one another in one place into rows, by a Viterbi pass.
 
 The tracker begins a new track whenever it doubts, so a fade, a passing logo or a word-by-word caption may leave several
-segments for one row. Each row has a bearer, the segment whose text it takes. A fitted model gives the log odds that a
-segment belongs to the row of a bearer, and the pass finds the parting with the greatest sum.
+segments for one row. A fitted model gives the log odds that two segments show the same row. The pass finds the parting
+with the greatest sum, each row's segments being compared with one of them. A second model picks the best reading.
 """
 
 import math
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from streamtext.fitted import Perceptron
 from streamtext.jobs.subtitles.segment import Segment
 
 JOINS = Perceptron("subtitles.npz", "joins")
+READS_WORSE = Perceptron("subtitles.npz", "reads_worse")
 MAX_GAP_SECONDS = 0.4  # between two segments of a lane
 MAX_REACH = 6  # segments between a bearer and the ends of its row
 
@@ -23,6 +25,7 @@ class Run(NamedTuple):
     """The segments of one row."""
 
     bearer: Segment
+    """The one whose text the row takes."""
     segments: Sequence[Segment]
 
 
@@ -46,24 +49,39 @@ def gap_between(earlier: Segment, later: Segment) -> float | None:
 
 
 def best_runs(lane: Sequence[Segment]) -> list[Run]:
-    # For each prefix of the lane: the best score, and the first segment and the bearer of its last run.
-    best = [(0.0, 0, 0)] + [(-math.inf, 0, 0)] * len(lane)
+    @cache
+    def join_odds(earlier: int, later: int) -> float:
+        both_ways = join_features(lane, earlier, later), join_features(lane, later, earlier)
+        return float(JOINS([list(features.values()) for features in both_ways]).mean())
+
+    # For each prefix of the lane: the best score, and the first segment of its last run.
+    best = [(0.0, 0)] + [(-math.inf, 0)] * len(lane)
     for bearer in range(len(lane)):
         reach = range(max(bearer - MAX_REACH, 0), min(bearer + MAX_REACH + 1, len(lane)))
-        odds = {at: float(JOINS(list(join_features(lane, at, bearer).values()))) for at in reach if at != bearer}
+        odds = {at: join_odds(*sorted([at, bearer])) for at in reach if at != bearer}
         score, first = max(
             (best[first][0] + sum(odds[at] for at in range(first, bearer)), first)
             for first in range(reach[0], bearer + 1)
         )
         for last in range(bearer, reach.stop):
             score += odds.get(last, 0)
-            best[last + 1] = max(best[last + 1], (score, first, bearer))
+            best[last + 1] = max(best[last + 1], (score, first))
     runs, end = [], len(lane)
     while end:
-        _, first, bearer = best[end]
-        runs.append(Run(lane[bearer], lane[first:end]))
+        _, first = best[end]
+        runs.append(Run(best_read(lane[first:end]), lane[first:end]))
         end = first
     return runs[::-1]
+
+
+def best_read(segments: Sequence[Segment]) -> Segment:
+    """The one that beats its closest rival by the most."""
+
+    def margin(bearer: int) -> float:
+        rivals = [list(join_features(segments, at, bearer).values()) for at in range(len(segments)) if at != bearer]
+        return float(READS_WORSE(rivals).min()) if rivals else 0
+
+    return segments[max(range(len(segments)), key=margin)]
 
 
 def join_features(lane: Sequence[Segment], at: int, bearer_at: int) -> dict[str, float]:
@@ -93,6 +111,11 @@ def join_features(lane: Sequence[Segment], at: int, bearer_at: int) -> dict[str,
         "bearer_probability": bearer.probability,
         "height_ratio": math.log(place.height / other.height),
         "length_ratio": math.log(place.length / other.length),
+        "grew": math.log(place.length / segment.first_placement.length),
+        "bearer_grew": math.log(other.length / bearer.first_placement.length),
+        "seconds_read": log_seconds(segment.end - segment.best.moment.time),
+        "bearer_seconds_read": log_seconds(bearer.end - bearer.best.moment.time),
+        "is_continuation": at > bearer_at and len(own) > len(text) and own.startswith(text[:-1]),
         "restless": math.log(segment.observations),
         "drifting": min(segment.drifting_seconds / max(segment.duration, 0.01), 1),
     }

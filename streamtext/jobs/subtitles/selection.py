@@ -39,6 +39,11 @@ def subtitle_probabilities(rows: Sequence[Row], picture: Box) -> NDArray[np.floa
         for to in range(max(at - 8, 0), min(at + 9, len(rows))):
             if is_next_row(rows[at], rows[to]):
                 chances[at] = max(chances[at], min(chances[to], rows[at].probability))
+    # A time or an address is a subtitle only among others that are words.
+    for at in filter(lambda at: is_label(rows[at]), range(len(rows))):
+        near = range(max(at - NEIGHBOURS, 0), min(at + NEIGHBOURS + 1, len(rows)))
+        fellows = (to for to in near if takes_turns_with(rows[at], rows[to]) or is_next_row(rows[at], rows[to]))
+        chances[at] = min(chances[at], max((chances[to] for to in fellows if not is_label(rows[to])), default=0))
     return chances
 
 
@@ -60,8 +65,7 @@ def own_features(row: Row, picture: Box) -> Features:
         "unread": row.text is None,
         "letters": math.log1p(min(letters, 15)),
         "is_dots": is_dots(text),
-        "is_clock": is_clock(row),
-        "is_address": bool(ADDRESS.fullmatch(text)),
+        "unknown_script": row.unread == "script",
     }
 
 
@@ -88,8 +92,11 @@ def context_features(rows: Sequence[Row], chances: NDArray[np.float64]) -> list[
             "share_of_best_series": series[at] / max(series[leader], 0.01),
             "size_against_best_series": math.tanh(math.log(row.height / rows[leader].height)),
             "repeats": len(repeats[at]) / (len(in_place[at]) + 1),
+            "follows_series": max((chances[to] for to in kin[at] if succeeds(row, rows[to])), default=0),
+            "precedes_series": max((chances[to] for to in kin[at] if succeeds(rows[to], row)), default=0),
             "kin_at_other_times": total([to for to in kin[at] if to not in shown]),
             "fellow_series": max((series[to] for to in fellows), default=0),
+            "continues_fellow": max((chances[to] for to in fellows if continues(row, rows[to])), default=0),
             "fellow_chance": max((chances[to] for to in fellows if row.is_timed_with(rows[to])), default=0),
             "outlasts_series": max((series[to] for to in others if outlasts(row, rows[to])), default=0),
             "beside_series": max((series[to] * row.shared_time(rows[to]) / row.duration for to in others), default=0),
@@ -105,15 +112,25 @@ def looks_like(row: Row, other: Row) -> bool:
 
 def is_next_row(row: Row, other: Row) -> bool:
     is_beside = row.placement.is_stacked_with(other.placement) and row.placement.is_aligned_with(other.placement)
-    return is_beside and max(abs(row.start - other.start), abs(row.end - other.end)) < min(
-        2 * TOGETHER_SECONDS, row.shared_time(other)
-    )
+    offset = max(abs(row.start - other.start), abs(row.end - other.end))
+    return is_beside and offset < min(2 * TOGETHER_SECONDS, row.shared_time(other))
 
 
 def takes_turns_with(row: Row, other: Row) -> bool:
     """Whether the two stand in one place at different times."""
     is_in_place = row.placement.is_level_with(other.placement) and row.placement.is_aligned_with(other.placement)
     return is_in_place and row.shared_time(other) < TOGETHER_SECONDS
+
+
+def succeeds(row: Row, other: Row) -> bool:
+    """Whether `row` takes the place of `other` as that goes."""
+    return abs(row.start - other.end) < TOGETHER_SECONDS and takes_turns_with(row, other)
+
+
+def continues(row: Row, other: Row) -> bool:
+    """Whether `row` is the next line of a paragraph that is being typed."""
+    is_below = row.placement.middle > other.placement.middle and row.placement.is_aligned_with(other.placement)
+    return is_below and row.start > other.start and looks_like(row, other)
 
 
 def outlasts(row: Row, other: Row) -> bool:
@@ -126,6 +143,10 @@ def is_clock(row: Row) -> bool:
     """Whether it is a time with next to no words."""
     text = row.text or ""
     return bool(CLOCK.search(text)) and sum(map(str.isdigit, text)) >= sum(map(str.isalpha, text))
+
+
+def is_label(row: Row) -> bool:
+    return is_clock(row) or bool(ADDRESS.fullmatch(row.text or ""))
 
 
 def sigmoid(logits: NDArray[np.float64]) -> NDArray[np.float64]:
