@@ -1,4 +1,4 @@
-"""Counts the hand-set numbers between a frame and an event: named constants, and literals in comparisons.
+"""Counts the hand-set numbers in the stages and the jobs: named constants, and literals in comparisons.
 
 Each is a decision that no data made, so the count should only fall. 0 and 1 in a comparison test a sign or a count,
 and are left out. Other literals, such as factors and sizes, are counted apart, so that moving a number shows.
@@ -11,7 +11,16 @@ from pathlib import Path
 
 import streamtext
 
-STAGES = ("detection", "recognition", "tracking", "pipeline")
+PACKAGES = (
+    "detection",
+    "recognition",
+    "layout",
+    "tracking",
+    "pipeline",
+    "jobs/subtitles",
+    "jobs/speech",
+    "jobs/scoreboard",
+)
 
 
 def numbers(*trees: ast.AST) -> set[ast.Constant]:
@@ -27,19 +36,37 @@ def count(source: str) -> Counter[str]:
     literals = {node for node in numbers(module) if node.value not in (0, 1)} - indices - numbers(*definitions)
     compared = numbers(*(node for node in ast.walk(module) if isinstance(node, ast.Compare))) & literals
     surplus = max(len(numbers(*definitions)) - names, 0)  # in constants that hold several
-    return Counter(named=names, compared=len(compared), other=len(literals - compared) + surplus)
+    other = len(literals - compared) + surplus
+    return Counter(lines=len(source.splitlines()), named=names, compared=len(compared), other=other)
+
+
+def counts_in(folder: Path) -> dict[Path, Counter[str]]:
+    """For each module. The papers' methods are left out: their numbers are their authors'."""
+    paths = (path for path in sorted(folder.rglob("*.py")) if "papers" not in path.relative_to(folder).parts)
+    return {path: count(path.read_text("utf-8")) for path in paths}
+
+
+def print_row(name: object, counts: Counter[str]) -> None:
+    hand_set = counts["named"] + counts["compared"]
+    print(f"| {name} | {counts['lines']} | {counts['named']} | {counts['compared']} | {hand_set} | {counts['other']} |")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("package", nargs="?", type=Path, default=Path(streamtext.__file__).parent)
-    package, total = parser.parse_args().package, Counter[str]()
-    print("named compared other")
-    for path in (path.relative_to(package) for stage in STAGES for path in sorted((package / stage).rglob("*.py"))):
-        if "papers" not in path.parts and (counts := count((package / path).read_text("utf-8"))).total():
-            print(f"{counts['named']:5} {counts['compared']:8} {counts['other']:5}  {path}")
-            total += counts
-    print(f"{total['named'] + total['compared']} named or compared, and {total['other']} other")
+    parser.add_argument("root", nargs="?", type=Path, default=Path(streamtext.__file__).parent, help="of any release")
+    parser.add_argument("--modules", action="store_true", help="list each")
+    options, total = parser.parse_args(), Counter[str]()
+    if missing := [package for package in PACKAGES if not (options.root / package).is_dir()]:
+        parser.error(f"{options.root} has no package {missing[0]}")
+    print("| package | lines | named | compared | hand-set | other |\n" + "|---" * 6 + "|")
+    for package in PACKAGES:
+        modules = counts_in(options.root / package)
+        for path, counts in modules.items() if options.modules else ():
+            print_row(path.relative_to(options.root), counts)
+        subtotal = sum(modules.values(), Counter[str]())
+        print_row(package, subtotal)
+        total += subtotal
+    print_row("all", total)
 
 
 if __name__ == "__main__":
