@@ -9,11 +9,15 @@ RUSSIAN = str.split(
     "не и в о я мы вы он это как что где мир дом день просто слово время город очень можно только сегодня "
     "работа деньги почему друзья хорошо всегда вопрос история человек"
 )
-CHINESE = "我你他们的是不了在有这个上来到时大地为子中说生国年着就那和要她出也得里后自以会家可下而过天去能对小多然于心学么之都好看起发当没成只如事把还用第样道想作种开"
+CHINESE = (
+    "我你他们的是不了在有这个上来到时大地为子中说生国年着就那和要她出也得里后自以会"
+    "家可下而过天去能对小多然于心学么之都好看起发当没成只如事把还用第样道想作种开"
+)
 FONTS = {
     "latin": str.split(
         "DejaVuSans DejaVuSans-Bold LiberationSans-Regular LiberationSans-Bold LiberationSans-Italic "
-        "LiberationSerif-Bold Roboto-Light Roboto-Black RobotoCondensed-Bold Lato-Regular OpenSans-ExtraBold Carlito-Bold"
+        "LiberationSerif-Bold Roboto-Light Roboto-Black RobotoCondensed-Bold Lato-Regular "
+        "OpenSans-ExtraBold Carlito-Bold"
     ),
     "cyrillic": str.split("DejaVuSans-Bold LiberationSans-Regular Roboto-Black OpenSans-Semibold"),
     "han": ["wqy-microhei.ttc"],
