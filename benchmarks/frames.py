@@ -19,23 +19,24 @@ import av
 import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
-from streamtext.detection.activity import Activity
 
 from streamtext.geometry import Image as Picture
 from streamtext.pipeline import core, search
 from streamtext.recognition.recognizer import Recognizer
 from streamtext.sources import open_source
+from streamtext.tracking.scheduler import Scheduler
 from streamtext.tracking.tracker import Tracker
 
 SIZES = {"480p": (854, 480), "1080p": (1920, 1080), "4K": (3840, 2160)}
 WORDS = ("gate", "north", "exit", "dock", "lane", "level", "store", "room", "bay", "west", "stand", "hall")
 SECONDS, WARM_UP, RATE = 5, 2, 30
 STAGES = {
-    "coarse": (Activity, "update"),
-    "track": (Tracker, "advance"),
-    "fine": (search, "detect_in"),
-    "builtin": (Recognizer, "look"),
-    "ppocr": (Recognizer, "second_pass"),
+    "predict": (Tracker, "predict"),
+    "schedule": (Scheduler, "update"),
+    "detect": (search, "detect_in"),
+    "read": (Recognizer, "read"),
+    "associate": (Tracker, "update"),
+    "refine": (Recognizer, "refine"),
 }
 
 
@@ -68,9 +69,9 @@ def drawn_clip(path: Path, size: tuple[int, int], lines: int, moving: bool) -> P
 
 
 def timed(function: Callable[..., Any], stage: str, spent: Counter[str]) -> Callable[..., Any]:
-    def wrapper(*arguments: Any) -> Any:
+    def wrapper(*arguments: Any, **keywords: Any) -> Any:
         before = time.thread_time()
-        result = function(*arguments)
+        result = function(*arguments, **keywords)
         spent[stage] += time.thread_time() - before
         return result
 

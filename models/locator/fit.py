@@ -63,7 +63,7 @@ def compared(quads: list[Quad], page: MarkedPage) -> tuple[NDArray[np.float64], 
 
 
 def fit(photos: list[Path]) -> None:
-    locators = Locator(still=True), Locator(thorough=True), Locator(still=True), Locator()
+    locators = Locator(still=True), Locator()
     clues, truths, rng = [], [], np.random.default_rng(0)
     for number, (_, page) in enumerate(pictures(photos, held_out=False)):
         if bands := locators[number % len(locators)].bands(Frame(page.picture)):
@@ -76,7 +76,7 @@ def fit(photos: list[Path]) -> None:
 
 
 def report(photos: list[Path]) -> None:
-    locators = {"still": Locator(still=True), "video": Locator(thorough=True)}
+    locators = {"still": Locator(still=True), "video": Locator()}
     tallies = defaultdict(lambda: defaultdict(lambda: np.zeros(3)))
     for name, page in pictures(photos, held_out=True):
         for mode, locator in locators.items():
