@@ -16,6 +16,7 @@ SECTIONS = {
     "Serving the page": ("host", "port", "token", "allow_sources", "upload_limit", "stun", "turn"),
     "Certificates": ("https", "certificate", "key", "ca_file", "verify"),
     "Detection, and the papers' methods": ("detector", "stride", "explain"),
+    "Troubleshooting": ("trace",),
 }
 """The names of the options under each heading. Any other is an everyday one."""
 

@@ -21,6 +21,14 @@ def together(*options: Callable[[Command], Command]) -> Callable[[Command], Comm
     return lambda command: reduce(lambda decorated, option: option(decorated), reversed(options), command)
 
 
+def seconds(text: str) -> float:
+    """From `90`, `1:30` or `0:01:30.5`."""
+    try:
+        return sum(float(part) * 60**place for place, part in enumerate(reversed(text.split(":", 2))))
+    except ValueError:
+        raise ValueError(f"expected seconds or h:mm:ss, as in 90 or 1:30, got {text}") from None
+
+
 settings_options = together(
     click.option("--detector", type=click.Choice(get_args(DetectorName), False), help="How text is found."),
     click.option("--reader", type=click.Choice(get_args(ReaderName), False), help="How text is read."),
@@ -38,6 +46,13 @@ settings_options = together(
     click.option("--ca-file", metavar="FILE", help="Trust the certificates in this PEM file, and not the system's."),
     click.option("--verify/--no-verify", default=None, help="Check a source's certificate; the default."),
     click.option("--config", metavar="FILE", help="A TOML file of settings, such as language and region."),
+)
+span_options = together(
+    click.option("--start", metavar="TIME", type=seconds, help="Skip to this time, in seconds or as h:mm:ss."),
+    click.option("--end", metavar="TIME", type=seconds, help="Stop at this time."),
+)
+trace_option = click.option(
+    "--trace", metavar="FILE", type=PATH, help="Write why each text was taken or left out, as JSON Lines."
 )
 mqtt_option = click.option(
     "--mqtt", metavar="URL", envvar="STREAMTEXT_MQTT", help="Publish to mqtt://HOST[:PORT][/PREFIX]."

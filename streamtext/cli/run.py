@@ -15,6 +15,8 @@ from streamtext.cli.options import (
     overwrite_option,
     scheduler_option,
     shared_options,
+    span_options,
+    trace_option,
 )
 from streamtext.cli.serving import open_server, serving_options
 from streamtext.cli.terminal import say_once
@@ -28,9 +30,11 @@ from streamtext.settings import Settings
 @click.option("--events", metavar="FILE", type=PATH, help="Write events as JSON Lines; - is standard output.")
 @click.option("--video", metavar="FILE", type=PATH, help="Write the annotated video: .mp4, .mov, .mkv or .ts.")
 @click.option("--crops", metavar="DIR", type=PATH, help="Save each text's picture and stroke mask.")
+@span_options
 @mqtt_option
 @click.option("--webhook", metavar="URL", envvar="STREAMTEXT_WEBHOOK", help="Post each event to this address as JSON.")
 @find_option
+@trace_option
 @overwrite_option
 @scheduler_option
 @serving_options
@@ -41,9 +45,12 @@ def run(
     events: Path | None,
     video: Path | None,
     crops: Path | None,
+    start: float | None,
+    end: float | None,
     mqtt: str | None,
     webhook: str | None,
     find: tuple[str, ...],
+    trace: Path | None,
     overwrite: bool,
     scheduler: str | None,
     settings: Settings,
@@ -60,6 +67,7 @@ def run(
 
     from streamtext.cli.run_outputs import RunOutputs
     from streamtext.cli.session import drive
+    from streamtext.cli.trace import trace_outputs
     from streamtext.jobs.stream import require_reader
     from streamtext.outputs.destinations import Destinations
     from streamtext.pipeline.runner import Runner
@@ -67,15 +75,26 @@ def run(
 
     if scheduler and (serve or video):
         raise UsageError("the pictures stay on the cluster, so --serve and --video cannot go with --scheduler")
+    if scheduler and trace:
+        raise UsageError("the tracker runs on the cluster, so --trace cannot go with --scheduler")
+    is_excerpt = start is not None or end is not None
+    if scheduler and is_excerpt:
+        raise UsageError("--start and --end cannot go with --scheduler")
     if not (events or serve or video or crops or mqtt or webhook):
         events = STANDARD_OUTPUT
     cameras = choose_cameras(specs, click.get_current_context().params["config"], settings)
     for camera in cameras if find else ():
         require_reader(camera.settings, "--find")
-    serve |= any(camera.spec == "browser" for camera in cameras)
-    sources = [camera.source(served=not scheduler) for camera in cameras]
+    if trace and cameras[1:]:
+        raise UsageError(f"--trace follows one source at a time, and there are {len(cameras)}; name one")
+    has_browser = any(camera.spec == "browser" for camera in cameras)
+    if has_browser and is_excerpt:
+        raise UsageError("--start and --end cannot go with the browser source")
+    serve |= has_browser
+    sources = [camera.source(start=start, end=end, served=not scheduler) for camera in cameras]
     labels = [camera.name or str(number) for number, camera in enumerate(cameras, 1)]
     destinations = Destinations(sources, files_read(), overwrite=overwrite)
+    tracing = trace_outputs(trace, destinations)
     outputs = RunOutputs(
         sources, labels, destinations, events=events, video=video, crops=crops, mqtt=mqtt, webhook=webhook
     )
@@ -96,7 +115,7 @@ def run(
         ]
         with ThreadPoolExecutor(len(runners)) as together:  # or the waits for silent cameras would add up
             list(together.map(stack.enter_context, runners))
-        into = dict(zip(runners, outputs.open(stack), strict=True))
+        into = {runner: [*own, *tracing] for runner, own in zip(runners, outputs.open(stack), strict=True)}
         if server:
             server.deliveries += outputs.deliveries
         asyncio.run(drive(into, server, finish=destinations.finish))

@@ -5,11 +5,12 @@ import threading
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from streamtext.cli.options import shared_options
+from streamtext.cli.options import files_read, overwrite_option, shared_options, trace_option
 from streamtext.cli.serving import open_server, serving_options
 from streamtext.cli.terminal import printable
 from streamtext.errors import UsageError
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
 @click.option("--guidance/--no-guidance", default=True, help="Give advice on aiming the camera.")
 @click.option("--find", metavar="WORDS", multiple=True, help="Say at once where these words are; may be repeated.")
 @click.option("--serve", is_flag=True, help="Listen, control and watch in a browser too.")
+@trace_option
+@overwrite_option
 @serving_options
 @shared_options
 def speak(
@@ -35,6 +38,8 @@ def speak(
     guidance: bool,
     find: tuple[str, ...],
     serve: bool,
+    trace: Path | None,
+    overwrite: bool,
     settings: Settings,
     **serving: Any,
 ) -> None:
@@ -48,6 +53,7 @@ def speak(
     import asyncio
 
     from streamtext.cli.session import drive
+    from streamtext.cli.trace import trace_outputs
     from streamtext.jobs.speech.language import Linguist
     from streamtext.jobs.speech.narrator import Narrator
     from streamtext.jobs.speech.photographs import Photographs
@@ -55,6 +61,7 @@ def speak(
     from streamtext.jobs.speech.voice import Silence, Voice
     from streamtext.jobs.stream import require_reader
     from streamtext.layout.phrase import pieces_of
+    from streamtext.outputs.destinations import Destinations
     from streamtext.outputs.voice import SystemVoice
     from streamtext.pipeline.runner import Runner
     from streamtext.recognition.languages import language_codes
@@ -67,10 +74,14 @@ def speak(
     if not all(map(pieces_of, find)):
         raise UsageError("--find needs a word or a number")
     source = open_source(spec, served=True)
+    if trace and isinstance(source, PictureFolder):
+        raise UsageError("pictures are read one by one and not tracked, so --trace would have nothing to record")
+    destinations = Destinations([source], files_read(), overwrite=overwrite)
+    tracing = trace_outputs(trace, destinations)
     serve |= spec == "browser"
     silent = voice == "none" or (spec == "browser" and voice is None)
 
-    with ExitStack() as stack:
+    with destinations, ExitStack() as stack:
         linguist = cache(lambda: Linguist(settings.language and language_codes(settings.language)))
         own_voice: Voice = Silence() if silent else stack.enter_context(SystemVoice(voice, linguist()))
         server = open_server(stack, serving, [source]) if serve else None
@@ -87,9 +98,13 @@ def speak(
         if live and os.isatty(0):
             threading.Thread(target=take_commands, args=(speaker.command,), daemon=True).start()
 
+        def finish() -> None:
+            speaker.finish()
+            destinations.finish()
+
         async def narrate() -> None:
             talking = asyncio.create_task(speaker.keep_talking())
-            await drive({runner: [speaker]}, server, progress=False, finish=speaker.finish)
+            await drive({runner: [*tracing, speaker]}, server, progress=False, finish=finish)
             if talking.done():
                 talking.result()
 

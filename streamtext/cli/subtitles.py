@@ -9,7 +9,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from streamtext.cli.options import PATH, STANDARD_OUTPUT, files_read, overwrite_option, shared_options
+from streamtext.cli.options import (
+    PATH,
+    STANDARD_OUTPUT,
+    files_read,
+    overwrite_option,
+    shared_options,
+    span_options,
+    trace_option,
+)
 from streamtext.cli.serving import open_server, serving_options
 from streamtext.cli.supervised import is_watched
 from streamtext.cli.terminal import printable
@@ -23,21 +31,13 @@ log = logging.getLogger(__name__)
 HEADER_ONLY = {"probesize": "32", "protocol_whitelist": "file"}
 
 
-def seconds(text: str) -> float:
-    """From `90`, `1:30` or `0:01:30.5`."""
-    try:
-        return sum(float(part) * 60**place for place, part in enumerate(reversed(text.split(":", 2))))
-    except ValueError:
-        raise ValueError(f"expected seconds or h:mm:ss, as in 90 or 1:30, got {text}") from None
-
-
 @click.command()
 @click.argument("spec", metavar="SOURCE")
 @click.option("-o", "--output", metavar="FILE", type=PATH, default="-", help="An .srt, .vtt, .ass or .txt file.")
-@click.option("--start", metavar="TIME", type=seconds, help="Skip to this time, in seconds or as h:mm:ss.")
-@click.option("--end", metavar="TIME", type=seconds, help="Stop at this time.")
+@span_options
 @click.option("--review", metavar="FILE", type=PATH, help="Write an HTML page with each cue beside its picture.")
 @click.option("--serve", is_flag=True, help="Show the current cue and the transcript in a browser.")
+@trace_option
 @overwrite_option
 @serving_options
 @shared_options
@@ -48,6 +48,7 @@ def subtitles(
     end: float | None,
     review: Path | None,
     serve: bool,
+    trace: Path | None,
     overwrite: bool,
     settings: Settings,
     **serving: Any,
@@ -59,17 +60,18 @@ def subtitles(
     import asyncio
 
     from streamtext.cli.session import drive
+    from streamtext.cli.trace import trace_outputs
     from streamtext.jobs.subtitles.stream import CueStream
     from streamtext.outputs.destinations import Destinations
     from streamtext.outputs.transcript import Transcript
-    from streamtext.pipeline.runner import Output
     from streamtext.sources import open_source
     from streamtext.sources.video import Video
 
     path = None if output == STANDARD_OUTPUT else output
     source = open_source(spec, start=start, end=end, draft=not serve)
     destinations = Destinations([source], files_read(), overwrite=overwrite)
-    stream = CueStream(source, settings, real_time=serve, keep_pictures=bool(review))
+    tracing = trace_outputs(trace, destinations)
+    stream = CueStream(source, settings, real_time=serve, keep_pictures=bool(review), in_parts=not trace)
     video = next(filter(Path.is_file, source.files()), None) if isinstance(source, Video) else None
     transcript = Transcript(stream.capture, source.name, destinations, path, review, served=serve, video=video)
     if video:
@@ -82,7 +84,7 @@ def subtitles(
             return
         server = open_server(stack, serving) if serve else None
         runner = stack.enter_context(stream.runner)
-        outputs: list[Output] = [transcript]
+        outputs = [transcript, *tracing]
         if server:
             from streamtext.server.captions import Captions
 

@@ -30,8 +30,8 @@ class Camera:
     name: str | None = None
     suffix: str = ""
 
-    def source(self, *, start: float = 0.0, served: bool = False) -> Source:
-        source = open_source(self.spec, start=start, served=served, settings=self.settings)
+    def source(self, *, start: float | None = None, end: float | None = None, served: bool = False) -> Source:
+        source = open_source(self.spec, start=start, end=end, served=served, settings=self.settings)
         source.name = self.name or source.name + self.suffix
         return source
 

@@ -18,14 +18,23 @@ log = logging.getLogger(__name__)
 
 
 class CueStream(JobStream[Cue]):
-    """A recording gives its cues at its end, when all of it has shown what its subtitles are like."""
+    """A recording gives its cues at its end, when all of it has shown what its subtitles are like.
+
+    A long one is read `in_parts`, which other processes can share, unless that is turned off.
+    """
 
     def __init__(
-        self, source: Source, settings: Settings, *, real_time: bool = False, keep_pictures: bool = False
+        self,
+        source: Source,
+        settings: Settings,
+        *,
+        real_time: bool = False,
+        keep_pictures: bool = False,
+        in_parts: bool = True,
     ) -> None:
         require_reader(settings, "subtitles")
         self._settings, self._real_time, self._keep_pictures = settings, real_time, keep_pictures
-        self.parts = [] if real_time else parts_of(source)
+        self.parts = parts_of(source) if in_parts and not real_time else []
         """If there are any, `read_parts` takes the place of `runner`."""
         self.capture = Capture(settings, source=source.name, live=source.live or real_time, keep_pictures=keep_pictures)
         super().__init__(source, settings, self.capture, real_time)
