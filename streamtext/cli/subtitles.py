@@ -64,6 +64,7 @@ def subtitles(
     from streamtext.jobs.subtitles.stream import CueStream
     from streamtext.outputs.destinations import Destinations
     from streamtext.outputs.transcript import Transcript
+    from streamtext.pipeline.runner import Output
     from streamtext.sources import open_source
     from streamtext.sources.video import Video
 
@@ -84,7 +85,7 @@ def subtitles(
             return
         server = open_server(stack, serving) if serve else None
         runner = stack.enter_context(stream.runner)
-        outputs = [transcript, *tracing]
+        outputs: list[Output] = [transcript, *tracing]
         if server:
             from streamtext.server.captions import Captions
 

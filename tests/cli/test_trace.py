@@ -36,7 +36,7 @@ def test_a_trace_explains_each_text_and_replaces_the_earlier_trace(command, gate
 def test_a_long_film_is_traced_whole_up_to_the_choice_of_subtitles(command):
     words = ["Good morning", "How are you", "Very well", "See you later"] * 2
     pictures = [with_text(blank(), text, (60, 140), 24) if text else blank() for word in words for text in (word, "")]
-    film = write_clip("film.mp4", [picture for picture in pictures for _ in range(40)], rate=2, prepare=short_gop)
+    film = write_clip("film.mp4", [picture for picture in pictures for _ in range(20)], rate=1, prepare=short_gop)
     assert parts_of(open_source(film))
     assert command("subtitles", film, "--trace", "trace.jsonl").returncode == 0
     assert texts("subtitle", "not a subtitle") == words
@@ -82,3 +82,12 @@ def test_a_full_disk_stops_the_run_and_every_text_still_ends(command, gate_clip)
     assert (run.returncode, run.stderr) == (1, "streamtext: cannot write /dev/full: No space left on device\n")
     types = [json.loads(line)["type"] for line in run.stdout.splitlines()]
     assert types.count("appeared") == types.count("ended")
+
+
+def test_a_live_run_keeps_the_earlier_trace_and_stops_at_its_end_time(command, mediamtx, gate_clip):
+    Path("trace.jsonl").write_text(EARLIER)
+    with mediamtx.publishing(gate_clip, "open"):
+        run = command("run", mediamtx.url("open"), "--end", 4, "--trace", "trace.jsonl")
+    assert run.returncode == 0 and "decisions written to trace.2.jsonl" in run.stderr
+    assert Path("trace.jsonl").read_text() == EARLIER
+    assert "appeared" in [record["decision"] for record in records("trace.2.jsonl")]
