@@ -16,4 +16,4 @@ def trace(decision: str, time: float, text: str | None, box: Box, **reasons: obj
         return
     record = {"decision": decision, "time": time, "text": text, "box": [round(side) for side in box], **reasons}
     rounded = {key: round(value, 3) if isinstance(value, float) else value for key, value in record.items()}
-    logger.debug(json.dumps(rounded))
+    logger.debug(json.dumps(rounded, ensure_ascii=False))

@@ -98,7 +98,7 @@ class Faltering:
 
 
 def pipeline_for(video: Path, turn: int) -> Pipeline:
-    """Captions are mostly tracked as overlays. Some clips get no recognizer, as users may choose, or a poor detector."""
+    """Captions are mostly tracked as overlays. Some clips get no recognizer, or a poor detector."""
     number, labels = int(video.stem) + turn, Labels(video)
     if labels.kind == "messages" and number % 3:
         return Pipeline(reader="none") if number % 3 == 1 else Pipeline(reader="builtin", detector=Faltering(number))

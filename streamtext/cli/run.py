@@ -96,7 +96,7 @@ def run(
     destinations = Destinations(sources, files_read(), overwrite=overwrite)
     tracing = trace_outputs(trace, destinations)
     outputs = RunOutputs(
-        sources, labels, destinations, events=events, video=video, crops=crops, mqtt=mqtt, webhook=webhook
+        sources, labels, destinations, events=events, video=video, crops=crops, mqtt=mqtt, webhook=webhook, start=start
     )
     if cameras[1:]:
         say_once("streamtext.pipeline.readers")  # each would report the same missing model

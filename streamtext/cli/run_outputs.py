@@ -46,6 +46,7 @@ class RunOutputs:
         crops: Path | None,
         mqtt: str | None,
         webhook: str | None,
+        start: float | None,
     ) -> None:
         if STANDARD_OUTPUT in (video, crops):
             raise UsageError("only --events can go to standard output")
@@ -60,7 +61,7 @@ class RunOutputs:
         self._log = EventLog(self._log_file) if self._log_file else None
         self._videos = [destinations.file(path, VIDEO) for path in one_each(video, labels)]
         self._crops = [CropFolder(folder, destinations) for folder in one_each(crops, labels)]
-        self._crop_folder = crops
+        self._crop_folder, self._start = crops, start or 0.0
         self._counts = [EventCount() for _ in sources]
         destinations.summaries.append(self._summary)
 
@@ -73,7 +74,7 @@ class RunOutputs:
         for own, file, source in zip(outputs, self._videos, self._sources, strict=False):
             from streamtext.outputs.video_file import VideoFile  # only a video needs the fonts
 
-            own.append(self._destinations.writers.enter_context(VideoFile(file, source.rate)))
+            own.append(self._destinations.writers.enter_context(VideoFile(file, source.rate, self._start)))
         return outputs
 
     def _summary(self) -> str:

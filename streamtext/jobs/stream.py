@@ -5,7 +5,8 @@ from collections.abc import Generator, Iterator
 from typing import Self, TypeVar
 
 from streamtext.errors import UsageError
-from streamtext.pipeline.runner import Core, Runner
+from streamtext.pipeline.core import Core
+from streamtext.pipeline.runner import Runner
 from streamtext.settings import Settings
 from streamtext.sources import Source
 

@@ -14,9 +14,9 @@ from typing import Any
 from urllib.parse import quote
 
 from streamtext.geometry import Box
+from streamtext.jobs.subtitles.capture import PICTURE_MARGINS
 from streamtext.jobs.subtitles.cues import Cue
 from streamtext.jobs.subtitles.row import Row
-from streamtext.jobs.subtitles.capture import PICTURE_MARGINS
 from streamtext.outputs.subtitle_file import FORMATS, position_of, rendered
 
 DOUBTFUL = 0.8  # confidence

@@ -34,10 +34,10 @@ def format_of(path: Path) -> str:
 
 
 class VideoFile:
-    """H.264 with the source's own times, at the size of the first frame. The file is created with that frame."""
+    """H.264 with the source's own times, counted from `start`. The first frame creates the file and sets its size."""
 
-    def __init__(self, file: OutputFile, rate: float) -> None:
-        self._file, self._rate = file, rate
+    def __init__(self, file: OutputFile, rate: float, start: float = 0.0) -> None:
+        self._file, self._rate, self._origin = file, rate, start
         self._container: av.container.OutputContainer | None = None
         self._last: Frame | None = None
         self._ticks = -1000
@@ -66,7 +66,7 @@ class VideoFile:
         self._container = self._container or self._start(result.frame)
         encoder = self._stream.codec_context
         # Frames must lie a millisecond apart, which is all that Matroska can tell.
-        ticks = max(round(result.frame.time / TICK), self._ticks + 90)
+        ticks = max(round((result.frame.time - self._origin) / TICK), 0, self._ticks + 90)
         bridge = range(self._ticks + LONGEST_FRAME, ticks - 90, LONGEST_FRAME) if self._last else ()
         self._ticks, self._last = ticks, None
         with writing(self._path):

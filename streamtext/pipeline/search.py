@@ -75,7 +75,8 @@ class Search:
 
     def _detect(self, areas: Iterable[Box]) -> tuple[list[Detection], list[Detection]]:
         """The lines that are whole, and the new ones that may go on beyond their area."""
-        whole, cut = [], []
+        whole: list[Detection] = []
+        cut: list[Detection] = []
         for area in merged(areas):
             for line in detect_in(self.detector, self.frame, area):
                 room = line.quad.padded(max(SLACK, self.policy.max_space), 0.1).box
@@ -132,7 +133,7 @@ def uncovered(lines: list[Detection], others: list[Detection]) -> list[Detection
     covered = overlaps([line.quad for line in lines], [other.quad for other in others]) > SAME_PLACE
     heights, other_heights = (np.array([line.quad.height for line in group]) for group in (lines, others))
     covered &= other_heights < SAME_SIZE**2 * heights[:, None]
-    return list(compress(lines, ~covered.any(1)))
+    return list(compress(lines, (~covered.any(1)).flat))
 
 
 def with_guesses(lines: list[Detection], guesses: list[Detection]) -> list[Detection]:

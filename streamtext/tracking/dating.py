@@ -49,7 +49,7 @@ def is_fading_out(track: LineTrack) -> bool:
 
 
 def last_frame(track: LineTrack) -> Moment | None:
-    """The first frame without a trace of a line that is lost, or suddenly cannot be read; None if it is still in view."""
+    """The first frame without a trace of a line that is lost, or suddenly cannot be read; None if still in view."""
     if not track.lost_at and track.misses and track.shock:
         return track.changed_at
     sightings = since_last_seen(track)

@@ -1,4 +1,4 @@
-"""The last second of frames, so that a line found late can be followed back to its first frame, and on to the latest."""
+"""The last second of frames, to follow a line that was found late back to its first frame, and on to the latest."""
 
 from collections import deque
 from collections.abc import Iterator

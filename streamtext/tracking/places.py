@@ -40,7 +40,8 @@ class Place:
         """None unless new strokes have stood since the last call. Then, the short lines that they may be."""
         before, self._edges = self._edges, rising_edges(frame.luma[self._box.slices])
         min_pixels = MIN_PIXELS * self.model.quad.height
-        self.has_strokes = (bold := np.count_nonzero(self._edges > self._bold)) > self._letter
+        bold = np.count_nonzero(self._edges > self._bold)
+        self.has_strokes = bool(bold > self._letter)
         if before is None or bold < min_pixels:
             return None
         steady = cv2.subtract(cv2.min(before, self._edges), cv2.absdiff(before, self._edges)) > self._bold

@@ -31,4 +31,4 @@ OVERLAYS = Policy(overlays=True, max_space=1.2)
 SUBTITLES = replace(
     OVERLAYS, min_probability=0, sure_probability=0, replacement_odds=20, refines=False, reads_tickers=False
 )
-"""Every line is reported, and in doubt as a new one: the job joins, judges and refines them in the light of the film."""
+"""Every line is reported, and in doubt as a new one: the job joins, judges and refines them over the whole film."""

@@ -1,4 +1,4 @@
-"""The life cycle of every track: it begins with an observation, is reported once confirmed, and ends when it is lost."""
+"""The life cycle of every track: it begins with an observation, is reported once confirmed, and ends when lost."""
 
 from collections import deque
 from collections.abc import Callable

@@ -10,7 +10,7 @@ from tests.clips import captions, write_clip
 pytestmark = pytest.mark.usefixtures("in_an_empty_folder", "builtin_reader")
 
 
-@pytest.mark.parametrize("video", ["out.mp4"])
+@pytest.mark.parametrize("video", ["out.mp4", "out.mkv"])
 def test_events_keep_the_times_of_the_whole_and_the_video_holds_the_excerpt(command, video):
     clip = write_clip("gates.mp4", captions(("Gate 11", 50), ("Gate 12", 25), ("Exit", 25), ("Gate 14", 25)))
     run = command("run", clip, "--start", "0:02.2", "--end", 3.8, "--events", "-", "--video", video)

@@ -101,7 +101,9 @@ def context_features(rows: Sequence[Row], chances: NDArray[np.float64]) -> list[
             "outlasts_series": max((series[to] for to in others if outlasts(row, rows[to])), default=0),
             "beside_series": max((series[to] * row.shared_time(rows[to]) / row.duration for to in others), default=0),
             "crowd": math.log1p(min(sum(to in kin[at] for to in shown), 8)),
-            "centred_stack": any(abs(rows[to].placement.centre - row.placement.centre) < row.height / 3 for to in fellows),
+            "centred_stack": any(
+                abs(rows[to].placement.centre - row.placement.centre) < row.height / 3 for to in fellows
+            ),
         })  # fmt: skip
     return features
 

@@ -42,7 +42,7 @@ class Proposal(NamedTuple):
 
 
 def propose(frame: Frame, region: Box, recognizer: Recognizer, earlier: Frame | None = None) -> Proposal:
-    """An `earlier` frame, by about a second, shows what stays put and what ticks. `recognizer` reads the sides' labels."""
+    """An `earlier` frame, by about a second, shows what stays put and what ticks. `recognizer` reads the labels."""
     part = region.slices
     history = (earlier.bgr[part], frame.time - earlier.time) if earlier else ()
     choices = [(choose(view.tokens(*history)), view) for view in views_of(frame.bgr[part])]
