@@ -59,5 +59,5 @@ def test_lines_that_cross_the_seams_of_tiles_are_found_whole(monkeypatch):
 def test_small_print_over_large_letters_is_found_as_well_as_they_are():
     picture = with_text(blank(800, 400, (220, 220, 220)), "HOTEL", (60, 70), 220, (120, 120, 120))
     picture = with_text(picture, "We have no rooms left", (250, 200), 28, outline=2)
-    small, large = sorted(line.quad.height for line in Locator(thorough=True).detect(Frame.from_array(picture)))
+    small, large = sorted(line.quad.height for line in Locator(still=True).detect(Frame.from_array(picture)))
     assert small < 45 and large > 140

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
+from streamtext.geometry import Box
 from streamtext.jobs.subtitles.collector import Collector
 from streamtext.jobs.subtitles.font import Lettering
 from streamtext.jobs.subtitles.placement import Placement
@@ -20,6 +21,7 @@ def row(text, start, end, top, centre=640, height=32, **others):
 def captured(lines):
     """`lines` are rows, or `(text, start, end, top)` for centred ones."""
     collector = Collector()
+    collector.picture = Box(0, 0, 1280, 720)
     collector.add(line if isinstance(line, Row) else row(*line) for line in lines)
     return [(cue.text, cue.start, cue.end) for cue in collector.take_cues()]
 
@@ -62,9 +64,8 @@ def test_a_row_that_stays_belongs_to_both_cues():
 
 def test_a_centred_watermark_and_a_centred_clock_are_left_out():
     clock = [(f"12:00:{second:02}", second, second + 1, 40) for second in range(1, 30)]
-    assert captured([row("example.org", 0, 30, 685, switched=False), ("Hello there", 4, 6, 600), *clock]) == [
-        ("Hello there", 4, 6)
-    ]
+    watermark = row("example.org", 0, 30, 685, switched_on=False, switched_off=False)
+    assert captured([watermark, ("Hello there", 4, 6, 600), *clock]) == [("Hello there", 4, 6)]
 
 
 def test_a_doubtful_letter_is_the_one_that_it_looks_like_elsewhere_in_the_film():

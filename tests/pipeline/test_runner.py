@@ -67,13 +67,13 @@ def test_news_of_an_outage_is_not_dropped_with_the_frames():
 
 
 def test_when_searching_is_slow_the_stride_grows_and_the_frames_go_on(gate_clip, monkeypatch):
-    searches, allowed, search = [], threading.Event(), Search.of
+    searches, allowed, search = [], threading.Event(), Search.run
 
-    def slow_survey(*arguments):
+    def slow_search(*arguments):
         searches.append(allowed.wait(60))
         return search(*arguments)
 
-    monkeypatch.setattr(Search, "of", slow_survey)
+    monkeypatch.setattr(Search, "run", slow_search)
     with Runner(Looped(open_source(gate_clip), "gate"), BUILTIN, real_time=True) as runner:
         results = iter(runner)
         assert len(list(islice(results, 20))) == 20 and not searches

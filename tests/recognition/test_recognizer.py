@@ -5,7 +5,6 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pytest
-from streamtext.recognition.evidence import Evidence
 
 import streamtext
 from streamtext.errors import UsageError
@@ -60,8 +59,8 @@ def test_the_word_box_of_a_column_stands_upright(lines):
 
 def test_views_tell_their_own_text_from_another_in_every_script(sheet, lines):
     recognizer, frame = create_recognizer(BUILTIN), Frame.from_array(sheet)
-    seen = [Evidence.of(recognizer, recognizer.read(frame, line.quad)) for line in lines.values()]
-    ratios = np.array([[one.log_ratio(other) for other in seen] for one in seen])
+    seen = [recognizer.read(frame, line.quad) for line in lines.values()]
+    ratios = np.array([[one.log_ratio(other.spelling) for other in seen] for one in seen])
     assert not ratios.diagonal().any()
     assert (ratios + 99 * np.eye(len(seen)) > 10).all()
 

@@ -12,8 +12,10 @@ from tests.scenes import foliage, moved, noisy
 
 
 def followed(before, after, text, size):
-    appearance = Template(Frame.from_array(before), Box(*text_box(text, (60, 60), size)).quad)
-    return appearance.follow(Frame.from_array(after), appearance.pose, (0.0, 0.0)).comparison
+    """How the line that was cut from `before` compares with `after`, wherever it has gone."""
+    template = Template(Frame.from_array(before), Box(*text_box(text, (60, 60), size)).quad)
+    frame = Frame.from_array(after)
+    return template.compare(frame, template.pose).or_better(template.search(frame, template.pose)).comparison
 
 
 @pytest.mark.parametrize("size", [12, 16, 26, 60])
