@@ -33,6 +33,12 @@ def noisy(picture, seed, spread=3):
     return (picture + np.random.default_rng(seed).normal(0, spread, picture.shape)).clip(0, 255).astype(np.uint8)
 
 
+def results_of(pictures, **options):
+    """Of a video that goes on: the lines in view at the last picture have not ended."""
+    pipeline = Pipeline(**{"reader": "builtin", **options})
+    return [pipeline.process(picture, index / RATE) for index, picture in enumerate(pictures)]
+
+
 def events_of(pictures, **options):
     pipeline = Pipeline(**{"reader": "builtin", **options})
     results = [pipeline.process(picture, index / RATE) for index, picture in enumerate(pictures)]

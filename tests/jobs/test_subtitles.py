@@ -8,11 +8,12 @@ import cv2
 import numpy as np
 import pytest
 
+import streamtext
 from streamtext.detection.locator import Locator
 from streamtext.frame import Frame
 from streamtext.jobs.subtitles.capture import Capture
 from streamtext.settings import Settings
-from tests.clips import text_box, with_text
+from tests.clips import blank, text_box, with_text, write_clip
 from tests.scenes import RATE, foliage, moved, panning
 
 SIZE = 26
@@ -298,3 +299,56 @@ def test_a_gap_of_two_frames_parts_two_cues_wherever_it_falls(count):
         ("Come here", 3, 3 + count),
         ("Come here", 5 + count, 25 + count),
     ]
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_captions_of_one_word_at_three_a_second_lose_no_word(seed):
+    words = ["I", "do", "not", "want", "a", "bigger", "house", "or", "no", "car"]
+    random.Random(seed).shuffle(words)
+    shown = [""] * 5 + [word for word in words for _ in range(10)] + [""] * 5
+    pictures = [
+        with_text(ground, word, (135 - text_box(word, (0, 0), 40)[2] // 2, 300), 40, outline=3)
+        for ground, word in zip(panning(len(shown), 270, 480, seed, speed=1), shown, strict=True)
+    ]
+    assert cues_in(pictures) == [(word, 5 + 10 * n, 15 + 10 * n) for n, word in enumerate(words)]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("Please do not enter", "Please do not"), ("Go to gate 125", "Go to gate 12"), ("Take 2.5 ml", "Take 2,5 ml")],
+    ids=["word", "digit", "mark"],
+)
+def test_a_cue_that_loses_a_part_or_changes_a_mark_is_a_new_cue(first, second):
+    shown = [""] * 4 + [first] * 25 + [second] * 25 + [""] * 4
+    pictures = [
+        with_text(ground, text, (220, 300), SIZE, outline=2)
+        for ground, text in zip(panning(len(shown), speed=1), shown, strict=True)
+    ]
+    assert cues_in(pictures) == [(first, 4, 29), (second, 29, 54)]
+
+
+def test_live_cues_come_in_time_order_though_an_earlier_text_ends_after_them():
+    texts, ground = ["Good morning", "Who is there?", "Only a friend", "Come in, then"], foliage()
+    marked = with_text(ground, "Chapter one", (245, 30), SIZE, outline=2)
+    pictures = [ground] * 5 + [marked] * 10
+    for text in texts:
+        pictures += [subtitled(marked, text)] * 30 + [marked] * 15
+    pictures += [marked] * 45 + [ground] * 45
+    cues = cues_in(pictures, live=True)
+    assert cues == sorted(cues, key=lambda cue: cue[1])
+    assert [text for text, _, _ in cues if text != "Chapter one"] == texts
+
+
+@pytest.mark.parametrize("band", [slice(22, 70), slice(560, 608)], ids=["Russian", "Chinese"])
+def test_a_language_picks_its_own_rows_of_a_bilingual_film(band, tmp_path):
+    sheet, ground = cv2.imread(str(Path(__file__).parents[1] / "recognition/scripts.png")), blank(640, 360, (20,) * 3)
+    ink = (255 - sheet[band, :300]).clip(20)
+    left, _, width, _ = cv2.boundingRect(cv2.inRange(ink, (128,) * 3, (255,) * 3))
+    foreign = ground.copy()
+    foreign[245:293, 320 - left - width // 2 :][:, :300] = ink
+    texts = "We are going home", "See you tomorrow"
+    pictures = [picture for text in texts for picture in [ground] * 5 + [subtitled(foreign, text)] * 15]
+    clip = write_clip(tmp_path / "film.mp4", [*pictures, ground], 10)
+    both, english = (list(streamtext.subtitles(clip, reader="builtin", language=code)) for code in (None, "en"))
+    assert [len(cue.rows) for cue in both] == [2, 2]
+    assert [cue.text for cue in english] == list(texts)
