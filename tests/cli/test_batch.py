@@ -86,7 +86,8 @@ def test_bad_files_are_named_and_the_rest_are_done_by_the_same_few_processes(com
     Path("junk.png").write_text("no picture")
     shutil.copy(next(iter(signs)), "poison.png")
     files = ["poison.png", "junk.png", "gone.png", stream, *signs]
-    run = command("batch", "image", *files, *AS_TEXT, "--workers", 2, env=os.environ | {"PYTHONPATH": str(Path.cwd())})
+    modules = os.pathsep.join([str(Path.cwd()), *filter(None, [os.getenv("PYTHONPATH")])])
+    run = command("batch", "image", *files, *AS_TEXT, "--workers", 2, env=os.environ | {"PYTHONPATH": modules})
     assert summary(run) == (1, "30 written, 4 failed") and texts_in("out") == by_stem(signs)
     causes = ("poison.png: it crashed its worker", "junk.png: it is not a picture", "gone.png: No such", "not streams")
     assert all(cause in run.stderr for cause in causes) and run.stderr.count("\n") == 5, run.stderr

@@ -38,7 +38,9 @@ def test_each_camera_has_its_own_settings_and_outputs(command, two_signs):
     run = command(
         "run", "--config", config, "--events", "-", "--video", "out.mp4", "--crops", "crops", "--reader", "auto"
     )
-    assert run.returncode == 0 and run.stderr.count("\n") == run.stderr.count("going on with the built-in reader") <= 1
+    *warnings, summary = run.stderr.splitlines()
+    assert run.returncode == 0 and summary.endswith("crops of 2 texts written to crops")
+    assert len(warnings) == run.stderr.count("going on with the built-in reader") <= 1
     ended = [event for event in map(json.loads, run.stdout.splitlines()) if event["type"] == "ended"]
     assert sorted((event["source"], event["text"]) for event in ended) == [("gates", "Gate 23"), ("top", "Dock")]
     assert all(Path(f"out-{name}.mp4").exists() and any(Path("crops", name).iterdir()) for name in ("top", "gates"))
