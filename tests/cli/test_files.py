@@ -182,7 +182,8 @@ def test_on_windows_only_file_names_are_expanded(monkeypatch):
     for name in ("a.mp4", "b.mp4", "[ab].mp4"):
         Path(name).touch()
     words = ["?.mp4", "[ab].mp4", url := "rtsp://me:pa$$word@127.0.0.1/a", "--pattern", "[a-z]*"]
-    given = streamtext.commands["run"].make_context("run", words).params
+    # Click builds a command's help option once, so without the group's settings later tests would have no -h.
+    given = streamtext.commands["run"].make_context("run", words, **streamtext.context_settings).params
     assert (given["specs"], given["pattern"]) == (("a.mp4", "b.mp4", "[ab].mp4", url), "[a-z]*")
 
 
