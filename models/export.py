@@ -20,6 +20,7 @@ def store_in_half_precision(graph: onnx.GraphProto) -> None:
 
 def export(network: nn.Module, shape: tuple[int, ...], free: dict[int, str], path: Path, **metadata: str) -> None:
     """`shape` is that of any input, and the axes in `free` are left open."""
+    path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_suffix(".part")
     names = {"input_names": ["picture"], "output_names": ["scores"], "dynamic_axes": {"picture": free}}
     torch.onnx.export(network.cpu().eval(), (torch.zeros(shape),), partial, dynamo=False, opset_version=17, **names)

@@ -7,6 +7,8 @@ layers choose their scales as they run. onnxruntime's own static quantiser leave
 import argparse
 import random
 import tempfile
+from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import cv2
@@ -18,8 +20,10 @@ from numpy.typing import ArrayLike, NDArray
 from onnx import helper, numpy_helper
 from onnxruntime.quantization import quantize_dynamic
 
+from models.feed import persistently
 from models.locator import samples as pages
 from models.reader import samples as strips
+from streamtext.geometry import Image
 from streamtext.inference import WEIGHTS
 from streamtext.recognition.readers import at_height
 
@@ -173,23 +177,26 @@ def quantise(path: Path, batches: list[Array]) -> None:
     quantize_dynamic(model, path, op_types_to_quantize=["LSTM", "MatMul"], **settings)
 
 
+def line_crops(height: int, step: int) -> list[Image]:
+    return [at_height(strip, height, step) for strip, _ in islice(persistently(strips.Samples().draw), 300)]
+
+
+def pictures() -> list[Image]:
+    samples = pages.Samples()
+    return [samples.draw()[0] for _ in range(150)]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, nargs="?", default=WEIGHTS, help="its files are rewritten")
     folder = parser.parse_args().folder
     for seed in (random.seed, np.random.seed, cv2.setRNGSeed):
         seed(0)
-    lines, pictures = strips.Samples(), pages.Samples()
-    drawn = [lines.draw()[0] for _ in range(300)]
-    inputs = {
-        "reader": [at_height(strip, 32, 4) for strip in drawn],
-        "wide-reader": [at_height(strip, 40, 6) for strip in drawn],
-        "locator": [pictures.draw()[0] for _ in range(150)],
-    }
-    for name, planes in inputs.items():
+    inputs = {"reader": partial(line_crops, 32, 4), "wide-reader": partial(line_crops, 40, 6), "locator": pictures}
+    for name, draw in inputs.items():
         path = folder / f"{name}.onnx"
-        if CONTRIB not in {node.domain for node in onnx.load(path).graph.node}:  # else it has been done
-            quantise(path, [plane.astype(np.float32)[None, None] for plane in planes])
+        if path.exists() and CONTRIB not in {node.domain for node in onnx.load(path).graph.node}:  # else it is done
+            quantise(path, [plane.astype(np.float32)[None, None] for plane in draw()])
 
 
 if __name__ == "__main__":

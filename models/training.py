@@ -13,12 +13,18 @@ from torch import Tensor, nn
 
 from models.feed import echoed, fed
 from models.muon import Muon
+from models.restore import freeze_statistics, restore
 
 WARM_UP = 150  # steps
 DECAY = 0.75  # the last share of the steps, over which the rate falls
 
 
 def arguments(description: str | None, batch: int) -> argparse.Namespace:
+    return parse(parser_of(description, batch))
+
+
+def parser_of(description: str | None, batch: int) -> argparse.ArgumentParser:
+    """With the options that every network's training takes."""
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("--steps", type=int, required=True, help="of the whole run, resumed or not; 0 only exports")
     parser.add_argument("--batch", type=int, default=batch, help="samples in a step")
@@ -27,9 +33,14 @@ def arguments(description: str | None, batch: int) -> argparse.Namespace:
     parser.add_argument("--workers", type=int, default=0, help="processes that draw samples")
     parser.add_argument("--echo", type=float, default=1, help="uses of each batch, where the workers cannot keep up")
     parser.add_argument("--every", type=int, default=2000, help="steps between checkpoints and reports")
-    parser.add_argument("--start-from", type=Path, help="a folder of an earlier run's checkpoints, to refine them")
+    parser.add_argument("--start-from", type=Path, help="a folder of checkpoints or .onnx files, to refine them")
     parser.add_argument("--checkpoints", type=Path, default=Path("build"), help="the run resumes from what is there")
     parser.add_argument("--output", type=Path, default=Path("streamtext/weights"), help="the folder for .onnx files")
+    return parser
+
+
+def parse(parser: argparse.ArgumentParser) -> argparse.Namespace:
+    """The options, with the process seeded and set up for training."""
     options = parser.parse_args()
     seed(options.seed)
     cv2.setNumThreads(1)  # its threads would not survive the workers' fork
@@ -65,8 +76,7 @@ class Run:
         if self._state.exists():
             self._resume()
         elif options.start_from:
-            for name, network in networks.items():
-                network.load_state_dict(torch.load(options.start_from / f"{name}.pt", "cpu"))
+            self._start_from(options.start_from)
         elif not options.steps:
             raise SystemExit(f"nothing to export: there is no {self._state}, and no --start-from")
 
@@ -79,6 +89,7 @@ class Run:
     ) -> None:
         """`loss` gives one for each network. `report` is called at every checkpoint."""
         seed((self.options.seed << 24) + self.step)  # a resumed run must not see its first samples again
+        self._set_training()
         started, recent = time.monotonic(), []
         for batch in echoed(fed(batches, self.options.workers, self.device), self.options.echo):
             recent.append(self._descend(loss(batch)))
@@ -93,9 +104,23 @@ class Run:
                     print(
                         f"step {self.step}, {time.monotonic() - started:.0f} s, loss {losses}, {report()}", flush=True
                     )
-                self.networks.train()
+                self._set_training()
             if self.finished:
                 return
+
+    def _start_from(self, folder: Path) -> None:
+        for name, network in self.networks.items():
+            checkpoint, exported = folder / f"{name}.pt", folder / f"{name}.onnx"
+            if checkpoint.exists():
+                network.load_state_dict(torch.load(checkpoint, "cpu"))
+            elif exported.exists():
+                restore(network, exported)
+            else:
+                raise SystemExit(f"cannot start from {folder}: it holds neither {checkpoint.name} nor {exported.name}")
+
+    def _set_training(self) -> None:
+        self.networks.train()
+        freeze_statistics(self.networks)
 
     def _descend(self, losses: Tensor) -> Tensor:
         self.networks.zero_grad()

@@ -8,7 +8,8 @@ from models import training
 from models.displays.samples import Samples, real_meters
 from models.packed import Sample
 from models.reader import network
-from models.reader.batches import accuracy, batches, ctc_loss
+from models.reader.batches import accuracy, batches
+from models.reader.loss import loss
 from streamtext.geometry import resized
 from streamtext.recognition.displays import NOT_A_DISPLAY, NUMERALS, PLANES, local_contrast
 
@@ -33,7 +34,7 @@ def train(run: training.Run, reader: network.StripReader, size: int) -> None:
         return ", ".join(f"{name} {accuracy(reader, list(map(prepared, trials[name]))):.3f}" for name in trials)
 
     drawn = partial(batches, lambda: prepared(samples.draw()), [reader], size)
-    run.train(drawn, lambda batch: ctc_loss(reader, batch[0], batch[1][0]), report)
+    run.train(drawn, partial(loss, [reader], [None]), report)
 
 
 def main() -> None:

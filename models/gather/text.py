@@ -2,6 +2,7 @@
 
 import json
 import re
+import sysconfig
 from pathlib import Path
 
 import opencc
@@ -18,6 +19,7 @@ PROSE = {
     "ru": "ru/* bg/*",
     "zh": "chinese tang300 song100",
 }
+CODE_LINE = re.compile(r"[_=\[{|~`]")
 LONG_LISTS = ("en", "zh", "ja", "ar", "fa", "ru", "he")
 
 
@@ -37,9 +39,16 @@ def prose_in(patterns: str) -> list[str]:
     return re.sub(r"\x1b\[[\d;]*m", "", read).split()[:400_000]
 
 
+def source_code() -> list[str]:
+    """Python's standard library, cut at white space."""
+    files = sorted(Path(sysconfig.get_path("stdlib")).glob("*.py"))
+    lines = (line for file in files for line in file.read_text("utf-8").splitlines() if CODE_LINE.search(line))
+    return [word for line in lines for word in line.split()]
+
+
 def gather() -> None:
     words = {language: words_in(language) for language in wordfreq.available_languages()}
     words["zh-hant"] = list(map(opencc.OpenCC("s2tw").convert, words["zh"][:25_000]))
     words["th"] = list(thai_counts())[:20_000]
-    prose = {name: prose_in(patterns) for name, patterns in PROSE.items()}
+    prose = {name: prose_in(patterns) for name, patterns in PROSE.items()} | {"code": source_code()}
     (DATA / "text.json").write_text(json.dumps({"words": words, "prose": prose}, ensure_ascii=False), "utf-8")

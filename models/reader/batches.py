@@ -48,14 +48,6 @@ def at_height(strips: Tensor, height: int) -> Tensor:
     return strips if strips.shape[2] == height else functional.interpolate(strips, size, mode="bilinear")
 
 
-def ctc_loss(reader: StripReader, strips: Tensor, labels: Labels) -> Tensor:
-    """For each 24 pixels of strip, which is about a letter."""
-    columns = reader(at_height(strips, reader.height)).log_softmax(2).transpose(0, 1)
-    lengths = [len(columns)] * len(strips)
-    loss = functional.ctc_loss(columns, labels[0], lengths, labels[1], reduction="sum", zero_infinity=True)
-    return loss * 24 / strips[:, 0, 0].numel()
-
-
 def letters(text: str) -> str:
     """Labellers are careless about case, spaces and punctuation."""
     return re.sub(r"[\W_]", "", text.casefold())

@@ -10,7 +10,7 @@ import numpy as np
 
 from models import packed
 from models.packed import Sample
-from models.synthesis import camera, corpus, fonts, lettering
+from models.synthesis import camera, corpus, effects, fonts, lettering, screens, symbols
 from models.synthesis.camera import chance
 from models.synthesis.cropping import HEIGHT, bent, framed, with_neighbours
 from models.synthesis.emblems import emblems
@@ -20,9 +20,16 @@ from streamtext.geometry import Box, Image, resized
 WIDEST = 700
 KNOWN = set(ALPHABET + OTHER_SCRIPT)
 BOLD = rf"({fonts.EVERYDAY.pattern}).*(Bold|Black)|^(Anton|Bebas|Luckiest|Bangers)"
+DOT_MATRIX_FONTS = r"Mono(?!t).*Regular|DejaVuSansMono\.|DotGothic|Hack-Regular"
 REAL = {  # shares
     "words": 2, "born-digital": 1.2, "scene": 1, "icdar2015": 2.6, "total-text": 4.6, "vintext": 5, "vintext-more": 3,
     "korean": 1.2, "msra": 0.4, "receipts": 2.6, "seven-segment": 0.5, "instruments": 0.7,
+}  # fmt: skip
+
+
+EXACT_TEXTS = {  # shares
+    symbols.price: 4, symbols.quantity: 5, symbols.serial: 5, symbols.source_code: 5, symbols.link: 2.5,
+    symbols.capital_i: 3.5, symbols.spanish_dialogue: 1.5, symbols.signed_number: 1,
 }  # fmt: skip
 
 
@@ -32,12 +39,16 @@ def least_detail(text: str) -> float:
 
 
 class Samples:
-    def __init__(self) -> None:
+    """Draws labelled strips. `other_scripts` scales their share: a Latin reader need only tell that they are not."""
+
+    def __init__(self, other_scripts: float = 1) -> None:
         self.photos = packed.backgrounds()
         fonts.load_all()
         makers = {
             self.latin: 31, self.subtitle: 10, self.shouted: 2, self.cells: 1.5,
-            self.other_script: 15, self.other_subtitle: 25, self.column: 2.2, self.unread: 0.8,
+            self.exact: 48, self.decorated: 5, self.dot_matrix: 1.5,
+            self.other_script: 15 * other_scripts, self.other_subtitle: 25 * other_scripts,
+            self.column: 2.2 * other_scripts, self.unread: 0.8,
             self.display: 3.5, self.meter: 2, self.nothing: 2, self.emblem: 1.5,
             **{partial(self.real_crop, packed.crops(name, held_out=False)): share for name, share in REAL.items()},
         }  # fmt: skip
@@ -51,6 +62,39 @@ class Samples:
     def latin(self) -> Sample:
         count = random.choices([1, 2, 3, 4, 5], [62, 19, 10, 6, 3])[0]
         return self.photographed(lettering.latin(count), busy=chance(0.15 if count == 1 else 0.35))
+
+    def exact(self) -> Sample:
+        """Text in which one character is the message, on a screen, in a subtitle or in a photograph."""
+        write = random.choices(list(EXACT_TEXTS), list(EXACT_TEXTS.values()))[0]
+        is_monospaced = chance(0.6 if write in (symbols.serial, symbols.source_code) else 0.05)
+        font = random.choice(fonts.matching(fonts.MONOSPACED)) if is_monospaced else fonts.latin_font(everyday=0.55)
+        text = write()
+        underline = "_" not in text and chance(0.8 if write is symbols.link else 0.03)
+        if chance(0.3 if write in (symbols.capital_i, symbols.spanish_dialogue) else 0.75):
+            font = font.at_size(random.choice(screens.SIZES))
+            return self.on_screen(screens.typed(text, font, underline=underline), font.size)
+        line = screens.typed(text, font, underline=underline)
+        is_overlaid = chance(0.8 if write in (symbols.capital_i, symbols.spanish_dialogue) else 0.3)
+        return self.overlaid(line) if is_overlaid else self.photographed(line, busy=False)
+
+    def on_screen(self, line: lettering.Lettering, size: int) -> Sample:
+        cover = (screens.cut_out(line, size) / np.float32(255)) ** 1.4 ** uniform(-1, 1)
+        paper, ink = uniform(170, 255), uniform(0, 100)
+        plane = paper + (ink - paper) * cover
+        detail = uniform(0.4, 1) if size == fonts.SIZE else 1
+        return self.seen(255 - plane if chance(0.25) else plane, detail, 0.35 * chance(0.5)), line.text
+
+    def decorated(self) -> Sample:
+        """A word or two on a button, beside an icon, seen from the side, or as a glowing sign."""
+        effect = random.choice([effects.in_button, effects.beside_icon, effects.receding, None])
+        font = fonts.latin_font(0.5) if effect else random.choice(fonts.matching(fonts.HANDWRITTEN))
+        line = lettering.written(corpus.label(random.randint(1, 2)), font)
+        return self.photographed(effect(line) if effect else line, busy=False, lamps=not effect)
+
+    def dot_matrix(self) -> Sample:
+        font = random.choice(fonts.matching(DOT_MATRIX_FONTS)).at_size(random.choice([11, 13, 15]))
+        text = symbols.instrument_reading() if chance(0.6) else corpus.label(1)
+        return self.photographed(effects.dot_matrix(screens.typed(text, font)), busy=False, lamps=chance(0.3))
 
     def subtitle(self) -> Sample:
         return self.overlaid(lettering.written(corpus.dialogue(random.randint(1, 5)), fonts.latin_font(everyday=0.65)))

@@ -179,4 +179,5 @@ def cell() -> str:
 def display_text() -> str:
     """What a meter, clock or scoreboard shows."""
     forms = "#|#|##|##|##|###|1##|#:##|##:##|##:##|##.#|#.#|####|00####|000###.#|#####.#|####.##|######|-#.#|#:##:##"
+    forms += "|-#.##|-##.#|-##|#.###|##.##"
     return figure(random.choice(forms.split("|")))

@@ -3,6 +3,7 @@
 import random
 import re
 from collections import defaultdict
+from copy import copy
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -25,6 +26,8 @@ EVERYDAY = re.compile(
     r"Liberation|Arimo|Nimbus|heros|DejaVu|Roboto|OpenSans|Carlito|NotoSans-|Lato|Free[S]|adventor"
     r"|Montserrat_|Poppins|Inter-"
 )
+MONOSPACED = r"Mono(?!t)|Code|Hack|Cousine|Courier|Inconsolata|Anonymous|agave|texgyrecursor|OCR"
+HANDWRITTEN = r"Script|Lobster|Pacifico|Satisfy|GreatVibes|AlexBrush|Leckerli|Caveat|Kalam|Z003|chorus"
 EVERYDAY_ELSEWHERE = re.compile(
     f"SansCJK|wqy|NotoSans|NanumGothic|Naskh|Vazir|PlexSansArabic|Lohit|Sarabun|Garuda|Loma|{EVERYDAY.pattern}"
 )
@@ -39,7 +42,8 @@ class Glyph(NamedTuple):
 
 class Font:
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path, self.size = path, SIZE
+        self._sizes = {SIZE: self}
         self.face = ImageFont.truetype(path, SIZE, layout_engine=ImageFont.Layout.BASIC)
         self.shaper = ImageFont.truetype(path, SIZE, layout_engine=ImageFont.Layout.RAQM)
         self.characters = frozenset(map(chr, TTFont(path, fontNumber=0, lazy=True).getBestCmap() or {}))
@@ -48,6 +52,13 @@ class Font:
         self.capitals_only = self.face.getbbox("gpq", anchor="ls")[3] <= self.face.getbbox("GPQ", anchor="ls")[3] and (
             self.face.getbbox("gpy", anchor="ls")[3] < 0.08 * SIZE
         )
+
+    def at_size(self, size: int) -> "Font":
+        """The same font, hinted for `size` pixels. It draws single characters only."""
+        if size not in self._sizes:
+            self._sizes[size] = other = copy(self)
+            other.size, other.face, other.glyphs = size, self.face.font_variant(size=size), {}
+        return self._sizes[size]
 
     def glyph(self, text: str) -> Glyph:
         """One character, or a whole run of a script whose letters join."""

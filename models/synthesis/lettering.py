@@ -19,6 +19,7 @@ from streamtext.geometry import Image
 
 KNOWN = set(ALPHABET + TATWEEL)
 FROM_A_SECOND_FONT = set(string.printable + "♪♫«»—" + HALF_SPACE)
+SECOND_FONTS = r"^(DejaVuSans(-Bold)?|NotoSans-(Regular|Bold))\."
 LEFT_TO_RIGHT = re.compile(r"[A-Za-z\d]+")
 RUN = re.compile(rf"{LEFT_TO_RIGHT.pattern}|[ -~«»،؛؟]|[^ -~«»،؛؟\d]+")
 MIRRORED = str.maketrans("()«»", ")(»«")
@@ -99,7 +100,8 @@ def text_and_font(language: str, count: int, everyday: float) -> tuple[str, font
 def glyph_of(text: str, font: fonts.Font) -> Glyph:
     """As renderers do, from a second font if this one lacks it."""
     if text[0] not in font.characters:
-        font = random.choice(fonts.matching(r"^DejaVuSans(-Bold)?\."))
+        able = [other for other in fonts.matching(SECOND_FONTS) if text[0] in other.characters]
+        font = random.choice(able).at_size(font.size)
     glyph = font.glyph(text)
     if text != " " and not glyph.ink.any():
         raise ValueError(f"{font.path.name} draws nothing for {text}")
@@ -130,7 +132,8 @@ def unread_script(count: int) -> Lettering:
 
 def display() -> Lettering:
     text = corpus.display_text()
-    cells = BLANK * random.choice([0, 0, 1, 2] if len(text) < 5 else [0]) + text
+    blanks = BLANK * random.choice([0, 0, 1, 2] if len(text) < 5 else [0])
+    cells = f"-{blanks[:1]}{text[1:]}" if text.startswith("-") and chance(0.5) else blanks + text
     return typeset(display_glyphs(cells), cells, uniform(0, 4))._replace(text=text)
 
 

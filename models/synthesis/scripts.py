@@ -22,7 +22,8 @@ def both_cases(letters: str) -> str:
 ACCENTED = "àáâãäåæçèéêëìíîïñòóôõöøùúûüýœąćčďęěğłńňőřśşšťůűźżžățșðþāēīūėįųģķļņľĺŕđ"
 VIETNAMESE = "ơưĩũ" + span(0x1EA1, 0x1EF9)[::2]
 LATIN = " " + string.digits + string.ascii_letters + string.punctuation + both_cases(ACCENTED + VIETNAMESE)
-LATIN += "ßıİ¡¿«»°€£¥©®—♪♫½¼¾×µ•§™"
+SUPERSCRIPTS, CURRENCY_SIGNS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", "$€£¥₹₽₩₺₫₱₪₴₦฿¢"
+LATIN += "ßıİ¡¿«»°©®—♪♫½¼¾×µ•§™±÷≤≥" + SUPERSCRIPTS + CURRENCY_SIGNS.removeprefix("$")
 CYRILLIC = both_cases(span(0x430, 0x44F) + "ёіїєґўђјљњћџѓќѕ") + "№"
 GREEK = span(0x3B1, 0x3C9) + span(0x391, 0x3A1) + span(0x3A3, 0x3A9) + both_cases("άέήίόύώϊϋ")
 ARABIC = span(0x621, 0x63A) + span(0x641, 0x64A) + span(0x660, 0x669) + "پچژکگیٹڈڑںھہے،؟"
