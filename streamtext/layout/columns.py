@@ -71,13 +71,21 @@ def columns_of(boxes: NDArray[np.float64], texts: Sequence[str]) -> list[NDArray
     return np.split(order, cuts[np.array(apart, bool)] + 1)
 
 
+def level_pairs(first: Column, second: Column) -> NDArray[np.bool_]:
+    """Which lines share a row, `(first, second)`: those of like extent, and a lone label beside a taller value."""
+    offsets = first.boxes[:, None, 1::2] - second.boxes[:, 1::2]
+    alike = abs(offsets).max(2) < np.minimum.outer(first.heights, second.heights) * MOST
+    beside = abs(offsets.mean(2)) < np.maximum.outer(first.heights, second.heights) / 2
+    is_only_pair = (beside.sum(0) == 1) & (beside.sum(1) == 1)[:, None]
+    return alike | (beside & is_only_pair & (first.is_figures or second.is_figures))
+
+
 def is_apart(left: Column, right: Column, gap: float) -> bool:
     """Whether all of `left` is read before `right`."""
     if left.boxes[:, 1].min() > right.boxes[:, 3].max() or right.boxes[:, 1].min() > left.boxes[:, 3].max():
         return False  # one is above the other
     few, many = sorted((left, right), key=lambda column: len(column.texts))
-    offsets = abs(few.boxes[:, None, 1::2] - many.boxes[:, 1::2]).max(2)
-    rows = (offsets < np.minimum.outer(few.heights, many.heights) * MOST).any(1)
+    rows = level_pairs(few, many).any(1)
     if rows.mean() < MOST:
         return True
     if left.is_prose and right.is_prose:

@@ -48,11 +48,19 @@ def rows_of(boxes: NDArray[np.float64]) -> Iterator[list[int]]:
     tops, bottoms = cores(boxes)
     row: list[int] = []
     for index in np.argsort(tops + bottoms, kind="stable").tolist():
-        if row and tops[index] > bottoms[row[0]]:
+        if row and tops[index] > bottoms[row[0]] and not is_label_of(boxes[index], boxes[row]):
             yield sorted(row, key=lambda at: boxes[at, 0])
             row = []
         row.append(index)
     yield sorted(row, key=lambda at: boxes[at, 0])
+
+
+def is_label_of(box: NDArray[np.float64], row: NDArray[np.float64]) -> bool:
+    """Whether a small line and a tall one stand side by side, as a label does at the top or the foot of its value."""
+    offsets = abs(box[1] + box[3] - row[:, 1] - row[:, 3]) / 2
+    is_level = offsets < np.maximum(box[3] - box[1], row[:, 3] - row[:, 1]) / 2
+    is_beside = (row[:, 0] > box[2]) | (row[:, 2] < box[0])
+    return bool(is_level.any() and is_beside.all())
 
 
 def cores(boxes: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:

@@ -138,3 +138,16 @@ def test_vertical_text_is_read_from_the_right_and_joined_without_spaces():
         for text, x in (("海へ行く", 0), ("夏には", 30))
     ]
     assert read([*columns, at("12", 0, 200, 20)]) == ["夏には海へ行く", "12"]
+
+
+@pytest.mark.parametrize("drop", [0, 25, 50], ids=["top", "middle", "foot"])
+def test_small_labels_stay_with_their_tall_values(drop):
+    rows = {"TOTAL": "66.96", "LITRES": "41.67", "PRICE": "1.607"}
+    labels = [at(label, 0, 110 * row + drop, 100) for row, label in enumerate(rows)]
+    values = [at(value, 190, 110 * row, 230, 70) for row, value in enumerate(rows.values())]
+    assert " ".join(read(labels + values)) == "TOTAL 66.96 LITRES 41.67 PRICE 1.607"
+
+
+def test_a_tall_figure_does_not_split_the_lines_beside_it():
+    lines = [at("50%", 0, 0, 150, 80), at("off all", 200, 10, 120), at("shoes", 190, 45, 120)]
+    assert " ".join(read(lines)) == "50% off all shoes"
