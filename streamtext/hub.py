@@ -7,7 +7,7 @@ from pathlib import Path
 
 from streamtext.errors import ModelError
 from streamtext.inference import shared_network
-from streamtext.recognition.readers import PpocrReader
+from streamtext.recognition.readers import QUICK_FILE, PpocrReader
 
 REPOSITORY, REVISION = "PaddlePaddle/PP-OCRv6_small_rec_onnx", "b8f84f0b80c529de40b4fbb3544b84fa7233a513"
 MODEL, CONFIGURATION = "inference.onnx", "inference.yml"
@@ -16,6 +16,7 @@ SHA256 = {
     MODEL: "5435fd747c9e0efe15a96d0b378d5bd157e9492ed8fd80edf08f30d02fa24634",
 }
 RAPIDOCR_MODEL = "PP-OCRv6_rec_small.onnx"  # the same network, with its characters inside
+PPOCR_FILES = MODEL, RAPIDOCR_MODEL
 
 
 @cache
@@ -26,8 +27,20 @@ def load_ppocr(folder: Path | None, *, offline: bool) -> PpocrReader:
     return PpocrReader(network, listed.split("\n") if listed else characters_in(folder / CONFIGURATION))
 
 
+def tuned_folder(models: Path | None) -> Path | None:
+    """The user's folder of `models`, if it holds a fine-tuned quick recognizer."""
+    return models if models and (models / QUICK_FILE).is_file() else None
+
+
+def ppocr_folder(models: Path | None) -> Path | None:
+    """The user's folder of `models`, unless it is there for a fine-tuned recognizer alone."""
+    if models is None or (tuned_folder(models) and not any((models / name).is_file() for name in PPOCR_FILES)):
+        return None
+    return models
+
+
 def model_in(folder: Path) -> Path:
-    for name in (MODEL, RAPIDOCR_MODEL):
+    for name in PPOCR_FILES:
         if (folder / name).is_file():
             return folder / name
     raise ModelError(f"{folder} holds neither {MODEL} nor {RAPIDOCR_MODEL}")

@@ -30,6 +30,7 @@ class Network:
         except Exception as error:  # onnxruntime's errors share no base class
             raise ModelError(f"cannot load the model {path}: {str(error).splitlines()[0]}") from None
         self._input = self._session.get_inputs()[0].name
+        self.input_shape: list[int | str] = self._session.get_inputs()[0].shape
         self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
 
     def __call__(self, batch: NDArray[np.float32]) -> NDArray[np.float32]:

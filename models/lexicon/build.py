@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from pythainlp.corpus import tnc
 from streamtext.recognition.lexicon import WORD, checksum
 
 RAREST = 2.3  # on the Zipf scale, log10 of the uses in a billion words
+SERBIAN = str.maketrans("abvgdđežzijklmnoprstćufhcčš", "абвгдђежзијклмнопрстћуфхцчш")
 # By how much a language's words count as rarer than English ones. Those in Latin letters compete with English.
 ABROAD = {
     "en": 0,
@@ -34,6 +36,10 @@ def frequencies(language: str) -> Iterator[tuple[str, float]]:
             yield word, frequency
             if language == "zh":
                 yield traditional(word), frequency
+            if language == "sh":  # wordfreq lists Serbian in Latin letters only
+                cyrillic = word.replace("lj", "љ").replace("nj", "њ").replace("dž", "џ").translate(SERBIAN)
+                if not re.search("[a-z]", cyrillic):
+                    yield cyrillic, frequency
 
 
 def main() -> None:

@@ -22,14 +22,14 @@ KNOWN = set(ALPHABET + OTHER_SCRIPT)
 BOLD = rf"({fonts.EVERYDAY.pattern}).*(Bold|Black)|^(Anton|Bebas|Luckiest|Bangers)"
 DOT_MATRIX_FONTS = r"Mono(?!t).*Regular|DejaVuSansMono\.|DotGothic|Hack-Regular"
 REAL = {  # shares
-    "words": 2, "born-digital": 1.2, "scene": 1, "icdar2015": 2.6, "total-text": 4.6, "vintext": 5, "vintext-more": 3,
-    "korean": 1.2, "msra": 0.4, "receipts": 2.6, "seven-segment": 0.5, "instruments": 0.7,
+    "words": 3, "born-digital": 2, "scene": 2, "icdar2015": 9, "total-text": 9, "vintext": 6, "vintext-more": 3,
+    "korean": 1.2, "msra": 0.4, "receipts": 7, "seven-segment": 0.5, "instruments": 0.7,
 }  # fmt: skip
 
 
 EXACT_TEXTS = {  # shares
-    symbols.price: 4, symbols.quantity: 5, symbols.serial: 5, symbols.source_code: 5, symbols.link: 2.5,
-    symbols.capital_i: 3.5, symbols.spanish_dialogue: 1.5, symbols.signed_number: 1,
+    symbols.price: 3, symbols.quantity: 3, symbols.serial: 11, symbols.source_code: 4, symbols.link: 4.5,
+    symbols.capital_i: 5, symbols.spanish_dialogue: 2, symbols.signed_number: 0.7,
 }  # fmt: skip
 
 
@@ -46,7 +46,7 @@ class Samples:
         fonts.load_all()
         makers = {
             self.latin: 31, self.subtitle: 10, self.shouted: 2, self.cells: 1.5,
-            self.exact: 48, self.decorated: 5, self.dot_matrix: 1.5,
+            self.exact: 70, self.decorated: 5, self.dot_matrix: 1.5,
             self.other_script: 15 * other_scripts, self.other_subtitle: 25 * other_scripts,
             self.column: 2.2 * other_scripts, self.unread: 0.8,
             self.display: 3.5, self.meter: 2, self.nothing: 2, self.emblem: 1.5,
@@ -68,7 +68,7 @@ class Samples:
         write = random.choices(list(EXACT_TEXTS), list(EXACT_TEXTS.values()))[0]
         is_monospaced = chance(0.6 if write in (symbols.serial, symbols.source_code) else 0.05)
         font = random.choice(fonts.matching(fonts.MONOSPACED)) if is_monospaced else fonts.latin_font(everyday=0.55)
-        text = write()
+        text = write() if font.marks_zero else symbols.with_usual_zeros(write())
         underline = "_" not in text and chance(0.8 if write is symbols.link else 0.03)
         if chance(0.3 if write in (symbols.capital_i, symbols.spanish_dialogue) else 0.75):
             font = font.at_size(random.choice(screens.SIZES))

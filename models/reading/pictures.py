@@ -14,7 +14,7 @@ from models.gather.lines import rectangle
 from models.gather.sets import PAGE_SETS
 from models.locator.overlays import add_decoy, add_emblems, any_height
 from models.reading.cache import cached, version_of
-from models.synthesis import camera, corpus, fonts, lettering, pages
+from models.synthesis import camera, corpus, fonts, lettering, pages, screens, symbols
 from streamtext.detection import Detection
 from streamtext.detection.locator import Locator
 from streamtext.frame import Frame
@@ -25,6 +25,7 @@ from streamtext.sources.stills import load_picture
 REAL = ("born-digital", "scene", "icdar2015", "total-text", "msra", "korean", "receipts")
 WIDENED = ("born-digital", "scene")  # too few are held out, so half of those that the networks saw are added
 MARKED = ("♪ {} ♪", "- {}", "{} ?", "{}...")
+EXACT = symbols.price, symbols.quantity, symbols.source_code, symbols.spanish_dialogue
 SHEETS = ("keypad", "score-bug", "sign", "sign", "table")
 
 
@@ -69,7 +70,9 @@ def overlaid(photos: list[Image]) -> Picture:
         lambda: lettering.written(random.choice([corpus.few_digits, corpus.cell])(), fonts.latin_font(everyday=0.6)): 4,
         lambda: lettering.other_script(random.randint(1, 4), everyday=0.7): 8,
         lambda: lettering.unread_script(random.randint(1, 3)): 1.5,
-        lettering.display: 1,
+        lambda: screens.typed(random.choice(EXACT)(), fonts.latin_font(everyday=1)): 5,
+        lettering.display: 2,
+        lambda: lettering.written("-" + symbols.amount(), fonts.latin_font(everyday=0.6)): 1,
     }  # fmt: skip
     while True:
         line, height = random.choices(list(makers), list(makers.values()))[0](), any_height(11, 44)

@@ -2,6 +2,7 @@
 
 import random
 from collections import defaultdict
+from itertools import islice
 from typing import NamedTuple
 
 import cv2
@@ -9,9 +10,10 @@ import numpy as np
 
 from models import packed
 from models.displays import samples as displays
+from models.feed import persistently
 from models.reader.samples import Samples
 from models.reading.cache import cached
-from models.synthesis import corpus, fonts, lettering
+from models.synthesis import camera, corpus, fonts, lettering, screens, symbols
 from streamtext.geometry import Image
 from streamtext.recognition.scripts import ACCENTED, CYRILLIC, LATIN, TWINS, reordered, scripts_in, shares_of
 
@@ -61,9 +63,29 @@ def homoglyphs(drawn: Samples) -> tuple[Image, str]:
     return drawn.overlaid(lettering.typeset([font.glyph(character) for character in text], text))
 
 
+def worn_code(drawn: Samples) -> tuple[Image, str]:
+    """So small and blurred that 8 may be B, which the confidence must show."""
+    code = symbols.with_usual_zeros(symbols.serial())
+    strip, text = drawn.photographed(screens.typed(code, fonts.latin_font(everyday=0.6)), busy=False)
+    return drawn.seen(strip.astype(np.float32), random.uniform(0.3, 0.6), 0.7), text
+
+
+def code_in_a_sentence(drawn: Samples) -> tuple[Image, str]:
+    """A number, or a code in Latin letters, among Cyrillic or Greek words. A few are words that look like one."""
+    language = random.choice(["ru", "ru", "ru", "uk", "bg", "el"])
+    words = corpus.words_of(language, random.randint(2, 3))
+    letters = "".join(random.choices("ABCEHKMPTXDSU", k=random.randint(1, 3)))
+    inserts = ["3", "3", corpus.figure(random.choice(["#", "3#", "#3"])), letters + corpus.figure("#"), letters + "3"]
+    inserts += [letters + corpus.figure("##"), corpus.words_of(language, 1)[0][:3].upper()]
+    words.insert(random.randint(1, len(words) - 1), random.choice(inserts))
+    font = fonts.script_font(language, text := " ".join(words), 0.8)
+    line = screens.typed(text, font)
+    return drawn.overlaid(line) if camera.chance(0.5) else drawn.on_screen(line, font.size)
+
+
 @cached
 def strips(seed: int, count: int) -> list[Strip]:
-    """About 15 times `count` drawn ones, and the held-out part of each real set."""
+    """About 22 times `count` drawn ones, and the held-out part of each real set."""
     random.seed(seed)
     np.random.seed(seed)
     cv2.setRNGSeed(seed)
@@ -76,9 +98,13 @@ def strips(seed: int, count: int) -> list[Strip]:
         "unread": (drawn.unread, 0.3), "nothing": (drawn.nothing, 0.3), "emblems": (drawn.emblem, 0.3),
         "meters": (lambda: random.choice([shown.meter, shown.display, drawn.meter])(), 1.3),
         "numbers": (shown.printed_number, 0.5), "homoglyphs": (lambda: homoglyphs(drawn), 1.2),
+        "exact": (drawn.exact, 5), "worn codes": (lambda: worn_code(drawn), 1),
+        "codes in sentences": (lambda: code_in_a_sentence(drawn), 0.8),
     }  # fmt: skip
     found = [
-        Strip(f"drawn {name}", *make()) for name, (make, share) in makers.items() for _ in range(int(share * count))
+        Strip(f"drawn {name}", *sample)
+        for name, (make, share) in makers.items()
+        for sample in islice(persistently(make), int(share * count))
     ]
     for name in REAL:
         crops = packed.crops(name, held_out=True)

@@ -4,7 +4,7 @@ import random
 import re
 from collections import defaultdict
 from copy import copy
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -52,6 +52,12 @@ class Font:
         self.capitals_only = self.face.getbbox("gpq", anchor="ls")[3] <= self.face.getbbox("GPQ", anchor="ls")[3] and (
             self.face.getbbox("gpy", anchor="ls")[3] < 0.08 * SIZE
         )
+
+    @cached_property
+    def marks_zero(self) -> bool:
+        """Whether its 0 has a dot or a slash, so that the pixels tell it from O."""
+        zero = self.glyph("0").ink
+        return bool(zero[len(zero) // 2, zero.shape[1] // 2] > 127)
 
     def at_size(self, size: int) -> "Font":
         """The same font, hinted for `size` pixels. It draws single characters only."""

@@ -1,6 +1,7 @@
 """Text in which one character is the message: prices, exponents, serial numbers, source code, links and signs."""
 
 import random
+import re
 import string
 from functools import cache
 
@@ -16,7 +17,7 @@ OPERATORS = "± ± ≤ ≥ ÷ × < > = ~ + - | /"
 SIGNS = "+ - + - ++ +++ -- +/- ± = * / % < > ~ & # ?"
 LOOK_ALIKES = "0O0O0O0O1I1I1I5S8B2Z6GQD4A7"
 SERIAL_LETTERS = LOOK_ALIKES + string.ascii_uppercase + string.digits
-DOMAINS = "com com org net io edu gov co.uk de jp"
+DOMAINS = "com com org net io edu gov co.uk de jp jp"
 FILE_TYPES = "jpg jpg jpeg png html php pdf js json py gif zip mp4 txt"
 IDENTIFIERS = (  # each {} is a word
     "__{}__ __{}__ _{} {}_ {}_{} {}_{}_{} {}._{} {}.__{}__ {}(__{}__) __{}__({}, _, _ (_, `{}` `{}` ~{} ~/{} | | || "
@@ -71,10 +72,17 @@ def quantity() -> str:
 
 def serial() -> str:
     """A serial number, plate or room number, where no lexicon helps."""
-    pool = random.choice([LOOK_ALIKES, SERIAL_LETTERS, SERIAL_LETTERS, string.digits * 2 + "ABBOSIZGD"])
+    pool = random.choice(
+        [LOOK_ALIKES, LOOK_ALIKES, "0O0O0O1I7X", SERIAL_LETTERS, SERIAL_LETTERS, string.digits * 2 + "ABBOSIZGD"]
+    )
     pool += string.ascii_lowercase + "lll" if chance(0.12) else ""
     groups = ["".join(random.choices(pool, k=random.randint(2, 5))) for _ in range(random.randint(1, 3))]
     return among_words(random.choice("--- ./").join(groups), most=1)
+
+
+def with_usual_zeros(text: str) -> str:
+    """Real codes seldom have an O beside a digit. Where the font leaves it open, a recognizer should guess 0."""
+    return re.sub(r"(?<=\d)O+|O+(?=\d)", lambda run: "0" * len(run[0]) if chance(0.85) else run[0], text)
 
 
 def source_code() -> str:
@@ -109,7 +117,7 @@ def words_with(language: str, letters: str) -> list[str]:
 
 def capital_i() -> str:
     """I beside l and 1, and Turkish İ beside I and the small letters."""
-    if chance(0.2):
+    if chance(0.25):
         words = [random.choice(words_with("tr", "iı")), word("tr")]
         capitals = [word.replace("i", "İ").upper() for word in words]
         return " ".join(random.choice([capitals, [capitals[0][0] + words[0][1:], words[1]]]))

@@ -4,7 +4,8 @@ import logging
 import threading
 
 from streamtext.errors import ModelError
-from streamtext.hub import load_ppocr, model_in
+from streamtext.hub import load_ppocr, model_in, ppocr_folder, tuned_folder
+from streamtext.inference import WEIGHTS
 from streamtext.recognition.displays import DisplayReader, is_numeric
 from streamtext.recognition.grammar import Grammar
 from streamtext.recognition.readers import AdaptedReader, BuiltinReader, CustomReader, Reader, WideReader
@@ -18,15 +19,16 @@ class OnDemand:
     """PP-OCR, which is fetched and loaded when a line first needs it. Unless told to `wait`, lines go on meanwhile."""
 
     def __init__(self, settings: Settings, *, wait: bool) -> None:
-        if settings.models:  # the user named the folder, so going on without it would hide a mistake
-            model_in(settings.models)
+        self._folder = ppocr_folder(settings.models)
+        if self._folder:  # the user named the folder, so going on without it would hide a mistake
+            model_in(self._folder)
         self._settings, self._wait = settings, wait
         self._lock, self._asked = threading.Lock(), False
         self._reader: Reader | None = None
 
     def __call__(self) -> Reader | None:
-        if self._settings.models:
-            return load_ppocr(self._settings.models, offline=True)
+        if self._folder:
+            return load_ppocr(self._folder, offline=True)
         with self._lock:
             if not self._asked:
                 self._asked = True
@@ -48,7 +50,8 @@ def create_recognizer(settings: Settings, *, reader: CustomReader | None = None,
     if settings.reader == "none":
         return Recognizer(grammar, None)
     if settings.reader == "ppocr":
-        return Recognizer(grammar, load_ppocr(settings.models, offline=settings.offline))
+        return Recognizer(grammar, load_ppocr(ppocr_folder(settings.models), offline=settings.offline))
     accurate = OnDemand(settings, wait=wait) if settings.reader == "auto" else lambda: None
     displays = DisplayReader() if is_numeric(settings.charset) else None
-    return Recognizer(grammar, BuiltinReader(), WideReader(), accurate, displays)
+    quick = BuiltinReader(tuned_folder(settings.models) or WEIGHTS)
+    return Recognizer(grammar, quick, WideReader(), accurate, displays)

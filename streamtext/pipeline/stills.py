@@ -1,5 +1,6 @@
 """Reads single pictures."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from streamtext.geometry import Box, Image, Quad, straightened
 from streamtext.layout import blocks_of
 from streamtext.pipeline.readers import create_recognizer
 from streamtext.pipeline.search import region_of
+from streamtext.pipeline.small_marks import unread_cells, with_missed_dashes
 from streamtext.pipeline.turning import STEPS, Righted, Turn, prevailing, slants
 from streamtext.recognition.lattice import EVEN
 from streamtext.recognition.orientation import MIN_LETTERS, SURELY_TEXT, legibility_over, letters_read, share_in_words
@@ -19,11 +21,12 @@ from streamtext.recognition.reading import Reading, unless_guessed
 from streamtext.recognition.recognizer import SURE, Recognizer
 from streamtext.recognition.scripts import HAN, KANA, scripts_in
 from streamtext.recognition.text_probability import LIKELY, is_hopeless, text_probability
-from streamtext.recognition.view import View
+from streamtext.recognition.view import MARGINS, View
 from streamtext.recognition.words import hugging, word_boxes
 from streamtext.settings import Settings
 
 WITNESSES = 8  # the longest lines, which tell which way up a picture is
+LONE_SIGN = re.compile(r"[-+±—]+|\+/-")
 
 
 class Glance(NamedTuple):
@@ -62,6 +65,8 @@ class PictureReader:
         self._settings, self._may_turn = settings, detector is None
         self.detector = create_detector(settings.detector if detector is None else detector, still=True)
         self._recognizer = create_recognizer(settings, reader=reader)
+        is_ours = detector is None and reader is None and settings.detector == "auto"
+        self._adds_marks = is_ours and settings.reader != "none"
 
     def read(self, frame: Frame) -> list[Line]:
         """The lines of a picture, in reading order."""
@@ -74,11 +79,10 @@ class PictureReader:
         turn = prevailing([each.turn for each in voters], [each.letters for each in voters])
         if turn != Turn() and self._may_turn:
             righted, recognizer = Righted(part, turn), recognizer.fresh()
-            lines = [
-                line.mapped(righted.restored) for line in lines_of(self._glances(righted.frame, recognizer), recognizer)
-            ]
+            upright = self._lines(righted.frame, self._glances(righted.frame, recognizer), recognizer)
+            lines = [line.mapped(righted.restored) for line in upright]
         else:
-            lines = list(lines_of(chain(witnesses, glances), recognizer))
+            lines = self._lines(part, chain(witnesses, glances), recognizer)
         if region != frame.box:
             lines = [line.mapped(lambda quad: quad.moved(region.x0, region.y0)) for line in lines]
         return [line for block in blocks_of(lines) for line in block.lines]
@@ -99,10 +103,18 @@ class PictureReader:
         best = max((way._replace(reading=recognizer.refine(way.view).reading) for way in ways), key=characters_read)
         return [] if best.reading.text == "" else [line_of(best, recognizer)]
 
+    def _lines(self, frame: Frame, glances: Iterable[Glance], recognizer: Recognizer) -> list[Line]:
+        lines = list(lines_of(glances, recognizer))
+        cells = unread_cells([line.quad for line in lines], frame.luma) if self._adds_marks else []
+        return [*lines, *lone_signs(frame, cells, recognizer.fresh())]
+
     def _glances(self, frame: Frame, recognizer: Recognizer) -> Iterator[Glance]:
         """The longest lines first. They tell which script to expect, and how readily to try other ways up."""
         least_score, enough = SURELY_TEXT, SURE
-        lines = sorted(self.detector.detect(frame), key=lambda line: -line.score * line.quad.aspect)
+        lines = self.detector.detect(frame)
+        if self._adds_marks:
+            lines = with_missed_dashes(lines, frame.luma)
+        lines = sorted(lines, key=lambda line: -line.score * line.quad.aspect)
         for found in lines:
             glance = given = glance_at(frame, found, found.quad, recognizer)
             is_text = found.score > (SURE if found is lines[0] else least_score)
@@ -133,6 +145,15 @@ def lines_of(glances: Iterable[Glance], recognizer: Recognizer) -> Iterator[Line
             continue
         if text_probability(reading := recognizer.refine(glance.view).reading, glance.detection.score) >= LIKELY:
             yield line_of(glance._replace(reading=unless_guessed(reading)), recognizer)
+
+
+def lone_signs(frame: Frame, cells: list[Box], recognizer: Recognizer) -> Iterator[Line]:
+    """Those of a table's `cells` that read as plus and minus signs."""
+    for cell in cells:
+        view = recognizer.read_crop(straightened(*frame.bgr_around(cell.quad.padded(*MARGINS))), cell.quad)
+        reading = view.reading
+        if LONE_SIGN.fullmatch(reading.text or "") and reading.confidence > EVEN:
+            yield line_of(Glance(frame, Detection(cell.quad, 1.0), view, reading), recognizer)
 
 
 def line_of(glance: Glance, recognizer: Recognizer) -> Line:

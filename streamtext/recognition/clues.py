@@ -22,6 +22,8 @@ from streamtext.recognition.scripts import (
 
 UNITS = re.compile(r"(?i)(mi|miles?|k?m|[cm]m|ft|k?g|lbs?|oz|ml|l|min|h|hrs?|hours?|[ap]m|mph|km/h|pcs?|x|%)\W*")
 CODE = re.compile(r"\d[a-zA-Z]|[a-zA-Z]\d")
+SYMBOL = re.compile(r"[İ_|`~^\\/=⁰¹²³⁴-⁹⁺⁻₠-₿฿¢±÷≤≥]")
+LOOK_ALIKE = re.compile("[O0I1B8S5]")
 NUMBER = re.compile(r"\W*\d[\d\W]*")
 NUMBERED = re.compile(r"\W*([^\W\d]+\W?\d+|\d+\W?[^\W\d]+)\W*")  # "sda1", "4TH"
 SHAPES = [
@@ -33,6 +35,10 @@ SHAPES = [
         r"\d[OoIl]|[OoIl]\d",  # a letter that passes for a digit, beside one
         r"[^\W\d][01][^\W\d]",  # and such a digit between letters
         r"\b[Ol]\b",
+        r"l[A-Z]|\bl[bcdfghj-np-tv-xz]",  # where a capital I is likelier, as in "NeurIPS" and "Ilse"
+        r"[А-ЯΑ-Ω]\d",  # codes are in Latin letters, also in Russian and Greek
+        r"[_|`~]",
+        r"[⁰¹²³⁴-⁹⁺⁻₠-₿฿¢±÷≤≥]+",
         r"[^\W\d][!-&(-,./:-@][^\W\d]",
         r"[\"#-&(-+/;->@\[-`{-~\xa1-\xbf•™]",
         r"[.,]",
@@ -66,6 +72,8 @@ class Traits(NamedTuple):
     """Its scripts besides Latin."""
     has_accents: bool
     is_number: bool
+    is_code: bool
+    """Whether it has letters beside digits, symbols or İ, all of which the quick reader reads best."""
 
 
 @lru_cache(1 << 13)
@@ -88,7 +96,14 @@ def traits(text: str) -> Traits:
         bool(scripts - {LATIN}) and not shares_of(text),  # it would pass for Latin
     )
     others = frozenset(scripts - {LATIN} | ({HAN} if KANA in scripts else set()))
-    return Traits(shape, wordiness(reordered(text), has_accents), LATIN in scripts, others, has_accents, is_number)
+    is_code = bool(CODE.search(text) or SYMBOL.search(text))
+    in_lexicon = wordiness(reordered(text), has_accents)
+    return Traits(shape, in_lexicon, LATIN in scripts, others, has_accents, is_number, is_code)
+
+
+def is_open_code(text: str) -> bool:
+    """Whether it is a code, or capitals that are no word, with a look-alike that no context can settle."""
+    return bool(LOOK_ALIKE.search(text)) and text.isupper() and bool(CODE.search(text) or not commonness(text)[0])
 
 
 def wordiness(text: str, has_accents: bool) -> tuple[float, ...]:
@@ -116,6 +131,7 @@ def clues(texts: list[str], context: Context) -> Iterator[tuple[float, ...]]:
     neighbours = context.left + context.right
     among_capitals, among_digits = neighbours.isupper(), any(map(str.isdigit, neighbours))
     before_unit, before_small = bool(UNITS.fullmatch(context.right)), context.right[:1].islower()
+    is_mid_sentence = context.left[-1:].islower() or before_small
     for text in texts:
         word, is_lone_letter = traits(text), text in ("O", "I", "l", "o")
         yield (
@@ -128,4 +144,5 @@ def clues(texts: list[str], context: Context) -> Iterator[tuple[float, ...]]:
             word.is_number and among_digits,
             is_lone_letter and not context.right,
             is_lone_letter and before_small,
+            is_mid_sentence and text.isupper() and bool(word.others),  # as the Cyrillic Ze for a 3
         )

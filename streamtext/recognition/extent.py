@@ -17,7 +17,7 @@ from streamtext.recognition.view import MARGINS
 
 BELONGS = Perceptron("reading.npz", "extent")
 ROOM = 0.8  # line heights
-MARKS = ("-—", "♪♫", ".…。", ",?!，？！", "'\"«»()[]「」", OTHER_SCRIPT)
+MARKS = ("-—_", "♪♫", ".…。", ",?!，？！", "'\"«»()[]「」", OTHER_SCRIPT)
 
 
 class Extent(NamedTuple):

@@ -7,22 +7,25 @@ conditional logit chooses among them and "none of these". That gives both the an
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from streamtext.fitted import weights
-from streamtext.recognition.clues import NUMBERED, Context, clues, traits
+from streamtext.recognition.clues import NUMBERED, Context, clues, is_open_code, traits
 from streamtext.recognition.grammar import Grammar
 from streamtext.recognition.hypothesis import Hypothesis
 from streamtext.recognition.lattice import Lattice
-from streamtext.recognition.readers import Reader
+from streamtext.recognition.readers import Reader, can_say
 from streamtext.recognition.scripts import LATIN, TWINS, is_mixed, shares_of
-from streamtext.recognition.votes import Piece, votes_on
+from streamtext.recognition.symbols import symbols_in
+from streamtext.recognition.votes import VOTES_PER_READER, Piece, votes_on
 
 SURE_SPACE = 0.9  # probability
+MIN_CLEAR_CODE_PROBABILITY = 0.97  # the quick reader's own, for a code with a look-alike
+MAX_UNCLEAR_CODE_CONFIDENCE = 0.85
 
 
 class Ballot(NamedTuple):
@@ -54,8 +57,23 @@ def fuse(hypotheses: Sequence[Hypothesis], grammar: Grammar) -> list[Choice]:
         else:
             odds = np.exp(features @ weights("reading.npz", panel)).tolist()
             total = 1 + sum(odds)
-        choices.append(Choice(texts[odds.index(max(odds))], max(odds) / total, place))
+        best = odds.index(max(odds))
+        confidence = odds[best] / total
+        if is_unclear_code(texts, best, features, panel):
+            confidence = min(confidence, MAX_UNCLEAR_CODE_CONFIDENCE)
+        choices.append(Choice(texts[best], confidence, place))
     return choices
+
+
+def is_unclear_code(texts: list[str], best: int, features: NDArray[np.float64], panel: str) -> bool:
+    """Whether the `best` spelling is a code, or a number that may be one, in which the quick reader has some doubt.
+
+    Readers that share a habit agree on O or 0 for no good reason, so their agreement does not count.
+    """
+    kinds = panel.split("+")
+    if "quick" not in kinds or features[best, VOTES_PER_READER * kinds.index("quick")] >= MIN_CLEAR_CODE_PROBABILITY:
+        return False
+    return any(map(is_open_code, texts if traits(texts[best]).is_number else [texts[best]]))
 
 
 def ballots(hypotheses: Sequence[Hypothesis], grammar: Grammar) -> Iterator[Ballot]:
@@ -71,11 +89,12 @@ def ballots(hypotheses: Sequence[Hypothesis], grammar: Grammar) -> Iterator[Ball
             continue
         votes = dict(zip(texts, votes_on(texts, pieces, shares), strict=True))
         texts = [text for text in texts if not is_mixed(text)] or texts
-        # The readers' merits differ on plain Latin letters, on other scripts and on accents.
-        is_foreign, has_accents = bool(traits(draft).others), traits(draft).has_accents
+        # The readers' merits differ on plain Latin letters, on other scripts, on accents and on codes.
+        is_code = any(traits(piece.draft).is_code for piece in pieces)
+        cases = True, bool(traits(draft).others), traits(draft).has_accents, is_code
         none = [0.0] * len(votes[texts[0]])
         features = [
-            [*votes[text], *(votes[text] if is_foreign else none), *(votes[text] if has_accents else none), *row]
+            [*chain.from_iterable(votes[text] if applies else none for applies in cases), *row]
             for text, row in zip(texts, clues(texts, context), strict=True)
         ]
         yield Ballot(texts, np.array(features, float), float(pieces[0].lattice.places[0]) if index > 1 else 0)
@@ -109,7 +128,11 @@ def proposals(pieces: list[Piece], context: Context, grammar: Grammar) -> list[s
     """The likeliest spellings, and the likeliest in each script that the word may pass for.
 
     None drops a space that every reader saw, or adds one that several did not: the lexicon would cut names into words.
+    Where one reader sees a symbol that another cannot write, the other proposes nothing and the symbol stays.
     """
+    symbols = "".join(symbols_in(piece.lattice) for piece in pieces if not piece.draft.isascii())
+    able = [piece for piece in pieces if can_say(piece.reader, symbols)] or pieces
+    required, pieces = set(symbols if len(able) < len(pieces) else ""), able
     spaces = [piece.draft.count(" ") for piece in pieces]
     fewest, most = min(spaces), max(spaces) if len(pieces) > 1 else np.inf
     rivals = {*context.line, *context.before}.union(*(traits(piece.draft).others for piece in pieces)) & TWINS.keys()
@@ -121,4 +144,4 @@ def proposals(pieces: list[Piece], context: Context, grammar: Grammar) -> list[s
         else:
             seen = [text for text in piece.proposals if not text or fewest <= text.count(" ") <= most]
             texts += [*(seen or [piece.draft]), *(form.best() for form in forms)]
-    return list(dict.fromkeys(texts))
+    return list(dict.fromkeys([text for text in texts if required.issubset(text)] or texts))

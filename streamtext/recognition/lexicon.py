@@ -10,7 +10,7 @@ import numpy as np
 
 from streamtext.inference import WEIGHTS
 
-LETTER = r"(?:[^\W\d_]|[\u064b-\u0652\u0900-\u0963\u0e31-\u0e4e])"  # vowel signs are no letters to `re`
+LETTER = r"(?:[^\W\d_⁰¹²³⁴-⁹]|[\u064b-\u0652\u0900-\u0963\u0e31-\u0e4e])"  # vowel signs are no letters to `re`
 WORD = re.compile(rf"{LETTER}+(?:['\u200c]{LETTER}+)*")
 ARABIC_VOWELS = dict.fromkeys(range(0x64B, 0x653))
 UNSPACED = re.compile("[\u0e01-\u0e4e\u3005-\u9fff\uac00-\ud7a3]")  # Korean words take their particles without a space
@@ -19,7 +19,8 @@ LONGEST_UNSPACED = 8  # letters
 
 def checksum(word: str) -> int:
     """The same in any case, and with or without Arabic vowels. An array of these loads faster than a set of words."""
-    return zlib.crc32(unicodedata.normalize("NFC", word.casefold().translate(ARABIC_VOWELS)).encode())
+    folded = word.replace("İ", "i").casefold()  # which alone would leave the Turkish capital's dot as a mark
+    return zlib.crc32(unicodedata.normalize("NFC", folded.translate(ARABIC_VOWELS)).encode())
 
 
 @cache

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Hashable, Sequence
 from functools import cache, cached_property
+from pathlib import Path
 from typing import Literal, Protocol, TypeAlias
 
 import cv2
@@ -18,6 +19,7 @@ from streamtext.recognition.scripts import HALF_SPACE, HAN, KANA, LATIN, reorder
 
 LONGEST = 160  # in heights; a longer strip is squeezed, which bounds time and memory
 STRETCH = 1.3
+QUICK_FILE = "reader.onnx"
 BEYOND_PPOCR = re.compile(f"[Ạ-ỹ{OTHER_SCRIPT}]")  # the tones of Vietnamese
 
 Kind: TypeAlias = Literal["quick", "wide", "ppocr", "displays", "custom"]
@@ -63,14 +65,23 @@ def characters_of(network: Network) -> tuple[str, ...]:
 
 
 class BuiltinReader:
-    """The quick network in the wheel: Latin letters and digits. It reads other scripts as OTHER_SCRIPT."""
+    """The quick network in the wheel: Latin letters and digits. It reads other scripts as OTHER_SCRIPT.
+
+    `folder` holds its file, which a user may have fine-tuned.
+    """
 
     kind: Kind = "quick"
-    _file, _height, _step = "reader.onnx", 32, 4
+    _file, _height, _step = QUICK_FILE, 32, 4
+
+    def __init__(self, folder: Path = WEIGHTS) -> None:
+        self._path = folder / self._file
 
     @cached_property
     def _network(self) -> Network:
-        return shared_network(WEIGHTS / self._file)
+        network = shared_network(self._path)
+        if "character" not in network.metadata or network.input_shape[1:3] != [1, self._height]:
+            raise ModelError(f"{self._path} is not a recognizer that models.reader.tune or models.reader.train wrote")
+        return network
 
     @cached_property
     def alphabet(self) -> frozenset[str]:
@@ -105,7 +116,7 @@ class PpocrReader:
 
     kind: Kind = "ppocr"
     SAME_MARK = str.maketrans("’‘“”–―\u3000", "''\"\"-— ")  # the built-in readers know only these forms
-    UNRELIABLE = frozenset("Ạồ♪♫“”")  # it lists them, and then reads something else
+    UNRELIABLE = frozenset("Ạồ♪♫“”⁰⁷⁹⁺⁻₽₩₺₫₱₪₴₦")  # it lists them, and then reads something else
 
     def __init__(self, network: Network, characters: Sequence[str]) -> None:
         self._network = network

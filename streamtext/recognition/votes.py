@@ -11,6 +11,7 @@ from streamtext.recognition.readers import Reader, can_say
 from streamtext.recognition.scripts import LATIN, TWINS, script_of
 
 AS_LATIN, SKELETON = str.maketrans(TWINS[LATIN]), str.maketrans("I10", "llo", " ")
+VOTES_PER_READER = 5
 
 
 class Piece:
@@ -47,7 +48,7 @@ class Piece:
 
         So the reader has no vote there: PP-OCR, which reads "Việt" as "Vit", is as content with either.
         """
-        if can_say(self.reader, text):
+        if can_say(self.reader, text) or text in self.proposals:  # its lattice may hold another reader's symbols
             return text
         parts = SequenceMatcher(None, text, self.draft, autojunk=False).get_opcodes()
         return "".join(text[a:b] if can_say(self.reader, text[a:b]) else self.draft[c:d] for _, a, b, c, d in parts)

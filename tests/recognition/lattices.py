@@ -31,4 +31,4 @@ def hypothesis(*pieces, kind="quick", alphabet=None, before="", weight=1.0):
 def concluded(*hypotheses, **settings):
     grammar = Grammar(Settings(**settings))
     restricted = [Hypothesis(grammar.restrict(h.lattice), h.reader, h.before, h.weight) for h in hypotheses]
-    return Recognizer(grammar, None).conclude(restricted, 30)
+    return Recognizer(grammar, None).decode(restricted, 30)

@@ -106,3 +106,21 @@ def test_a_line_of_nothing_but_guesses_is_reported_as_unclear():
     assert reported("Jerale jo", 0.03, 0.1) == (None, "unclear")
     assert reported("Gate l2", 0.99, 0.05) == ("Gate l2", None)
     assert reported("我们明天早上在火车站门口见面", 0.1)[0]  # many words, of which most are right
+
+
+@pytest.mark.parametrize(("text", "theirs"), [("₹905", "905"), ("₹40", "र40"), ("₹15", "715"), ("10⁴", "104")])
+def test_readers_that_cannot_write_a_symbol_do_not_overrule_it(text, theirs):
+    symbol = next(c for c in text if not c.isascii())
+    before, after = text.split(symbol)
+    quick = hypothesis(before, {symbol: 0.85, "4": 0.1, BLANK: 0.05}, after, alphabet=string.printable + symbol)
+    others = [hypothesis(theirs, kind=kind, alphabet=string.printable + "र") for kind in ("wide", "ppocr")]
+    assert concluded(quick, others[0]).text == concluded(quick, *others).text == text
+
+
+def test_a_code_with_a_doubtful_character_is_not_sure():
+    heard = [hypothesis("4", {"8": 0.7, "B": 0.3}, ".528", kind=kind) for kind in ("quick", "wide")]
+    assert concluded(*heard).confidence < 0.9
+
+
+def test_a_turkish_capital_keeps_its_dot():
+    assert concluded(hypothesis({"İ": 0.7, "i": 0.3}, "stanbul")).text == "İstanbul"

@@ -81,14 +81,14 @@ def test_tuning_teaches_a_new_character_and_models_loads_the_result(tmp_path):
         cv2.imwrite(str(tmp_path / f"{number}.png"), crop_of(text))
         rows.append(f"{number}.png\t{text.replace('#', '⌀')}\n")
     (tmp_path / "labels.tsv").write_text("".join(rows), "utf-8")
-    done = tune(tmp_path, "--steps", 60, "--batch", 4, "--rate", 3e-3, "--output", tmp_path / "tuned")
+    done = tune(tmp_path, "--steps", 100, "--batch", 3, "--rate", 6e-3, "--output", tmp_path / "tuned")
     assert done.returncode == 0, done.stderr
 
     def read(text, **options):
         return streamtext.read_image(crop_of(text), line=True, reader="builtin", **options)[0].text
 
     assert read("472 k#") == "472 k#"
-    assert read("472 k#", models=tmp_path / "tuned") == "472 k⌀"
+    assert read("472 k#", models=tmp_path / "tuned") == "472 k⌀", done.stdout
     assert read("Gate 12", models=tmp_path / "tuned") == "Gate 12"
 
 
