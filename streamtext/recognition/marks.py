@@ -13,7 +13,7 @@ from streamtext.geometry import Box, Image, Quad, quantile, touching
 MAX_RISE_HEIGHTS = 0.25  # from one end of a level line to the other
 ROW_MARGIN_HEIGHTS = 0.45  # above and below a line: an underscore hangs under letters with no descender
 MIN_PAPER_SHARE = 0.5  # of the pixels around a line, on plain paper
-PAPER_CONTRAST, INK_CONTRAST = 0.08, 0.25  # as shares of the line's own: the most of paper, and the least of ink
+PAPER_CONTRAST, INK_CONTRAST = 0.02, 0.25  # as shares of the line's own: the most of paper, and the least of ink
 MAX_SPACE_HEIGHTS = 1.1  # a monospaced font's space, with the bearings on both sides
 MAX_OVERHANG_HEIGHTS = 0.15  # by which ink may pass the end of a line that was detected whole
 MAX_MISSED_HEIGHTS = 4  # a longer run of dashes is a rule or a leader
@@ -50,7 +50,7 @@ def is_dash(blob: Box, line_height: float) -> bool:
 def outside(blobs: list[Box], lines: Sequence[Box]) -> list[Box]:
     """Those whose centre is in none of the `lines`."""
     centres = [Box(*blob.centre, *blob.centre) for blob in blobs]
-    return [blob for blob, is_taken in zip(blobs, touching(centres, lines).any(1), strict=True) if not is_taken]
+    return [blobs[at] for at in np.flatnonzero(~touching(centres, lines).any(1))]
 
 
 def gap_between(first: Box, second: Box) -> float:
