@@ -32,7 +32,7 @@ def seconds(text: str) -> float:
 settings_options = together(
     click.option("--detector", type=click.Choice(get_args(DetectorName), False), help="How text is found."),
     click.option("--reader", type=click.Choice(get_args(ReaderName), False), help="How text is read."),
-    click.option("--models", metavar="DIR", help="A folder that holds the PP-OCRv6 reader."),
+    click.option("--models", metavar="DIR", help="A folder that holds PP-OCRv6, a fine-tuned reader.onnx, or both."),
     click.option("--stride", metavar="N", type=int, help="Frames between full searches for text."),
     click.option("--region", metavar="X0,Y0,X1,Y1", help="Look only inside this box."),
     click.option("--language", metavar="NAMES", help="Read only these languages' letters, as in english or zh,en."),

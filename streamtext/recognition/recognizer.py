@@ -21,6 +21,7 @@ from streamtext.recognition.proofreading import proofread
 from streamtext.recognition.readers import PpocrReader, Reader, Stretched
 from streamtext.recognition.reading import Reading, confidence_of, confidences_of, is_unread, text_of
 from streamtext.recognition.scripts import LATIN, Shares, shares_of
+from streamtext.recognition.symbols import with_symbols
 from streamtext.recognition.text_probability import reading_clues
 from streamtext.recognition.view import MARGINS, View
 
@@ -150,7 +151,7 @@ class Recognizer:
         named = self.grammar.scripts or {LATIN}
         if LATIN in named and before.get(LATIN, not before) > EVEN and is_latin(lattice := quick.read(strip)):
             return quick, lattice
-        return self._wide, self._wide.read(strip)
+        return self._wide, with_symbols(self._wide.read(strip), self._wide, quick, strip)
 
     def _read_with_room(self, quick: Reader, frame: Frame, quad: Quad) -> View:
         before, roomy = self._before, with_room(quad, frame.box)
