@@ -64,7 +64,7 @@ def scoreboard(
     from streamtext.outputs.destinations import Destinations
     from streamtext.outputs.event_log import EventLog
     from streamtext.outputs.kinds import LOG
-    from streamtext.outputs.scoreboard import FieldFiles, FieldTopics
+    from streamtext.outputs.scoreboard import FieldFiles, FieldTopics, saved_layouts
     from streamtext.sources import open_source
     from streamtext.sources.playback import Looped
 
@@ -90,7 +90,8 @@ def scoreboard(
         source = Looped(source, source.name)
 
     with destinations, ExitStack() as stack:
-        stream = StateStream(source, None if auto else layout, settings, real_time=serve)
+        saved = saved_layouts(path) if auto and serve else {}
+        stream = StateStream(source, None if auto else layout, settings, real_time=serve, saved=[*saved.values()])
         job = stream.job
         field_files = None
         if files:
@@ -103,7 +104,7 @@ def scoreboard(
             from streamtext.server.scoreboard import ScoreboardRoutes
 
             ScoreboardRoutes(job).add_to(server)
-            LayoutEditor(job, path, field_files.check if field_files else None).add_to(server)
+            LayoutEditor(job, path, saved, field_files.check if field_files else None).add_to(server)
         if mqtt:
             from streamtext.outputs.mqtt import MqttClient
 

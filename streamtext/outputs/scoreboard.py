@@ -7,11 +7,13 @@ import logging
 import re
 import threading
 from collections.abc import Iterable
+from contextlib import suppress
+from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
-from streamtext.errors import OutputError
+from streamtext.errors import OutputError, UsageError
 from streamtext.jobs.scoreboard.layout import Layout
 from streamtext.jobs.scoreboard.publisher import State
 from streamtext.outputs.destinations import Destinations
@@ -29,6 +31,28 @@ RETRY_INTERVAL = 0.1
 def draft_of(path: Path) -> Path:
     """Where the edits to a layout are kept until they are saved."""
     return path.with_name(f"{path.stem}.unsaved.toml")
+
+
+def numbered(path: Path) -> list[Path]:
+    """Those of `gym.toml`, `gym-2.toml`, `gym-3.toml` and so on that exist, the newest first."""
+    name = re.compile(rf"{re.escape(path.stem)}(-\d+)?{re.escape(path.suffix)}")
+    found = [other for other in path.parent.glob("*") if name.fullmatch(other.name) and other.is_file()]
+    return sorted(found, key=lambda other: -other.stat().st_mtime_ns)
+
+
+def unused(path: Path) -> Path:
+    """The first of those names that no file has."""
+    others = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
+    return next(other for other in chain([path], others) if not other.exists())
+
+
+def saved_layouts(path: Path) -> dict[Path, Layout]:
+    """What the page has saved under that name. A file that is no layout is left alone."""
+    layouts = {}
+    for other in numbered(path):
+        with suppress(UsageError):
+            layouts[other] = Layout.load(other)
+    return layouts
 
 
 def save_layout(layout: Layout, path: Path) -> None:

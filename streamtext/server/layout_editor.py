@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Callable, Iterable
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from streamtext.jobs.scoreboard.job import Scoreboard
 from streamtext.jobs.scoreboard.layout import Layout
 from streamtext.jobs.scoreboard.sports import SPORTS
 from streamtext.outputs.crops import png
-from streamtext.outputs.scoreboard import draft_of, save_layout
+from streamtext.outputs.scoreboard import draft_of, numbered, save_layout, unused
 from streamtext.outputs.writing import writing
 from streamtext.server.app import PAGE, Server, image
 
@@ -33,15 +33,30 @@ class Checklist(msgspec.Struct):
 class LayoutEditor:
     """`path` is where the page saves the layout. `check_names` raises if an output cannot take such fields.
 
-    Until then each edit is written to a draft beside it, which the next run offers to restore.
+    Until then each edit is written to a draft beside it, which later runs offer to restore. Each run has its own.
+    Fields that were searched for replace no file: they get a new one, unless they came from one of those `saved`.
     """
 
-    def __init__(self, job: Scoreboard, path: Path, check_names: Callable[[Iterable[str]], None] | None) -> None:
-        self._job, self._path, self._draft, self._check_names = job, path, draft_of(path), check_names
-        self._saved = path.exists() and not job.finder
+    def __init__(
+        self,
+        job: Scoreboard,
+        path: Path,
+        saved: Mapping[Path, Layout],
+        check_names: Callable[[Iterable[str]], None] | None,
+    ) -> None:
+        self._job, self._name, self._candidates, self._check_names = job, path, saved, check_names
+        self._own_file = None if job.finder else path
+        self._has_edits = False
         self._checklist = Checklist()
-        self._left_over = Layout.load(self._draft) if self._draft.exists() else None
+        self._left_over = numbered(draft_of(path))
+        self._draft: Path | None = None
         self._draft_failure: str | None = None
+
+    @property
+    def _file(self) -> Path | None:
+        """The file that holds this run's layout, or is to."""
+        resumed = (path for path, layout in self._candidates.items() if layout is self._job.resumed)
+        return self._own_file or next(resumed, None)
 
     def add_to(self, server: Server) -> None:
         self._page = server.messages
@@ -65,8 +80,8 @@ class LayoutEditor:
         reporting = asyncio.create_task(self._report())
         yield
         reporting.cancel()
-        if self._draft.exists():
-            log.warning("edits that were not saved are in %s; the page will offer to restore them", self._draft)
+        if drafts := ", ".join(map(str, numbered(draft_of(self._name)))):
+            log.warning("edits that were not saved are in %s; the page will offer to restore them", drafts)
 
     async def _report(self) -> None:
         last = None
@@ -76,14 +91,14 @@ class LayoutEditor:
             await asyncio.sleep(REPORT_INTERVAL)
 
     def _status(self) -> dict[str, Any]:
-        finder = self._job.finder
+        finder, file = self._job.finder, self._file
         return {
             "type": "layout",
             "layout": msgspec.to_builtins(self._job.layout_now()),
             "checklist": msgspec.to_builtins(self._checklist),
-            "file": self._path.name,
-            "saved": self._saved,
-            "left_over": self._left_over is not None,
+            "file": (file or unused(self._name)).name,
+            "saved": file is not None and file.exists() and not self._has_edits,
+            "left_over": bool(self._left_over),
             "draft_failure": self._draft_failure,
             "auto": finder is not None,
             "doubt": finder and finder.doubt,
@@ -107,20 +122,21 @@ class LayoutEditor:
     async def _rearrange(self, request: web.Request) -> web.Response:
         """`?rename=old&to=new` says that a field is the same one under another name."""
         renamed = {request.query["rename"]: request.query.get("to", "")} if "rename" in request.query else {}
-        return await self._apply(Layout.parse(await body_of(request, dict[str, Any])), renamed)
+        await self._apply(Layout.parse(await body_of(request, dict[str, Any])), renamed)
+        return self._edited()
 
-    async def _apply(self, layout: Layout, renamed: dict[str, str]) -> web.Response:
+    async def _apply(self, layout: Layout, renamed: dict[str, str]) -> None:
         if self._check_names:
             self._check_names(layout.fields)
         await asyncio.to_thread(self._job.rearrange, layout, renamed)
-        return self._edited()
 
     async def _swap(self, _: web.Request) -> web.Response:
         await asyncio.to_thread(self._job.swap_sides)
         return web.json_response(self._status()) if self._job.finder else self._edited()
 
     def _edited(self) -> web.Response:
-        self._saved, self._draft_failure = False, None
+        self._has_edits, self._draft_failure = True, None
+        self._draft = self._draft or unused(draft_of(self._name))
         try:
             save_layout(self._job.layout_now(), self._draft)
         except StreamtextError as error:  # the edit is on air all the same
@@ -131,24 +147,34 @@ class LayoutEditor:
         layout = self._job.layout_now()
         if self._job.frame:  # a field that has drifted out of the picture would stop the next start
             layout.boxes_in(self._job.frame.box)
-        save_layout(layout, self._path)
-        self._saved, self._job.finder = True, None
-        return await self._discard(_)
+        file = self._file or unused(self._name)
+        save_layout(layout, file)
+        self._own_file, self._has_edits, self._job.finder = file, False, None
+        if draft := self._draft:
+            self._draft = None
+            remove(draft)
+        return web.json_response(self._status())
 
     async def _restore(self, _: web.Request) -> web.Response:
-        if self._left_over is None:
+        """Takes up the newest draft on offer. This run's own edits are offered in its place."""
+        if not self._left_over:
             raise UsageError("there are no edits to restore")
-        await self._apply(self._left_over, {})
-        self._left_over = None
-        return web.json_response(self._status())
+        await self._apply(Layout.load(self._left_over[0]), {})
+        own, self._draft = self._draft, self._left_over.pop(0)
+        if own and own.exists():
+            self._left_over.insert(0, own)
+        return self._edited()
 
     async def _discard(self, _: web.Request) -> web.Response:
-        """Of the last run's edits. Those made since then stay in the draft."""
-        self._left_over = None
-        if self._saved or self._job.finder or not self._job.layout_now().fields:
-            with writing(self._draft):
-                self._draft.unlink(missing_ok=True)
+        if self._left_over:
+            remove(self._left_over[0])
+            del self._left_over[0]
         return web.json_response(self._status())
+
+
+def remove(draft: Path) -> None:
+    with writing(draft):
+        draft.unlink(missing_ok=True)
 
 
 async def body_of(request: web.Request, kind: Any) -> Any:

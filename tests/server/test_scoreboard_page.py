@@ -211,6 +211,51 @@ def test_the_page_swaps_and_takes_over_what_auto_found(run, page, path):
     expect(page.locator("#condition")).to_be_empty()
 
 
+def test_what_auto_found_replaces_no_layout_and_is_taken_up_next_time(serve, clip, page, path):
+    path.write_text(other := '[fields.lap]\nkind = "number"\nbox = [10, 310, 60, 350]\n')
+    command = "scoreboard", clip, "--layout", path, "--serve", "--auto", "--loop"
+    process, url = serve(*command)
+    page.goto(url)
+    expect(row(page, "home").locator(".value")).to_have_text("103")
+    row(page, "home").get_by_label("Name").fill("lions")
+    press(page, "Save")
+    expect(page.locator("#save")).to_have_text("Saved")
+    stop(process)
+    assert path.read_text() == other
+    page.goto(serve(*command)[1])
+    expect(row(page, "lions").locator(".value")).to_have_text("103")
+    expect(page.locator("#save")).to_have_attribute("title", "gym-2.toml")
+
+
+def test_edits_on_offer_outlast_other_edits_and_a_save(run, page, path):
+    path.write_text(LAYOUT.to_toml())
+    draft = path.with_name("gym.unsaved.toml")
+    draft.write_text(offered := Layout({"lions": LAYOUT.fields["home"]}).to_toml())
+    run("--loop")
+    for _ in range(2):
+        page.get_by_label("The box of home").press("ArrowLeft")
+        expect(page.locator("#save")).to_have_text("Save")
+        saved(page, path)
+    assert draft.read_text() == offered
+    row(page, "period").get_by_label("Remove").click()
+    press(page, "Restore them")
+    expect(row(page, "lions").locator(".value")).to_have_text("103")
+    press(page, "Restore them")
+    expect(row(page, "home").locator(".value")).to_have_text("103")
+    assert list(on_air(page)["fields"]) == ["clock", "home", "away"]
+
+
+def test_whatever_follows_the_typing_of_a_name_takes_effect(match, page):
+    row(page, "away").get_by_label("Name").fill("lions")
+    row(page, "away").get_by_label("Move up").click(delay=300)
+    wait_until(lambda: list(on_air(page)["fields"]) == ["clock", "lions", "home", "period"])
+    row(page, "home").get_by_label("Name").fill("tigers")
+    row(page, "home").get_by_label("Override").click()
+    expect(row(page, "tigers").get_by_label("Override")).to_be_focused()
+    page.keyboard.type("7\n")
+    expect(row(page, "tigers").locator(".value")).to_have_text("7")
+
+
 def test_the_overlay_is_a_score_bug(serve, clip, page, path):
     names = {f"{side}_name": LAYOUT.fields[side] for side in ("away", "home")}
     path.write_text(Layout(LAYOUT.fields | names).to_toml())

@@ -64,6 +64,14 @@ class Board:
         stale = [name for name, debouncer in debouncers.items() if debouncer.is_stale(now)]
         return Values({name: debouncer.value for name, debouncer in debouncers.items()}, stale)
 
+    def fits(self, frame: Frame) -> bool:
+        """Whether every box of digits holds one whole legible value, where the layout put it."""
+        watchers = [watcher for watcher in self.watchers.values() if watcher.field.kind != "text"]
+        for watcher in watchers:
+            watcher.look(frame, 0)
+            watcher.check_box(frame, list(self.watchers.values()), may_widen=False)
+        return all(watcher.reading and not watcher.overflow.is_cut for watcher in watchers)
+
     def _can_skip(self, now: float, watchers: list[Watcher]) -> bool:
         """Following is the main cost. While a moving board shows no news, every second or third frame is enough."""
         stabiliser = self._stabiliser
@@ -77,6 +85,7 @@ class Board:
         due = [w for w in watchers if not (w in held and w.keep(frame.time)) and w.is_due(frame.time)]
         for watcher in due:
             watcher.look(frame, max(w.ink.contrast if w.ink else 0 for w in watchers))
+            watcher.check_box(frame, watchers, may_widen=self._stabiliser is None or self._stabiliser.seen)
         if due and self._has_turned_up(frame, watchers):
             self._judge(frame, watchers, due)
 
@@ -107,8 +116,10 @@ class Board:
     def _judge(self, frame: Frame, watchers: list[Watcher], due: list[Watcher]) -> None:
         stabiliser = self._stabiliser
         assert stabiliser is not None
+        scores = [watcher.reading for watcher in watchers if watcher.field.kind == "score"]
+        is_reset = all(score and not score.strip("0") for score in scores)
         for watcher in due:
-            watcher.judge(frame, board_seen=stabiliser.seen)
+            watcher.judge(frame, board_seen=stabiliser.seen, is_reset=is_reset and watcher.field.kind == "score")
         lit = [w.debouncer.shown for w in watchers if w.debouncer.shown and w.debouncer.shown.text]
         in_full_view = 4 * sum(shown.seen == frame.time for shown in lit) >= 3 * len(lit) > 0
         if in_full_view:

@@ -17,6 +17,8 @@ class Challenger(NamedTuple):
     shown: Shown
     began: float
     looks: int
+    is_remnant: bool = False
+    """Whether it may be what is left of the value behind a cover that was not noticed. It is then never believed."""
 
 
 class Debouncer:
@@ -42,6 +44,11 @@ class Debouncer:
         """Whether a new value has just turned up, so that the next frames matter."""
         return self._challenger is not None and now - self._challenger.began < 0.5
 
+    def remnant(self, now: float) -> str | None:
+        """The reading, if any, that has lasted long enough and is withheld as a possible part of the value."""
+        rival = self._challenger
+        return rival.shown.text if rival and rival.is_remnant and now - rival.began > Transition.LOSS.wait else None
+
     def expectations(self, now: float) -> list[str]:
         """The value and what may follow it."""
         return [self.shown.text, *self.rules.successors(self.shown, now)] if self.shown and self.shown.text else []
@@ -55,8 +62,11 @@ class Debouncer:
         best = max(odds, key=lambda text: odds[text] * steps[text].prior, default=None)
         return best if best is not None and odds[best] >= steps[best].least else None
 
-    def hear(self, text: str | None, now: float, *, covered: bool = False) -> bool:
-        """Takes one frame's reading, or None if it was illegible. Says whether that reading is now the value."""
+    def hear(self, text: str | None, now: float, *, covered: bool = False, dimmed: bool = False) -> bool:
+        """Takes one frame's reading, or None if it was illegible. Says whether that reading is now the value.
+
+        `dimmed` says that strokes have gone out since the value was read, and none has come on.
+        """
         self._covered = covered
         if text is None:
             if self._challenger and now - self._challenger.shown.seen > STALE_AFTER:
@@ -68,8 +78,8 @@ class Debouncer:
             return False
         shown = self.rules.advanced(self.shown, text, now)
         if step.wait:
-            rival = self._challenger = self._challenge(text, now)
-            if rival.shown.text != text:
+            rival = self._challenger = self._challenge(text, now, dimmed=dimmed)
+            if rival.shown.text != text or rival.is_remnant:
                 return False
             wait = WAIT_UNDER_COVER.get(step, step.wait) if covered else step.wait
             if rival.looks < 2 or now - rival.began < wait:
@@ -78,10 +88,11 @@ class Debouncer:
         self.shown, self._challenger, self._covered = shown, None, False
         return True
 
-    def _challenge(self, text: str, now: float) -> Challenger:
+    def _challenge(self, text: str, now: float, *, dimmed: bool) -> Challenger:
         rival = self._challenger
         if rival and self.rules.step(rival.shown, text, now) in (Transition.NONE, Transition.TICK, Transition.START):
-            return Challenger(self.rules.advanced(rival.shown, text, now), rival.began, rival.looks + 1)
+            return rival._replace(shown=self.rules.advanced(rival.shown, text, now), looks=rival.looks + 1)
         if rival and rival.shown.direction and now - rival.shown.seen < STALE_UNDER_COVER:
             return rival  # a running clock is often caught with two digits blended
-        return Challenger(Shown(text, now, now), now, 1)
+        is_remnant = self.shown and self.shown.text and text and self.rules.is_remnant(self.shown, text, now, dimmed)
+        return Challenger(Shown(text, now, now), now, 1, bool(is_remnant))

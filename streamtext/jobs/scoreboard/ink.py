@@ -36,15 +36,16 @@ def strip_width(box: Box) -> int:
     return 2 * max(round(HEIGHT * box.width / box.height / 2), 2)
 
 
-def cut(picture: Image, quad: Quad, width: int) -> Image:
-    """`quad` as a level strip, `width` by HEIGHT plus a MARGIN all round."""
+def cut(picture: Image, quad: Quad, width: int, extra: tuple[int, int] = (0, 0)) -> Image:
+    """`quad` as a level strip, `width` by HEIGHT, plus a MARGIN all round and `extra` pixels across and down."""
+    margin_x, margin_y = MARGIN + extra[0], MARGIN + extra[1]
     fine = 2 if quad.height > 1.5 * HEIGHT else 1  # or small lamps would fall between the samples
     to_picture = np.empty((2, 3))
     for axis, origin in enumerate(quad.top_left):
         along = (quad.top_right[axis] - origin) / (fine * width)
         down = (quad.bottom_left[axis] - origin) / (fine * HEIGHT)
-        to_picture[axis] = along, down, origin + (along + down) * (0.5 - fine * MARGIN) - 0.5
-    size = width + 2 * MARGIN, HEIGHT + 2 * MARGIN
+        to_picture[axis] = along, down, origin + along * (0.5 - fine * margin_x) + down * (0.5 - fine * margin_y) - 0.5
+    size = width + 2 * margin_x, HEIGHT + 2 * margin_y
     flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
     strip = cv2.warpAffine(picture, to_picture, (fine * size[0], fine * size[1]), None, flags, cv2.BORDER_REPLICATE)
     return resized(strip, *size)
@@ -80,6 +81,15 @@ class Ink:
         self.contrast = float(self.contrasts[self._channel])
         self._strokes = cv2.convertScaleAbs(raised[..., self._channel], alpha=255 / max(self.contrast, 1))
         self.mask = (self._strokes > LIT * 255).view(np.uint8)
+
+    def strokes_in(self, other: Image, tolerance: float) -> Image:
+        """The mask of strokes like these in another BGR crop. Their colour may differ by that share of the contrast."""
+        other = other if self.light else 255 - other
+        planes = other - other.min(2, keepdims=True) if self.hint.coloured else other
+        plane = np.ascontiguousarray(planes[..., self._channel])
+        is_stroke = cv2.subtract(plane, opened(plane, WIDEST_STROKE)) > LIT * self.contrast
+        colour, spread = np.array(cv2.mean(self.strip, self.mask)[:3]), tolerance * self.contrast
+        return cv2.inRange(other, colour - spread, colour + spread) & is_stroke.view(np.uint8)
 
     @property
     def clean(self) -> Image:

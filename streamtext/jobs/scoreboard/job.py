@@ -3,7 +3,7 @@
 import asyncio
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -15,6 +15,7 @@ from streamtext.frame import Frame
 from streamtext.jobs.scoreboard.board import Board, Readers, Values
 from streamtext.jobs.scoreboard.finding.finder import BoardFinder
 from streamtext.jobs.scoreboard.finding.proposal import Proposal, propose
+from streamtext.jobs.scoreboard.finding.relocator import Relocator
 from streamtext.jobs.scoreboard.layout import Layout, other_side
 from streamtext.jobs.scoreboard.publisher import Publisher
 from streamtext.pipeline.search import region_of
@@ -27,16 +28,22 @@ LONGEST_SILENCE = 1.0
 class Scoreboard:
     """Takes the place of the pipeline in a `Runner`. With no `layout` it finds the board, and finds it again when lost.
 
+    Should one of the `saved` layouts fit the board that it finds, it takes that one and stops searching.
     A `live` one waits neither for a search nor for the accurate reader. Any thread may change its layout.
     """
 
-    def __init__(self, layout: Layout | None, settings: Settings, *, live: bool = False) -> None:
+    def __init__(
+        self, layout: Layout | None, settings: Settings, *, live: bool = False, saved: Sequence[Layout] = ()
+    ) -> None:
         self.publisher = Publisher()
         self.board: Board | None = None
         self.frame: Frame | None = None
         self._layout, self._settings, self._readers = layout or Layout({}), settings, Readers.of(settings, live=live)
         executor = ThreadPoolExecutor(1, "streamtext-search") if live else None
-        self.finder = None if layout else BoardFinder(settings, self._readers.digits(), executor)
+        self.finder = None if layout else BoardFinder(settings, self._readers.digits(), executor, saved)
+        self.resumed: Layout | None = None
+        """The one of the `saved` layouts that it has taken."""
+        self._relocator = Relocator(layout, executor) if layout and layout.fields else None
         self._stale: list[str] = []
         self._arrived = time.monotonic()
         self._lock = threading.RLock()
@@ -48,8 +55,10 @@ class Scoreboard:
                 board = self._arrange(self._layout, frame)
             if self.finder and (better := self.finder.update(frame, self.layout_now(), self._stale)):
                 board = self._arrange(better, frame, board)
+                if self.finder.resumed:
+                    self.resumed, self.finder = self.finder.resumed, None
             self.frame, self._arrived = frame, time.monotonic()
-            fields, self._stale = board.read(frame)
+            fields, self._stale = self._read(board, frame)
             # A field that the last graphic had and this one lacks keeps its value, as one that is hidden does.
             gone = [name for name in self.publisher.state.fields if self.finder and name not in fields]
             values = Values(fields | dict.fromkeys(gone), [*self._stale, *gone])
@@ -68,12 +77,13 @@ class Scoreboard:
         """Goes on with another layout, whose boxes refer to the latest frame, and stops looking for one."""
         with self._lock:
             self._arrange(layout, self._latest(), self.board)
-            self.finder = None
+            self.finder = self._relocator = None
             self.publisher.rename(renamed, list(layout.fields))
 
     def swap_sides(self) -> None:
         with self._lock:
             self._arrange(self.layout_now().swapped(), self._latest(), self.board)
+            self._relocator = None
             names = [other_side(name) for name in self.publisher.state.fields]
             self.publisher.rename({other_side(name): name for name in names}, [*self._layout.fields, *names])
             if self.finder:
@@ -102,6 +112,21 @@ class Scoreboard:
             await asyncio.sleep(LONGEST_SILENCE / 4)
             if time.monotonic() - self._arrived > LONGEST_SILENCE:
                 self.publisher.mark_stale()
+
+    def _read(self, board: Board, frame: Frame) -> Values:
+        """At the start, a stored layout that does not fit the picture waits for one search for its board."""
+        if relocator := self._relocator:
+            if (relocator.is_new and Board(self._layout, frame, self._readers).fits(frame)) or (
+                relocator.searches and not self._stale
+            ):
+                self._relocator = None
+            else:
+                relocator.update(frame)
+                if relocator.found:
+                    board, self._relocator = self._arrange(relocator.found, frame), None
+                elif not relocator.searches:
+                    return Values(dict.fromkeys(board.watchers), list(board.watchers))
+        return board.read(frame)
 
     def _latest(self) -> Frame:
         if self.frame is None:

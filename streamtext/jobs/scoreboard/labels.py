@@ -1,7 +1,7 @@
 """The words that boards print beside their numbers, in the main languages."""
 
 import re
-from difflib import get_close_matches
+from difflib import SequenceMatcher, get_close_matches
 from functools import lru_cache
 
 WORDS = {
@@ -32,3 +32,10 @@ def meaning_of(text: str) -> str | None:
 def as_period(text: str) -> str:
     """With the 1 of 1ST or Q1, which in many typefaces is a bare bar, and is then read as a letter or not at all."""
     return re.sub(r"(?i)^[Il|!]? ?(?=st\b|st[qhp])|(?<=^[qph])[Il|]$", "1", text)
+
+
+def may_be_same_side(name: str, other: str) -> bool:
+    """Whether two names are alike but for a misreading, or one abbreviates the other, as MUN does Manchester United."""
+    short, long = sorted((re.sub(r"\W", "", each.casefold()) for each in (name, other)), key=len)
+    letters = iter(long)
+    return all(letter in letters for letter in short) or SequenceMatcher(None, short, long).ratio() > 0.6

@@ -71,6 +71,10 @@ class Rules:
         """Whether `new` could be what is left of `old` when part of it is hidden."""
         return sum(map(str.isalnum, new)) < sum(map(str.isalnum, old))
 
+    def is_remnant(self, old: Shown, new: str, now: float, dimmed: bool) -> bool:
+        """Whether a thin cover or a dead segment explains `new` best. `dimmed` says that no stroke has come on."""
+        return False
+
     def _usual_step(self, old: Shown, new: str, now: float) -> Transition | None:
         return None
 
@@ -85,6 +89,9 @@ class ScoreRules(Rules):
     def successors(self, old: Shown, now: float) -> list[str]:
         return [str(int(old.text) + step).zfill(len(old.text)) for step in self._steps]
 
+    def is_remnant(self, old: Shown, new: str, now: float, dimmed: bool) -> bool:
+        return dimmed and abs(int(new) - int(old.text)) not in (0, *self._steps)
+
     def _usual_step(self, old: Shown, new: str, now: float) -> Transition | None:
         return Transition.USUAL if int(new) - int(old.text) in self._steps else None
 
@@ -94,6 +101,9 @@ class NumberRules(Rules):
 
     def spellings(self, digits: str, marked: str) -> list[str]:
         return [text for text in (marked, digits) if re.fullmatch(r"-?\d{1,9}(\.\d{1,6})?", text)]
+
+    def is_remnant(self, old: Shown, new: str, now: float, dimmed: bool) -> bool:
+        return dimmed and self.step(old, new, now) is Transition.LOSS and float(new) != 0
 
     def _usual_step(self, old: Shown, new: str, now: float) -> Transition | None:
         unit = unit_of(old.text)
@@ -129,6 +139,12 @@ class ClockRules(Rules):
         ways = [old.direction] if old.direction else [-1, 1]
         values = sorted(seconds_of(old.text) + way * move for way in ways for move in moves)
         return [text for value in values if value > -1e-6 and CLOCK.fullmatch(text := written_like(old.text, value))]
+
+    def is_remnant(self, old: Shown, new: str, now: float, dimmed: bool) -> bool:
+        """A hidden clock runs on, so strokes come on all the same. It shows one end of what is expected."""
+        if self.step(old, new, now) is not Transition.LOSS or not seconds_of(new):
+            return False
+        return any(text.startswith(new) or text.endswith(new) for text in (old.text, *self.successors(old, now)))
 
     def advanced(self, old: Shown | None, new: str, now: float) -> Shown:
         shown = super().advanced(old, new, now)

@@ -1,7 +1,7 @@
 """What `streamtext.scoreboard` gives."""
 
 from collections import deque
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 
 from streamtext.jobs.scoreboard.job import Scoreboard
 from streamtext.jobs.scoreboard.layout import Layout
@@ -12,9 +12,17 @@ from streamtext.sources import Source
 
 
 class StateStream(JobStream[State]):
-    def __init__(self, source: Source, layout: Layout | None, settings: Settings, *, real_time: bool = False) -> None:
+    def __init__(
+        self,
+        source: Source,
+        layout: Layout | None,
+        settings: Settings,
+        *,
+        real_time: bool = False,
+        saved: Sequence[Layout] = (),
+    ) -> None:
         require_reader(settings, "scoreboard")
-        self.job = Scoreboard(layout, settings, live=real_time or not source.files())
+        self.job = Scoreboard(layout, settings, live=real_time or not source.files(), saved=saved)
         super().__init__(source, settings, self.job, real_time)
 
     def _run(self) -> Generator[State]:

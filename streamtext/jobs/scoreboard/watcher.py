@@ -1,8 +1,11 @@
 """Watches one field: reads it when its strokes change, and leaves it alone while they hold."""
 
+import logging
 import math
 import re
+from collections.abc import Sequence
 
+import cv2
 import numpy as np
 
 from streamtext.frame import Frame
@@ -12,6 +15,7 @@ from streamtext.jobs.scoreboard.debouncer import Debouncer
 from streamtext.jobs.scoreboard.ink import FAINTEST, HEIGHT, MARGIN, NO_HINT, Hint, Ink, cut, strip_width
 from streamtext.jobs.scoreboard.labels import as_period, meaning_of
 from streamtext.jobs.scoreboard.layout import Field
+from streamtext.jobs.scoreboard.overflow import REACH, Overflow, overflow_of
 from streamtext.jobs.scoreboard.reading import read_digits, read_text
 from streamtext.jobs.scoreboard.rules import Transition, rules_for
 from streamtext.jobs.scoreboard.stabiliser import UNMOVED, moved
@@ -20,18 +24,22 @@ from streamtext.jobs.scoreboard.viewpoint import Viewpoint
 from streamtext.recognition.cascade import Cascade
 from streamtext.tracking.appearance import share_inside
 
+log = logging.getLogger(__name__)
+
 RECHECK = 2.0  # seconds after which strokes that seem the same are read anyway
 PAUSES_FOR_DIGITS = 0.0, 0.09  # seconds between looks: while it is urgent, and otherwise
 PAUSES_FOR_TEXT = 0.09, 0.4  # the accurate reader would hold up the clock
 LEARNING_INTERVAL = GUESSING_INTERVAL = 0.5
 UNLIT_SHARE = 0.4  # of the lit contrast
 UNLIT_CELLS = re.compile(r"(1?[8:.]+)?")  # how they read, if at all
+OVERFLOW_INTERVAL = 1.0  # seconds between checks beyond the box, while the field shows no news
+WIDENING_SLACK = 0.1  # of a box's height
 LOWEST = 0.2 * HEIGHT  # lower marks are dashes or a lone colon
 
 
 class Watcher:
     def __init__(self, name: str, field: Field, box: Box, viewpoint: Viewpoint, cascade: Cascade) -> None:
-        self.field, self._box, self._viewpoint = field, box, viewpoint
+        self.name, self.field, self._box, self._viewpoint = name, field, box, viewpoint
         self.start = viewpoint.quad(box)
         """Where the field is in the layout."""
         self.pose = UNMOVED
@@ -40,6 +48,8 @@ class Watcher:
         self.ink: Ink | None = None
         self.reading: str | None = None
         """What it seemed to say when last looked at; empty if blank, None if illegible."""
+        self.overflow = Overflow()
+        """How its writing lay to its box when that was last checked."""
         self._lit: Ink | None = None
         """The strokes in which its value was last read."""
         self._hint = NO_HINT
@@ -47,7 +57,9 @@ class Watcher:
         self._background: BackgroundModel | None = None
         self._template: FieldTemplate | None = None
         self._is_period = meaning_of(name) == "period"
-        self._looked = self._learnt = self._guessed = -math.inf
+        self._looked = self._learnt = self._guessed = self._checked = -math.inf
+        self._checked_reading: str | None = None
+        self._explained: set[str] = set()
 
     @property
     def quad(self) -> Quad:
@@ -88,21 +100,37 @@ class Watcher:
     def look(self, frame: Frame, board_contrast: float) -> None:
         """Sets `reading`. `board_contrast`, that of the brightest field, tells an unlit 88 from a lit one."""
         self._looked, self._template = frame.time, None
-        quad = self.quad
-        reach = 2 + 2 * MARGIN / HEIGHT * quad.height  # the strip's margin, at any tilt
-        strip = cut(*frame.bgr_around(quad, reach), self._width)
+        strip = crop_of(frame, self.quad, self._width)
         self.ink = Ink(strip, self._hint)
         self.reading = self._read(self.ink, frame.time, board_contrast)
         if not self.reading and frame.time - self._guessed >= GUESSING_INTERVAL:
             self._guess_again(strip, self.ink.light, frame.time, board_contrast)
 
-    def judge(self, frame: Frame, *, board_seen: bool) -> None:
-        """Puts the `reading` of this frame to the debouncer."""
+    def check_box(self, frame: Frame, neighbours: Sequence["Watcher"], *, may_widen: bool) -> None:
+        """After a `look`: widens the box to the whole of its writing, or withdraws a reading that is only a part."""
+        ink, now = self.ink, frame.time
+        if ink is None or self.reading == "" or not ink.box.area:
+            return
+        if now - self._checked >= OVERFLOW_INTERVAL or self._is_news(now):
+            self._checked, self._checked_reading = now, self.reading
+            surround = crop_of(frame, self.quad, self._width, REACH)
+            others = [self._in_surround(other.start) for other in neighbours if other is not self]
+            self.overflow = overflow_of(ink, surround, others, is_text=self.field.kind == "text")
+            if self.overflow.left or self.overflow.right:
+                self._widen(frame, ink, for_good=may_widen)
+        if self.overflow.is_cut:
+            self.reading = None
+
+    def judge(self, frame: Frame, *, board_seen: bool, is_reset: bool) -> None:
+        """Puts the `reading` of this frame to the debouncer. `is_reset` says that all the scores read zero."""
         ink, text, now = self.ink, self.reading, frame.time
         assert ink is not None
         in_picture = share_inside(self.quad, frame) > 0.95
         covered = self._may_be_covered(ink, now, in_view=board_seen and in_picture)
-        if not (self.debouncer.hear(text, now, covered=covered) and text):
+        is_news = text not in (None, self.debouncer.value)
+        dimmed = is_news and not is_reset and self._lit is not None and not has_new_strokes(ink, self._lit)
+        if not (self.debouncer.hear(text, now, covered=covered, dimmed=dimmed) and text):
+            self._explain(now)
             return
         self._lit, self._template = ink, FieldTemplate(frame, self.start, self.pose, ink)
         if self._background is None or covered:
@@ -116,6 +144,49 @@ class Watcher:
         if self.ink is None or self.reading == "":
             return np.full((HEIGHT, self._width), 255, np.uint8)
         return 255 - 255 * self.ink.mask
+
+    def _is_news(self, now: float) -> bool:
+        """Whether the reading is a new one, other than a clock's next."""
+        if self.reading == self._checked_reading:
+            return False
+        return (
+            self.overflow.is_cut or not self.reading or self.debouncer.step_to(self.reading, now) is not Transition.TICK
+        )
+
+    def _in_surround(self, quad: Quad) -> Box:
+        """Where a `quad` of the layout lies in this field's crop, with REACH around it."""
+        target = Box(0, 0, self._width, HEIGHT).moved(MARGIN + REACH[0], MARGIN + REACH[1]).quad
+        return moved(
+            quad, cv2.getAffineTransform(*(np.array(each[:3], np.float32) for each in (self.start, target)))
+        ).box
+
+    def _widen(self, frame: Frame, ink: Ink, *, for_good: bool) -> None:
+        """If a wider box reads as a value too. Otherwise the neighbouring glyphs are something else, such as a unit."""
+        left, right = (self._box.height * (side + WIDENING_SLACK) * (side > 0) for side in self.overflow[:2])
+        span = self.start.part(-left / self._box.width, 1 + right / self._box.width)
+        (x, y), across, down = span.box.centre, (self._box.width + left + right) / 2, self._box.height / 2
+        box = Box(x - across, y - down, x + across, y + down)
+        wider = Ink(crop_of(frame, moved(span, self.pose), strip_width(box)), self._hint)
+        reading = self._read(wider, frame.time, ink.contrast)
+        if not reading or len(reading) < len(self.reading or ""):
+            return
+        self.overflow = Overflow(is_cut=not for_good and reading != self.reading)
+        if for_good:
+            self._box, self.start, self._width = box, span, strip_width(box)
+            self.ink, self.reading, self._lit, self._background = wider, reading, None, None
+            self._checked = -math.inf  # the writing may go on beyond what was in reach
+
+    def _explain(self, now: float) -> None:
+        """Says once why a field that seems legible is stale."""
+        if remnant := self.debouncer.remnant(now):
+            doubt = f"seems to show {remnant}, but may be partly hidden or have a dead segment; override it if so"
+        elif self.overflow.is_cut and self.debouncer.value is None:
+            doubt = "is not read, because its box cuts through its digits or letters"
+        else:
+            return
+        if doubt not in self._explained:
+            self._explained.add(doubt)
+            log.warning("%s %s", self.name, doubt)
 
     def _read(self, ink: Ink, now: float, board_contrast: float) -> str | None:
         if ink.contrast < FAINTEST or ink.box.height < LOWEST:
@@ -156,3 +227,8 @@ class Watcher:
             return {as_period(text): chance for text, chance in odds.items()} if self._is_period else odds
         assert self._cascade.quick is not None
         return read_digits(self._cascade.quick, ink, self.debouncer, now)
+
+
+def crop_of(frame: Frame, quad: Quad, width: int, extra: tuple[int, int] = (0, 0)) -> Image:
+    reach = 2 + 2 * (MARGIN + max(extra)) / HEIGHT * quad.height  # the crop's margin, at any tilt
+    return cut(*frame.bgr_around(quad, reach), width, extra)

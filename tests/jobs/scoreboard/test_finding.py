@@ -40,8 +40,8 @@ def pitch(index):
     return picture[:, 2 * index :][:, :WIDTH].copy()
 
 
-def with_bug(picture, x, y, home, away, clock):
-    cells = (("RIV", 70, 20), (home, 46, 24), ("OAK", 70, 20), (away, 46, 24), (clock, 76, 20))
+def with_bug(picture, x, y, home, away, clock, names=("RIV", "OAK")):
+    cells = ((names[0], 70, 20), (home, 46, 24), (names[1], 70, 20), (away, 46, 24), (clock, 76, 20))
     for number, (text, width, size) in enumerate(cells):
         cv2.rectangle(picture, (x, y), (x + width, y + 36), (70, 30, 20) if number % 2 else (25, 25, 25), -1)
         picture, x = with_text(picture, text, (x + 10, y + 16 - size // 2), size), x + width

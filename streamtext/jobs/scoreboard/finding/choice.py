@@ -8,7 +8,7 @@ import numpy as np
 from streamtext.jobs.scoreboard.finding.arrangement import Arrangement
 from streamtext.jobs.scoreboard.finding.clues import alone
 from streamtext.jobs.scoreboard.finding.models import odds_of
-from streamtext.jobs.scoreboard.finding.tokens import Token
+from streamtext.jobs.scoreboard.finding.tokens import CLEAR, Token
 from streamtext.jobs.scoreboard.rules import digits_of
 
 ROLES = "", "clock", "period", "shot_clock", "first_name", "second_name"
@@ -60,6 +60,19 @@ def is_same(token: Token, other: Token) -> bool:
     return bool(digits) and digits == digits_of(other.number.text) and token.box.overlap(other.box) > 0.5
 
 
+def outline_of(token: Token, tokens: list[Token]) -> Token:
+    """The hole in a 0 reads as a 0 too, and so do its sides alone. This gives the whole digit around such a part."""
+    if token.number.text != "0":
+        return token
+    around = [
+        other
+        for other in tokens
+        if other.number.text == "0" and other.number.probability > CLEAR and other.box.overlap(token.box) > 0.9
+        if 1.2 < other.box.height / token.box.height < 1.6 and other.box.width < other.box.height
+    ]
+    return max(around, key=lambda other: other.box.height, default=token)
+
+
 def choose(tokens: list[Token]) -> FieldChoice:
     scene = arranged(tokens)
     if not len(pairs := scene.pairs()):
@@ -75,5 +88,5 @@ def choose(tokens: list[Token]) -> FieldChoice:
     for row, column in sorted(np.argwhere(is_likely & (roles > PLAUSIBLE)).tolist(), key=lambda at: -roles[tuple(at)]):
         if not scene.rivals[others[row], list(chosen.values())].any():
             chosen.setdefault(ROLES[1 + column], others[row])
-    found = {role: scene.tokens[index] for role, index in chosen.items()}
+    found = {role: outline_of(scene.tokens[index], tokens) for role, index in chosen.items()}
     return FieldChoice(found, odds[best] / total, rival / total)

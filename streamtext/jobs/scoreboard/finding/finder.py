@@ -2,6 +2,7 @@
 
 import logging
 import math
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from functools import partial
 
@@ -9,7 +10,9 @@ from msgspec.structs import replace
 
 from streamtext.frame import Frame
 from streamtext.geometry import Box
-from streamtext.jobs.scoreboard.finding.proposal import UNSURE, Proposal, propose
+from streamtext.jobs.scoreboard.finding.placement import placed
+from streamtext.jobs.scoreboard.finding.proposal import UNSURE, Proposal, numbers_in, propose
+from streamtext.jobs.scoreboard.labels import may_be_same_side
 from streamtext.jobs.scoreboard.layout import Layout
 from streamtext.pipeline.background import BackgroundTask
 from streamtext.pipeline.search import region_of
@@ -21,16 +24,24 @@ log = logging.getLogger(__name__)
 LOOK_BACK = 1.0  # seconds between the two frames of a search, and the shortest pause between searches
 LONGEST_PAUSES = 4.0, 16.0  # seconds: while the board is lost, and while it is being read
 SURE = 0.7  # that two numbers are the scores
+BREAK_SECONDS = 300.0  # for which a graphic that names other sides is taken for another match's
 VITAL = "home", "away", "clock"
 
 
 class BoardFinder:
     """With an `executor` it searches on another thread, so that a live clock is not held up."""
 
-    def __init__(self, settings: Settings, cascade: Cascade, executor: Executor | None) -> None:
+    def __init__(
+        self, settings: Settings, cascade: Cascade, executor: Executor | None, saved: Sequence[Layout] = ()
+    ) -> None:
         self.doubt: str | None = "the first search has not ended"
         """Why the scores are not being read, if they are not."""
         self.swapped = False
+        self.resumed: Layout | None = None
+        """The first of the `saved` layouts that fitted the picture."""
+        self._saved = saved
+        self._names: tuple[str, ...] = ()
+        self._read_at = -math.inf
         self._settings, self._cascade, self._task = settings, cascade, BackgroundTask(executor)
         self._searched, self._pause = -math.inf, LOOK_BACK
         self._earlier: Frame | None = None
@@ -50,24 +61,48 @@ class BoardFinder:
             self._search_if_due(frame, LONGEST_PAUSES[not is_lost])
         proposal, self._proposal = self._proposal, None
         is_reading = bool(layout.fields) and not {"home", "away"} <= set(stale)
+        if proposal and self.resumed:
+            return proposal.layout
+        if proposal and self._is_other_match(proposal, frame.time):
+            proposal = Proposal(proposal.layout, doubt="the graphic in view names other sides")
         if is_reading:
-            self.doubt = None
+            self.doubt, self._read_at = None, frame.time
         elif proposal and proposal.certainty <= SURE:
             self._explain(proposal.doubt or UNSURE)
         better = self._weighed(proposal, layout, stale, is_reading=is_reading) if proposal else None
         if better and better.fields.keys() != layout.fields.keys():
             self._pause = LOOK_BACK
+        if better and proposal:
+            self._names = proposal.names or self._names
+            if not (proposal.is_labelled or layout.fields):
+                log.warning("no label says which side is at home, so the first is taken for it")
         return better
+
+    def _is_other_match(self, proposal: Proposal, now: float) -> bool:
+        """During a break, broadcasts show the scores of other matches."""
+        if not (proposal.names and self._names) or now - self._read_at > BREAK_SECONDS:
+            return False
+        return not any(may_be_same_side(new, old) for new in proposal.names for old in self._names)
+
+    def _search(self, frame: Frame, earlier: Frame | None, *, is_first_board: bool) -> tuple[Proposal, Layout | None]:
+        """What is in view, and the saved layout from which it comes, if any."""
+        for saved in self._saved if is_first_board else ():
+            if found := placed(saved, numbers_in(frame, saved.viewpoint), frame.box):
+                return Proposal(found, certainty=1), saved
+        return propose(frame, region_of(frame, self._settings), self._cascade, earlier), None
+
+    def _take(self, found: tuple[Proposal, Layout | None]) -> None:
+        self._proposal, self.resumed = found
 
     def _search_if_due(self, frame: Frame, longest_pause: float) -> None:
         due = self._searched + self._pause
         if self._earlier and self._earlier.box != frame.box:
             self._earlier = None
         if frame.time >= due:
-            search = partial(propose, copy_of(frame), region_of(frame, self._settings), self._cascade, self._earlier)
+            search = partial(self._search, copy_of(frame), self._earlier, is_first_board=self._read_at == -math.inf)
             self._pause = min(2 * self._pause, longest_pause) if self._earlier else LOOK_BACK
             self._searched, self._earlier = frame.time, None
-            self._task.start(search, partial(setattr, self, "_proposal"))
+            self._task.start(search, self._take)
         elif self._earlier is None and frame.time >= due - LOOK_BACK:
             self._earlier = copy_of(frame)
 

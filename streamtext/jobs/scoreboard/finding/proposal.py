@@ -5,13 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from streamtext.frame import Frame
-from streamtext.geometry import Box, Image, quantile
-from streamtext.jobs.scoreboard.finding.choice import FieldChoice, choose
+from streamtext.geometry import Box, Image
+from streamtext.jobs.scoreboard.finding.choice import FieldChoice, arranged, choose
 from streamtext.jobs.scoreboard.finding.tokens import Token, strip_of
 from streamtext.jobs.scoreboard.finding.views import LevelledPicture, views_of
 from streamtext.jobs.scoreboard.labels import meaning_of
 from streamtext.jobs.scoreboard.layout import SMALLEST_SIDE, Field, Kind, Layout
-from streamtext.jobs.scoreboard.rules import digits_of
+from streamtext.jobs.scoreboard.rules import CLOCK, digits_of
+from streamtext.jobs.scoreboard.viewpoint import Viewpoint
 from streamtext.recognition.cascade import Cascade
 
 POSSIBLE, LIKELY = 0.05, 0.3  # that two numbers are the scores
@@ -28,7 +29,8 @@ KINDS: dict[str, Kind] = {
 }
 MOST_DIGITS = {"clock": 4, "home": 3, "away": 3, "shot_clock": 2}
 SLACK, HEADROOM = 0.4, 0.17  # in heights: beside a field that is full, and above and below any
-OTHER_INK, OTHER_GROUND = 0.45, 0.12  # of a token's contrast
+OTHER_INK, OTHER_GROUND = 0.3, 0.1  # of a token's contrast
+EDGE_PIXELS = 3
 
 
 class Proposal(NamedTuple):
@@ -39,6 +41,10 @@ class Proposal(NamedTuple):
     """Why it has no fields."""
     certainty: float = 0
     """That its scores are the scores."""
+    names: tuple[str, ...] = ()
+    """Of the sides, where the board gives them."""
+    is_labelled: bool = True
+    """Whether names or labels tell its sides apart."""
 
 
 def propose(frame: Frame, region: Box, cascade: Cascade, earlier: Frame | None = None) -> Proposal:
@@ -67,7 +73,20 @@ def propose(frame: Frame, region: Box, cascade: Cascade, earlier: Frame | None =
         Layout(fields, size, *view.viewpoint),
         inks,
         certainty=choice.certainty,
+        names=tuple(tokens[name].word.text for name in ("home_name", "away_name") if name in tokens),
+        is_labelled=bool({"first_name", "second_name"} & choice.tokens.keys()),
     )
+
+
+def numbers_in(frame: Frame, viewpoint: Viewpoint) -> list[Box]:
+    """The whole numbers and clocks in view, as a layout with that `viewpoint` would box them."""
+    found = next(views_of(frame.bgr), None)
+    if found is None:
+        return []
+    view = LevelledPicture(frame.bgr, found.lines, viewpoint)
+    scene = arranged(view.tokens())
+    wholes = [token for token, whole in zip(scene.tokens, scene.wholes, strict=True) if whole > LIKELY]
+    return [view.in_layout(token.box) for token in wholes if token.number.text]
 
 
 def doubt_about(choice: FieldChoice) -> str | None:
@@ -75,7 +94,10 @@ def doubt_about(choice: FieldChoice) -> str | None:
         return "no pair of scores is in view"
     if choice.certainty < CLEARLY * choice.rival:
         return "more than one pair of numbers could be the scores"
-    is_bare = len(choice.tokens) == 2  # with no other field, they could be on two shirts
+    # With neither a name nor a game clock, they could be on two shirts, or on the displays of any equipment.
+    clock = choice.tokens.get("clock")
+    has_clock = clock is not None and bool(CLOCK.fullmatch(clock.number.text)) and not clock.number.text.isdecimal()
+    is_bare = not has_clock and not {"first_name", "second_name"} & choice.tokens.keys()
     return UNSURE if choice.certainty < LIKELY or is_bare else None
 
 
@@ -111,8 +133,10 @@ def with_room(token: Token, most_digits: int, picture: Image) -> Box:
     contrast = max(float(np.linalg.norm(ink - ground)), 1)
     pixels = (picture[room.slices] - ground) / contrast
     own_rows = pixels[int(box.y0 - room.y0) : int(box.y1 - room.y0)]
-    is_inked = (own_rows @ (ink - ground) / contrast).max(0) > OTHER_INK
-    is_other_panel = np.array([quantile(column, 0.1) for column in np.linalg.norm(pixels, axis=2).T]) > OTHER_GROUND
+    is_inked = np.linalg.norm(own_rows - (ink - ground) / contrast, axis=2).min(0) < OTHER_INK
+    # The edge of a panel crosses every row. The unlit cells of a display stay within the rows of its digits.
+    steps = np.linalg.norm(pixels - np.roll(pixels, EDGE_PIXELS, axis=1), axis=2).min(0)
+    is_other_panel = np.roll(steps > OTHER_GROUND, -EDGE_PIXELS // 2)
     start, end, glow = int(box.x0 - room.x0), int(box.x1 - room.x0), round(0.1 * height)
 
     def free(columns: slice) -> float:

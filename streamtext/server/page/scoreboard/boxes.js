@@ -68,7 +68,7 @@ layer.onpointerdown = (down) => {
   layer.onlostpointercapture = async () => {
     layer.onpointermove = null;
     if (box !== before && Math.min(box[2] - box[0], box[3] - box[1]) >= SMALLEST) {
-      await (name ? editField(name, (field) => ({ ...field, box })) : add(box));
+      await (name ? editField(element, (field) => ({ ...field, box })) : add(box));
     }
     if (!name) element.remove();
     dragged = null;
@@ -77,10 +77,9 @@ layer.onpointerdown = (down) => {
 };
 
 layer.onkeydown = (event) => {
-  const { name } = event.target.dataset;
   if (!ARROWS[event.key]) return;
   event.preventDefault();
-  editField(name, (field) => ({ ...field, box: nudged(field.box, ARROWS[event.key], event.shiftKey) }));
+  editField(event.target, (field) => ({ ...field, box: nudged(field.box, ARROWS[event.key], event.shiftKey) }));
 };
 
 onChange(({ layout, state }) => {

@@ -1,7 +1,7 @@
 // A row for each field: its name and kind, the strokes that are read, its value, and the operator's override.
 import { byId, fill, fromTemplate } from "../dom.js";
 import {
-  ask, edit, editField, inTurn, keepChildren, model, nextToDraw, onChange, onPress, putFields, refuse, sportsField,
+  ask, editField, inTurn, keepChildren, model, nextToDraw, onChange, onPress, putFields, refuse, sportsField,
   strikeOff, undrawn, update,
 } from "./model.js";
 
@@ -18,16 +18,16 @@ function forget(typed, name) {
 }
 
 /** A name that is refused stays as typed, with the reason, until it is mended or Escape takes it back. */
-export const rename = (name) =>
-  inTurn(async () => {
-    const wanted = model.typedNames.get(name)?.trim().replaceAll(" ", "_") ?? name;
-    if (wanted === name) return forget(model.typedNames, name);
-    if (!wanted) return refuse("a field needs a name", name);
-    if (Object.hasOwn(model.layout.fields, wanted)) return refuse(`there is already a field called ${wanted}`, name);
-    const entries = Object.entries(model.layout.fields).map(([key, field]) => [key === name ? wanted : key, field]);
-    const query = `?${new URLSearchParams({ rename: name, to: wanted })}`;
-    if (await putFields(entries, name, query)) forget(model.typedNames, name);
-  });
+export async function rename(name) {
+  const wanted = model.typedNames.get(name)?.trim().replaceAll(" ", "_") ?? name;
+  if (wanted === name) return forget(model.typedNames, name);
+  if (!wanted) return refuse("a field needs a name", name);
+  if (Object.hasOwn(model.layout.fields, wanted)) return refuse(`there is already a field called ${wanted}`, name);
+  const entries = Object.entries(model.layout.fields).map(([key, field]) => [key === name ? wanted : key, field]);
+  const query = `?${new URLSearchParams({ rename: name, to: wanted })}`;
+  model.renamed = [name, wanted];
+  if (await putFields(entries, name, query)) forget(model.typedNames, name);
+}
 
 /** Only Enter puts a value on air. An empty one gives the field back to the camera. */
 async function override(name) {
@@ -39,51 +39,50 @@ async function override(name) {
 }
 
 async function move(name, by) {
-  await edit((entries) => {
-    const at = entries.findIndex(([key]) => key === name);
-    return entries.toSpliced(at, 1).toSpliced(Math.max(at + by, 0), 0, entries[at]);
-  }, name);
+  const entries = Object.entries(model.layout.fields);
+  const at = entries.findIndex(([key]) => key === name);
+  await putFields(entries.toSpliced(at, 1).toSpliced(Math.max(at + by, 0), 0, entries[at]), name);
   rowOf(name)?.querySelector(by < 0 ? ".up" : ".down").focus();
 }
 
 /** Its row stays, with an Undo, until the layout is saved. */
-const remove = (name) =>
-  inTurn(async () => {
-    const { [name]: field, ...others } = model.layout.fields;
-    model.removed.set(name, { field, override: overrideOf(name), row: rowNames().indexOf(name) });
-    model.typedNames.delete(name);
-    const done = (!field || (await putFields(Object.entries(others), name))) && (await strikeOff(name));
-    if (!done) forget(model.removed, name);
-  });
+async function remove(name) {
+  const { [name]: field, ...others } = model.layout.fields;
+  model.removed.set(name, { field, override: overrideOf(name), row: rowNames().indexOf(name) });
+  model.typedNames.delete(name);
+  const done = (!field || (await putFields(Object.entries(others), name))) && (await strikeOff(name));
+  if (!done) forget(model.removed, name);
+}
 
-const undo = (name) =>
-  inTurn(async () => {
-    const { field, override } = model.removed.get(name) ?? {};
-    const fields = { ...model.layout.fields, [name]: field };
-    const entries = rowNames().flatMap((key) => (fields[key] ? [[key, fields[key]]] : []));
-    const checklist = { ...model.checklist, undrawn: [...model.checklist.undrawn, name] };
-    if (!(await (field ? putFields(entries, name) : ask("PUT", "checklist", checklist, name)))) return;
-    if (override) await ask("PATCH", "overrides", { [name]: override }, name);
-    forget(model.removed, name);
-  });
+async function undo(name) {
+  const { field, override } = model.removed.get(name) ?? {};
+  const fields = { ...model.layout.fields, [name]: field };
+  const entries = rowNames().flatMap((key) => (fields[key] ? [[key, fields[key]]] : []));
+  const checklist = { ...model.checklist, undrawn: [...model.checklist.undrawn, name] };
+  if (!(await (field ? putFields(entries, name) : ask("PUT", "checklist", checklist, name)))) return;
+  if (override) await ask("PATCH", "overrides", { [name]: override }, name);
+  forget(model.removed, name);
+}
 
-function createRow(name) {
+function createRow() {
   const row = fromTemplate("field");
   const part = (selector) => row.querySelector(selector);
+  // Leaving a name renames the field, so whatever is pressed next must go by the name that it has when its turn comes.
+  const inItsTurn = (act) => inTurn(() => act(row.dataset.name));
   for (const [input, typed, commit] of [
     [part(".title"), model.typedNames, rename],
     [part(".override"), model.typedValues, override],
   ]) {
-    input.oninput = () => update(void typed.set(name, input.value));
-    input.onkeydown = ({ key }) => (key === "Enter" ? commit(name) : key === "Escape" ? forget(typed, name) : true);
+    input.oninput = () => update(void typed.set(row.dataset.name, input.value));
+    input.onkeydown = ({ key }) => (key === "Enter" ? inItsTurn(commit) : key === "Escape" ? forget(typed, row.dataset.name) : true);
   }
-  part(".title").onblur = () => model.typedNames.has(name) && rename(name);
-  part(".kind").onchange = ({ target: { value: kind } }) => editField(name, ({ box }) => ({ kind, box }));
-  part(".place").onclick = () => update({ chosen: name });
-  onPress(part(".up"), () => move(name, -1));
-  onPress(part(".down"), () => move(name, 1));
-  onPress(part(".remove"), () => remove(name));
-  onPress(part(".undo"), () => undo(name));
+  part(".title").onblur = () => model.typedNames.has(row.dataset.name) && inItsTurn(rename);
+  part(".kind").onchange = ({ target: { value: kind } }) => editField(row, ({ box }) => ({ kind, box }));
+  part(".place").onclick = () => update({ chosen: row.dataset.name });
+  onPress(part(".up"), () => inItsTurn((name) => move(name, -1)));
+  onPress(part(".down"), () => inItsTurn((name) => move(name, 1)));
+  onPress(part(".remove"), () => inItsTurn(remove));
+  onPress(part(".undo"), () => inItsTurn(undo));
   return row;
 }
 
@@ -103,6 +102,11 @@ function rowNames() {
 
 onChange(({ layout, state, typedNames, typedValues, refusals, removed }) => {
   const drawn = Object.keys(layout.fields);
+  const [before, after] = model.renamed;
+  if (typedValues.has(before) && !drawn.includes(before)) {
+    typedValues.set(after, typedValues.get(before));
+    typedValues.delete(before);
+  }
   for (const row of keepChildren(byId("fields"), rowNames(), createRow)) {
     const { name } = row.dataset;
     const [value, stale, overridden] = [state.fields[name], state.stale.includes(name), state.overridden?.includes(name)];

@@ -16,6 +16,8 @@ export const model = {
   typedValues: new Map(),
   refusals: new Map(),
   removed: new Map(),
+  /** The last change of a field's name, as [old, new]. */
+  renamed: [],
   /** What went wrong that concerns no one field. */
   problem: "",
 };
@@ -68,8 +70,9 @@ export const putFields = (entries, field, query = "") =>
 /** `change` maps the list of [name, field] to a new list. */
 export const edit = (change, field) => inTurn(() => putFields(change(Object.entries(model.layout.fields)), field));
 
-export const editField = (name, change) =>
-  edit((entries) => entries.map(([key, field]) => [key, key === name ? change(field) : field]), name);
+/** `element` is the field's row or box. Its name is looked up in turn, since an edit that is waiting may change it. */
+export const editField = ({ dataset }, change) =>
+  inTurn(() => putFields(Object.entries({ ...model.layout.fields, [dataset.name]: change(model.layout.fields[dataset.name]) }), dataset.name));
 
 export const keepChecklist = (changes) => ask("PUT", "checklist", { ...model.checklist, ...changes });
 
@@ -78,11 +81,14 @@ export const strikeOff = (name) => keepChecklist({ undrawn: model.checklist.undr
 /** The second press of a double click is no second order: by then something else may lie under the pointer. */
 export const onPress = (button, act) => (button.onclick = ({ detail }) => detail < 2 && act());
 
-/** Keeps one child of `parent` for each name, in order. Those that stay are not moved, and so keep the focus. */
+/** Keeps one child of `parent` for each name, in order. Those that stay or are renamed keep the focus, and any click. */
 export function keepChildren(parent, names, create) {
+  const [before, after] = model.renamed;
+  const named = (name) => [...parent.children].find(({ dataset }) => name && dataset.name === name);
+  if (named(before) && !named(after) && names.includes(after) && !names.includes(before)) named(before).dataset.name = after;
   for (const child of [...parent.children]) if (child.dataset.name && !names.includes(child.dataset.name)) child.remove();
   return names.map((name, index) => {
-    const child = [...parent.children].find(({ dataset }) => dataset.name === name) ?? create(name);
+    const child = named(name) ?? create();
     child.dataset.name = name;
     if (parent.children[index] !== child) parent.insertBefore(child, parent.children[index] ?? null);
     return child;

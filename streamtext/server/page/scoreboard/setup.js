@@ -38,7 +38,7 @@ function uncoverRow() {
 }
 
 async function save() {
-  for (const name of model.typedNames.keys()) rename(name);
+  for (const name of model.typedNames.keys()) inTurn(() => rename(name));
   await inTurn(async () => {
     const [unnamed] = model.typedNames.keys();
     if (unnamed === undefined) return (await ask("POST", "layout/save")) && update(void model.removed.clear());
@@ -76,14 +76,14 @@ for (const key of VIEWPOINT) {
 }
 
 /** What the operator should know for as long as it holds. */
-function condition({ lost, health, saved, auto, doubt, draft_failure: draftFailure }) {
+function condition({ lost, health, saved, auto, doubt, file, draft_failure: draftFailure }) {
   const edits = saved || auto || draftFailure ? "" : " Your unsaved edits are kept, and will be offered when it starts again.";
   if (lost) return `streamtext has stopped, or cannot be reached. Nothing is being read.${edits}`;
   if (health.problem) return `Nothing is being read: ${health.problem}.`;
   if (health.ended) return "The video has ended, so nothing is being read. To play a recording over and over, start streamtext with --loop.";
   if (draftFailure) return `Your edits will be lost if streamtext stops before they are saved: ${draftFailure}.`;
   if (auto && doubt) return `Looking for the board: ${doubt}.`;
-  return auto ? "These fields were found automatically. An edit, or Save, takes them over and ends the search." : "";
+  return auto ? `These fields were found automatically. An edit takes them over and ends the search, and so does Save, which writes ${file}.` : "";
 }
 
 onChange(({ layout, state, saved, file, checklist, typedNames, problem, left_over: leftOver }) => {
