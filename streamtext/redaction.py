@@ -7,11 +7,13 @@ from pathlib import PurePath
 from typing import Any, TextIO
 
 HIDDEN = "***"
-SCHEME = re.compile(r"\s*(?:[a-z][a-z\d+.-]{0,15}://|(?:rtsp|rtmp|http|mqtt|turn|stun)s?(?:[:;][/\\]*|[/\\]{2}))", re.I)
+SCHEME = re.compile(
+    r"\s*(?:[a-z][a-z\d+.-]{0,15}://|(?:rtsp|rtmp|http|mqtt|turn|stun|ws)s?(?:[:;][/\\]*|[/\\]{2}))", re.I
+)
 HOST = r"(?:[\w.-]+|\[[\da-fA-F:.]+\])(?::\d{1,5})?"
 # What gives an address away when its scheme was forgotten.
 BARE_ADDRESS = re.compile(
-    rf""".:(?![/\\]).*@ | ..:.*@ | @({HOST}/|[\d.]{{7}}|.*:\d)  # a login
+    rf""".:(?![/\\]).*@ | ..:.*@ | ^:.*@ | @({HOST}/|[\d.]{{7}}|.*:\d)  # a login
     | \?.*=  # a query
     | ^[\w-]+((\.[\w-]+)+(:\d+)?|:\d+)/  # a host with a path""",
     re.DOTALL | re.VERBOSE,
