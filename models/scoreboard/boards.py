@@ -31,15 +31,15 @@ LAMPS = (30, 30, 255), (30, 30, 255), (40, 60, 250), (20, 170, 255), (40, 220, 2
 SIGNS = "0123456789:." + BLANK
 COUNTS = {  # what each side counts beside its score, and how high that goes
     "basketball": [("FOULS", 10), ("T.O.L.", 5), ("WON", 3)],
-    "football": [("T.O.L.", 3)],
-    "hockey": [("SHOTS", 45), ("PLAYER", 99)],
+    "american-football": [("T.O.L.", 3)],
+    "ice-hockey": [("SHOTS", 45), ("PLAYER", 99)],
     "soccer": [("SHOTS", 20), ("SAVES", 9), ("C. KICKS", 9)],
     "handball": [("FOULS", 9), ("SETS", 3)],
     "baseball": [("HITS", 15), ("ERRORS", 4)],
 }
 IN_THE_MIDDLE = {
     "basketball": [("PLAYER", 55), ("FOUL", 5)],
-    "football": [("DOWN", 4), ("TO GO", 20), ("BALL ON", 50)],
+    "american-football": [("DOWN", 4), ("TO GO", 20), ("BALL ON", 50)],
     "baseball": [("BALL", 3), ("STRIKE", 2), ("OUT", 2)],
 }
 
@@ -142,11 +142,11 @@ class GymBoard:
                     [[period, clock, shot], [first, second]],
                 ]
             )
-        if chance(0.55):
+        if game.sport in COUNTS and chance(0.55):
             counts = random.sample(COUNTS[game.sport], randint(1, min(len(COUNTS[game.sport]), 2)))
             left, right = ([self.count(*count) for count in counts] for _ in range(2))
             middle = [self.count(*count) for count in IN_THE_MIDDLE.get(game.sport, []) if chance(0.7)]
-            if game.sport == "hockey" and chance(0.6):
+            if game.sport == "ice-hockey" and chance(0.6):
                 times = [f"{randint(0, 1)}:{randint(0, 59):02}" for _ in range(2)]
                 middle = [self.labelled("PENALTY", self.display(t, 4, self.small, self.lamps[2])) for t in times]
             rows.append([*left, *middle, *right[::-1]])

@@ -38,9 +38,11 @@ class Bug:
         self.has_crests, self.has_names = chance(0.5), chance(0.92)
         self.gloss, self.rule = choice([0, 0, uniform(0, 0.5)]), choice([0, 0, 0, uniform(0.2, 1)])
         self.crest_inside, self.has_bars = chance(0.25), chance(0.25)
-        college = game.sport in ("basketball", "football", "hockey")
+        college = game.sport in ("basketball", "american-football", "ice-hockey")
         self.has_ranks, self.has_records = college and chance(0.3), college and chance(0.3)
-        self.footnote = choice(["", "", "", "dashes", "dashes", "FOULS", "SOG", "record", "TO"]) if college else ""
+        self.footnote = (
+            choice(["", "", "", "dashes", "upright dashes", "FOULS", "SOG", "record", "TO"]) if college else ""
+        )
         self.name_width = max(self.write(name, self.name_size, self.ground).width for name in game.names)
 
     def other_ground(self) -> Colour:
@@ -65,6 +67,8 @@ class Bug:
             space(UNIT * uniform(0.12, 0.3), self.height * uniform(0.6, 1), any_colour(), 1) if self.has_bars else None
         )
         parts = [row([rank, name], 0.3 * UNIT), wins]
+        if self.footnote == "upright dashes":  # which pass for a 1
+            parts.append(column([space(UNIT * 0.14, UNIT * 0.3, ink, 1)] * 3, 2))
         parts = [bar, *([*parts, crest] if self.crest_inside else [crest, *parts])][:: -1 if mirrored else 1]
         extras = 1.8 * self.height * bool(crest) + UNIT * (1.4 * self.has_ranks + 3 * self.has_records)
         width = (self.name_width * self.has_names + extras) * even
@@ -74,7 +78,7 @@ class Bug:
         return self.words(self.game.scores[side], 1, f"score_{side}", self.score_grounds[side], self.score_width)
 
     def with_footnote(self, piece: Piece) -> Piece:
-        if not self.footnote:
+        if self.footnote in ("", "upright dashes"):
             return piece
         ink = legible_on(self.ground)
         if self.footnote == "dashes":
@@ -132,7 +136,7 @@ class Bug:
 
     def draw(self) -> Piece:
         teams = self.teams(times := self.times())
-        if chance(0.8 if self.game.sport in ("football", "baseball") else 0.25):
+        if chance(0.8 if self.game.sport in ("american-football", "baseball") else 0.25):
             times.append(self.words(situation(self.game), self.clock_size * uniform(0.7, 1)))
         tall = teams.height > 1.9 * self.height
         clocks = column(times[:3]) if tall and chance(0.5) else row(times)

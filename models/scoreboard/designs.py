@@ -16,7 +16,9 @@ import numpy as np
 from models.scoreboard.boards import GymBoard
 from models.scoreboard.bugs import Bug, caption, ticker
 from models.scoreboard.games import SLOGANS, SPORTS, game_at
+from models.scoreboard.innings import BaseballBug, CricketBar
 from models.scoreboard.pieces import UNIT, Mark, Piece, any_colour, emblem, legible_on, padded, printer, row
+from models.scoreboard.tables import SETS, Table
 from models.synthesis.camera import chance
 from streamtext.geometry import Box, Image, Quad, resized
 
@@ -26,8 +28,22 @@ class Shot(NamedTuple):
     marks: list[Mark]
 
 
+KINDS = "bug", "board", "table", "board", "bug", "table", "baseball", "table", "cricket", "none"
+GRAPHICS = {"bug": Bug, "none": Bug, "board": GymBoard, "table": Table, "baseball": BaseballBug, "cricket": CricketBar}
+
+
 def kind_of(seed: int) -> str:
-    return "none" if seed % 10 == 9 else "board" if seed % 10 % 2 else "bug"
+    return KINDS[seed % len(KINDS)]
+
+
+def sport_of(seed: int) -> str:
+    timed = [sport for sport in SPORTS if sport != "baseball"] + ["basketball"] * 3 + ["soccer"] * 2
+    sports = {"table": [*SETS, "tennis", "volleyball"], "baseball": ["baseball"], "cricket": ["cricket"]}
+    return random.Random(seed).choice(sports.get(kind_of(seed), timed))
+
+
+def graphic_of(seed: int, seconds: float) -> Piece:
+    return GRAPHICS[kind_of(seed)](game_at(seconds, sport_of(seed))).draw()
 
 
 @cache
@@ -45,12 +61,10 @@ def shot(seed: int, seconds: float, photos: Path) -> Shot:
         else [(854, 480), (854, 480), (960, 540), (1280, 720)]
     )
     scene = Shot(cv2.resize(cv2.imread(str(choice(photos_in(photos)))), size), [])
-    sport = choice([*SPORTS, "basketball", "basketball", "soccer" if kind == "bug" else "basketball", "soccer"])
     if kind == "board":
-        return degraded(filmed(scene, GymBoard(game_at(seconds, sport)).draw(), seconds), seconds, blur=1.3)
+        return degraded(filmed(scene, graphic_of(seed, seconds), seconds), seconds, blur=1.3)
     scene = with_play(scene, seconds)
-    bug = Bug(game_at(seconds, sport)).draw()
-    return degraded(broadcast(scene, bug if kind == "bug" else None), seconds, blur=0.7)
+    return degraded(broadcast(scene, None if kind == "none" else graphic_of(seed, seconds)), seconds, blur=0.7)
 
 
 def lay(scene: Shot, piece: Piece, scale: float, x: float, y: float, warp: np.ndarray | None = None) -> None:

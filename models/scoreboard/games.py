@@ -25,8 +25,11 @@ SIDES += [("HEMMA", "BORTA"), ("ХОЗЯЕВА", "ГОСТИ"), ("主队", "客�
 SPORTS = {  # the highest score, the longest clock in minutes, and the longest shot clock
     "soccer": (4, 95, 0),
     "basketball": (125, 20, 30),
-    "football": (45, 15, 40),
-    "hockey": (7, 20, 0),
+    "american-football": (45, 15, 40),
+    "ice-hockey": (7, 20, 0),
+    "hockey": (5, 15, 0),
+    "rugby": (50, 80, 0),
+    "water-polo": (15, 8, 30),
     "handball": (36, 60, 0),
     "baseball": (12, 0, 0),
 }
@@ -46,14 +49,14 @@ class Game(NamedTuple):
 
 def game_at(seconds: float, sport: str) -> Game:
     """Draws the same random numbers at any time, so that a seed gives one game whose clocks run on."""
-    most, minutes, shot = SPORTS[sport]
+    most, minutes, shot = SPORTS.get(sport, (25, 0, 0))
     level = random.random() ** 1.3 * most
     first, second = (str(max(round(level + random.gauss(0, 0.6 + most / 16)), 0)) for _ in range(2))
     if chance(0.3):  # a rout
         first, second = random.sample([choice([first, str(randint(0, most))]), str(randint(0, choice([9, most])))], 2)
     if chance(0.08):
         first = second = "0"
-    counts_up, pace = sport in ("soccer", "handball"), chance(0.65)
+    counts_up, pace = sport in ("soccer", "handball", "rugby"), chance(0.65)
     in_tenths, zeros = not counts_up and chance(0.15), chance(0.7 if counts_up else 0.15)
     start = random.uniform(4, 59) if in_tenths else random.uniform(4, 60 * max(minutes, 1))
     if chance(0.08):
@@ -90,7 +93,7 @@ def record() -> str:
 
 def situation(game: Game) -> str:
     """What a bug says after the clock."""
-    if game.sport == "football":
+    if game.sport == "american-football":
         return choice([f"{choice(['1st', '2nd', '3rd', '4th'])} & {randint(1, 15)}", "3rd Down", "FLAG"])
     if game.sport == "baseball":
         return choice([f"{randint(0, 3)}-{randint(0, 2)}", f"{randint(0, 2)} OUT", f"P: {randint(1, 99)}"])

@@ -175,3 +175,29 @@ def emblem(size: float) -> Piece:
         shape, where = random.choice([(draw.ellipse, box), (draw.rectangle, box), (draw.polygon, corners)])
         shape(where, colour)
     return Piece(picture)
+
+
+def shape(size: float, corners: list[tuple[float, float]], colour: Colour, *, filled: bool = True) -> Piece:
+    """A polygon whose `corners` are in shares of `size`."""
+    picture = Pillow.new("RGBA", (128, 128), rgba(colour, 0))
+    ImageDraw.Draw(picture).polygon([(127 * x, 127 * y) for x, y in corners], rgba(colour, filled), rgba(colour), 12)
+    return Piece(picture.resize((round(size), round(size))))
+
+
+def arrow(size: float, colour: Colour, quarter_turns: int) -> Piece:
+    upward = shape(size, [(0.5, 0.1), (1, 0.9), (0, 0.9)], colour)
+    return Piece(upward.picture.rotate(90 * quarter_turns))
+
+
+def diamond(size: float, colour: Colour, *, filled: bool) -> Piece:
+    return shape(size, [(0.5, 0), (1, 0.5), (0.5, 1), (0, 0.5)], colour, filled=filled)
+
+
+def lamps(lit: int, count: int, size: float, ink: Colour, role: str) -> Piece:
+    """A row of round marks. Those that are not lit are rings, or grey."""
+    circle = [(0.5 + np.cos(turn) / 2, 0.5 + np.sin(turn) / 2) for turn in np.linspace(0, 2 * np.pi, 32)]
+    on = shape(size, circle, random.choice([ink, (40, 200, 250), (50, 50, 240)]))
+    grey = (85 if max(ink) > 128 else 180,) * 3
+    off = random.choice([shape(size, circle, ink, filled=False), shape(size, circle, grey)])
+    marks = row([on] * lit + [off] * (count - lit), size * uniform(0.25, 0.6))
+    return marks._replace(marks=(Mark(role, str(lit), Box(0, 0, marks.width, marks.height).quad),))

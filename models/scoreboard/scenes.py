@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from models.scoreboard.boards import GymBoard
-from models.scoreboard.bugs import Bug, caption
-from models.scoreboard.designs import Shot, lay, slant
-from models.scoreboard.games import SLOGANS, SPORTS, game_at
+from models.scoreboard.bugs import caption
+from models.scoreboard.designs import Shot, graphic_of, kind_of, lay, slant
+from models.scoreboard.games import SLOGANS
 from models.scoreboard.pieces import UNIT, Mark, Piece, any_colour, column, legible_on, padded, printer, row
 from models.synthesis.camera import chance
 from streamtext.geometry import Box
@@ -72,12 +71,15 @@ class Drawn(NamedTuple):
 
 
 def any_drawn() -> Drawn:
-    game, is_board = game_at(0, choice([*SPORTS, "basketball", "basketball", "soccer"])), chance(0.45)
-    piece = sidelines() if chance(0.15) else (GymBoard if is_board else Bug)(game).draw()
+    seed = 10 * random.getrandbits(24) + choice([*range(10), 0, 0, 1, 1, 1])  # boards and bugs vary most
+    piece, is_board = sidelines() if kind_of(seed) == "none" else graphic_of(seed, 0), kind_of(seed) == "board"
     picture, marks = scene = Shot(np.zeros((piece.height + 6 * UNIT, piece.width + 6 * UNIT, 3), np.uint8), [])
     lay(scene, piece, 1, 3 * UNIT, 3 * UNIT, slant(choice([0.03, 0.12, 0.25])) if is_board else None)
     in_view = [mark for mark in marks if mark.box.area and mark.box.overlap(Box.of(picture)) > 0.99]
-    return Drawn([(mark, colours_of(mark.box, picture)[0]) for mark in in_view], picture.shape[1::-1])
+    return Drawn(
+        [(mark, colours_of(mark.box, picture)[0]) for mark in in_view if mark.role != "outs_lamps"],
+        picture.shape[1::-1],
+    )
 
 
 class Imagination:
@@ -153,4 +155,6 @@ def borrowed(lender: Labelled, text: str, box: Box, colours: tuple[float, ...], 
     word = Spelling(text if max(text) < "\u0370" else OTHER_SCRIPT, lender.token.word.probability)
     number = Spelling(text, lender.token.number.probability) if is_number else NOTHING
     ticked = choice([0, 1]) if role in ("clock", "shot_clock") else 0 if is_number else UNKNOWN
-    return Labelled(Token(box, colours, (), word, number, lender.token.moved, ticked), lender.whole, role)
+    return Labelled(
+        Token(box, colours, word=word, number=number, moved=lender.token.moved, ticked=ticked), lender.whole, role
+    )

@@ -1,6 +1,8 @@
 """Fits the four models of `scoreboard --auto`. Reading the designs is slow, so `build/` keeps their tokens.
 
-python -m models.scoreboard.train PHOTOS [--designs 2000] [--imagined 5000]
+python -m models.scoreboard.train PHOTOS [--designs 2000] [--imagined 5000] [--resume]
+
+With `--resume` it keeps `sieve` and `whole`, and trains `pair` and `role` on from their stored weights.
 """
 
 import argparse
@@ -11,17 +13,19 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
+from sklearn.neural_network import MLPClassifier
 
 from models import perceptron
 from models.scoreboard import trees
 from models.scoreboard.designs import shot
 from models.scoreboard.pieces import Mark
 from models.scoreboard.scenes import Imagination, Labelled, any_drawn, arrangement_of, varied
+from streamtext.fitted import weights
 from streamtext.geometry import Box, Image
 from streamtext.jobs.scoreboard.finding.choice import ROLES, arranged
-from streamtext.jobs.scoreboard.finding.clues import alone
-from streamtext.jobs.scoreboard.finding.models import FILE, squashed
-from streamtext.jobs.scoreboard.finding.tokens import Token, unread_tokens
+from streamtext.jobs.scoreboard.finding.features import among_overlapping
+from streamtext.jobs.scoreboard.finding.models import FILE, Features, squashed
+from streamtext.jobs.scoreboard.finding.tokens import Token, shapes_of, unread_tokens
 from streamtext.jobs.scoreboard.finding.views import LevelledPicture, views_of
 from streamtext.jobs.scoreboard.rules import digits_of
 
@@ -29,19 +33,56 @@ CACHE = Path("build/scoreboard")
 FIRST_SEED, SIEVE_DESIGNS = 10_000, 250  # lower seeds are for measuring
 MOST_ROLES = 400_000  # examples
 Sample = tuple[list[Token], list[Mark]]
-Example = tuple[Sequence[float], int]
 
 
-def fit(name: str, examples: list[Example], units: int, epochs: int, members: int = 3) -> None:
+class Examples:
+    """Rows of named features, each with its true class."""
+
+    def __init__(self, batches: Iterable[tuple[Features, Sequence[int]]] = ()) -> None:
+        self.names: list[str] = []
+        self.truths: list[int] = []
+        self._rows: list[np.ndarray] = []
+        for batch in batches:
+            self.add(*batch)
+
+    @property
+    def rows(self) -> np.ndarray:
+        return np.concatenate(self._rows)
+
+    def add(self, features: Features, truths: Sequence[int]) -> None:
+        self.names = list(features)
+        self._rows.append(squashed(list(features.values())).T)
+        self.truths.extend(truths)
+
+    def store(self, name: str, arrays: dict[str, np.ndarray]) -> None:
+        print(f"{name}: {len(self.truths)} examples, {np.count_nonzero(self.truths)} positive", flush=True)
+        perceptron.store(FILE, arrays | {f"{name}.features": np.array(self.names)})
+
+
+def fit(name: str, examples: Examples, units: int, epochs: int, members: int = 3) -> None:
     """The mean of several perceptrons' logits is one wider perceptron, and is less often sure and wrong."""
-    rows, truths = zip(*examples, strict=True)
-    print(f"{name}: {len(rows)} examples of {len(rows[0])} clues, {np.count_nonzero(truths)} positive", flush=True)
-    options = {"clues": squashed(rows), "truths": truths, "units": units, "ridge": 0.005, "epochs": epochs}
-    hiddens, outputs = zip(
-        *(perceptron.fit(name, **options, seed=seed).values() for seed in range(members)), strict=True
-    )
-    output = np.concatenate([*(layer[:-1] for layer in outputs), sum(layer[-1:] for layer in outputs)]) / members
-    perceptron.store(FILE, {f"{name}.hidden": np.hstack(hiddens).astype("f4"), f"{name}.output": output.astype("f4")})
+    options = {"units": units, "ridge": 0.005, "epochs": epochs}
+    fits = [perceptron.fit(name, examples.rows, examples.truths, **options, seed=seed) for seed in range(members)]
+    examples.store(name, {key: layer.astype("f4") for key, layer in perceptron.committee(name, fits).items()})
+
+
+def resume(name: str, examples: Examples, epochs: int) -> None:
+    """Trains a stored perceptron further, in small steps, so that it keeps what it learnt from more designs."""
+    hidden, output = weights(FILE, f"{name}.hidden"), weights(FILE, f"{name}.output")
+    rows = examples.rows
+    mean = rows.mean(0)
+    rows -= mean
+    model = MLPClassifier(hidden.shape[1:], alpha=0.005, learning_rate_init=3e-4, random_state=0)
+    model.partial_fit(rows[:200], examples.truths[:200], classes=np.unique(examples.truths))  # makes its arrays
+    output = output.reshape(len(output), -1)
+    stored = hidden[:-1], output[:-1], hidden[-1] + mean @ hidden[:-1], output[-1]
+    for array, values in zip((*model.coefs_, *model.intercepts_), stored, strict=True):
+        array[:] = values
+    for _ in range(epochs):
+        model.partial_fit(rows, examples.truths)
+    (hidden, output), (hidden_bias, output_bias) = model.coefs_, model.intercepts_
+    hidden, output = np.vstack([hidden, hidden_bias - mean @ hidden]), np.vstack([output, output_bias]).squeeze()
+    examples.store(name, {f"{name}.hidden": hidden.astype("f4"), f"{name}.output": output.astype("f4")})
 
 
 def views_with_gaps(picture: Image, seed: int) -> Iterator[LevelledPicture]:
@@ -73,13 +114,13 @@ def mark_of(token: Token, marks: list[Mark]) -> Mark | None:
     return None if mark and mark.role.startswith("score") and len(digits) != len(mark.text) else mark
 
 
-def sieve_examples(photos: Path) -> Iterator[Example]:
+def sieve_examples(photos: Path) -> Iterator[tuple[Features, list[bool]]]:
     for seed in range(FIRST_SEED - SIEVE_DESIGNS, FIRST_SEED):
         picture, marks = shot(seed, 0, photos)
         for view in views_with_gaps(picture, seed):
             level = marks_in(view, marks)
-            for token, _ in unread_tokens(view.picture, *view.located()):
-                yield token.looks, mark_at(token.box, level) is not None
+            if tokens := [token for token, _ in unread_tokens(view.picture, *view.located())]:
+                yield shapes_of(tokens), [mark_at(token.box, level) is not None for token in tokens]
 
 
 def samples_of(seed: int, photos: Path) -> list[Sample]:
@@ -90,11 +131,11 @@ def samples_of(seed: int, photos: Path) -> list[Sample]:
     return pickle.loads(kept.read_bytes())
 
 
-def whole_examples(tokens: list[Token], marks: list[Mark]) -> Iterator[Example]:
+def whole_examples(tokens: list[Token], marks: list[Mark]) -> tuple[Features, list[bool]]:
     """A loose box counts only where there is no tight one, since sizes are compared later."""
     found = [(mark_of(token, marks), mark_at(token.box, marks) is not None) for token in tokens]
-    for row, (mark, is_tight) in zip(alone(tokens), found, strict=True):
-        yield row, mark is not None and (is_tight or (mark, True) not in found)
+    truths = [mark is not None and (is_tight or (mark, True) not in found) for mark, is_tight in found]
+    return among_overlapping(tokens), truths
 
 
 def labelled(tokens: list[Token], marks: list[Mark]) -> list[Labelled]:
@@ -103,41 +144,48 @@ def labelled(tokens: list[Token], marks: list[Mark]) -> list[Labelled]:
     return list(map(Labelled, kept.tokens, kept.wholes, roles))
 
 
-def choice_examples(scenes: Iterable[list[Labelled]]) -> tuple[list[Example], list[Example]]:
-    pairs: list[Example] = []
-    roles: list[Example] = []
+def choice_examples(scenes: Iterable[list[Labelled]]) -> tuple[Examples, Examples]:
+    """A table of tennis with no points in play has its games for scores."""
+    pairs, roles = Examples(), Examples()
     for each in scenes:
         scene, truth = arrangement_of(each), [role or "" for _, _, role in each]
         if not len(candidates := scene.pairs()):
             continue
-        right = np.array([{truth[a], truth[b]} == {"score_0", "score_1"} for a, b in candidates])
-        pairs += zip(np.float32(scene.of_pairs(candidates)), right, strict=True)
-        for a, b in candidates[right][:1] if len(roles) < MOST_ROLES else ():
+        scores = {"score_0", "score_1"} if {"score_0", "score_1"} & set(truth) else {"games_0", "games_1"}
+        right = np.array([{truth[a], truth[b]} == scores for a, b in candidates])
+        pairs.add(scene.of_pairs(candidates), right.tolist())
+        for a, b in candidates[right][:1] if len(roles.truths) < MOST_ROLES else ():
             if len(others := scene.others(a, b)):
-                names = {f"name_{truth[a][-1]}": "first_name", f"name_{truth[b][-1]}": "second_name"}
+                names = {f"name_{truth[a][-1]}": "home_name", f"name_{truth[b][-1]}": "away_name"}
                 indices = [ROLES.index(names.get(truth[i]) or truth[i] * (truth[i] in ROLES)) for i in others]
-                roles += zip(np.float32(scene.of_roles(a, b)), indices, strict=True)
+                roles.add(scene.of_roles(a, b), indices)
     return pairs, roles
 
 
-def fit_whole(examples: Iterable[list[Example]]) -> None:
-    rows, truths = zip(*chain(*examples), strict=True)
-    perceptron.store(FILE, trees.fit("whole", squashed(rows), truths, count=300, share=0.3))
+def fit_whole(samples: list[Sample]) -> None:
+    examples = Examples(whole_examples(*sample) for sample in samples)
+    examples.store("whole", trees.fit("whole", examples.rows, examples.truths, count=300, share=0.3))
 
 
-def fit_choice(samples: list[Sample], imagined: int) -> None:
+def cross_fitted(samples: list[Sample]) -> list[list[Labelled]]:
     """Trees are too sure of what they were fitted on, so each half of the samples is judged by those of the other."""
+    read = []
+    for half in range(2):
+        fit_whole(samples[1 - half :: 2])
+        read += [labelled(*sample) for sample in samples[half::2]]
+    fit_whole(samples)
+    return read
+
+
+def fit_choice(samples: list[Sample], imagined: int, *, resuming: bool) -> None:
     random.seed(0)
     np.random.seed(0)
-    examples, read = [list(whole_examples(*sample)) for sample in samples], []
-    for half in range(2):
-        fit_whole(examples[1 - half :: 2])
-        read += [labelled(*sample) for sample in samples[half::2]]
-    fit_whole(examples)
+    read = [labelled(*sample) for sample in samples] if resuming else cross_fitted(samples)
     drawn = [any_drawn() for _ in range(imagined)]
-    pairs, roles = choice_examples(chain(read, map(varied, 3 * read), map(Imagination(read).scene, 8 * drawn)))
-    fit("pair", pairs, 64, 10, members=4)
-    fit("role", roles, 64, 10, members=2)
+    borrowed = map(Imagination(read).scene, (3 if resuming else 8) * drawn)
+    pairs, roles = choice_examples(chain(read, map(varied, 3 * read), borrowed))
+    for name, examples, members in (("pair", pairs, 4), ("role", roles, 2)):
+        resume(name, examples, 3) if resuming else fit(name, examples, 64, 10, members)
 
 
 def main() -> None:
@@ -145,14 +193,15 @@ def main() -> None:
     parser.add_argument("photos", type=Path)
     parser.add_argument("--designs", type=int, default=2000, help="that are drawn and read")
     parser.add_argument("--imagined", type=int, default=5000, help="that are only drawn")
+    parser.add_argument("--resume", action="store_true")
     arguments = parser.parse_args()
-    if not CACHE.exists():
-        fit("sieve", list(sieve_examples(arguments.photos)), 32, 30, members=1)
-        CACHE.mkdir(parents=True)
-    seeds = range(FIRST_SEED, FIRST_SEED + arguments.designs)
-    fit_choice(
-        [sample for seed in seeds for sample in samples_of(seed, arguments.photos) if sample[0]], arguments.imagined
-    )
+    if not (CACHE.exists() or arguments.resume):
+        fit("sieve", Examples(sieve_examples(arguments.photos)), 32, 30, members=1)
+    CACHE.mkdir(parents=True, exist_ok=True)
+    first = FIRST_SEED * (2 if arguments.resume else 1)  # `whole` must not have seen them
+    seeds = range(first, first + arguments.designs)
+    samples = [sample for seed in seeds for sample in samples_of(seed, arguments.photos) if sample[0]]
+    fit_choice(samples, arguments.imagined, resuming=arguments.resume)
 
 
 if __name__ == "__main__":

@@ -29,10 +29,17 @@ DEFAULT_LAYOUT = Path("scoreboard.toml")
 @click.argument("spec", metavar="SOURCE")
 @click.option("--layout", "path", metavar="FILE", type=PATH, help="The fields to read; the page saves them here.")
 @click.option("--auto", is_flag=True, help="Find the board and its fields, with no layout.")
+@click.option(
+    "--sport", metavar="NAME", help="The sport, such as tennis or ice-hockey: it says which fields there are."
+)
+@click.option("--swap-sides", is_flag=True, help="Exchange home and away, where the visitors are listed first.")
 @click.option("--loop", is_flag=True, help="Play a recording over and over in the page.")
 @click.option("--serve", is_flag=True, help="Serve the set-up page, the overlay, and the values over HTTP.")
 @click.option("--events", metavar="FILE", type=PATH, help="Write a JSON line at each change; - is standard output.")
 @click.option("--files", metavar="DIR", type=PATH, help="Keep a text file for each field, for OBS.")
+@click.option(
+    "--obs", metavar="URL", envvar="STREAMTEXT_OBS", help="Set OBS's text sources: ws://[:PASSWORD@]HOST[:PORT]."
+)
 @mqtt_option
 @overwrite_option
 @serving_options
@@ -41,10 +48,13 @@ def scoreboard(
     spec: str,
     path: Path | None,
     auto: bool,
+    sport: str | None,
+    swap_sides: bool,
     loop: bool,
     serve: bool,
     events: Path | None,
     files: Path | None,
+    obs: str | None,
     mqtt: str | None,
     overwrite: bool,
     settings: Settings,
@@ -58,8 +68,9 @@ def scoreboard(
     import asyncio
 
     from streamtext.cli.session import drive
-    from streamtext.jobs.scoreboard.finding.proposal import KINDS
+    from streamtext.jobs.scoreboard.finding.proposal import NEEDS_SPORT
     from streamtext.jobs.scoreboard.layout import Layout
+    from streamtext.jobs.scoreboard.sports import SPORTS
     from streamtext.jobs.scoreboard.stream import StateStream
     from streamtext.outputs.destinations import Destinations
     from streamtext.outputs.event_log import EventLog
@@ -73,11 +84,13 @@ def scoreboard(
     if auto and path and not serve:
         raise UsageError("--auto reads no layout; with --serve, --layout names the file that the page saves")
     setting_up = not (auto or path)
+    if swap_sides and setting_up:
+        raise UsageError("--swap-sides needs --auto or --layout; in the page, press Swap sides")
     serve, path = serve or loop or setting_up or spec == "browser", path or DEFAULT_LAYOUT
     layout = Layout({}) if auto or (serve and not path.exists()) else Layout.load(path)
     if not (layout.fields or serve or auto):
         raise UsageError(f"{path} has no fields; add --serve to draw them")
-    printing = events == STANDARD_OUTPUT or not (events or serve or files or mqtt)
+    printing = events == STANDARD_OUTPUT or not (events or serve or files or obs or mqtt)
     events = None if printing else events
     source = open_source(spec, served=True, draft=not serve)
     inputs = source.files()
@@ -91,13 +104,21 @@ def scoreboard(
 
     with destinations, ExitStack() as stack:
         saved = saved_layouts(path) if auto and serve else {}
-        stream = StateStream(source, None if auto else layout, settings, real_time=serve, saved=[*saved.values()])
+        stream = StateStream(
+            source,
+            None if auto else layout,
+            settings,
+            real_time=serve,
+            sport=sport or "",
+            swap_sides=swap_sides,
+            saved=[*saved.values()],
+        )
         job = stream.job
         field_files = None
         if files:
             job.publisher.outputs.append(field_files := FieldFiles(files, destinations))
             stack.callback(field_files.close)
-            field_files.check(KINDS if auto else layout.fields)
+            field_files.check({name for each in SPORTS.values() for name in each.fields} if auto else layout.fields)
         server = open_server(stack, serving, [source]) if serve else None
         if server:
             from streamtext.server.layout_editor import LayoutEditor
@@ -111,6 +132,12 @@ def scoreboard(
             job.publisher.outputs.append(FieldTopics(broker := stack.enter_context(MqttClient(mqtt))))
             if server:
                 server.deliveries.append(broker)
+        if obs:
+            from streamtext.outputs.obs import ObsTextSources
+
+            job.publisher.outputs.append(sources := stack.enter_context(ObsTextSources(obs)))
+            if server:
+                server.deliveries.append(sources)
         if event_log:
             job.publisher.outputs.append(event_log.add_state)
         runner = stack.enter_context(stream.runner)
@@ -130,5 +157,7 @@ def scoreboard(
         asyncio.run(run())
     if job.finder and not job.publisher.state.fields:
         log.warning("no scoreboard was found: %s; without --auto, draw its fields in the page", job.finder.doubt)
+    elif job.finder and job.finder.doubt == NEEDS_SPORT:
+        log.warning("no scores were read: %s", NEEDS_SPORT)
     if unread := [name for name, text in job.publisher.state.fields.items() if text is None]:
         log.warning("never read: %s%s", ", ".join(unread), "" if serve else "; add --serve to see where the boxes lie")

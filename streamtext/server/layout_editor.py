@@ -12,7 +12,7 @@ from aiohttp import web
 from streamtext.errors import StreamtextError, UsageError
 from streamtext.jobs.scoreboard.job import Scoreboard
 from streamtext.jobs.scoreboard.layout import Layout
-from streamtext.jobs.scoreboard.sports import SPORTS
+from streamtext.jobs.scoreboard.sports import SPORTS, Sport
 from streamtext.outputs.crops import png
 from streamtext.outputs.scoreboard import draft_of, numbered, save_layout, unused
 from streamtext.outputs.writing import writing
@@ -47,7 +47,9 @@ class LayoutEditor:
         self._job, self._name, self._candidates, self._check_names = job, path, saved, check_names
         self._own_file = None if job.finder else path
         self._has_edits = False
-        self._checklist = Checklist()
+        self._checklist = Checklist(
+            job.sport, described(SPORTS[job.sport])["usual"] if job.sport and not (job.finder or path.exists()) else []
+        )
         self._left_over = numbered(draft_of(path))
         self._draft: Path | None = None
         self._draft_failure: str | None = None
@@ -95,7 +97,7 @@ class LayoutEditor:
         return {
             "type": "layout",
             "layout": msgspec.to_builtins(self._job.layout_now()),
-            "checklist": msgspec.to_builtins(self._checklist),
+            "checklist": {"sport": self._job.sport, "undrawn": self._checklist.undrawn},
             "file": (file or unused(self._name)).name,
             "saved": file is not None and file.exists() and not self._has_edits,
             "left_over": bool(self._left_over),
@@ -105,10 +107,16 @@ class LayoutEditor:
         }
 
     async def _sports(self, _: web.Request) -> web.Response:
-        return web.json_response(SPORTS)
+        return web.json_response({name: described(sport) for name, sport in SPORTS.items()})
 
     async def _keep_checklist(self, request: web.Request) -> web.Response:
-        self._checklist = await body_of(request, Checklist)
+        """Choosing a sport does not end a search, which then looks for that sport's fields."""
+        checklist = await body_of(request, Checklist)
+        if is_new_sport := checklist.sport != self._job.sport:
+            await asyncio.to_thread(self._job.choose_sport, checklist.sport)
+        self._checklist = checklist
+        if is_new_sport and not self._job.finder and self._job.layout_now().fields:
+            return self._edited()
         return web.json_response(self._status())
 
     async def _propose(self, _: web.Request) -> web.Response:
@@ -170,6 +178,16 @@ class LayoutEditor:
             remove(self._left_over[0])
             del self._left_over[0]
         return web.json_response(self._status())
+
+
+def described(sport: Sport) -> dict[str, Any]:
+    """With its fields as a layout has them, but for their boxes."""
+    fields = {
+        name: {"kind": quantity.kind} | ({"steps": quantity.steps} if quantity.kind == "score" else {})
+        for name, quantity in sport.fields.items()
+    }
+    usual = [name for name, quantity in sport.fields.items() if quantity.is_usual]
+    return {"title": sport.title, "family": sport.family, "fields": fields, "usual": usual}
 
 
 def remove(draft: Path) -> None:

@@ -3,6 +3,7 @@
 import json
 import signal
 import tomllib
+from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
@@ -203,11 +204,13 @@ def test_the_sport_outlasts_a_reload_and_unsaved_edits_outlast_the_server(run, p
 def test_the_page_swaps_and_takes_over_what_auto_found(run, page, path):
     run("--auto", "--loop")
     expect(row(page, "home").locator(".value")).to_have_text("103")
+    page.get_by_label("Sport").select_option("Basketball")
+    expect(row(page, "shot_clock")).to_be_visible()
     press(page, "Swap sides")
     expect(row(page, "home").locator(".value")).to_have_text("8")
     expect(page.locator("#condition")).to_contain_text("found automatically")
     fields = saved(page, path).fields
-    assert fields["home"].box[0] > fields["away"].box[2]
+    assert fields["home"].box[0] > fields["away"].box[2] and Layout.load(path).sport == "basketball"
     expect(page.locator("#condition")).to_be_empty()
 
 
@@ -254,6 +257,42 @@ def test_whatever_follows_the_typing_of_a_name_takes_effect(match, page):
     expect(row(page, "tigers").get_by_label("Override")).to_be_focused()
     page.keyboard.type("7\n")
     expect(row(page, "tigers").locator(".value")).to_have_text("7")
+
+
+def test_a_box_can_be_drawn_right_under_another_and_a_move_undone(match, page, path):
+    x0, _, x1, y1 = LAYOUT.fields["clock"].box
+    drag(page, x0 + 4, y1 + 4, x1, y1 + 30)  # from where the clock's tag lies
+    expect(row(page, "field_1")).to_be_visible()
+    drag(page, 150, 200, 180, 230)
+    press(page, "Undo move")
+    fields = saved(page, path).fields
+    assert all(fields[name].box == pytest.approx(LAYOUT.fields[name].box, abs=1) for name in ("clock", "home"))
+
+
+@pytest.mark.parametrize(
+    ("values", "rows"),
+    [
+        ("home_name=WOLVERHAMPTON home=103 away=99 away_name=MONCHENGLADBACH period=4 clock=10:00 home_fouls=4", 1),
+        ("home_name=ITO/SATO home_set1=6 home_games=2 home=AD away_name=HILL/PARK away_set1=4 away_games=3 away=40", 2),
+        ("batting=IND runs=187 wickets=4 overs=23.4", 1),
+    ],
+    ids=["long", "sets", "cricket"],
+)
+def test_the_overlay_fits_the_sport_and_obss_default_size(serve, clip, page, path, values, rows):
+    values = dict(each.split("=") for each in values.split())
+    path.write_text(Layout(dict.fromkeys(values, LAYOUT.fields["home"])).to_toml())
+    _, url = serve("scoreboard", clip, "--layout", path, "--serve")
+    page.set_viewport_size({"width": 800, "height": 600})
+    page.goto(f"{url}overlay")
+    expect(page.locator("dd")).to_have_count(len(values))
+    page.request.patch(f"{url}scoreboard/overrides", data=values)
+    cells = [page.locator(f'[data-name="{name}"] dd') for name in values]
+    for cell, text in zip(cells, values.values(), strict=True):
+        expect(cell).to_have_text(text)
+        expect(cell).to_be_in_viewport(ratio=0.95)
+    page.screenshot(path=f"/tmp/boards/ov{len(values)}.png", clip=dict(x=0, y=0, width=800, height=140))
+    boxes = [cell.bounding_box() for cell in cells]
+    assert sum(after["y"] > before["y"] + 30 for before, after in pairwise(boxes)) == rows - 1
 
 
 def test_the_overlay_is_a_score_bug(serve, clip, page, path):

@@ -10,7 +10,7 @@ import msgspec
 from streamtext.frame import Frame
 from streamtext.jobs.scoreboard.layout import Layout
 from streamtext.jobs.scoreboard.stabiliser import UNMOVED, Stabiliser
-from streamtext.jobs.scoreboard.watcher import Watcher
+from streamtext.jobs.scoreboard.watcher import LampWatcher, Watcher
 from streamtext.pipeline.readers import create_cascade
 from streamtext.recognition.cascade import Cascade
 from streamtext.settings import Settings
@@ -46,12 +46,11 @@ class Board:
 
     def __init__(self, layout: Layout, first: Frame, readers: Readers, before: "Board | None" = None) -> None:
         self.picture = first.box
-        self.watchers = {
-            name: Watcher(
-                name, field, box, layout.viewpoint, readers.text() if field.kind == "text" else readers.digits()
-            )
-            for (name, field), box in zip(layout.fields.items(), layout.boxes_in(first.box).values(), strict=True)
-        }
+        self.watchers: dict[str, Watcher] = {}
+        for name, box in layout.boxes_in(first.box).items():
+            kind = layout.fields[name].kind
+            cascade = readers.text() if kind == "text" else readers.digits()
+            self.watchers[name] = (LampWatcher if kind == "lamps" else Watcher)(name, layout, box, cascade)
         self._stabiliser: Stabiliser | None = None
         for watcher, old in product(self.watchers.values(), before.watchers.values() if before else ()):
             watcher.take_over_from(old)
@@ -105,7 +104,8 @@ class Board:
         """Until a field has a value, the board counts as there only while more fields are legible than not."""
         if self._stabiliser and any(watcher.debouncer.value for watcher in watchers):
             return True
-        if sum(bool(w.reading) for w in watchers) < max(sum(w.reading is None for w in watchers), 1):
+        written = [w for w in watchers if w.field.kind != "lamps"] or watchers  # any picture shows no lamps
+        if sum(bool(w.reading) for w in written) < max(sum(w.reading is None for w in written), 1):
             self._stabiliser = None
             for watcher in watchers:
                 watcher.pose = UNMOVED

@@ -62,10 +62,13 @@ class Debouncer:
         best = max(odds, key=lambda text: odds[text] * steps[text].prior, default=None)
         return best if best is not None and odds[best] >= steps[best].least else None
 
-    def hear(self, text: str | None, now: float, *, covered: bool = False, dimmed: bool = False) -> bool:
+    def hear(
+        self, text: str | None, now: float, *, covered: bool = False, dimmed: bool = False, is_reset: bool = False
+    ) -> bool:
         """Takes one frame's reading, or None if it was illegible. Says whether that reading is now the value.
 
         `dimmed` says that strokes have gone out since the value was read, and none has come on.
+        `is_reset` says that the other scores read zero too, which explains that.
         """
         self._covered = covered
         if text is None:
@@ -79,7 +82,7 @@ class Debouncer:
         shown = self.rules.advanced(self.shown, text, now)
         if step.wait:
             rival = self._challenger = self._challenge(text, now, dimmed=dimmed)
-            if rival.shown.text != text or rival.is_remnant:
+            if rival.shown.text != text or (rival.is_remnant and not is_reset):
                 return False
             wait = WAIT_UNDER_COVER.get(step, step.wait) if covered else step.wait
             if rival.looks < 2 or now - rival.began < wait:

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from streamtext.geometry import Box, Image, Quad, quantile, resized
+from streamtext.jobs.scoreboard.marks import arrows_in
 
 HEIGHT = 48  # of a field's box in its strip
 MARGIN = 6
@@ -27,6 +28,8 @@ class Hint(NamedTuple):
     light: bool | None = None
     coloured: bool = False
     """Then a white frame that touches them vanishes."""
+    has_arrows: bool = False
+    """Whether solid triangles may stand beside them, as they do beside an inning or a server's name."""
 
 
 NO_HINT = Hint()
@@ -59,7 +62,7 @@ class Ink:
     """
 
     def __init__(self, strip: Image, hint: Hint = NO_HINT) -> None:
-        self.hint = hint
+        self.crop, self.hint = strip, hint
         self.light = is_light(strip) if hint.light is None else hint.light
         """Whether the strokes are lighter than the ground."""
         self.strip = strip if self.light else 255 - strip
@@ -72,7 +75,13 @@ class Ink:
             self.mask[around > 0] = 0
             around = cv2.dilate(around, None, iterations=2) > self.mask
             raised[around], self._strokes[around] = 0, 0
+        if hint.has_arrows and 0 < cv2.countNonZero(arrows := arrows_in(self.mask)) < cv2.countNonZero(self.mask):
+            self._erase(cv2.dilate(arrows, None, iterations=2))
         self.box = bounds(self.mask)
+
+    def _erase(self, mask: Image) -> None:
+        self.mask[mask > 0], self._strokes[mask > 0] = 0, 0
+        self.strip = self._planes = np.where(mask[..., None], opened(self.strip, 2 * WIDEST_STROKE + 1), self.strip)
 
     def _threshold(self, raised: Image) -> None:
         inner = cv2.blur(raised, (3, 3))[MARGIN:-MARGIN, MARGIN:-MARGIN]

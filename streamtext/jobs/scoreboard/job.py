@@ -33,18 +33,34 @@ class Scoreboard:
     """
 
     def __init__(
-        self, layout: Layout | None, settings: Settings, *, live: bool = False, saved: Sequence[Layout] = ()
+        self,
+        layout: Layout | None,
+        settings: Settings,
+        *,
+        live: bool = False,
+        sport: str = "",
+        swap_sides: bool = False,
+        saved: Sequence[Layout] = (),
     ) -> None:
+        if layout:
+            layout = layout.for_sport(sport) if sport else layout
+            layout = layout.swapped() if swap_sides else layout
         self.publisher = Publisher()
         self.board: Board | None = None
         self.frame: Frame | None = None
-        self._layout, self._settings, self._readers = layout or Layout({}), settings, Readers.of(settings, live=live)
+        self._layout, self._settings, self._readers = (
+            layout or Layout({}).for_sport(sport),
+            settings,
+            Readers.of(settings, live=live),
+        )
         executor = ThreadPoolExecutor(1, "streamtext-search") if live else None
         self.finder = None if layout else BoardFinder(settings, self._readers.digits(), executor, saved)
+        if self.finder:
+            self.finder.sport, self.finder.swapped = sport, swap_sides
         self.resumed: Layout | None = None
         """The one of the `saved` layouts that it has taken."""
         self._relocator = Relocator(layout, executor) if layout and layout.fields else None
-        self._stale: list[str] = []
+        self._values = Values({}, [])
         self._arrived = time.monotonic()
         self._lock = threading.RLock()
 
@@ -53,15 +69,15 @@ class Scoreboard:
             board, last = self.board, self.frame
             if board is None or board.picture != frame.box or (last and frame.time < last.time):
                 board = self._arrange(self._layout, frame)
-            if self.finder and (better := self.finder.update(frame, self.layout_now(), self._stale)):
+            if self.finder and (better := self.finder.update(frame, self.layout_now(), self._values)):
                 board = self._arrange(better, frame, board)
                 if self.finder.resumed:
                     self.resumed, self.finder = self.finder.resumed, None
             self.frame, self._arrived = frame, time.monotonic()
-            fields, self._stale = self._read(board, frame)
+            fields, stale = self._values = self._read(board, frame)
             # A field that the last graphic had and this one lacks keeps its value, as one that is hidden does.
             gone = [name for name in self.publisher.state.fields if self.finder and name not in fields]
-            values = Values(fields | dict.fromkeys(gone), [*self._stale, *gone])
+            values = Values(fields | dict.fromkeys(gone), [*stale, *gone])
             self.publisher.update(values, frame.time, frame.captured)
         return Result(frame, (), ())
 
@@ -71,7 +87,20 @@ class Scoreboard:
     def propose(self) -> Proposal:
         """What `--auto` would make of the latest frame."""
         frame = self._latest()
-        return propose(frame, region_of(frame, self._settings), self._readers.digits())
+        return propose(frame, region_of(frame, self._settings), self._readers.digits(), sport=self.sport)
+
+    @property
+    def sport(self) -> str:
+        """The one that has been named, if any."""
+        return self.finder.sport if self.finder else self._layout.sport
+
+    def choose_sport(self, sport: str) -> None:
+        """A search goes on, for that sport's fields. An empty name is any sport."""
+        with self._lock:
+            layout = self.layout_now().for_sport(sport)
+            if self.finder:
+                self.finder.choose_sport(sport)
+            self._arrange(layout, self._latest(), self.board)
 
     def rearrange(self, layout: Layout, renamed: Mapping[str, str] = {}) -> None:
         """Goes on with another layout, whose boxes refer to the latest frame, and stops looking for one."""
@@ -117,7 +146,7 @@ class Scoreboard:
         """At the start, a stored layout that does not fit the picture waits for one search for its board."""
         if relocator := self._relocator:
             if (relocator.is_new and Board(self._layout, frame, self._readers).fits(frame)) or (
-                relocator.searches and not self._stale
+                relocator.searches and not self._values.stale
             ):
                 self._relocator = None
             else:

@@ -18,6 +18,14 @@ WORDS = {
     "result": "final ft f/ot agg series pm am",
 }
 PERIOD = re.compile(r"(?i)([1Il|]st|2nd|3rd|[4-9]th)( ?[a-z]+)?|[qph][1-4Il]|[1-4][qht]")
+INNING = re.compile(r"(?i)(top|bot|bottom|mid|end|set) ?\d\d?(st|nd|rd|th)?")
+# As the IOC writes them, without those that are common names too, such as TAN.
+COUNTRY_CODES = """
+ALG ARG AUS AUT BEL BIH BLR BRA BUL CAN CHN COL CRO CUB CYP CZE DEN ECU EGY ENG ESP EST FIN FRA GBR GEO GER
+GRE HKG HUN INA IND IRI IRL ISR ITA JPN KAZ KOR LAT LTU LUX MAS MDA MEX NED NGR NOR NZL PER PHI POL POR PRK
+PUR QAT ROU RSA RUS SCO SGP SLO SRB SUI SVK SWE THA TPE TUN TUR UKR URU USA UZB VIE
+"""
+COUNTRIES = frozenset(COUNTRY_CODES.split())
 MEANINGS = {word: meaning for meaning, words in WORDS.items() for word in words.split()}
 
 
@@ -32,6 +40,22 @@ def meaning_of(text: str) -> str | None:
 def as_period(text: str) -> str:
     """With the 1 of 1ST or Q1, which in many typefaces is a bare bar, and is then read as a letter or not at all."""
     return re.sub(r"(?i)^[Il|!]? ?(?=st\b|st[qhp])|(?<=^[qph])[Il|]$", "1", text)
+
+
+def with_digits_mended(text: str) -> str:
+    """With O and 0, and I and 1, exchanged where their neighbours call for it. The length stays."""
+    text = re.sub(r"(?i)0(?=ut|v)|(?<=[tb])0(?=[pt])", "O", text)
+    text = re.sub(r"(?i)(?<![^\W\d])[Il|](?=st\b)", "1", text)
+    before_figure = r"(?<![^\W\d])[OoIl|](?= ?[-/] ?[\dOoIl|]\b|\d|\.\d| ?(?i:out))"
+    after_figure = r"(?:(?<=\d[-/.])|(?<=\d [-/] )|(?<=\d))[OoIl|](?![^\W\d])"
+    for _ in range(2):  # the first of O-O explains the second
+        text = re.sub(f"{before_figure}|{after_figure}", lambda letter: "0" if letter[0] in "Oo" else "1", text)
+    return text
+
+
+def numbers_in_text(text: str) -> list[str]:
+    """87 and 1 in "87-1", and 9.3 in "OVERS 9.3"."""
+    return re.findall(r"\d+(?:\.\d+)?", with_digits_mended(text))
 
 
 def may_be_same_side(name: str, other: str) -> bool:

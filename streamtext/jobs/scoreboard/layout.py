@@ -4,12 +4,13 @@ import json
 import re
 from collections.abc import Iterable, MutableMapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, get_args
 
 import msgspec
 
 from streamtext.errors import UsageError
 from streamtext.geometry import Box
+from streamtext.jobs.scoreboard.sports import SPORTS, Kind, Quantity, sport_named
 from streamtext.jobs.scoreboard.viewpoint import STEEPEST, Viewpoint
 from streamtext.settings import read_toml, refuse_unknown
 
@@ -19,7 +20,6 @@ SMALLEST_SIDE = 4
 LONGEST = 40  # in heights
 NAME = re.compile(r"[^\W\d][\w-]{0,39}")  # fit for a file, an XML element and an MQTT topic
 
-Kind = Literal["clock", "score", "number", "text"]
 Pixels = Annotated[float, msgspec.Meta(ge=-100_000, le=100_000)]
 Count = Annotated[int, msgspec.Meta(ge=1, le=100_000)]
 
@@ -27,6 +27,8 @@ EXPECTED = {
     "kind": f"one of {', '.join(get_args(Kind))}",
     "box": "[x0, y0, x1, y1] in pixels",
     "steps": "a list of points, as in [1, 2, 3]",
+    "part": "which number it is and how many the box holds, as in [1, 2]",
+    "sport": f"one of {', '.join(SPORTS)}",
     "size": "[width, height] in pixels",
     "fields": "tables such as [fields.home]",
     "tilt": f"degrees from -{STEEPEST} to {STEEPEST}",
@@ -41,6 +43,8 @@ class Field(msgspec.Struct, frozen=True, omit_defaults=True):
     box: tuple[Pixels, Pixels, Pixels, Pixels]
     steps: Annotated[tuple[Count, ...], msgspec.Meta(max_length=20)] = (1, 2, 3)
     """The points by which a score usually rises."""
+    part: tuple[Count, Count] | None = None
+    """For a box that holds words or several numbers, as "87-1" does: which number this is, and of how many."""
 
 
 class Layout(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -50,10 +54,25 @@ class Layout(msgspec.Struct, frozen=True, omit_defaults=True):
     tilt: Annotated[float, msgspec.Meta(ge=-STEEPEST, le=STEEPEST)] = 0
     mirrored: bool = False
     upside_down: bool = False
+    sport: str = ""
 
     @property
     def viewpoint(self) -> Viewpoint:
         return Viewpoint(self.tilt, self.mirrored, self.upside_down)
+
+    def quantity_of(self, name: str) -> Quantity | None:
+        """What the sport says of that field."""
+        return SPORTS[self.sport].fields.get(name) if self.sport else None
+
+    def for_sport(self, sport: str) -> "Layout":
+        """With the steps of that sport's scores. An empty name takes the sport away."""
+        known = sport_named(sport).fields if sport else {}
+        fields = {
+            name: msgspec.structs.replace(field, steps=known[name].steps)
+            for name, field in self.fields.items()
+            if name in known and field.kind == known[name].kind == "score"
+        }
+        return msgspec.structs.replace(self, fields=self.fields | fields, sport=sport)
 
     @classmethod
     def load(cls, path: Path) -> "Layout":
@@ -72,6 +91,8 @@ class Layout(msgspec.Struct, frozen=True, omit_defaults=True):
             raise UsageError(f"the layout has version {version}, and this streamtext reads up to {VERSION}; update it")
         types = {field.name: field.type for field in msgspec.structs.fields(cls) if field.name != "fields"}
         refuse_unknown(document, ("version", *types, "fields"))
+        if sport := converted("sport", document.get("sport", ""), str):
+            sport_named(sport)
         tables = converted("fields", document.get("fields", {}), dict[str, Any])
         if len(tables) > MOST_FIELDS:
             raise UsageError(f"there are {len(tables)} fields, and at most {MOST_FIELDS} are allowed")
@@ -169,6 +190,8 @@ def parse_field(table: Any) -> Field:
         raise UsageError(f"box {table['box']} is over {LONGEST} times as wide as it is high")
     if "steps" in table and field.kind != "score":
         raise UsageError(f"only a score has steps, and this is a {field.kind}")
+    if field.part and (field.kind not in ("score", "number") or field.part[0] > field.part[1]):
+        raise UsageError(f"part is for a score or a number, and must be {EXPECTED['part']}")
     return field
 
 

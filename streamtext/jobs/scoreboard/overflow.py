@@ -1,6 +1,8 @@
 """Detects writing that does not end inside its box. What a box holds of a 97 may be a perfectly legible 9."""
 
 from collections.abc import Iterator
+from itertools import pairwise
+from statistics import median
 from typing import NamedTuple
 
 import cv2
@@ -15,7 +17,7 @@ MAX_COLOUR_DIFFERENCE = 0.45  # of the contrast, between two strokes of one fiel
 # In heights of the writing:
 MAX_DIGIT_PITCH = 1.1  # between the right edges of neighbours, since a display's 1 stands at the right of its cell
 MAX_EXTRA_WIDTH = 2.5  # of glyphs that touch, beyond what the box holds; anything wider is a rule or a frame
-MAX_LETTER_GAP = 0.28
+MAX_LETTER_GAP = 0.28  # and at most twice the usual gap within the box, since a space ends a name
 MAX_MISALIGNMENT = 0.17
 MAX_STROKE_GAP = 0.14  # between the segments or lamps of one digit
 
@@ -67,12 +69,14 @@ def line_through(held: list[Box], glyphs: list[Box], *, is_text: bool) -> Iterat
     level = [glyph for glyph in level if glyph.area > slack**2 / 2 and glyph not in held]
     before = [glyph for glyph in reversed(level) if glyph.x0 < row.x0]
     after = [glyph for glyph in level if glyph.x1 > row.x1]
+    gaps = [right.x0 - left.x1 for left, right in pairwise(held)]
+    letter_gap = min(MAX_LETTER_GAP * row.height, 2 * median(gaps or [1]))
     yield from held
     for last, onward in ((held[0], before), (held[-1], after)):
         for glyph in onward:
             left, right = sorted((last, glyph))
             if is_text:
-                continues = right.x0 - left.x1 < MAX_LETTER_GAP * row.height and glyph.height > 0.6 * row.height
+                continues = right.x0 - left.x1 <= letter_gap and glyph.height > 0.6 * row.height
             else:
                 continues = right.x1 - left.x1 < MAX_DIGIT_PITCH * row.height and glyph.height > row.height - 2 * slack
             if not continues:

@@ -1,19 +1,20 @@
 """What a field's strokes may say, and with what probability."""
 
 import math
+from collections import Counter
 from fnmatch import fnmatchcase
 from statistics import fmean
 
 from streamtext.geometry import Image, resized
 from streamtext.jobs.scoreboard.debouncer import Debouncer
 from streamtext.jobs.scoreboard.ink import Ink
-from streamtext.jobs.scoreboard.labels import PERIOD, as_period
+from streamtext.jobs.scoreboard.labels import INNING, PERIOD, as_period, numbers_in_text
 from streamtext.jobs.scoreboard.rules import ClockRules, NumberRules, Rules, digits_of, has_hundredths
 from streamtext.jobs.scoreboard.segments import mended
 from streamtext.recognition.cascade import Cascade
 from streamtext.recognition.displays import DisplayReader, shows_display
 from streamtext.recognition.grammar import Grammar
-from streamtext.recognition.lattice import BLANK, Lattice
+from streamtext.recognition.lattice import BLANK, EVEN, Lattice
 from streamtext.recognition.readers import Reader, WideReader
 from streamtext.settings import Settings
 
@@ -86,8 +87,12 @@ def read_digits(reader: Reader, ink: Ink, debouncer: Debouncer, now: float) -> d
     In doubt the wide reader adds a voice, and so does the reader of displays, which as one of four cannot overrule.
     """
     lattice, rules = reader.read(widened(ink.clean)), debouncer.rules
-    if isinstance(rules, NumberRules) and PERIOD.fullmatch(period := as_period(lattice.best())):
+    seen = lattice.best()
+    if isinstance(rules, NumberRules) and (PERIOD.fullmatch(period := as_period(seen)) or INNING.fullmatch(period)):
         return {digits_of(period): SURE}
+    for word in rules.words:
+        if seen.upper() in (word, word[0]) and lattice.log_likelihood(seen) > math.log(EVEN):
+            return {word: SURE}
     first = Rendition(lattice, debouncer, now)
     expected = [text for text in first.texts if not debouncer.step_to(text, now).wait]
     for text, chance in probabilities(expected, [first]).items():
@@ -128,6 +133,23 @@ def with_dead_segment(ink: Ink, renditions: list[Rendition], rules: Rules) -> di
     wholes = [digits.replace("?", choice) for choice in choices]
     texts = [text for whole in wholes for text in rules.spellings(whole, written_as(seen, whole))]
     return {text: SURE / len(texts) for text in texts}
+
+
+def read_part(reader: Reader, ink: Ink, part: tuple[int, int], rules: Rules) -> dict[str, float]:
+    """One of the numbers in a line such as "87-1" or "BOT 2". Three renditions vote, or two if they agree."""
+    (place, count), votes = part, Counter[str]()
+    wide = WideReader() if reader.kind == "quick" else reader
+    for voter, crop in (
+        (reader, widened(ink.clean)),
+        (wide, ink.coloured),
+        (reader, widened(ink.plain, SECOND_STRETCH)),
+    ):
+        numbers = numbers_in_text(voter.read(crop).best())
+        if len(numbers) == count and (text := numbers[place - 1]) in rules.spellings(digits_of(text), text):
+            votes[text] += 1
+            if votes[text] == 2:
+                return {text: SURE}
+    return {}
 
 
 def read_text(cascade: Cascade, ink: Ink, value: str | None) -> dict[str, float]:

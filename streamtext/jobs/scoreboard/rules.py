@@ -1,10 +1,13 @@
 """The model of the game: how each kind of value is written, and how it moves."""
 
+import math
 import re
 from enum import Enum
+from itertools import pairwise
 from typing import NamedTuple
 
 from streamtext.jobs.scoreboard.layout import Field
+from streamtext.jobs.scoreboard.sports import Quantity
 
 CLOCK = re.compile(r"\d{0,3}:[0-5]\d(\.\d\d?)?|\d{1,2}:[0-5]\d:[0-5]\d|\d{1,2}(\.\d\d?)?")
 CLOCK_SHAPES = ("{}", "{}.#", "{}:##", "{}:##:##")
@@ -44,6 +47,9 @@ def digits_of(text: str) -> str:
 class Rules:
     """For text, which may change to anything but seldom does."""
 
+    words: tuple[str, ...] = ()
+    """The values that a field of digits may have in letters."""
+
     def spellings(self, digits: str, marked: str) -> list[str]:
         """The values that `digits` could stand for. `marked` is the same with the signs that the reader saw."""
         return []
@@ -79,12 +85,24 @@ class Rules:
         return None
 
 
-class ScoreRules(Rules):
-    def __init__(self, steps: tuple[int, ...]) -> None:
+class CountRules(Rules):
+    """For numbers, of which a sport may say how high they go and whether they return to zero."""
+
+    def __init__(self, quantity: Quantity | None = None) -> None:
+        self._most = quantity.most if quantity and quantity.most else math.inf
+        self._resets = bool(quantity and quantity.resets)
+
+    def _is_reset(self, new: str) -> bool:
+        return self._resets and not new.strip("0")
+
+
+class ScoreRules(CountRules):
+    def __init__(self, steps: tuple[int, ...], quantity: Quantity | None = None) -> None:
+        super().__init__(quantity)
         self._steps = steps
 
     def spellings(self, digits: str, marked: str) -> list[str]:
-        return [digits] if 1 <= len(digits) <= 3 else []
+        return [digits] if 1 <= len(digits) <= 3 and int(digits) <= self._most else []
 
     def successors(self, old: Shown, now: float) -> list[str]:
         return [str(int(old.text) + step).zfill(len(old.text)) for step in self._steps]
@@ -93,19 +111,44 @@ class ScoreRules(Rules):
         return dimmed and abs(int(new) - int(old.text)) not in (0, *self._steps)
 
     def _usual_step(self, old: Shown, new: str, now: float) -> Transition | None:
-        return Transition.USUAL if int(new) - int(old.text) in self._steps else None
+        return Transition.USUAL if int(new) - int(old.text) in self._steps or self._is_reset(new) else None
 
 
-class NumberRules(Rules):
+class LadderRules(ScoreRules):
+    """Points that go 0, 15, 30, 40, AD and back to 40, or one by one in a tie-break."""
+
+    def __init__(self, quantity: Quantity) -> None:
+        super().__init__((1,), quantity)
+        self._next = dict(pairwise(quantity.ladder)) | {quantity.ladder[-1]: quantity.ladder[-2]}
+        self.words = tuple(value for value in quantity.ladder if not value.isdecimal())
+
+    def successors(self, old: Shown, now: float) -> list[str]:
+        return [text for text in self._following(old.text) if text.isdecimal()]
+
+    def is_remnant(self, old: Shown, new: str, now: float, dimmed: bool) -> bool:
+        return dimmed and new not in self._following(old.text) and self.is_shorter(new, old.text)
+
+    def _following(self, text: str) -> list[str]:
+        on_ladder = self._next.get(text.lstrip("0") or "0")
+        return [*filter(None, [on_ladder, text.isdecimal() and str(int(text) + 1)])]
+
+    def _usual_step(self, old: Shown, new: str, now: float) -> Transition | None:
+        return Transition.USUAL if new in self._following(old.text) or self._is_reset(new) else None
+
+
+class NumberRules(CountRules):
     """Periods, fouls, counters and meters."""
 
     def spellings(self, digits: str, marked: str) -> list[str]:
-        return [text for text in (marked, digits) if re.fullmatch(r"-?\d{1,9}(\.\d{1,6})?", text)]
+        texts = [text for text in (marked, digits) if re.fullmatch(r"-?\d{1,9}(\.\d{1,6})?", text)]
+        return [text for text in texts if float(text) <= self._most]
 
     def is_remnant(self, old: Shown, new: str, now: float, dimmed: bool) -> bool:
         return dimmed and self.step(old, new, now) is Transition.LOSS and float(new) != 0
 
     def _usual_step(self, old: Shown, new: str, now: float) -> Transition | None:
+        if self._is_reset(new):
+            return Transition.USUAL
         unit = unit_of(old.text)
         if unit != unit_of(new) or abs(float(new) - float(old.text)) > 1.5 * unit:
             return None
@@ -202,7 +245,14 @@ def written_like(clock: str, seconds: float) -> str:
     return str(count).zfill(len(head) if head.startswith("0") else 1) + tail
 
 
-def rules_for(field: Field) -> Rules:
-    return {"clock": ClockRules(), "score": ScoreRules(field.steps), "number": NumberRules(), "text": Rules()}[
-        field.kind
-    ]
+def rules_for(field: Field, quantity: Quantity | None = None) -> Rules:
+    """`quantity` is what the sport says of a field of that name."""
+    match field.kind:
+        case "clock":
+            return ClockRules()
+        case "score":
+            return LadderRules(quantity) if quantity and quantity.ladder else ScoreRules(field.steps, quantity)
+        case "number" | "lamps":
+            return NumberRules(quantity)
+        case "text":
+            return Rules()

@@ -1,7 +1,8 @@
 """What `streamtext.scoreboard` gives."""
 
 from collections import deque
-from collections.abc import Generator, Sequence
+from collections.abc import Generator
+from typing import Any
 
 from streamtext.jobs.scoreboard.job import Scoreboard
 from streamtext.jobs.scoreboard.layout import Layout
@@ -13,16 +14,11 @@ from streamtext.sources import Source
 
 class StateStream(JobStream[State]):
     def __init__(
-        self,
-        source: Source,
-        layout: Layout | None,
-        settings: Settings,
-        *,
-        real_time: bool = False,
-        saved: Sequence[Layout] = (),
+        self, source: Source, layout: Layout | None, settings: Settings, *, real_time: bool = False, **options: Any
     ) -> None:
+        """`options` are those of `Scoreboard`."""
         require_reader(settings, "scoreboard")
-        self.job = Scoreboard(layout, settings, live=real_time or not source.files(), saved=saved)
+        self.job = Scoreboard(layout, settings, live=real_time or not source.files(), **options)
         super().__init__(source, settings, self.job, real_time)
 
     def _run(self) -> Generator[State]:

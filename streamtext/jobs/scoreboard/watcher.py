@@ -4,6 +4,7 @@ import logging
 import math
 import re
 from collections.abc import Sequence
+from copy import deepcopy
 
 import cv2
 import numpy as np
@@ -12,15 +13,16 @@ from streamtext.frame import Frame
 from streamtext.geometry import Box, Image, Quad
 from streamtext.jobs.scoreboard.background import BackgroundModel, has_new_strokes
 from streamtext.jobs.scoreboard.debouncer import Debouncer
-from streamtext.jobs.scoreboard.ink import FAINTEST, HEIGHT, MARGIN, NO_HINT, Hint, Ink, cut, strip_width
+from streamtext.jobs.scoreboard.flicker import PeakHold
+from streamtext.jobs.scoreboard.ink import FAINTEST, HEIGHT, MARGIN, Hint, Ink, cut, strip_width
 from streamtext.jobs.scoreboard.labels import as_period, meaning_of
-from streamtext.jobs.scoreboard.layout import Field
+from streamtext.jobs.scoreboard.layout import Layout
+from streamtext.jobs.scoreboard.marks import count_lit
 from streamtext.jobs.scoreboard.overflow import REACH, Overflow, overflow_of
-from streamtext.jobs.scoreboard.reading import read_digits, read_text
+from streamtext.jobs.scoreboard.reading import read_digits, read_part, read_text
 from streamtext.jobs.scoreboard.rules import Transition, rules_for
 from streamtext.jobs.scoreboard.stabiliser import UNMOVED, moved
 from streamtext.jobs.scoreboard.template import FieldTemplate
-from streamtext.jobs.scoreboard.viewpoint import Viewpoint
 from streamtext.recognition.cascade import Cascade
 from streamtext.tracking.appearance import share_inside
 
@@ -34,17 +36,19 @@ UNLIT_SHARE = 0.4  # of the lit contrast
 UNLIT_CELLS = re.compile(r"(1?[8:.]+)?")  # how they read, if at all
 OVERFLOW_INTERVAL = 1.0  # seconds between checks beyond the box, while the field shows no news
 WIDENING_SLACK = 0.1  # of a box's height
+MAX_RIM_CHANGE = 40  # grey levels
 LOWEST = 0.2 * HEIGHT  # lower marks are dashes or a lone colon
 
 
 class Watcher:
-    def __init__(self, name: str, field: Field, box: Box, viewpoint: Viewpoint, cascade: Cascade) -> None:
+    def __init__(self, name: str, layout: Layout, box: Box, cascade: Cascade) -> None:
+        field, viewpoint = layout.fields[name], layout.viewpoint
         self.name, self.field, self._box, self._viewpoint = name, field, box, viewpoint
         self.start = viewpoint.quad(box)
         """Where the field is in the layout."""
         self.pose = UNMOVED
         """From there to the latest frame."""
-        self.debouncer = Debouncer(rules_for(field))
+        self.debouncer = Debouncer(rules_for(field, layout.quantity_of(name)))
         self.ink: Ink | None = None
         self.reading: str | None = None
         """What it seemed to say when last looked at; empty if blank, None if illegible."""
@@ -52,11 +56,12 @@ class Watcher:
         """How its writing lay to its box when that was last checked."""
         self._lit: Ink | None = None
         """The strokes in which its value was last read."""
-        self._hint = NO_HINT
+        self._is_period = meaning_of(name) == "period"
+        self._hint = self._usual_hint = Hint(has_arrows=self._is_period or field.kind == "text")
         self._cascade, self._width = cascade, strip_width(box)
+        self._peaks = PeakHold()
         self._background: BackgroundModel | None = None
         self._template: FieldTemplate | None = None
-        self._is_period = meaning_of(name) == "period"
         self._looked = self._learnt = self._guessed = self._checked = -math.inf
         self._checked_reading: str | None = None
         self._explained: set[str] = set()
@@ -75,9 +80,14 @@ class Watcher:
 
     def take_over_from(self, old: "Watcher") -> None:
         """If that one watched the same place in the same way, its value stands."""
-        same_way = (old.field.kind, old._viewpoint) == (self.field.kind, self._viewpoint)
-        if same_way and np.abs(np.subtract(old.box_now, self._box)).max() <= 1:
-            self.debouncer.shown = old.debouncer.shown
+        same_way = (old.field.kind, old.field.part, old._viewpoint) == (
+            self.field.kind,
+            self.field.part,
+            self._viewpoint,
+        )
+        is_valid = old.debouncer.value not in set(old.debouncer.rules.words) - set(self.debouncer.rules.words)
+        if same_way and is_valid and np.abs(np.subtract(old.box_now, self._box)).max() <= 1:
+            self.debouncer.shown, self._peaks = old.debouncer.shown, deepcopy(old._peaks)
 
     def holds(self, frame: Frame) -> bool:
         """Whether the strokes are those in which the value was last read."""
@@ -87,10 +97,13 @@ class Watcher:
         """For a frame that `holds`. Says whether that will do, or a reading is due all the same."""
         return now - self._looked < RECHECK and self.debouncer.hear(self.debouncer.value, now)
 
+    def flickers(self, now: float) -> bool:
+        return self._peaks.is_holding(now)
+
     def is_urgent(self, now: float) -> bool:
         """Whether it has just changed, or just become illegible, so that the next frames matter."""
         just_lost = self._template is None and bool(self.debouncer.value) and not self.debouncer.is_stale(now)
-        return just_lost or self.debouncer.is_deciding(now)
+        return just_lost or self.flickers(now) or self.debouncer.is_deciding(now)
 
     def is_due(self, now: float) -> bool:
         """A field that has long been hidden or blank is not worth every frame."""
@@ -100,7 +113,10 @@ class Watcher:
     def look(self, frame: Frame, board_contrast: float) -> None:
         """Sets `reading`. `board_contrast`, that of the brightest field, tells an unlit 88 from a lit one."""
         self._looked, self._template = frame.time, None
-        strip = crop_of(frame, self.quad, self._width)
+        is_in_doubt = self.field.kind != "text" and (
+            self.debouncer.is_stale(frame.time) or self.debouncer.is_deciding(frame.time)
+        )
+        strip = self._peaks.steadied(crop_of(frame, self.quad, self._width), frame.time, is_in_doubt=is_in_doubt)
         self.ink = Ink(strip, self._hint)
         self.reading = self._read(self.ink, frame.time, board_contrast)
         if not self.reading and frame.time - self._guessed >= GUESSING_INTERVAL:
@@ -115,7 +131,9 @@ class Watcher:
             self._checked, self._checked_reading = now, self.reading
             surround = crop_of(frame, self.quad, self._width, REACH)
             others = [self._in_surround(other.start) for other in neighbours if other is not self]
-            self.overflow = overflow_of(ink, surround, others, is_text=self.field.kind == "text")
+            self.overflow = overflow_of(
+                ink, surround, others, is_text=self.field.kind == "text" or bool(self.field.part)
+            )
             if self.overflow.left or self.overflow.right:
                 self._widen(frame, ink, for_good=may_widen)
         if self.overflow.is_cut:
@@ -126,13 +144,17 @@ class Watcher:
         ink, text, now = self.ink, self.reading, frame.time
         assert ink is not None
         in_picture = share_inside(self.quad, frame) > 0.95
-        covered = self._may_be_covered(ink, now, in_view=board_seen and in_picture)
+        covered = self._may_be_covered(ink, now, in_view=(board_seen or self.flickers(now)) and in_picture)
         is_news = text not in (None, self.debouncer.value)
-        dimmed = is_news and not is_reset and self._lit is not None and not has_new_strokes(ink, self._lit)
-        if not (self.debouncer.hear(text, now, covered=covered, dimmed=dimmed) and text):
+        dimmed = is_news and self._lit is not None and not has_new_strokes(ink, self._lit)
+        if not (self.debouncer.hear(text, now, covered=covered, dimmed=dimmed, is_reset=is_reset) and text):
             self._explain(now)
             return
-        self._lit, self._template = ink, FieldTemplate(frame, self.start, self.pose, ink)
+        if is_news:
+            self._peaks.forget()
+        self._lit = ink
+        if not self.flickers(now):
+            self._template = FieldTemplate(frame, self.start, self.pose, ink)
         if self._background is None or covered:
             self._background = BackgroundModel(ink)
         elif now - self._learnt > LEARNING_INTERVAL:
@@ -198,7 +220,9 @@ class Watcher:
         """At what the strokes are. Only a field that has never been read takes a hint, and drops it when it fails."""
         self._guessed = now
         is_unread = self._lit is None and self.reading is None
-        for hint in [NO_HINT] if self._hint != NO_HINT else [Hint(not light), Hint(True, True)] * is_unread:
+        for hint in (
+            [self._usual_hint] if self._hint != self._usual_hint else [Hint(not light), Hint(True, True)] * is_unread
+        ):
             if reading := self._read(ink := Ink(strip, hint), now, board_contrast):
                 self._hint, self.ink, self.reading = hint, ink, reading
                 return
@@ -226,9 +250,37 @@ class Watcher:
             odds = read_text(self._cascade, ink, self.debouncer.value)
             return {as_period(text): chance for text, chance in odds.items()} if self._is_period else odds
         assert self._cascade.quick is not None
+        if self.field.part:
+            return read_part(self._cascade.quick, ink, self.field.part, self.debouncer.rules)
         return read_digits(self._cascade.quick, ink, self.debouncer, now)
 
 
 def crop_of(frame: Frame, quad: Quad, width: int, extra: tuple[int, int] = (0, 0)) -> Image:
     reach = 2 + 2 * (MARGIN + max(extra)) / HEIGHT * quad.height  # the crop's margin, at any tilt
     return cut(*frame.bgr_around(quad, reach), width, extra)
+
+
+class LampWatcher(Watcher):
+    """Counts a field's lit marks. None lit is a value too, so it holds only while the board is in view."""
+
+    _rim = np.zeros(3)
+    """The colour around the marks when they were last counted."""
+
+    def look(self, frame: Frame, board_contrast: float) -> None:
+        self._looked, crop = frame.time, crop_of(frame, self.quad, self._width)
+        self.ink = Ink(crop)
+        self.reading = self.debouncer.favourite({str(count_lit(crop)): 1}, frame.time)
+
+    def check_box(self, frame: Frame, neighbours: Sequence[Watcher], *, may_widen: bool) -> None:
+        pass
+
+    def judge(self, frame: Frame, *, board_seen: bool, is_reset: bool) -> None:
+        assert self.ink is not None
+        # A cover can only put lamps out.
+        has_fallen = bool(self.reading and self.debouncer.value) and int(self.reading or 0) < int(
+            self.debouncer.value or 0
+        )
+        rim = np.median(self.ink.crop[[0, -1]], axis=(0, 1))
+        is_hidden = not board_seen or (has_fallen and np.abs(rim - self._rim).max() > MAX_RIM_CHANGE)
+        if self.debouncer.hear(None if is_hidden else self.reading, frame.time):
+            self._rim = rim

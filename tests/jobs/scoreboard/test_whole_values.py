@@ -18,10 +18,10 @@ SHOWN = TIP_OFF | {"home": "97", "away": "25"}
 FACE = Design().ground
 
 
-def play(pictures, layout=LAYOUT, job=None):
+def play(pictures, layout=LAYOUT, job=None, rate=RATE):
     job, states = job or Scoreboard(layout, Settings(reader="builtin")), []
     for index, picture in enumerate(pictures):
-        job.process(Frame.from_array(picture, index / RATE))
+        job.process(Frame.from_array(picture, index / rate))
         states.append(job.publisher.state)
     return states
 

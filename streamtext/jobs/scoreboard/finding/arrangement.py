@@ -1,4 +1,4 @@
-"""What the fitted models are told of a pair of numbers, and of a token beside the scores.
+"""The features of a pair of numbers, and of a token beside the scores.
 
 Distances are in heights of a token, and sizes are ratios, so that nothing depends on the scale of a board.
 Tokens may overlap. Each counts for as much as it is likely to be whole, so a bad box cannot hide a good one.
@@ -11,8 +11,21 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from streamtext.jobs.scoreboard.finding import clues
-from streamtext.jobs.scoreboard.finding.clues import AWAY, CLOCK, HOME, KINDS, NAME, NUMBER
+from streamtext.jobs.scoreboard.finding.features import (
+    AWAY,
+    CLOCK,
+    HOME,
+    KINDS,
+    NAME,
+    NUMBER,
+    behaviour_of,
+    by_column,
+    kind_of,
+    merged,
+    prefixed,
+    spelling_of,
+)
+from streamtext.jobs.scoreboard.finding.models import Features, named
 from streamtext.jobs.scoreboard.finding.tokens import Token
 
 Table = NDArray[np.float64]
@@ -21,7 +34,9 @@ Indices = NDArray[np.intp]
 NEAR = 14, 5  # in heights, sideways and up or down: the same board or bug
 RIVALS = 0.4  # overlap
 MOST_NUMBERS = 40
+SIDES = "left", "right", "above", "below"
 LEFT, RIGHT, ABOVE, BELOW = range(4)
+COLOURS = "stroke_difference", "background_difference"
 SYMMETRIES = (LEFT, LEFT), (LEFT, RIGHT), (RIGHT, LEFT), (RIGHT, RIGHT), (ABOVE, ABOVE), (BELOW, BELOW)
 
 
@@ -50,11 +65,11 @@ class Offsets(NamedTuple):
         apart = np.hypot(self.gap.clip(0) / NEAR[0], self.rise.clip(0) / NEAR[1])
         return (apart < 1) / (1 + 4 * apart)
 
-    def of_best(self, weights: Table) -> list[Table]:
+    def of_best(self, weights: Table) -> Features:
         """For each place: the greatest of its `weights`, and where the box lies that has it."""
         best, weight = (np.arange(len(weights)), weights.argmax(1)), weights.max(1)
         x, y, gap, size = (part[best] * (weight > 0) for part in self)
-        return [weight, x, y, abs(x), abs(y), gap, size]
+        return {"weight": weight, "x": x, "y": y, "across": abs(x), "down": abs(y), "gap": gap, "size": size}
 
 
 class Arrangement:
@@ -63,7 +78,7 @@ class Arrangement:
     def __init__(self, tokens: list[Token], wholes: list[float]) -> None:
         self.tokens, self.wholes = tokens, np.array(wholes)
         self._boxes = boxes = np.array([token.box for token in tokens], float).reshape(-1, 4)
-        self._kinds = np.array([clues.kind_of(token) for token in tokens], int) == np.arange(len(KINDS))[:, None]
+        self._kinds = np.array([kind_of(token) for token in tokens], int) == np.arange(len(KINDS))[:, None]
         self._offsets = Offsets.between(boxes, boxes)
         shared = np.minimum(boxes[:, None, 2:], boxes[:, 2:]) - np.maximum(boxes[:, None, :2], boxes[:, :2])
         areas = (boxes[:, 2:] - boxes[:, :2]).prod(1)
@@ -85,28 +100,37 @@ class Arrangement:
     def others(self, first: int, second: int) -> Indices:
         return np.flatnonzero(~self.rivals[first] & ~self.rivals[second])
 
-    def of_pairs(self, pairs: Indices) -> Table:
+    def of_pairs(self, pairs: Indices) -> Features:
         a, b = pairs.T
         x, y, gap, size = (part[a, b] for part in self._offsets)
-        shape = x, abs(y), gap, 10 * abs(np.log(size)), 10 * np.minimum(abs(x), abs(y)) / np.hypot(x, y)
         weights = self.wholes * ~(self.rivals[a] | self.rivals[b])
         nearness = np.maximum(self._offsets.nearness[a], self._offsets.nearness[b])
         middle = Offsets.between((self._boxes[a] + self._boxes[b]) / 2, self._boxes)
         between = (abs(middle.x) <= abs(x[:, None]) / 2) & (abs(middle.y) <= 0.5 + abs(y[:, None]) / 2)
         numbers, clocks = weights * self._kinds[NUMBER], weights * self._kinds[CLOCK]
-        return np.column_stack(
-            [
-                *(self._described[a], self._described[b], np.minimum(self.wholes[a], self.wholes[b])),
-                *(*shape, self._unlike[a, b], self._joints(pairs), *self._symmetries(a, b)),
-                *(self._by_kind(weights * part) for part in (between, nearness)),
-                *((numbers * (nearness > 0) * (middle.size > least)).sum(1) for least in (0.6, 0.9, 1.1)),
-                *((numbers * middle.size).max(1), (weights * self._kinds[NAME] * nearness * middle.size).max(1)),
-                *middle.of_best(clocks * nearness),
-                *middle.of_best(numbers * nearness * middle.size.clip(max=1.2) ** 2),
-            ]
-        )
+        nearby_numbers = numbers * (nearness > 0)
+        return {
+            **prefixed("first", self._described, a),
+            **prefixed("second", self._described, b),
+            "both_whole": np.minimum(self.wholes[a], self.wholes[b]),
+            "x": x,
+            "down": abs(y),
+            "gap": gap,
+            "size_difference": 10 * abs(np.log(size)),
+            "misalignment": 10 * np.minimum(abs(x), abs(y)) / np.hypot(x, y),
+            **named("", COLOURS, self._unlike[a, b]),
+            **named("joined", ("by_dash", "by_colon", "at_all"), self._joints(pairs)),
+            **self._symmetries(a, b),
+            **self._by_kind("between", weights * between),
+            **self._by_kind("nearby", weights * nearness),
+            **{f"numbers_over_{least}": (nearby_numbers * (middle.size > least)).sum(1) for least in (0.6, 0.9, 1.1)},
+            "largest_number": (numbers * middle.size).max(1),
+            "largest_name": (weights * self._kinds[NAME] * nearness * middle.size).max(1),
+            **prefixed("clock", middle.of_best(clocks * nearness)),
+            **prefixed("third_number", middle.of_best(numbers * nearness * middle.size.clip(max=1.2) ** 2)),
+        }
 
-    def of_roles(self, first: int, second: int) -> Table:
+    def of_roles(self, first: int, second: int) -> Features:
         """A row for each of the `others`."""
         others, scores = self.others(first, second), self._boxes[[first, second]]
         places = Offsets.between(np.array([*scores, scores.mean(0)]), self._boxes[others])
@@ -114,30 +138,36 @@ class Arrangement:
         apart = ~self.rivals[np.ix_(others, others)]
         peers = on_board * apart * (self._kinds.T @ self._kinds)[np.ix_(others, others)]
         beside = Offsets(*(part[np.ix_(others, others)] for part in self._offsets))
-        distances = np.hypot(places.x, places.y)
-        return np.column_stack(
-            [
-                self._described[others],
-                np.tile([part[first, second] for part in self._offsets], (len(others), 1)),
-                *(part.T for part in (*places, abs(places.x), abs(places.y))),
-                (peers * (distances[:, None] < distances[..., None])).sum(2).T,  # its like that lie nearer
-                *((peers * beside.size).max(1, initial=0), self._unlike[others, first]),
-                *beside.of_best(on_board * apart * self._kinds[CLOCK, others] * beside.nearness),
-            ]
-        )
+        distances, origins = np.hypot(places.x, places.y), ("from_first", "from_second", "from_middle")
+        measures = places._asdict() | {"across": abs(places.x), "down": abs(places.y)}
+        between_scores = [part[first, second] for part in self._offsets]
+        return {
+            **prefixed("own", self._described, others),
+            **named("scores", Offsets._fields, np.tile(between_scores, (len(others), 1))),
+            **merged(named(measure, origins, part.T) for measure, part in measures.items()),
+            **named("nearer_peers", origins, (peers * (distances[:, None] < distances[..., None])).sum(2).T),
+            "largest_peer": (peers * beside.size).max(1, initial=0),
+            **named("", COLOURS, self._unlike[others, first]),
+            **prefixed("clock", beside.of_best(on_board * apart * self._kinds[CLOCK, others] * beside.nearness)),
+        }
 
     @cached_property
-    def _described(self) -> Table:
+    def _described(self) -> Features:
         """Each token by itself, its rivals, and what lies on each side of it."""
-        own = [[*clues.behaviour_of(token), *clues.spelling_of(token)] for token in self.tokens]
         lengths = np.array([len(token.number.text) for token in self.tokens])
-        rivals = self.wholes * (self.rivals & ~np.eye(len(own), dtype=bool))
-        found = [np.array(own), self.wholes, self._by_kind(rivals), (rivals * (lengths > lengths[:, None])).max(1)]
-        for weights in self._sides:
-            nearest = np.arange(len(own)), weights.argmax(1)
+        rivals = self.wholes * (self.rivals & ~np.eye(len(lengths), dtype=bool))
+        found = {
+            **by_column([behaviour_of(token) | spelling_of(token) for token in self.tokens]),
+            "whole": self.wholes,
+            **self._by_kind("rival", rivals),
+            "longer_rival": (rivals * (lengths > lengths[:, None])).max(1),
+        }
+        for side, weights in zip(SIDES, self._sides, strict=True):
+            nearest = np.arange(len(lengths)), weights.argmax(1)
             looks = np.column_stack([self._offsets.size[nearest], self._unlike[nearest]])
-            found += self._by_kind(weights), looks * weights.any(1, keepdims=True)
-        return np.column_stack(found)
+            found |= self._by_kind(side, weights)
+            found |= named(side, ("size", *COLOURS), looks * weights.any(1, keepdims=True))
+        return found
 
     @cached_property
     def _sides(self) -> Table:
@@ -150,16 +180,18 @@ class Arrangement:
         sides = sideways * (x < 0), sideways * (x > 0), upright * (y < 0), upright * (y > 0)
         return np.array(sides) * self.wholes * ~self.rivals
 
-    def _symmetries(self, a: Indices, b: Indices) -> list[Table]:
+    def _symmetries(self, a: Indices, b: Indices) -> Features:
         """For each way in which two names can lie to two scores: whether they do, and how well they match."""
         names = self._sides * self._kinds[[NAME, HOME, AWAY]].any(0)
         weights, best = names.max(2), names.argmax(2)
-        found: list[Table] = []
+        found: Features = {}
         for one, other in SYMMETRIES:
             first, second = best[one, a], best[other, b]
             both = np.sqrt(weights[one, a] * weights[other, b]) * ~self.rivals[first, second]
-            unlike = abs(np.log(self._offsets.size[first, second])), abs(weights[one, a] - weights[other, b])
-            found += 3 * both, *(3 * both * np.exp(-5 * each) for each in unlike)
+            way = f"names_{SIDES[one]}_{SIDES[other]}"
+            found[way] = 3 * both
+            found[f"{way}.same_size"] = 3 * both * np.exp(-5 * abs(np.log(self._offsets.size[first, second])))
+            found[f"{way}.same_gap"] = 3 * both * np.exp(-5 * abs(weights[one, a] - weights[other, b]))
         return found
 
     def _joints(self, pairs: Indices) -> Table:
@@ -167,6 +199,6 @@ class Arrangement:
         signs = np.array([["-" in token.number.text, ":" in token.number.text, True] for token in self.tokens])
         return ((self.wholes * self.rivals[pairs].all(1))[..., None] * signs).max(1)
 
-    def _by_kind(self, weights: Table) -> Table:
-        """The greatest of each row's `weights` among the tokens of each kind, on the scale of the other clues."""
-        return 3 * (weights[:, None] * self._kinds).max(2)
+    def _by_kind(self, prefix: str, weights: Table) -> Features:
+        """The greatest of each row's `weights` among the tokens of each kind, on the scale of the other features."""
+        return named(prefix, KINDS, 3 * (weights[:, None] * self._kinds).max(2))

@@ -1,28 +1,18 @@
-"""Chooses the scores among the tokens, and then the other fields by how they lie to the scores."""
+"""Asks the fitted models which tokens are whole, and what roles they have beside two scores."""
 
 import re
-from typing import NamedTuple
 
 import numpy as np
 
 from streamtext.jobs.scoreboard.finding.arrangement import Arrangement
-from streamtext.jobs.scoreboard.finding.clues import alone
+from streamtext.jobs.scoreboard.finding.features import among_overlapping
 from streamtext.jobs.scoreboard.finding.models import odds_of
 from streamtext.jobs.scoreboard.finding.tokens import CLEAR, Token
 from streamtext.jobs.scoreboard.rules import digits_of
 
-ROLES = "", "clock", "period", "shot_clock", "first_name", "second_name"
+ROLES = "", "clock", "period", "shot_clock", "home_name", "away_name"
 PLAUSIBLE = 0.04  # that a token is whole
 LIKELY = 0.5  # that it has a role
-
-
-class FieldChoice(NamedTuple):
-    tokens: dict[str, Token]
-    """By role, and the scores as `first` and `second`, in reading order. Empty if no two numbers could be scores."""
-    certainty: float = 0
-    """The probability that those are the scores."""
-    rival: float = 0
-    """And that the next best pair is."""
 
 
 def arranged(tokens: list[Token]) -> Arrangement:
@@ -30,7 +20,9 @@ def arranged(tokens: list[Token]) -> Arrangement:
 
     Only its place tells whether 3-1 is a record or two scores, so each half is as plausible as the whole.
     """
-    chances = 1 - 1 / (1 + odds_of("whole", alone(tokens)))
+    if not tokens:
+        return Arrangement([], [])
+    chances = 1 - 1 / (1 + odds_of("whole", among_overlapping(tokens)))
     for joined, chance in zip(tokens, chances.tolist(), strict=True):
         if is_split(joined.number.text):
             halves = [index for index, token in enumerate(tokens) if is_half(token, joined)]
@@ -73,20 +65,13 @@ def outline_of(token: Token, tokens: list[Token]) -> Token:
     return max(around, key=lambda other: other.box.height, default=token)
 
 
-def choose(tokens: list[Token]) -> FieldChoice:
-    scene = arranged(tokens)
-    if not len(pairs := scene.pairs()):
-        return FieldChoice({})
-    odds = odds_of("pair", scene.of_pairs(pairs))
-    best = int(odds.argmax())
-    total, rival = 1 + odds.sum(), np.delete(odds, best).max(initial=0)  # one pair at most is the scores
-    chosen = dict(zip(("first", "second"), pairs[best], strict=True))
-    others = scene.others(*pairs[best])
-    roles = odds_of("role", scene.of_roles(*pairs[best]) if len(others) else []).reshape(-1, len(ROLES))
+def roles_beside(scene: Arrangement, first: int, second: int) -> dict[str, Token]:
+    """The two scores as `home` and `away`, and the likeliest token for each other role that is filled."""
+    chosen, others = {"home": first, "away": second}, scene.others(first, second)
+    roles = odds_of("role", scene.of_roles(first, second)) if len(others) else np.empty((0, len(ROLES)))
     roles = roles[:, 1:] / roles.sum(1, keepdims=True)
     is_likely = scene.rivals[np.ix_(others, others)] @ roles > LIKELY  # boxes in one place share the chance
     for row, column in sorted(np.argwhere(is_likely & (roles > PLAUSIBLE)).tolist(), key=lambda at: -roles[tuple(at)]):
         if not scene.rivals[others[row], list(chosen.values())].any():
             chosen.setdefault(ROLES[1 + column], others[row])
-    found = {role: outline_of(scene.tokens[index], tokens) for role, index in chosen.items()}
-    return FieldChoice(found, odds[best] / total, rival / total)
+    return {role: scene.tokens[index] for role, index in chosen.items()}

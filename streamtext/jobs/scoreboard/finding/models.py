@@ -1,4 +1,6 @@
-"""The four small models that choose a board's fields. models/scoreboard fits them."""
+"""The four small models that choose a board's fields. models/scoreboard fits them, and stores their features' names."""
+
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,27 +11,36 @@ FILE = "scoreboard.npz"
 DEPTH = 7  # of a tree
 
 
+Features = dict[str, NDArray[np.float64]]
+"""A column for each feature's name, with a row for each example."""
+
+
+def named(prefix: str, names: Iterable[str], table: ArrayLike) -> Features:
+    """The columns of `table`."""
+    columns = zip(names, np.asarray(table, float).T, strict=True)
+    return {f"{prefix}.{name}" if prefix else name: column for name, column in columns}
+
+
 def squashed(rows: ArrayLike) -> NDArray[np.float32]:
     """So that nothing far or large can outweigh the rest. What is unknown is 0."""
     return np.arcsinh(np.nan_to_num(np.array(rows, np.float32)))
 
 
-def odds_of(name: str, rows: ArrayLike) -> NDArray[np.float64]:
+def odds_of(name: str, features: Features) -> NDArray[np.float64]:
     """One for each row; for `role`, one for each role.
 
     `sieve`: that a run of glyphs is worth reading. `whole`: that a token is one whole number or name.
     `pair`: that two numbers are the scores. `role`: what another token is, given the scores.
     """
-    if not len(clues := squashed(rows)):
-        return np.empty(0)
-    logits = by_trees(name, clues) if name == "whole" else Perceptron(FILE, name)(clues)
+    rows = squashed([features[feature] for feature in weights(FILE, f"{name}.features").tolist()]).T
+    logits = by_trees(name, rows) if name == "whole" else Perceptron(FILE, name)(rows)
     return np.exp(logits.clip(-30, 30))
 
 
-def by_trees(name: str, clues: NDArray[np.float32]) -> NDArray[np.float64]:
+def by_trees(name: str, rows: NDArray[np.float32]) -> NDArray[np.float64]:
     """The logits of boosted trees. In each, the children of place `n` are `2n` and `2n + 1`."""
     columns, limits, leaves = (weights(FILE, f"{name}.{part}") for part in ("columns", "limits", "leaves"))
-    trees, places = np.arange(len(leaves)), np.ones((len(clues), len(leaves)), int)
+    trees, places = np.arange(len(leaves)), np.ones((len(rows), len(leaves)), int)
     for _ in range(DEPTH):
-        places = 2 * places + (np.take_along_axis(clues, columns[trees, places].astype(int), 1) > limits[trees, places])
+        places = 2 * places + (np.take_along_axis(rows, columns[trees, places].astype(int), 1) > limits[trees, places])
     return leaves[trees, places - 2**DEPTH].sum(1, float)

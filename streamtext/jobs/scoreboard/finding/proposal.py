@@ -3,32 +3,37 @@
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from streamtext.frame import Frame
-from streamtext.geometry import Box, Image
-from streamtext.jobs.scoreboard.finding.choice import FieldChoice, arranged, choose
+from streamtext.geometry import Box, Image, resized
+from streamtext.jobs.scoreboard.finding.choice import arranged
+from streamtext.jobs.scoreboard.finding.families import LIKELY, fields_of, fields_of_any_sport
+from streamtext.jobs.scoreboard.finding.sighting import FieldChoice, Sighting
 from streamtext.jobs.scoreboard.finding.tokens import Token, strip_of
 from streamtext.jobs.scoreboard.finding.views import LevelledPicture, views_of
 from streamtext.jobs.scoreboard.labels import meaning_of
-from streamtext.jobs.scoreboard.layout import SMALLEST_SIDE, Field, Kind, Layout
-from streamtext.jobs.scoreboard.rules import CLOCK, digits_of
+from streamtext.jobs.scoreboard.layout import SMALLEST_SIDE, Field, Layout, other_side
+from streamtext.jobs.scoreboard.rules import digits_of
+from streamtext.jobs.scoreboard.sports import ANY_TIMED, SPORTS, Family, Quantity
 from streamtext.jobs.scoreboard.viewpoint import Viewpoint
 from streamtext.recognition.cascade import Cascade
 
-POSSIBLE, LIKELY = 0.05, 0.3  # that two numbers are the scores
+POSSIBLE = 0.05  # that two numbers are the scores
 CLEARLY = 1.5  # times as likely as the next pair
 UNSURE = "the likeliest numbers may not be scores"
-KINDS: dict[str, Kind] = {
-    "clock": "clock",
-    "home": "score",
-    "away": "score",
-    "period": "number",
-    "shot_clock": "clock",
-    "home_name": "text",
-    "away_name": "text",
+NEEDS_SPORT = "these numbers mean different things in different sports, so --sport is needed"
+TYPICAL_SPORTS = {
+    "timed": ANY_TIMED,
+    "sets": SPORTS["tennis"],
+    "baseball": SPORTS["baseball"],
+    "cricket": SPORTS["cricket"],
 }
-MOST_DIGITS = {"clock": 4, "home": 3, "away": 3, "shot_clock": 2}
+"""For each family, the sport whose fields are assumed when none is named."""
+MAX_PIXELS, MAX_PIXELS_CLOSER = 1280 * 800, 1920 * 1080  # that are searched
+MAX_ZOOM = 2
 SLACK, HEADROOM = 0.4, 0.17  # in heights: beside a field that is full, and above and below any
+LAMP_ROOM = 0.25  # in heights
 OTHER_INK, OTHER_GROUND = 0.3, 0.1  # of a token's contrast
 EDGE_PIXELS = 3
 
@@ -45,37 +50,68 @@ class Proposal(NamedTuple):
     """Of the sides, where the board gives them."""
     is_labelled: bool = True
     """Whether names or labels tell its sides apart."""
+    family: Family = "timed"
+    needs_sport: bool = False
+    """Whether it leaves out numbers that only the sport's name would explain."""
 
 
-def propose(frame: Frame, region: Box, cascade: Cascade, earlier: Frame | None = None) -> Proposal:
-    """An `earlier` frame, by about a second, shows what stays put and what ticks. `cascade` reads the sides' labels."""
-    part = region.slices
-    history = (earlier.bgr[part], frame.time - earlier.time) if earlier else ()
-    choices = [(choose(view.tokens(*history)), view) for view in views_of(frame.bgr[part])]
-    choice, view = max(choices, key=lambda pair: pair[0].certainty, default=(FieldChoice({}), None))
-    size = int(frame.box.width), int(frame.box.height)
-    doubt = doubt_about(choice) if view else "no writing is in view"
-    if doubt or view is None:
-        return Proposal(Layout({}, size), doubt=doubt)
-    tokens = named(choice, view, cascade)
+def propose(
+    frame: Frame, region: Box, cascade: Cascade, earlier: Frame | None = None, sport: str = "", closer: bool = False
+) -> Proposal:
+    """An `earlier` frame, by about a second, shows what stays put and what ticks. `cascade` reads the sides' labels.
+
+    A `closer` search is slower, and makes out smaller writing.
+    """
+    zoom = min((MAX_PIXELS_CLOSER if closer else MAX_PIXELS) / region.area, (MAX_ZOOM if closer else 1) ** 2) ** 0.5
+
+    def searched(each: Frame) -> Image:
+        return resized(each.bgr[region.slices], zoom * region.width, zoom * region.height)
+
+    history = (searched(earlier), frame.time - earlier.time) if earlier else ()
+    size, choices = (int(frame.box.width), int(frame.box.height)), []
+    for view in views_of(searched(frame)):
+        sighting = Sighting(view.picture, view.tokens(*history), view.located()[0])
+        found = (fields_of(sighting, SPORTS[sport]), SPORTS[sport].family) if sport else fields_of_any_sport(sighting)
+        choices.append((*found, view))
+    if not choices:
+        return Proposal(Layout({}, size, sport=sport), doubt="no writing is in view")
+    choice, family, view = max(choices, key=lambda each: each[0].certainty)
+    if doubt := doubt_about(choice):
+        return Proposal(Layout({}, size, sport=sport), doubt=doubt)
 
     def placed(box: Box) -> Box:
-        return view.in_layout(box).moved(region.x0, region.y0).snapped().clipped(frame.box)
+        return view.in_layout(box).scaled(1 / zoom).moved(region.x0, region.y0).snapped().clipped(frame.box)
 
-    fields = {
-        name: Field("text" if name == "period" and is_in_words(token) else KINDS[name], box)
-        for name, token in tokens.items()
-        if min((box := placed(with_room(token, MOST_DIGITS.get(name, 0), view.picture))).width, box.height)
-        >= SMALLEST_SIDE
-    }
-    inks = {name: placed(tokens[name].box) for name in fields}
+    tokens, fields = named(choice, view, cascade), {}
+    for name, quantity in (SPORTS[sport] if sport else TYPICAL_SPORTS[family]).fields.items():
+        if token := tokens.get(name):
+            field = field_for(name, token, quantity, choice, view.picture)
+            if min((box := placed(Box(*field.box))).width, box.height) >= SMALLEST_SIDE:
+                fields[name] = replace(field, box=box)
     return Proposal(
-        Layout(fields, size, *view.viewpoint),
-        inks,
+        Layout(fields, size, *view.viewpoint, sport=sport or ("tennis" if "home_games" in fields else "")),
+        {name: placed(tokens[name].box) for name in fields},
         certainty=choice.certainty,
         names=tuple(tokens[name].word.text for name in ("home_name", "away_name") if name in tokens),
-        is_labelled=bool({"first_name", "second_name"} & choice.tokens.keys()),
+        is_labelled=bool({"home_name", "away_name", "runs"} & choice.tokens.keys()),
+        family=family,
+        needs_sport=choice.needs_sport,
     )
+
+
+def field_for(name: str, token: Token, quantity: Quantity, choice: FieldChoice, picture: Image) -> Field:
+    """With its box in `picture`."""
+    if name in choice.lamps:
+        return Field("lamps", token.box.grown(LAMP_ROOM * token.box.height, LAMP_ROOM * token.box.height))
+    part = choice.parts.get(name)
+    kind = "text" if name == "period" and not part and len(token.word.text) > 1 else quantity.kind
+    if kind == "clock":
+        most_digits = 4 if name == "clock" else 2
+    else:
+        most_digits = len(str(quantity.most)) if quantity.most and kind != "text" else 0
+    to_come = 1 if part and quantity.most and quantity.most > 25 else most_digits - len(digits_of(token.number.text))
+    field = Field(kind, with_room(token, max(to_come, 0), picture), part=part)
+    return replace(field, steps=quantity.steps) if kind == "score" else field
 
 
 def numbers_in(frame: Frame, viewpoint: Viewpoint) -> list[Box]:
@@ -94,15 +130,11 @@ def doubt_about(choice: FieldChoice) -> str | None:
         return "no pair of scores is in view"
     if choice.certainty < CLEARLY * choice.rival:
         return "more than one pair of numbers could be the scores"
-    # With neither a name nor a game clock, they could be on two shirts, or on the displays of any equipment.
-    clock = choice.tokens.get("clock")
-    has_clock = clock is not None and bool(CLOCK.fullmatch(clock.number.text)) and not clock.number.text.isdecimal()
-    is_bare = not has_clock and not {"first_name", "second_name"} & choice.tokens.keys()
-    return UNSURE if choice.certainty < LIKELY or is_bare else None
-
-
-def is_in_words(period: Token) -> bool:
-    return len(period.word.text) > 1
+    # With no name, game clock or count beside them, they could be on two shirts, or on the displays of any equipment.
+    is_bare = not {"clock", "home_name", "away_name", "home_sets", "balls", "outs", "runs"} & choice.tokens.keys()
+    if choice.certainty < LIKELY or (is_bare and not choice.needs_sport):
+        return UNSURE
+    return NEEDS_SPORT if is_bare else None
 
 
 def named(choice: FieldChoice, view: LevelledPicture, cascade: Cascade) -> dict[str, Token]:
@@ -111,23 +143,20 @@ def named(choice: FieldChoice, view: LevelledPicture, cascade: Cascade) -> dict[
     A label such as GUEST is no name, and nor is a word for which the other side has no counterpart.
     """
     tokens, meanings = dict(choice.tokens), {}
-    for place in ("first", "second"):
-        if label := tokens.get(f"{place}_name"):
+    for role in ("home_name", "away_name"):
+        if label := tokens.get(role):
             text = cascade.read(cascade.look_at_strip(strip_of(label.box, view.picture), label.box.quad)).text or ""
-            meanings[place] = meaning_of(text) or meaning_of(label.word.text)
-            is_one_of_two = {"first_name", "second_name"} <= choice.tokens.keys()
-            if meanings[place] in ("home", "away") or not (is_one_of_two and any(map(str.isalpha, text))):
-                del tokens[f"{place}_name"]
-    swapped = meanings.get("first") == "away" or meanings.get("second") == "home"
-    sides = dict(zip(("away", "home") if swapped else ("home", "away"), ("first", "second"), strict=True))
-    roles = sides | {f"{side}_name": f"{place}_name" for side, place in sides.items()}
-    return {name: tokens[role] for name in KINDS if (role := roles.get(name, name)) in tokens}
+            meanings[role] = meaning_of(text) or meaning_of(label.word.text)
+            is_one_of_two = {"home_name", "away_name"} <= choice.tokens.keys()
+            if meanings[role] in ("home", "away") or not (is_one_of_two and any(map(str.isalpha, text))):
+                del tokens[role]
+    is_swapped = meanings.get("home_name") == "away" or meanings.get("away_name") == "home"
+    return {other_side(name) if is_swapped else name: token for name, token in tokens.items()}
 
 
-def with_room(token: Token, most_digits: int, picture: Image) -> Box:
-    """Its box, with room for the digits still to come as far as its own ground is free."""
+def with_room(token: Token, to_come: int, picture: Image) -> Box:
+    """Its box, with room for so many digits `to_come`, as far as its own ground is free."""
     box, height = token.box.snapped(), token.box.height
-    to_come = max(most_digits - len(digits_of(token.number.text)), 0)
     room = box.grown(height * (SLACK + 0.9 * to_come), HEADROOM * height).snapped().clipped(Box.of(picture))
     ink, ground = np.reshape(token.colours, (2, 3))
     contrast = max(float(np.linalg.norm(ink - ground)), 1)

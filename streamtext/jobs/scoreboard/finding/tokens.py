@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from streamtext.geometry import Box, Image, grey
 from streamtext.jobs.scoreboard.finding.glyphs import Run, runs_near
-from streamtext.jobs.scoreboard.finding.models import odds_of
+from streamtext.jobs.scoreboard.finding.models import Features, named, odds_of
 from streamtext.jobs.scoreboard.ink import HEIGHT, MARGIN, Ink, above, cut, strip_width
 from streamtext.jobs.scoreboard.reading import NUMERALS, widened
 from streamtext.jobs.scoreboard.rules import CLOCK, digits_of, seconds_of
@@ -33,12 +33,47 @@ class Spelling(NamedTuple):
 NOTHING = Spelling("", 0)
 
 
+class Shape(NamedTuple):
+    """How a token was found, and how cleanly it stands. Gaps are in its heights, and unevenness in its contrast."""
+
+    planes: float = 0
+    """In how many colour planes and sizes it turned up."""
+    is_detected: float = 0
+    overlap_with_line: float = 0
+    height_in_line: float = 0
+    is_light: float = 0
+    glyphs: float = 0
+    gap_left: float = 0
+    gap_right: float = 0
+    gap_inside: float = 0
+    aspect: float = 0
+    pixels_high: float = 0
+    clutter: float = 0
+    contrast: float = 0
+    stroke_unevenness: float = 0
+    background_unevenness: float = 0
+    stroke_share: float = 0
+
+
+class Legibility(NamedTuple):
+    """Whether its readings agree, and their probabilities: from its strokes, from the picture, and as a display."""
+
+    words_agree: float = 0
+    numbers_agree: float = 0
+    display_agrees: float = 0
+    word_from_strokes: float = 0
+    number_from_strokes: float = 0
+    word_from_picture: float = 0
+    number_from_picture: float = 0
+    number_as_display: float = 0
+
+
 class Token(NamedTuple):
     box: Box
     colours: tuple[float, ...]
     """Blue, green and red of its strokes, then of its ground."""
-    looks: tuple[float, ...]
-    """How it was found, how cleanly it stands and how well it reads, for the fitted models."""
+    shape: Shape = Shape()
+    legibility: Legibility = Legibility()
     word: Spelling = NOTHING
     number: Spelling = NOTHING
     """What it says if it is a number."""
@@ -51,13 +86,19 @@ class Token(NamedTuple):
 def tokens_in(picture: Image, lines: list[Box], words: list[Box]) -> list[Token]:
     """`picture` is BGR, with level writing. `lines` and `words` are where the locator saw some."""
     found = list(unread_tokens(picture, lines, words))
-    odds = odds_of("sieve", [token.looks for token, _ in found])
+    if not found:
+        return []
+    odds = odds_of("sieve", shapes_of([token for token, _ in found]))
     likely = [found[index] for index in np.argsort(-odds)[:MOST_READ] if odds[index] > WORTH_READING]
     reader, tokens = BuiltinReader(), []
     for unread, strokes in likely:
         tokens.append(token := read(unread, strokes, picture, reader))
         tokens += [read(*half, picture, reader) for half in halves(token, unread, strokes)]
     return [token for token in tokens if token.word.text or token.number.text]
+
+
+def shapes_of(tokens: list[Token]) -> Features:
+    return named("shape", Shape._fields, [token.shape for token in tokens])
 
 
 def halves(token: Token, unread: Token, strokes: Image) -> Iterator[tuple[Token, Image]]:
@@ -78,17 +119,19 @@ def unread_tokens(picture: Image, lines: list[Box], words: list[Box]) -> Iterato
     runs = [*sorted(runs_near(lines, picture), key=lambda run: (-len(run.strokes), run.clutter)), *located]
     boxes = np.array([run.box for run in runs], np.float32)
     lights, free = np.array([run.light for run in runs]), np.ones(len(runs), bool)
-    line_boxes = np.array(lines, np.float32)
+    line_boxes, edges = np.array(lines, np.float32), np.ascontiguousarray(boxes.T)
     for index, run in enumerate(runs):
         if free[index]:
             box = run.box
-            same = free & (lights == run.light) & (np.abs(boxes - boxes[index]).max(1) < SAME_PLACE * box.height)
+            same = (
+                free & (lights == run.light) & (np.abs(edges - boxes[index, :, None]).max(0) < SAME_PLACE * box.height)
+            )
             free &= ~same
             colours, evenness = colours_of(box, picture)
             line = lines[int(likeness(box, line_boxes).argmax())]
             found = same.sum(), same[len(runs) - len(located) :].any(), box.overlap(line), box.height / line.height
             shape = run.light, run.glyphs, *run.gaps, box.width / box.height, min(box.height, 20)
-            yield Token(box, colours, tuple(map(float, (*found, *shape, run.clutter, *evenness)))), run.strokes
+            yield Token(box, colours, Shape(*map(float, (*found, *shape, run.clutter, *evenness)))), run.strokes
 
 
 def likeness(box: Box, boxes: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -118,8 +161,10 @@ def read(token: Token, strokes: Image, picture: Image, reader: BuiltinReader) ->
     if number.text or word.probability < CLEAR or OTHER_SCRIPT in word.text:
         shown = likeliest(lattice.unspaced) if shows_display(lattice := DisplayReader().read(strip)) else NOTHING
     agreed.append(bool(shown.text) and digits_of(shown.text) == digits_of(number.text))
-    looks = *token.looks, *agreed, *(spelling.probability for spelling in (*first, *second, shown))
-    return token._replace(word=word, number=max(number, shown, key=lambda each: each.probability), looks=looks)
+    legibility = Legibility(*agreed, *(spelling.probability for spelling in (*first, *second, shown)))
+    return token._replace(
+        word=word, number=max(number, shown, key=lambda each: each.probability), legibility=legibility
+    )
 
 
 def strip_of(box: Box, picture: Image) -> Image:

@@ -1,7 +1,7 @@
 // The boxes on the picture: drag to draw one, to move it, or by its corner to resize it. The arrow keys do the same.
 import { byId, fill, fromTemplate } from "../dom.js";
 import { rowOf } from "./fields.js";
-import { edit, editField, keepChildren, model, nextToDraw, onChange, sportsField, strikeOff, update } from "./model.js";
+import { edit, editField, keepChildren, model, nextToDraw, onChange, onPress, sportsField, strikeOff, update } from "./model.js";
 
 const SMALLEST = 4;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -51,24 +51,43 @@ async function add(box) {
   else rowOf(name).querySelector(".title").select();
 }
 
+/** `change` maps its box to the new one. */
+const move = (element, change) =>
+  editField(element, (field) => {
+    model.moves.push({ element, box: field.box });
+    return { ...field, box: change(field.box) };
+  });
+
+function undoMove() {
+  model.moves = model.moves.filter(({ element }) => element.isConnected);
+  const { element, box } = model.moves.pop() ?? {};
+  if (element) editField(element, (field) => ({ ...field, box }));
+}
+
+onPress(byId("undo-move"), undoMove);
+addEventListener("keydown", (event) => {
+  if ((event.ctrlKey || event.metaKey) && event.key === "z" && !event.target.matches("input")) undoMove();
+});
+
 layer.onpointerdown = (down) => {
   if (down.button || !model.layout.size || dragged) return;
   const element = (dragged = down.target.closest(".box") ?? layer.appendChild(fromTemplate("box")));
   const { name } = element.dataset;
+  if (name) element.focus({ preventScroll: true });
   const start = pointOf(down);
   const before = name ? model.layout.fields[name].box : [...start, ...start];
   let box = before;
   place(element, box);
   layer.setPointerCapture(down.pointerId);
-  layer.onpointermove = (move) => {
-    const by = pointOf(move).map((value, axis) => value - start[axis]);
+  layer.onpointermove = (event) => {
+    const by = pointOf(event).map((value, axis) => value - start[axis]);
     place(element, (box = nudged(before, by, !name || down.target.matches(".handle"))));
   };
   layer.onpointercancel = () => (box = before); // a second finger has come down, to pan or zoom
   layer.onlostpointercapture = async () => {
     layer.onpointermove = null;
     if (box !== before && Math.min(box[2] - box[0], box[3] - box[1]) >= SMALLEST) {
-      await (name ? editField(element, (field) => ({ ...field, box })) : add(box));
+      await (name ? move(element, () => box) : add(box));
     }
     if (!name) element.remove();
     dragged = null;
@@ -79,7 +98,7 @@ layer.onpointerdown = (down) => {
 layer.onkeydown = (event) => {
   if (!ARROWS[event.key]) return;
   event.preventDefault();
-  editField(event.target, (field) => ({ ...field, box: nudged(field.box, ARROWS[event.key], event.shiftKey) }));
+  move(event.target, (box) => nudged(box, ARROWS[event.key], event.shiftKey));
 };
 
 onChange(({ layout, state }) => {
@@ -94,5 +113,6 @@ onChange(({ layout, state }) => {
     fill(element, { ".tag": name });
   }
   placeTags(boxes);
+  byId("undo-move").disabled = !model.moves.some(({ element }) => element.isConnected);
 });
 addEventListener("resize", () => update({}));

@@ -16,6 +16,8 @@ export const model = {
   typedValues: new Map(),
   refusals: new Map(),
   removed: new Map(),
+  /** Where boxes were before they were moved, oldest first, each with the element that shows it. */
+  moves: [],
   /** The last change of a field's name, as [old, new]. */
   renamed: [],
   /** What went wrong that concerns no one field. */
@@ -34,7 +36,7 @@ on("layout", update);
 on("scoreboard", (state) => update({ state }));
 on("health", (health) => update({ health }));
 
-export const sportsField = (name) => model.sports[model.checklist.sport]?.[name];
+export const sportsField = (name) => model.sports[model.checklist.sport]?.fields[name];
 export const undrawn = () => model.checklist.undrawn.filter((name) => !Object.hasOwn(model.layout.fields, name));
 export const nextToDraw = () => (undrawn().includes(model.chosen) ? model.chosen : undrawn()[0]);
 

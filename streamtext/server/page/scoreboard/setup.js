@@ -6,16 +6,13 @@ import { play } from "../player.js";
 import "./boxes.js";
 import { rename, rowOf } from "./fields.js";
 import {
-  ask, edit, inTurn, keepChecklist, model, nextToDraw, onChange, onPress, refuse, sportsField, update,
+  ask, inTurn, keepChecklist, model, nextToDraw, onChange, onPress, refuse, update,
 } from "./model.js";
 import "./zoom.js";
 
-const TEST_VALUES = { clock: "88:58", score: "188", number: "8", text: "TEST" };
+const TEST_VALUES = { clock: "88:58", score: "188", number: "8", lamps: "1", text: "TEST" };
 const VIEWPOINT = ["tilt", "mirrored", "upside_down"];
 let stopPlaying;
-
-/** With the sport's steps, if it is one of that sport's scores. */
-const suited = ([name, field]) => [name, sportsField(name)?.kind === field.kind ? { ...field, ...sportsField(name) } : field];
 
 const overlap = (a, b) => [0, 1].every((axis) => a[axis] < b[axis + 2] && b[axis] < a[axis + 2]);
 
@@ -25,7 +22,7 @@ async function find() {
   if (!fields) return;
   const drawn = Object.entries(model.layout.fields);
   const isNew = ([name, { box }]) => drawn.every(([other, field]) => other !== name && !overlap(box, field.box));
-  const found = Object.entries(fields).filter(isNew).map(suited);
+  const found = Object.entries(fields).filter(isNew);
   const why = doubt ? `Nothing was found: ${doubt}.` : "No more fields were found.";
   if (!found.length) return refuse(`${why} Drag a box around each one that you need.`);
   await ask("PUT", "layout", { ...(drawn.length ? model.layout : viewpoint), fields: Object.fromEntries([...drawn, ...found]) });
@@ -64,10 +61,8 @@ onPress(byId("send-test"), () => {
   ask("PATCH", "overrides", Object.fromEntries(values));
   return true;
 });
-byId("sport").onchange = async ({ target: { value: sport } }) => {
-  await inTurn(() => keepChecklist({ sport, undrawn: Object.keys(model.sports[sport] ?? {}).filter((name) => !model.layout.fields[name]) }));
-  if (Object.keys(model.layout.fields).length) edit((entries) => entries.map(suited));
-};
+byId("sport").onchange = ({ target: { value: sport } }) =>
+  inTurn(() => keepChecklist({ sport, undrawn: (model.sports[sport]?.usual ?? []).filter((name) => !model.layout.fields[name]) }));
 for (const key of VIEWPOINT) {
   byId(key).onchange = ({ target }) => {
     const value = key === "tilt" ? Number(target.value) : target.checked;
@@ -112,7 +107,7 @@ on("reset", async () => {
   stopPlaying = play(1, document.querySelector("video"), document.querySelector(".screen img"));
   if (byId("sport").length > 1) return;
   const sports = (await ask("GET", "sports")) ?? {};
-  byId("sport").append(...Object.keys(sports).map((name) => new Option(name)));
+  byId("sport").append(...Object.entries(sports).map(([name, { title }]) => new Option(title, name)));
   update({ sports });
 });
 for (const id of ["footer", "fields"]) new ResizeObserver(uncoverRow).observe(byId(id));

@@ -1,0 +1,111 @@
+"""The inning, the count and the outs, beside the scores of a baseball graphic."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+import cv2
+import numpy as np
+
+from streamtext.geometry import Box, Image, resized
+from streamtext.jobs.scoreboard.finding.sighting import FieldChoice, Sighting, distance, is_level
+from streamtext.jobs.scoreboard.finding.timed import scores_and_roles
+from streamtext.jobs.scoreboard.finding.tokens import Token
+from streamtext.jobs.scoreboard.marks import is_triangle
+from streamtext.jobs.scoreboard.sports import SPORTS
+
+INNING = r"\b(top|bot|bottom|mid|end) ?\d\d?( ?(st|nd|rd|th))?|\d\d? ?(st|nd|rd|th)\b"
+COUNT = r"(?<![\d.-])[0-3] ?- ?[0-2](?![\d.-])"
+OUTS = r"[0-3] ?outs?\b"
+REACH = 16, 4  # in heights of the scores: how far from them marks are sought, across and down
+MARK_HEIGHT = 36  # pixels, to which the scores' height is scaled for that
+MARK_CONTRASTS = 25, 60, 110  # grey levels
+
+
+def baseball_fields(sighting: Sighting) -> FieldChoice:
+    choice = scores_and_roles(sighting, SPORTS["baseball"])
+    if not choice.tokens:
+        return choice
+    tokens = {name: token for name, token in choice.tokens.items() if name.startswith(("home", "away"))}
+    scores, unit = [tokens["home"].box, tokens["away"].box], tokens["home"].box.height
+    row = Box.around(scores)
+    place = row._replace(y0=row.centre[1] - 0.7 * unit, y1=row.centre[1] + 0.7 * unit)
+    arrows, discs = marks_near(sighting.picture, row, unit)
+
+    def nearest(found: Iterable[Token], *others: Token | None) -> Token | None:
+        """A batter's "1-2" for the day is smaller than the count, and farther from the rest."""
+        hubs = [place, *(other.box for other in others if other)]
+        apart = [token for token in found if not any(token.box.overlap(score) > 0.3 for score in scores)]
+        return min(apart, key=lambda t: (0.3 + sum(distance(hub, t.box) for hub in hubs)) / t.box.height, default=None)
+
+    def written(pattern: str) -> list[Token]:
+        whole = [token for token in sighting.scene.tokens if re.fullmatch(pattern, token.word.text, re.IGNORECASE)]
+        return [token for _, token in sighting.matches(pattern, place)] or [
+            t for t in whole if distance(place, t.box) < 1
+        ]
+
+    inning = nearest(written(INNING)) or nearest(digits_beside(sighting, arrows))
+    outs = nearest(written(OUTS))
+    count = nearest(written(COUNT), inning, outs)
+    found = {"period": (inning, (1, 1)), "outs": (outs, (1, 1)), "balls": (count, (1, 2)), "strikes": (count, (2, 2))}
+    tokens |= {name: token for name, (token, _) in found.items() if token}
+    parts = {name: part for name, (token, part) in found.items() if token}
+    rows = [box for box in lamp_rows(discs) if not any(box.overlap(token.box) > 0.3 for token in tokens.values())]
+    # Where the count is in lamps too, its rows stand above that of the outs.
+    names = {1: ["outs"], 3: ["balls", "strikes", "outs"]}.get(len(rows), [])
+    lamps = {name: Token(box, ()) for name, box in zip(names, rows, strict=False) if name not in tokens}
+    return choice._replace(tokens=tokens | lamps, parts=parts, lamps=frozenset(lamps))
+
+
+def digits_beside(sighting: Sighting, arrows: list[Box]) -> Iterator[Token]:
+    for token, whole in zip(sighting.scene.tokens, sighting.scene.wholes, strict=True):
+        box = token.box
+        if whole > 0.3 and re.fullmatch(r"[1-9]|1\d", token.number.text):
+            reach = box.grown(0.9 * box.height, 0.9 * box.height)
+            if any(arrow.overlap(reach) > 0.3 and arrow.overlap(box) < 0.3 for arrow in arrows):
+                yield token
+
+
+def marks_near(picture: Image, scores: Box, unit: float) -> tuple[list[Box], list[Box]]:
+    """The triangles and the circles, solid or hollow."""
+    region = scores.grown(REACH[0] * unit, REACH[1] * unit).snapped().clipped(Box.of(picture))
+    zoom = MARK_HEIGHT / unit
+    crop = resized(picture[region.slices], zoom * region.width, zoom * region.height)
+    window = np.ones((MARK_HEIGHT + 1,) * 2, np.uint8)
+    arrows: list[Box] = []
+    discs: list[Box] = []
+    for operation, plane in ((cv2.MORPH_TOPHAT, crop.max(2)), (cv2.MORPH_BLACKHAT, crop.min(2))):
+        contrast = cv2.morphologyEx(plane, operation, window)
+        for level in MARK_CONTRASTS:
+            for outline in cv2.findContours((contrast > level).view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[
+                0
+            ]:
+                x, y, width, height = cv2.boundingRect(outline)
+                if min(width, height) > 0.22 * MARK_HEIGHT and max(width, height) < 1.1 * MARK_HEIGHT:
+                    box = Box(x, y, x + width, y + height).scaled(1 / zoom).moved(region.x0, region.y0)
+                    if is_round(outline):
+                        discs.append(box)
+                    elif is_triangle(outline):
+                        arrows.append(box)
+    return arrows, discs
+
+
+def is_round(outline: np.ndarray) -> bool:
+    return cv2.contourArea(outline) > 0.82 * np.pi * cv2.minEnclosingCircle(outline)[1] ** 2
+
+
+def lamp_rows(discs: list[Box]) -> list[Box]:
+    """Around each row of two to four circles of one size, from the top."""
+    outermost: list[Box] = []
+    for disc in sorted(discs, key=lambda box: -box.area):
+        if not any(disc.overlap(other) > 0.5 for other in outermost):
+            outermost.append(disc)
+    rows: list[list[Box]] = []
+    for disc in sorted(outermost):
+        for row in rows:
+            last = row[-1]
+            if is_level(last, disc) and disc.x0 - last.x1 < 1.2 * disc.width and 0.75 < disc.width / last.width < 1.33:
+                row.append(disc)
+                break
+        else:
+            rows.append([disc])
+    return sorted((Box.around(row) for row in rows if 2 <= len(row) <= 4), key=lambda box: box.y0)

@@ -1,0 +1,54 @@
+"""Chooses a graphic's fields in the way of its sport, or first tells the sport's family from the graphic."""
+
+from streamtext.jobs.scoreboard.finding.baseball import baseball_fields
+from streamtext.jobs.scoreboard.finding.cricket import MOST_WICKETS, cricket_fields
+from streamtext.jobs.scoreboard.finding.sets import set_fields
+from streamtext.jobs.scoreboard.finding.sighting import FieldChoice, Sighting
+from streamtext.jobs.scoreboard.finding.table import table_in
+from streamtext.jobs.scoreboard.finding.timed import shows_minutes, timed_fields
+from streamtext.jobs.scoreboard.labels import meaning_of, numbers_in_text
+from streamtext.jobs.scoreboard.sports import ANY_TIMED, Family, Sport
+
+LIKELY = 0.3  # that two numbers are the scores
+
+
+def fields_of(sighting: Sighting, sport: Sport) -> FieldChoice:
+    match sport.family:
+        case "timed":
+            return timed_fields(sighting, sport)
+        case "baseball":
+            return baseball_fields(sighting)
+        case "cricket":
+            return cricket_fields(sighting)
+        case "sets":
+            return set_fields(table, sport) if (table := table_in(sighting)) else FieldChoice()
+
+
+def fields_of_any_sport(sighting: Sighting) -> tuple[FieldChoice, Family]:
+    timed = timed_fields(sighting, ANY_TIMED)
+    clock = timed.tokens.get("clock") if timed.certainty > LIKELY else None
+    is_gym_board = any(meaning_of(token.word.text) in ("home", "away") for token in timed.tokens.values())
+    if is_gym_board or (clock and shows_minutes(clock) and "period" in timed.tokens):
+        return timed, "timed"
+    if not (clock and shows_minutes(clock)):
+        baseball = baseball_fields(sighting)
+        if baseball.certainty > LIKELY and len({"period", "balls", "outs"} & baseball.tokens.keys()) > 1:
+            return baseball, "baseball"
+        if is_cricket(cricket := cricket_fields(sighting)):
+            return cricket, "cricket"
+    if table := table_in(sighting):
+        columns = len(max(table.ways, key=lambda way: way[1])[0]) if table.ways else 0
+        # Tennis shows the length of the match, which is no game clock.
+        if (table.is_stacked and not clock) or (columns > 1 and not (clock and not table.is_stacked)):
+            in_sets = set_fields(table, None)
+            if not clock or {"home", "home_games"} & in_sets.tokens.keys():
+                return in_sets, "sets"
+    return timed, "timed"
+
+
+def is_cricket(choice: FieldChoice) -> bool:
+    """A small total could be the goals of two sides."""
+    if "overs" not in choice.tokens:
+        return False
+    is_large = max(map(float, numbers_in_text(choice.tokens["runs"].word.text))) > MOST_WICKETS
+    return is_large or "ov" in choice.tokens["overs"].word.text.casefold()

@@ -1,0 +1,110 @@
+"""What one search saw, and what it makes of that."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from streamtext.geometry import Box, Image
+from streamtext.jobs.scoreboard.finding.arrangement import NEAR
+from streamtext.jobs.scoreboard.finding.choice import arranged
+from streamtext.jobs.scoreboard.finding.models import odds_of
+from streamtext.jobs.scoreboard.finding.tokens import Spelling, Token, colours_of, located_run
+from streamtext.jobs.scoreboard.labels import with_digits_mended
+from streamtext.recognition.readers import BuiltinReader
+
+MAX_WORD_GAP = 0.7  # in heights, between detected lines that are read as one
+READING_MARGIN = 0.25  # in heights
+
+
+class FieldChoice(NamedTuple):
+    tokens: dict[str, Token] = {}  # noqa: RUF012
+    """By the name of the field. The first side in reading order is at home."""
+    certainty: float = 0
+    """The probability that they are a match's score."""
+    rival: float = 0
+    """And that the next best choice is."""
+    parts: dict[str, tuple[int, int]] = {}  # noqa: RUF012
+    """For a field that shares its token with words or other numbers: which number it is, of how many."""
+    lamps: frozenset[str] = frozenset()
+    """The fields that are shown as lit marks."""
+    needs_sport: bool = False
+    """Whether it leaves out numbers that mean different things in different sports."""
+
+
+class Phrase(NamedTuple):
+    """A line of writing, as read. `places` has the x of each character of `text`."""
+
+    box: Box
+    text: str
+    places: list[float]
+
+    def box_of(self, start: int, end: int) -> Box:
+        """Around those characters, up to half-way to their neighbours."""
+        before, after = self.text[:start].rstrip(), self.text[end:].lstrip()
+        left = (self.places[len(before) - 1] + self.places[start]) / 2 if before else self.box.x0
+        right = (self.places[end - 1] + self.places[-len(after)]) / 2 if after else self.box.x1
+        return self.box._replace(x0=left, x1=max(right, left + 1))
+
+
+class Sighting:
+    """The writing in a level `picture`: as `tokens`, which may overlap, and as the detector's `lines`."""
+
+    def __init__(self, picture: Image, tokens: list[Token], lines: list[Box]) -> None:
+        self.picture, self.tokens, self._lines = picture, tokens, lines
+        self.scene = arranged(tokens)
+        self.pairs = self.scene.pairs()
+        """The numbers that could be the scores, as indices into `scene`."""
+        self.odds = odds_of("pair", self.scene.of_pairs(self.pairs)) if len(self.pairs) else np.empty(0)
+
+    @cached_property
+    def phrases(self) -> list[Phrase]:
+        return [self.read(box) for box in joined(self._lines)]
+
+    def read(self, box: Box) -> Phrase:
+        crop = box.grown(READING_MARGIN * box.height, 0.1 * box.height).snapped().clipped(Box.of(self.picture))
+        if not crop.area:
+            return Phrase(box, "", [])
+        lattice = BuiltinReader().read(self.picture[crop.slices])
+        text, columns = lattice.spelled
+        return Phrase(box, with_digits_mended(text), (crop.x0 + crop.width * lattice.places[columns]).tolist())
+
+    def token_at(self, box: Box, text: str) -> Token:
+        """With its box drawn in to its strokes."""
+        run = located_run(self.picture, box)
+        box = (run.box if run else box).snapped().clipped(Box.of(self.picture))
+        return Token(box, colours_of(box, self.picture)[0], word=Spelling(text, 1), number=Spelling(text, 1))
+
+    def matches(self, pattern: str, near: Box | None = None) -> Iterator[tuple[re.Match[str], Token]]:
+        """Wherever `pattern` is written, in any case; if `near` is given, on the same graphic as that."""
+        for phrase in self.phrases:
+            for match in re.finditer(pattern, phrase.text, re.IGNORECASE):
+                if near is None or distance(near, box := phrase.box_of(*match.span())) < 1:
+                    yield match, self.token_at(phrase.box_of(*match.span()) if near is None else box, match[0])
+
+
+def distance(place: Box, box: Box) -> float:
+    """From 0 for a box that touches `place`, to 1 for one that is too far away to be on the same graphic."""
+    across, down = max(box.x0 - place.x1, place.x0 - box.x1, 0), max(box.y0 - place.y1, place.y0 - box.y1, 0)
+    return float(np.hypot(across / NEAR[0], down / NEAR[1]) / max(place.height, box.height))
+
+
+def is_level(box: Box, other: Box) -> bool:
+    """Whether two boxes stand in one row."""
+    return abs(box.centre[1] - other.centre[1]) < 0.35 * max(box.height, other.height)
+
+
+def joined(lines: list[Box]) -> list[Box]:
+    """With those that follow one another closely, at one size, as one."""
+    result: list[Box] = []
+    for line in sorted(lines):
+        for index, last in enumerate(result):
+            is_close = line.x0 - last.x1 < MAX_WORD_GAP * line.height
+            if is_close and is_level(last, line) and 0.75 < line.height / last.height < 1.33:
+                result[index] = Box.around([last, line])
+                break
+        else:
+            result.append(line)
+    return result
