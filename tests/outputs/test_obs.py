@@ -29,7 +29,7 @@ async def test_a_value_changes_in_real_obs(command, tmp_path, caplog):
             async def until_shown(name, text):
                 async with asyncio.timeout(20):
                     while (await ask("GetInputSettings", inputName=name))["inputSettings"].get("text") != text:
-                        await asyncio.sleep(0.01)
+                        pass
 
             await add("home")
             with ObsTextSources(url) as sources:

@@ -14,6 +14,7 @@ from streamtext.jobs.scoreboard.ink import HEIGHT, MARGIN, Ink
 REACH = 3 * HEIGHT // 2, HEIGHT // 2
 """Pixels of a line crop: how far beside a box, and above and below it, its writing is followed."""
 MAX_COLOUR_DIFFERENCE = 0.45  # of the contrast, between two strokes of one field
+MIN_SHARE_CUT = 0.25  # of a glyph, inside the box
 # In heights of the writing:
 MAX_DIGIT_PITCH = 1.1  # between the right edges of neighbours, since a display's 1 stands at the right of its cell
 MAX_EXTRA_WIDTH = 2.5  # of glyphs that touch, beyond what the box holds; anything wider is a rule or a frame
@@ -46,11 +47,12 @@ def overflow_of(ink: Ink, surround: Image, others: list[Box], *, is_text: bool) 
         return Overflow(is_cut=True)
     held = [glyph for glyph in held if glyph.height < (1 + MAX_MISALIGNMENT) * own.height]  # the others are frames
     line = line_through(held, glyphs, is_text=is_text) if held else ()
-    outside = [glyph for glyph in line if glyph not in held or glyph.x0 < crop.x0 or glyph.x1 > crop.x1]
+    limits = {glyph: crop if glyph in held else box for glyph in line}
+    outside = [glyph for glyph, limit in limits.items() if glyph.x0 < limit.x0 or glyph.x1 > limit.x1]
     if not outside:
         return Overflow()
     whole = Box.around(outside)
-    is_cut = any(0.2 < glyph.clipped(crop).area / glyph.area < 1 for glyph in outside)
+    is_cut = any(glyph in held or glyph.overlap(box) > MIN_SHARE_CUT for glyph in outside)
     return Overflow(max(box.x0 - whole.x0, 0) / HEIGHT, max(whole.x1 - box.x1, 0) / HEIGHT, is_cut)
 
 

@@ -36,6 +36,7 @@ UNLIT_SHARE = 0.4  # of the lit contrast
 UNLIT_CELLS = re.compile(r"(1?[8:.]+)?")  # how they read, if at all
 OVERFLOW_INTERVAL = 1.0  # seconds between checks beyond the box, while the field shows no news
 WIDENING_SLACK = 0.1  # of a box's height
+MIN_TEXT_CONFIDENCE = 0.75  # no rule of the game would expose a misread name
 MAX_RIM_CHANGE = 40  # grey levels
 LOWEST = 0.2 * HEIGHT  # lower marks are dashes or a lone colon
 
@@ -192,6 +193,9 @@ class Watcher:
         reading = self._read(wider, frame.time, ink.contrast)
         if not reading or len(reading) < len(self.reading or ""):
             return
+        is_same_word = reading.replace(self.reading or "", "").isalpha()
+        if self.field.kind == "text" and not (self.overflow.is_cut or is_same_word):  # a seed or a country
+            return
         self.overflow = Overflow(is_cut=not for_good and reading != self.reading)
         if for_good:
             self._box, self.start, self._width = box, span, strip_width(box)
@@ -248,7 +252,9 @@ class Watcher:
     def _odds(self, ink: Ink, now: float) -> dict[str, float]:
         if self.field.kind == "text":
             odds = read_text(self._cascade, ink, self.debouncer.value)
-            return {as_period(text): chance for text, chance in odds.items()} if self._is_period else odds
+            if self._is_period:
+                return {as_period(text): chance for text, chance in odds.items()}
+            return {text: chance for text, chance in odds.items() if chance > MIN_TEXT_CONFIDENCE}
         assert self._cascade.quick is not None
         if self.field.part:
             return read_part(self._cascade.quick, ink, self.field.part, self.debouncer.rules)

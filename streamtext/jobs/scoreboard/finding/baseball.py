@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import filterfalse
 
 import cv2
 import numpy as np
@@ -16,6 +17,7 @@ from streamtext.jobs.scoreboard.sports import SPORTS
 INNING = r"\b(top|bot|bottom|mid|end) ?\d\d?( ?(st|nd|rd|th))?|\d\d? ?(st|nd|rd|th)\b"
 COUNT = r"(?<![\d.-])[0-3] ?- ?[0-2](?![\d.-])"
 OUTS = r"[0-3] ?outs?\b"
+PLAYER = r"\b(?!outs|balls?|count)[a-z]{4,}"
 REACH = 16, 4  # in heights of the scores: how far from them marks are sought, across and down
 MARK_HEIGHT = 36  # pixels, to which the scores' height is scaled for that
 MARK_CONTRASTS = 25, 60, 110  # grey levels
@@ -32,20 +34,23 @@ def baseball_fields(sighting: Sighting) -> FieldChoice:
     arrows, discs = marks_near(sighting.picture, row, unit)
 
     def nearest(found: Iterable[Token], *others: Token | None) -> Token | None:
-        """A batter's "1-2" for the day is smaller than the count, and farther from the rest."""
+        """To the scores and the `others`, for its size."""
         hubs = [place, *(other.box for other in others if other)]
         apart = [token for token in found if not any(token.box.overlap(score) > 0.3 for score in scores)]
         return min(apart, key=lambda t: (0.3 + sum(distance(hub, t.box) for hub in hubs)) / t.box.height, default=None)
 
     def written(pattern: str) -> list[Token]:
-        whole = [token for token in sighting.scene.tokens if re.fullmatch(pattern, token.word.text, re.IGNORECASE)]
-        return [token for _, token in sighting.matches(pattern, place)] or [
-            t for t in whole if distance(place, t.box) < 1
-        ]
+        return [token for _, token in sighting.matches(pattern, place)]
+
+    def is_players_figure(figure: Token) -> bool:
+        """A batter's "1-2" for the day follows his name, in a row of its own."""
+        is_among_fields = any(each and is_level(each.box, figure.box) for each in (*tokens.values(), inning, outs))
+        words = (word.box for word in written(PLAYER) if word.box.x1 < figure.box.x0)
+        return not is_among_fields and any(is_level(word, figure.box) for word in words)
 
     inning = nearest(written(INNING)) or nearest(digits_beside(sighting, arrows))
     outs = nearest(written(OUTS))
-    count = nearest(written(COUNT), inning, outs)
+    count = nearest(filterfalse(is_players_figure, written(COUNT)), inning, outs)
     found = {"period": (inning, (1, 1)), "outs": (outs, (1, 1)), "balls": (count, (1, 2)), "strikes": (count, (2, 2))}
     tokens |= {name: token for name, (token, _) in found.items() if token}
     parts = {name: part for name, (token, part) in found.items() if token}

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from streamtext.geometry import Box
-from streamtext.jobs.scoreboard.finding.sighting import FieldChoice, Sighting, distance, is_level
+from streamtext.jobs.scoreboard.finding.names import names_in
+from streamtext.jobs.scoreboard.finding.sighting import LIKELY_WHOLE, FieldChoice, Sighting, distance, is_level
 from streamtext.jobs.scoreboard.finding.tokens import Token
 from streamtext.jobs.scoreboard.labels import numbers_in_text
 
@@ -14,18 +15,12 @@ OVERS = (
     r"(?P<limit> ?/ ?\d\d\b| ?\(\d\d\))?(?P<after> ?ov(er)?s?\b)?"
 )
 RATE = r"(rate|rr|rpo|speed|req\w*)[:. ]*$"  # before a figure that looks like overs
-TEAM = r"[^\W\d_]{2,}( [^\W\d_]{2,})*"
 MOST_WICKETS = 10
 MAX_TEAM_GAP = 6  # in heights
 
 
 def cricket_fields(sighting: Sighting) -> FieldChoice:
-    totals = list(sighting.matches(TOTAL))
-    totals += [
-        (match, token)
-        for token in sighting.scene.tokens
-        if (match := re.fullmatch(TOTAL, token.word.text)) and all(token.box.overlap(t.box) < 0.3 for _, t in totals)
-    ]
+    totals = sighting.matches(TOTAL)
     choices = [fields_around(sighting, token, int(match[1]), int(match[2])) for match, token in totals]
     choices = sorted((choice for choice in choices if choice.tokens), key=prominence, reverse=True)
     if not choices:
@@ -50,7 +45,17 @@ def fields_around(sighting: Sighting, total: Token, first: int, second: int) -> 
         parts["overs"] = 1, len(numbers_in_text(overs[1].word.text))
     if team := batting_side(sighting, total.box):
         tokens["batting"] = team
-    return FieldChoice(tokens, 0.2 + 0.4 * bool(overs) + 0.35 * bool(team), parts=parts)
+    certainty = 0.2 + 0.4 * bool(overs) + 0.35 * bool(team)
+    return FieldChoice(tokens, certainty / (4 if is_dwarfed(sighting, total.box) else 1), parts=parts)
+
+
+def is_dwarfed(sighting: Sighting, total: Box) -> bool:
+    """Whether the graphic has clearly larger figures. The total is its largest."""
+    return any(
+        whole > LIKELY_WHOLE and len(token.number.text) > 1 and 1.25 < token.box.height / total.height < 2
+        for token, whole in zip(sighting.scene.tokens, sighting.scene.wholes, strict=True)
+        if distance(total, token.box) < 0.4 and not token.box.overlap(total)
+    )
 
 
 def overs_near(sighting: Sighting, total: Box) -> Iterator[tuple[float, Token]]:
@@ -68,10 +73,12 @@ def overs_near(sighting: Sighting, total: Box) -> Iterator[tuple[float, Token]]:
 
 def batting_side(sighting: Sighting, total: Box) -> Token | None:
     """The name just before the total."""
+    level = [phrase for phrase in sighting.phrases if is_level(phrase.box, total) and distance(total, phrase.box) < 1]
     names = [
-        token
-        for match, token in sighting.matches(TEAM, total)
-        if is_level(token.box, total) and -0.3 < (total.x0 - token.box.x1) / total.height < MAX_TEAM_GAP
-        if token.box.height > 0.5 * total.height and not re.fullmatch(r"(?i)ov(er)?s?|pp|vs", match[0])
+        name
+        for phrase in level
+        for name in names_in(sighting, phrase)
+        if -0.3 < (total.x0 - name.box.x1) / total.height < MAX_TEAM_GAP and name.box.height > 0.5 * total.height
+        if not re.fullmatch(r"(?i)ov(er)?s?|pp|vs", name.word.text)
     ]
     return max(names, key=lambda token: token.box.x1, default=None)

@@ -4,7 +4,7 @@ from streamtext.jobs.scoreboard.finding.baseball import baseball_fields
 from streamtext.jobs.scoreboard.finding.cricket import MOST_WICKETS, cricket_fields
 from streamtext.jobs.scoreboard.finding.sets import set_fields
 from streamtext.jobs.scoreboard.finding.sighting import FieldChoice, Sighting
-from streamtext.jobs.scoreboard.finding.table import table_in
+from streamtext.jobs.scoreboard.finding.table import tables_in
 from streamtext.jobs.scoreboard.finding.timed import shows_minutes, timed_fields
 from streamtext.jobs.scoreboard.labels import meaning_of, numbers_in_text
 from streamtext.jobs.scoreboard.sports import ANY_TIMED, Family, Sport
@@ -21,7 +21,8 @@ def fields_of(sighting: Sighting, sport: Sport) -> FieldChoice:
         case "cricket":
             return cricket_fields(sighting)
         case "sets":
-            return set_fields(table, sport) if (table := table_in(sighting)) else FieldChoice()
+            choices = (set_fields(table, sport) for table in tables_in(sighting))
+            return next((choice for choice in choices if choice.certainty > LIKELY), FieldChoice())
 
 
 def fields_of_any_sport(sighting: Sighting) -> tuple[FieldChoice, Family]:
@@ -36,7 +37,7 @@ def fields_of_any_sport(sighting: Sighting) -> tuple[FieldChoice, Family]:
             return baseball, "baseball"
         if is_cricket(cricket := cricket_fields(sighting)):
             return cricket, "cricket"
-    if table := table_in(sighting):
+    if not (clock and "period" in timed.tokens) and (table := next(tables_in(sighting), None)):
         columns = len(max(table.ways, key=lambda way: way[1])[0]) if table.ways else 0
         # Tennis shows the length of the match, which is no game clock.
         if (table.is_stacked and not clock) or (columns > 1 and not (clock and not table.is_stacked)):

@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 LOOK_BACK = 1.0  # seconds between the two frames of a search, and the shortest pause between searches
 LONGEST_PAUSES = 4.0, 16.0  # seconds: while the board is lost, and while it is being read
 EXPOSURE_SECONDS = 0.13  # of frames that a closer search sees at once, so that flickering digits are all lit
+SMALL_BOX_PIXELS = 18
 SURE = 0.7  # that two numbers are the scores
 BREAK_SECONDS = 300.0  # for which a graphic that names other sides is taken for another match's
 SCORES = "home", "away", "home_games", "away_games", "runs", "wickets"
@@ -76,7 +77,8 @@ class BoardFinder:
         self._was_lost, self._milestones = is_lost, milestones
         self._task.collect()
         if not self._task.pending:
-            self._search_if_due(frame, is_lost=is_lost)
+            is_small = any(Box(*field.box).height < SMALL_BOX_PIXELS for field in layout.fields.values())
+            self._search_if_due(frame, is_lost=is_lost, is_small=is_small)
         if is_reading := not missing.issuperset(scores):
             self.doubt, self._read_at = None, frame.time
         proposal, self._proposal = self._proposal, None
@@ -105,10 +107,10 @@ class BoardFinder:
             return False
         return not any(may_be_same_side(new, old) for new in proposal.names for old in self._names)
 
-    def _search_if_due(self, frame: Frame, *, is_lost: bool) -> None:
-        """Every second search is a closer one, until the fields have settled."""
+    def _search_if_due(self, frame: Frame, *, is_lost: bool, is_small: bool) -> None:
+        """Every second search is a closer one: while the board is lost, and until the fields of a small one have settled."""
         due = self._searched + self._pause
-        is_closer = self._searches % 2 == 1 and (is_lost or self._pause <= 2 * LOOK_BACK)
+        is_closer = self._searches % 2 == 1 and (is_lost or (is_small and self._pause <= 2 * LOOK_BACK))
         if self._earlier and self._earlier.box != frame.box:
             self._earlier = None
         if frame.time < due:
@@ -152,7 +154,8 @@ class BoardFinder:
             return None
         else:  # the same graphic, understood otherwise: a column may have come or gone
             is_fuller = len(found.fields) > len(layout.fields)
-            is_better = is_sure and (is_repeated or is_fuller or bool(missing.intersection(SCORES)))
+            has_changed = proposal.family == self._taken.family and (is_repeated or bool(missing.intersection(SCORES)))
+            is_better = is_sure and (is_fuller or has_changed)
         if is_better:
             self._taken = proposal
             return found

@@ -9,7 +9,7 @@ from streamtext.frame import Frame
 from streamtext.geometry import Box, Image, resized
 from streamtext.jobs.scoreboard.finding.choice import arranged
 from streamtext.jobs.scoreboard.finding.families import LIKELY, fields_of, fields_of_any_sport
-from streamtext.jobs.scoreboard.finding.sighting import FieldChoice, Sighting
+from streamtext.jobs.scoreboard.finding.sighting import FieldChoice, Sighting, is_level
 from streamtext.jobs.scoreboard.finding.tokens import Token, strip_of
 from streamtext.jobs.scoreboard.finding.views import LevelledPicture, views_of
 from streamtext.jobs.scoreboard.labels import meaning_of
@@ -33,9 +33,9 @@ TYPICAL_SPORTS = {
 MAX_PIXELS, MAX_PIXELS_CLOSER = 1280 * 800, 1920 * 1080  # that are searched
 MAX_ZOOM = 2
 SLACK, HEADROOM = 0.4, 0.17  # in heights: beside a field that is full, and above and below any
-LAMP_ROOM = 0.25  # in heights
-OTHER_INK, OTHER_GROUND = 0.3, 0.1  # of a token's contrast
-EDGE_PIXELS = 3
+WORDS_SLACK, LAMP_ROOM, DIGIT_WIDTH = 0.3, 0.25, 0.9  # in heights
+OTHER_INK, OTHER_COLOUR, OTHER_GROUND = 0.3, 0.8, 0.1  # of a token's contrast
+EDGE_PIXELS, MIN_ROOM_PIXELS = 3, 4
 
 
 class Proposal(NamedTuple):
@@ -70,7 +70,7 @@ def propose(
     history = (searched(earlier), frame.time - earlier.time) if earlier else ()
     size, choices = (int(frame.box.width), int(frame.box.height)), []
     for view in views_of(searched(frame)):
-        sighting = Sighting(view.picture, view.tokens(*history), view.located()[0])
+        sighting = Sighting(view.picture, view.tokens(*history), *view.located())
         found = (fields_of(sighting, SPORTS[sport]), SPORTS[sport].family) if sport else fields_of_any_sport(sighting)
         choices.append((*found, view))
     if not choices:
@@ -110,7 +110,11 @@ def field_for(name: str, token: Token, quantity: Quantity, choice: FieldChoice, 
     else:
         most_digits = len(str(quantity.most)) if quantity.most and kind != "text" else 0
     to_come = 1 if part and quantity.most and quantity.most > 25 else most_digits - len(digits_of(token.number.text))
-    field = Field(kind, with_room(token, max(to_come, 0), picture), part=part)
+    room = WORDS_SLACK if kind == "text" or part else SLACK
+    box = with_room(token, room + DIGIT_WIDTH * max(to_come, 0), picture)
+    for other in choice.tokens.values():
+        box = clear_of(other.box, box, token.box)
+    field = Field(kind, box, part=part)
     return replace(field, steps=quantity.steps) if kind == "score" else field
 
 
@@ -154,15 +158,25 @@ def named(choice: FieldChoice, view: LevelledPicture, cascade: Cascade) -> dict[
     return {other_side(name) if is_swapped else name: token for name, token in tokens.items()}
 
 
-def with_room(token: Token, to_come: int, picture: Image) -> Box:
-    """Its box, with room for so many digits `to_come`, as far as its own ground is free."""
+def clear_of(other: Box, room: Box, own: Box) -> Box:
+    """`room`, which lies around `own`, cut back to half-way to the writing of an `other` field in its row."""
+    if not is_level(other, own):
+        return room
+    if other.x1 <= own.x0:
+        return room._replace(x0=max(room.x0, (other.x1 + own.x0) / 2))
+    return room._replace(x1=min(room.x1, (own.x1 + other.x0) / 2)) if other.x0 >= own.x1 else room
+
+
+def with_room(token: Token, heights: float, picture: Image) -> Box:
+    """Its box, with so many `heights` of room on each side, as far as its own ground is free."""
     box, height = token.box.snapped(), token.box.height
-    room = box.grown(height * (SLACK + 0.9 * to_come), HEADROOM * height).snapped().clipped(Box.of(picture))
+    room = box.grown(max(height * heights, MIN_ROOM_PIXELS), HEADROOM * height).snapped().clipped(Box.of(picture))
     ink, ground = np.reshape(token.colours, (2, 3))
     contrast = max(float(np.linalg.norm(ink - ground)), 1)
     pixels = (picture[room.slices] - ground) / contrast
     own_rows = pixels[int(box.y0 - room.y0) : int(box.y1 - room.y0)]
     is_inked = np.linalg.norm(own_rows - (ink - ground) / contrast, axis=2).min(0) < OTHER_INK
+    is_inked |= np.linalg.norm(own_rows, axis=2).max(0) > OTHER_COLOUR
     # The edge of a panel crosses every row. The unlit cells of a display stay within the rows of its digits.
     steps = np.linalg.norm(pixels - np.roll(pixels, EDGE_PIXELS, axis=1), axis=2).min(0)
     is_other_panel = np.roll(steps > OTHER_GROUND, -EDGE_PIXELS // 2)

@@ -13,9 +13,11 @@ from streamtext.jobs.scoreboard.finding.tokens import Token
 from streamtext.jobs.scoreboard.sports import SIDES, SPORTS, TENNIS_POINTS, SetRules, Sport
 
 MIN_AGREEMENT, MIN_AGREEMENT_OF_SPORTS = 0.6, 0.8
+CERTAINTY_FROM_RULES = 0.5, 0.75  # for one column, and for several
 JUST_FINISHED = 0.05  # how often the last column shows a set that is over, against one in play
-POINTS_SMALLER = 0.05  # how often the points are written smaller than the sets won
-STRAY_COLUMN = 0.003  # how often a column at one end is something else, such as seeds or speeds
+DEUCE_GOES_ON = 0.7  # for each point past the goal
+POINTS_SMALLER = 0.25  # how often the points are written smaller than the sets won
+STRAY_COLUMN = 0.001  # how often a column at one end is something else, such as seeds or speeds
 
 
 def set_fields(table: Table, sport: Sport | None) -> FieldChoice:
@@ -41,7 +43,10 @@ def set_fields(table: Table, sport: Sport | None) -> FieldChoice:
         if role.endswith("_name") or (role == "period" and len(token.word.text) > 1)
         if not any(token.box.overlap(cell) > 0.3 for cell in cells)
     }
-    return FieldChoice(tokens | others, table.certainty, needs_sport=sport is None and not is_complete)
+    # Two names, one above the other, with cells that the rules explain, are evidence of their own.
+    is_explained = table.is_stacked and tokens and {"home_name", "away_name"} <= others.keys()
+    certainty = max(table.certainty, CERTAINTY_FROM_RULES[len(tokens) > 2] if is_explained else 0)
+    return FieldChoice(tokens | others, certainty, needs_sport=sport is None and not is_complete)
 
 
 def readings(table: Table, sport: Sport) -> Iterator[tuple[dict[str, Column], float]]:
@@ -89,10 +94,11 @@ def likelihood_of(roles: dict[str, Column], rules: SetRules) -> float:
     if sets := values.get("sets"):
         if max(sets) > rules.to_win or (finished and sets != won):
             return 0
-        likelihood /= rules.to_win**2
+        likelihood *= (JUST_FINISHED if rules.to_win in sets else 1) / rules.to_win**2
         if "points" in roles and roles["points"].height < 0.85 * roles["sets"].height:
             likelihood *= POINTS_SMALLER
     now = values.get("games") or values["points"]
     if not rules.is_in_play(*now):
         likelihood *= JUST_FINISHED * rules.is_finished(*now)
+    likelihood *= DEUCE_GOES_ON ** max(max(now) - max(rules.goals), 0)
     return likelihood / (goal * (3 + goal / 3))  # the two sides' scores stay close

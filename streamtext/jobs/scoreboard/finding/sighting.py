@@ -16,6 +16,7 @@ from streamtext.jobs.scoreboard.labels import with_digits_mended
 from streamtext.recognition.readers import BuiltinReader
 
 MAX_WORD_GAP = 0.7  # in heights, between detected lines that are read as one
+LIKELY_WHOLE = 0.5  # a probability
 READING_MARGIN = 0.25  # in heights
 
 
@@ -50,10 +51,10 @@ class Phrase(NamedTuple):
 
 
 class Sighting:
-    """The writing in a level `picture`: as `tokens`, which may overlap, and as the detector's `lines`."""
+    """The writing in a level `picture`: as `tokens`, which may overlap, and as the detector's `lines` and `words`."""
 
-    def __init__(self, picture: Image, tokens: list[Token], lines: list[Box]) -> None:
-        self.picture, self.tokens, self._lines = picture, tokens, lines
+    def __init__(self, picture: Image, tokens: list[Token], lines: list[Box], words: list[Box]) -> None:
+        self.picture, self.tokens, self._lines, self._words = picture, tokens, lines, words
         self.scene = arranged(tokens)
         self.pairs = self.scene.pairs()
         """The numbers that could be the scores, as indices into `scene`."""
@@ -62,6 +63,17 @@ class Sighting:
     @cached_property
     def phrases(self) -> list[Phrase]:
         return [self.read(box) for box in joined(self._lines)]
+
+    @cached_property
+    def _all_phrases(self) -> list[Phrase]:
+        """The longest first. The rule between two cells may spoil a line, and leave its words and tokens legible."""
+        parts = [box for box in (*self._lines, *self._words) if box not in [phrase.box for phrase in self.phrases]]
+        tokens = [
+            Phrase(token.box, text, np.linspace(token.box.x0, token.box.x1, 2 * len(text) + 1)[1::2].tolist())
+            for token, whole in zip(self.scene.tokens, self.scene.wholes, strict=True)
+            if whole > LIKELY_WHOLE and (text := token.word.text)
+        ]
+        return [*self.phrases, *map(self.read, parts), *tokens]
 
     def read(self, box: Box) -> Phrase:
         crop = box.grown(READING_MARGIN * box.height, 0.1 * box.height).snapped().clipped(Box.of(self.picture))
@@ -79,10 +91,13 @@ class Sighting:
 
     def matches(self, pattern: str, near: Box | None = None) -> Iterator[tuple[re.Match[str], Token]]:
         """Wherever `pattern` is written, in any case; if `near` is given, on the same graphic as that."""
-        for phrase in self.phrases:
+        taken: list[Box] = []
+        for phrase in self._all_phrases:
             for match in re.finditer(pattern, phrase.text, re.IGNORECASE):
-                if near is None or distance(near, box := phrase.box_of(*match.span())) < 1:
-                    yield match, self.token_at(phrase.box_of(*match.span()) if near is None else box, match[0])
+                box = phrase.box_of(*match.span())
+                if (near is None or distance(near, box) < 1) and all(box.overlap(other) < 0.3 for other in taken):
+                    taken.append(box)
+                    yield match, self.token_at(box, match[0])
 
 
 def distance(place: Box, box: Box) -> float:

@@ -10,11 +10,12 @@ import numpy as np
 from streamtext.geometry import Box
 from streamtext.jobs.scoreboard.finding.choice import roles_beside
 from streamtext.jobs.scoreboard.finding.names import names_beside
-from streamtext.jobs.scoreboard.finding.sighting import Sighting, distance, is_level
+from streamtext.jobs.scoreboard.finding.sighting import LIKELY_WHOLE, Sighting, distance, is_level
 from streamtext.jobs.scoreboard.finding.tokens import NOTHING, Token
 
-MIN_WHOLE, LIKELY_WHOLE = 0.15, 0.5  # probabilities that a token is one whole cell
+MIN_WHOLE = 0.15  # the probability that a token is one whole cell
 MAX_COLUMN_GAP = 3.0  # in heights
+MAX_ANCHORS = 4
 MAX_COLUMNS = 12  # candidates
 MIN_LEADING_SIZE = 0.85  # of the scores' height: smaller numbers before the names are seeds
 
@@ -55,11 +56,15 @@ def text_of(cell: Token) -> str:
     return cell.number.text if is_number or (cell.number.text.isdecimal() and len(cell.word.text) == 1) else ""
 
 
-def table_in(sighting: Sighting) -> Table | None:
-    """Around the likeliest pair of scores. Its columns share their odds, since any of them could be taken for those."""
-    if not len(sighting.pairs):
-        return None
-    scene, (a, b) = sighting.scene, sighting.pairs[sighting.odds.argmax()]
+def tables_in(sighting: Sighting) -> Iterator[Table]:
+    """Around each of the likeliest pairs of scores, the best first."""
+    for a, b in sighting.pairs[np.argsort(-sighting.odds)[:MAX_ANCHORS]]:
+        yield table_around(sighting, a, b)
+
+
+def table_around(sighting: Sighting, a: int, b: int) -> Table:
+    """Its columns share their odds, since any of them could be taken for the scores."""
+    scene = sighting.scene
     anchor, others = Column(scene.tokens[a], scene.tokens[b]), roles_beside(scene, a, b)
     del others["home"], others["away"]
     is_stacked = not is_level(anchor.first.box, anchor.second.box) and anchor.box.width < 3 * anchor.height

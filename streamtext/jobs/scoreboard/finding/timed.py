@@ -11,6 +11,13 @@ from streamtext.jobs.scoreboard.finding.tokens import Token
 from streamtext.jobs.scoreboard.rules import digits_of
 from streamtext.jobs.scoreboard.sports import Sport
 
+UNMISTAKABLE = (
+    ("clock", r"(?<![\d:])(\d\d?:[0-5]\d|:[0-5]\d\.\d)(?![\d:])", "period"),
+    ("period", r"\b([1-4] ?(st|nd|rd|th)|q[1-4])\b(?! ?(down|&|and))", "clock"),
+    ("shot_clock", r"^[0-4]\.\d$", "clock"),
+)
+"""Fields that the models have missed are known by their spelling, if they stand next to a certain other field."""
+MAX_NEIGHBOUR_DISTANCE = 0.25  # as `distance` measures it
 DOWN_AND_DISTANCE = r"[1-4] ?(st|nd|rd|th) ?(&|and) ?(\d{1,2}|goal|inches)"
 
 
@@ -30,20 +37,33 @@ def scores_and_roles(sighting: Sighting, sport: Sport) -> FieldChoice:
 
 def timed_fields(sighting: Sighting, sport: Sport) -> FieldChoice:
     choice = scores_and_roles(sighting, sport)
-    tokens, parts = dict(choice.tokens), {}
+    if not (tokens := dict(choice.tokens)):
+        return choice
+    hub, parts = tokens.get("clock", tokens["away"]).box, {}
     if "clock" in tokens and not is_plainly_a_clock(tokens["clock"], choice):
         del tokens["clock"]
-    if "play_clock" in sport.fields and "shot_clock" in tokens:
-        tokens["play_clock"] = tokens.pop("shot_clock")
-    if "down" in sport.fields and tokens:
-        downs = list(sighting.matches(DOWN_AND_DISTANCE, tokens.get("clock", tokens["away"]).box))
+    if downs := list(sighting.matches(DOWN_AND_DISTANCE, hub)):
         if "period" in tokens and any(tokens["period"].box.overlap(token.box) > 0.5 for _, token in downs):
             del tokens["period"]
-        if downs:
-            match, token = min(downs, key=lambda found: distance(tokens["away"].box, found[1].box))
-            parts = {"down": (1, 2), "to_go": (2, 2)} if match[3].isdecimal() else {"down": (1, 1)}
-            tokens |= dict.fromkeys(parts, token)
+        match, token = min(downs, key=lambda found: distance(hub, found[1].box))
+        parts = {"down": (1, 2), "to_go": (2, 2)} if match[3].isdecimal() else {"down": (1, 1)}
+        tokens |= dict.fromkeys(parts, token)
+    for name, pattern, neighbour in UNMISTAKABLE:
+        if neighbour in tokens and name not in tokens and (found := beside(sighting, pattern, tokens, neighbour)):
+            tokens[name] = found
+    if "play_clock" in sport.fields and "shot_clock" in tokens:
+        tokens["play_clock"] = tokens.pop("shot_clock")
     return choice._replace(tokens=tokens, parts=parts)
+
+
+def beside(sighting: Sighting, pattern: str, tokens: dict[str, Token], neighbour: str) -> Token | None:
+    """The nearest writing of that `pattern` that is none of the `tokens`."""
+    place = tokens[neighbour].box
+    found = [
+        token for _, token in sighting.matches(pattern, place) if distance(place, token.box) < MAX_NEIGHBOUR_DISTANCE
+    ]
+    free = [token for token in found if all(token.box.overlap(other.box) < 0.3 for other in tokens.values())]
+    return min(free, key=lambda token: distance(place, token.box), default=None)
 
 
 def is_plainly_a_clock(clock: Token, choice: FieldChoice) -> bool:
@@ -57,4 +77,4 @@ def is_plainly_a_clock(clock: Token, choice: FieldChoice) -> bool:
 
 
 def shows_minutes(clock: Token) -> bool:
-    return bool(re.fullmatch(r"\d{1,3}:[0-5]\d(:[0-5]\d|\.\d)?", clock.number.text))
+    return bool(re.fullmatch(r"\d{1,3}:[0-5]\d(:[0-5]\d|\.\d)?|:[0-5]\d\.\d", clock.number.text))
