@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from models.scoreboard.bugs import caption
-from models.scoreboard.designs import Shot, graphic_of, kind_of, lay, slant
+from models.scoreboard.designs import KINDS, Shot, graphic_of, lay, slant
 from models.scoreboard.games import SLOGANS
 from models.scoreboard.pieces import UNIT, Mark, Piece, any_colour, column, legible_on, padded, printer, row
 from models.synthesis.camera import chance
@@ -19,6 +19,9 @@ from streamtext.jobs.scoreboard.finding.choice import is_split
 from streamtext.jobs.scoreboard.finding.glyphs import FAR
 from streamtext.jobs.scoreboard.finding.tokens import NOTHING, UNKNOWN, Spelling, Token, colours_of
 from streamtext.recognition.lattice import OTHER_SCRIPT
+
+SHARES = {"bug": 0.42, "board": 0.28, "table": 0.16, "baseball": 0.06, "none": 0.08}
+"""Of the designs that are drawn. Cricket is left out: it has no pair of scores, and 87-1 would teach that 2-1 is none."""
 
 
 class Labelled(NamedTuple):
@@ -71,8 +74,9 @@ class Drawn(NamedTuple):
 
 
 def any_drawn() -> Drawn:
-    seed = 10 * random.getrandbits(24) + choice([*range(10), 0, 0, 1, 1, 1])  # boards and bugs vary most
-    piece, is_board = sidelines() if kind_of(seed) == "none" else graphic_of(seed, 0), kind_of(seed) == "board"
+    (kind,) = random.choices(list(SHARES), list(SHARES.values()))
+    seed = len(KINDS) * random.getrandbits(24) + KINDS.index(kind)
+    piece, is_board = sidelines() if kind == "none" else graphic_of(seed, 0), kind == "board"
     picture, marks = scene = Shot(np.zeros((piece.height + 6 * UNIT, piece.width + 6 * UNIT, 3), np.uint8), [])
     lay(scene, piece, 1, 3 * UNIT, 3 * UNIT, slant(choice([0.03, 0.12, 0.25])) if is_board else None)
     in_view = [mark for mark in marks if mark.box.area and mark.box.overlap(Box.of(picture)) > 0.99]

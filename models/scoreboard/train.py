@@ -17,9 +17,9 @@ from sklearn.neural_network import MLPClassifier
 
 from models import perceptron
 from models.scoreboard import trees
-from models.scoreboard.designs import shot
+from models.scoreboard.designs import kind_of, shot
 from models.scoreboard.pieces import Mark
-from models.scoreboard.scenes import Imagination, Labelled, any_drawn, arrangement_of, varied
+from models.scoreboard.scenes import SHARES, Imagination, Labelled, any_drawn, arrangement_of, varied
 from streamtext.fitted import weights
 from streamtext.geometry import Box, Image
 from streamtext.jobs.scoreboard.finding.choice import ROLES, arranged
@@ -199,7 +199,7 @@ def main() -> None:
         fit("sieve", Examples(sieve_examples(arguments.photos)), 32, 30, members=1)
     CACHE.mkdir(parents=True, exist_ok=True)
     first = FIRST_SEED * (2 if arguments.resume else 1)  # `whole` must not have seen them
-    seeds = range(first, first + arguments.designs)
+    seeds = [seed for seed in range(first, first + arguments.designs) if kind_of(seed) in SHARES]
     samples = [sample for seed in seeds for sample in samples_of(seed, arguments.photos) if sample[0]]
     fit_choice(samples, arguments.imagined, resuming=arguments.resume)
 

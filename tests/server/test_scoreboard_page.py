@@ -187,7 +187,7 @@ def test_the_sport_outlasts_a_reload_and_unsaved_edits_outlast_the_server(run, p
     drag(page, *LAYOUT.fields["clock"].box)
     expect(row(page, "clock").locator(".value")).to_have_text("1:02")
     page.reload()
-    expect(page.get_by_label("Sport")).to_have_value("Soccer")
+    expect(page.get_by_label("Sport")).to_have_value("soccer")
     expect(row(page, "home").get_by_role("button", name="Draw its box")).to_be_visible()
     press(page, "Find fields")
     expect(row(page, "home").locator(".value")).to_have_text("103")
@@ -290,7 +290,6 @@ def test_the_overlay_fits_the_sport_and_obss_default_size(serve, clip, page, pat
     for cell, text in zip(cells, values.values(), strict=True):
         expect(cell).to_have_text(text)
         expect(cell).to_be_in_viewport(ratio=0.95)
-    page.screenshot(path=f"/tmp/boards/ov{len(values)}.png", clip=dict(x=0, y=0, width=800, height=140))
     boxes = [cell.bounding_box() for cell in cells]
     assert sum(after["y"] > before["y"] + 30 for before, after in pairwise(boxes)) == rows - 1
 

@@ -8,6 +8,7 @@ import numpy as np
 from streamtext.geometry import Image
 
 HISTORY_SECONDS = 2.0
+TEST_INTERVAL_SECONDS = 0.11
 SHRINK = 4
 MIN_DIPS = 2  # of a stroke, within the history
 MIN_SWING = 0.55  # of the crop's contrast
@@ -21,7 +22,7 @@ class PeakHold:
 
     def __init__(self) -> None:
         self._history = deque[tuple[float, Image]]()
-        self._dips = -math.inf
+        self._dips = self._tested = -math.inf
         self._hold_frames = MIN_HOLD_FRAMES
 
     def is_holding(self, now: float) -> bool:
@@ -38,8 +39,11 @@ class PeakHold:
         while history and (now - history[0][0] > HISTORY_SECONDS or history[0][1].shape != crop.shape):
             history.popleft()
         history.append((now, crop))
-        if len(history) > 2 * MIN_DIPS and (is_in_doubt or self.is_holding(now)) and (dark := self._frames_dark()):
-            self._dips, self._hold_frames = now, max(math.ceil(dark) + 1, MIN_HOLD_FRAMES)
+        is_due = len(history) > 2 * MIN_DIPS and now - self._tested >= TEST_INTERVAL_SECONDS
+        if is_due and (is_in_doubt or self.is_holding(now)):
+            self._tested = now
+            if dark := self._frames_dark():
+                self._dips, self._hold_frames = now, max(math.ceil(dark) + 1, MIN_HOLD_FRAMES)
         if not self.is_holding(now):
             return crop
         recent = [each for time, each in list(history)[-self._hold_frames :] if now - time < MAX_HOLD_SECONDS]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from streamtext.geometry import Box, Image, Quad, quantile, resized
+from streamtext.geometry import Box, Image, Quad, grey, quantile, resized
 from streamtext.jobs.scoreboard.marks import arrows_in
 
 HEIGHT = 48  # of a field's box in its strip
@@ -28,6 +28,8 @@ class Hint(NamedTuple):
     light: bool | None = None
     coloured: bool = False
     """Then a white frame that touches them vanishes."""
+    are_words: bool = False
+    """Then the gaps between them are as narrow as they are, and the rows above and below tell which is the ground."""
     has_arrows: bool = False
     """Whether solid triangles may stand beside them, as they do beside an inning or a server's name."""
 
@@ -63,7 +65,8 @@ class Ink:
 
     def __init__(self, strip: Image, hint: Hint = NO_HINT) -> None:
         self.crop, self.hint = strip, hint
-        self.light = is_light(strip) if hint.light is None else hint.light
+        light = is_lighter_than_rim(strip) if hint.light is None and hint.are_words else hint.light
+        self.light = is_light(strip) if light is None else light
         """Whether the strokes are lighter than the ground."""
         self.strip = strip if self.light else 255 - strip
         self._planes = strip - strip.min(2, keepdims=True) if hint.coloured else self.strip
@@ -181,6 +184,14 @@ def is_light(strip: Image) -> bool:
         return cv2.norm(narrow[edge:-edge, edge:-edge])
 
     return detail(small, usual) >= LIGHT_PRIOR * detail(255 - small, 255 - usual)
+
+
+def is_lighter_than_rim(strip: Image) -> bool | None:
+    """Whether the middle rows are lighter than the top and the foot of the box. None unless those two are alike."""
+    levels = grey(strip)[MARGIN:-MARGIN, MARGIN:-MARGIN]
+    top, foot = (quantile(rows.ravel(), 0.5) for rows in (levels[:3], levels[-3:]))
+    rise = cv2.mean(levels[HEIGHT // 4 : -HEIGHT // 4])[0] - (top + foot) / 2
+    return rise > 0 if abs(top - foot) < abs(rise) else None
 
 
 def opened(image: Image, width: int) -> Image:

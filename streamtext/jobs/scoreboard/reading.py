@@ -158,4 +158,10 @@ def read_text(cascade: Cascade, ink: Ink, value: str | None) -> dict[str, float]
     if value and (seen := view.hypothesis) and seen.support(value) > seen.support(seen.text) - DOUBT:
         return {value: 1.0}
     reading = cascade.read(view)
-    return {reading.text: reading.confidence} if reading.text else {}
+    if not reading.text:
+        return {}
+    # The spaces around the slash of a pair are always in doubt. It is enough that another rendition has the same letters.
+    is_confirmed = "/" in reading.text and WideReader().read(ink.coloured).unspaced.best() == reading.text.replace(
+        " ", ""
+    )
+    return {reading.text: max(reading.confidence, SURE * is_confirmed)}

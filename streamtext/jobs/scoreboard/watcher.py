@@ -14,7 +14,7 @@ from streamtext.geometry import Box, Image, Quad
 from streamtext.jobs.scoreboard.background import BackgroundModel, has_new_strokes
 from streamtext.jobs.scoreboard.debouncer import Debouncer
 from streamtext.jobs.scoreboard.flicker import PeakHold
-from streamtext.jobs.scoreboard.ink import FAINTEST, HEIGHT, MARGIN, Hint, Ink, cut, strip_width
+from streamtext.jobs.scoreboard.ink import FAINTEST, HEIGHT, MARGIN, Hint, Ink, cut, is_lighter_than_rim, strip_width
 from streamtext.jobs.scoreboard.labels import as_period, meaning_of
 from streamtext.jobs.scoreboard.layout import Layout
 from streamtext.jobs.scoreboard.marks import count_lit
@@ -58,7 +58,8 @@ class Watcher:
         self._lit: Ink | None = None
         """The strokes in which its value was last read."""
         self._is_period = meaning_of(name) == "period"
-        self._hint = self._usual_hint = Hint(has_arrows=self._is_period or field.kind == "text")
+        self._has_words = field.kind == "text" or field.part is not None
+        self._hint = self._usual_hint = Hint(are_words=self._has_words, has_arrows=self._is_period or self._has_words)
         self._cascade, self._width = cascade, strip_width(box)
         self._peaks = PeakHold()
         self._background: BackgroundModel | None = None
@@ -132,9 +133,7 @@ class Watcher:
             self._checked, self._checked_reading = now, self.reading
             surround = crop_of(frame, self.quad, self._width, REACH)
             others = [self._in_surround(other.start) for other in neighbours if other is not self]
-            self.overflow = overflow_of(
-                ink, surround, others, is_text=self.field.kind == "text" or bool(self.field.part)
-            )
+            self.overflow = overflow_of(ink, surround, others, is_text=self._has_words)
             if self.overflow.left or self.overflow.right:
                 self._widen(frame, ink, for_good=may_widen)
         if self.overflow.is_cut:
@@ -223,7 +222,8 @@ class Watcher:
     def _guess_again(self, strip: Image, light: bool, now: float, board_contrast: float) -> None:
         """At what the strokes are. Only a field that has never been read takes a hint, and drops it when it fails."""
         self._guessed = now
-        is_unread = self._lit is None and self.reading is None
+        is_settled = self._has_words and is_lighter_than_rim(strip) is not None
+        is_unread = self._lit is None and self.reading is None and not is_settled
         for hint in (
             [self._usual_hint] if self._hint != self._usual_hint else [Hint(not light), Hint(True, True)] * is_unread
         ):

@@ -34,7 +34,10 @@ def test_a_layout_opens_however_it_was_typed(tmp_path, text):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (HOME.replace("score", "points"), "field 'home': kind must be one of clock, score, number, text, not 'points'"),
+        (
+            HOME.replace("score", "points"),
+            "field 'home': kind must be one of clock, score, number, text, lamps, not 'points'",
+        ),
         (HOME.replace("box", "bxo"), "field 'home': unknown key 'bxo'; did you mean 'box'"),
         (HOME.replace(", 60", ""), r"field 'home': box must be \[x0, y0, x1, y1\]"),
         (HOME.replace("90", "5"), "field 'home': box must be .* past x0"),
@@ -87,7 +90,8 @@ def test_boxes_follow_the_size_of_the_picture_and_must_lie_in_it():
         Layout(fields).boxes_in(Box(0, 0, 320, 180))
 
 
-@pytest.mark.parametrize("fields", SPORTS.values(), ids=SPORTS)
-def test_each_sport_makes_a_layout(fields):
-    layout = Layout.parse({"fields": {name: table | {"box": [0, 0, 9, 9]} for name, table in fields.items()}})
-    assert layout.fields["home"].kind == "score"
+@pytest.mark.parametrize("sport", SPORTS)
+def test_each_sport_makes_a_layout(sport):
+    fields = {name: {"kind": quantity.kind, "box": [0, 0, 9, 9]} for name, quantity in SPORTS[sport].fields.items()}
+    layout = Layout.parse({"sport": sport, "fields": fields})
+    assert layout.quantity_of("runs" if sport == "cricket" else "home").kind == "score"

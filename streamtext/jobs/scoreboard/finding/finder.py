@@ -108,7 +108,7 @@ class BoardFinder:
         return not any(may_be_same_side(new, old) for new in proposal.names for old in self._names)
 
     def _search_if_due(self, frame: Frame, *, is_lost: bool, is_small: bool) -> None:
-        """Every second search is a closer one: while the board is lost, and until the fields of a small one have settled."""
+        """Every second search is a closer one, while the board is lost or a small one has not settled."""
         due = self._searched + self._pause
         is_closer = self._searches % 2 == 1 and (is_lost or (is_small and self._pause <= 2 * LOOK_BACK))
         if self._earlier and self._earlier.box != frame.box:

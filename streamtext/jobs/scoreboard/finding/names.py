@@ -14,6 +14,7 @@ from streamtext.recognition.lattice import OTHER_SCRIPT
 
 MAX_NAME_DISTANCE = 24  # in heights, from the scores
 MAX_SPACE, MAX_DROP = 0.62, 0.16  # in heights: between the words of a name, and between their tops
+MAX_SPACE_AT_INITIAL = 0.48
 MAX_INK_DIFFERENCE, MAX_BACKGROUND_DIFFERENCE = 60, 60  # grey levels
 WORD = re.compile(r"\S*?[a-z](?=[A-Z]{2}\w\b)|\S+")  # the space before a country's code is often missed
 LETTER = rf"(?:[^\W\d_]|{OTHER_SCRIPT})"
@@ -51,7 +52,8 @@ def continues(last: Token, word: Token, picture: Image) -> bool:
     may_be_crest = min(len(last.word.text), len(word.word.text)) == 1
     lower, higher = sorted((last, word), key=lambda each: -each.box.y0)
     is_smaller = is_code(lower.word.text) and lower.box.y0 - higher.box.y0 > MAX_DROP * height
-    return is_close and is_same_cell and (is_same_ink or not may_be_crest) and not is_smaller
+    is_initial = is_same_ink and word.box.x0 - last.box.x1 < MAX_SPACE_AT_INITIAL * height
+    return is_close and is_same_cell and (is_initial or not may_be_crest) and not is_smaller
 
 
 def is_code(word: str) -> bool:

@@ -43,8 +43,8 @@ def set_fields(table: Table, sport: Sport | None) -> FieldChoice:
         if role.endswith("_name") or (role == "period" and len(token.word.text) > 1)
         if not any(token.box.overlap(cell) > 0.3 for cell in cells)
     }
-    # Two names, one above the other, with cells that the rules explain, are evidence of their own.
-    is_explained = table.is_stacked and tokens and {"home_name", "away_name"} <= others.keys()
+    # Two names, with cells that the rules explain, are evidence of their own.
+    is_explained = len(tokens) > 2 * (not table.is_stacked) and {"home_name", "away_name"} <= others.keys()
     certainty = max(table.certainty, CERTAINTY_FROM_RULES[len(tokens) > 2] if is_explained else 0)
     return FieldChoice(tokens | others, certainty, needs_sport=sport is None and not is_complete)
 

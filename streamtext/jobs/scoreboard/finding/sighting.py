@@ -71,7 +71,7 @@ class Sighting:
         tokens = [
             Phrase(token.box, text, np.linspace(token.box.x0, token.box.x1, 2 * len(text) + 1)[1::2].tolist())
             for token, whole in zip(self.scene.tokens, self.scene.wholes, strict=True)
-            if whole > LIKELY_WHOLE and (text := token.word.text)
+            if whole > LIKELY_WHOLE / 2 and (text := token.word.text)
         ]
         return [*self.phrases, *map(self.read, parts), *tokens]
 
