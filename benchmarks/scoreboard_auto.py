@@ -3,8 +3,9 @@
     python -m benchmarks.scoreboard_auto PHOTOS [--designs 200] [--first 0] [--boxes] [--no-sport]
 
 Each design is a clip of three seconds, read with its `--sport`. The last published values are compared with its last
-picture. A value that is stale or was never published is missing. Clips with no board come on top of `--designs`. It needs the fonts and
-packages of models/README.md. With `--boxes` it reads the boards alone, from boxes as loose as a user draws them.
+picture. A value that is stale or was never published is missing. Clips with no board come on top of `--designs`. It
+needs the fonts and packages of models/README.md. With `--boxes` it reads the boards alone, from boxes as loose as a
+user draws them.
 """
 
 import argparse

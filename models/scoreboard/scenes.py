@@ -21,7 +21,7 @@ from streamtext.jobs.scoreboard.finding.tokens import NOTHING, UNKNOWN, Spelling
 from streamtext.recognition.lattice import OTHER_SCRIPT
 
 SHARES = {"bug": 0.42, "board": 0.28, "table": 0.16, "baseball": 0.06, "none": 0.08}
-"""Of the designs that are drawn. Cricket is left out: it has no pair of scores, and 87-1 would teach that 2-1 is none."""
+"""Of the designs that are drawn. Cricket is left out: its 87-1 would teach that 2-1 is no pair of scores."""
 
 
 class Labelled(NamedTuple):

@@ -156,7 +156,7 @@ class LayoutEditor:
         if self._job.frame:  # a field that has drifted out of the picture would stop the next start
             layout.boxes_in(self._job.frame.box)
         file = self._file or unused(self._name)
-        save_layout(layout, file)
+        save_layout(layout.swapped() if self._job.swaps_layout else layout, file)  # the same command swaps it again
         self._own_file, self._has_edits, self._job.finder = file, False, None
         if draft := self._draft:
             self._draft = None

@@ -72,8 +72,9 @@ def test_files_and_topics_hold_the_latest_values(command, clip, layout, tmp_path
         (LAYOUT.to_toml(), ["--events", "home.txt", "--files", "."], "will not write to home.txt"),
         (LAYOUT.to_toml(), ["--reader", "none"], "needs a reader"),
         (LAYOUT.to_toml(), ["--auto"], "--auto reads no layout"),
+        (LAYOUT.to_toml(), ["--sport", "chess"], "sport must be one of american-football"),
     ],
-    ids=["box outside", "no fields", "over the layout", "over the log", "no reader", "auto too"],
+    ids=["box outside", "no fields", "over the layout", "over the log", "no reader", "auto too", "no such sport"],
 )
 def test_a_wrong_call_gets_one_line_and_harms_nothing(command, clip, layout, text, options, cause):
     layout.write_text(text)

@@ -259,6 +259,14 @@ def test_whatever_follows_the_typing_of_a_name_takes_effect(match, page):
     expect(row(page, "tigers").locator(".value")).to_have_text("7")
 
 
+def test_a_layout_saved_under_swap_sides_suits_the_same_command(run, page, path):
+    path.write_text(LAYOUT.to_toml())
+    run("--loop", "--swap-sides")
+    expect(row(page, "home").locator(".value")).to_have_text("8")
+    page.get_by_label("The box of clock").press("ArrowLeft")
+    assert saved(page, path).fields["home"].box == LAYOUT.fields["home"].box
+
+
 def test_a_box_can_be_drawn_right_under_another_and_a_move_undone(match, page, path):
     x0, _, x1, y1 = LAYOUT.fields["clock"].box
     drag(page, x0 + 4, y1 + 4, x1, y1 + 30)  # from where the clock's tag lies

@@ -118,8 +118,9 @@ class Board:
         assert stabiliser is not None
         scores = [watcher.reading for watcher in watchers if watcher.field.kind == "score"]
         is_reset = all(score and not score.strip("0") for score in scores)
+        is_seen = stabiliser.seen or all(w.field.kind == "lamps" for w in watchers)  # lamps alone are no landmark
         for watcher in due:
-            watcher.judge(frame, board_seen=stabiliser.seen, is_reset=is_reset and watcher.field.kind == "score")
+            watcher.judge(frame, board_seen=is_seen, is_reset=is_reset and watcher.field.kind == "score")
         lit = [w.debouncer.shown for w in watchers if w.debouncer.shown and w.debouncer.shown.text]
         in_full_view = 4 * sum(shown.seen == frame.time for shown in lit) >= 3 * len(lit) > 0
         if in_full_view:

@@ -45,6 +45,8 @@ class Scoreboard:
         if layout:
             layout = layout.for_sport(sport) if sport else layout
             layout = layout.swapped() if swap_sides else layout
+        self.swaps_layout = swap_sides and layout is not None
+        """Whether the sides on air are the other way round from those in the layout's file."""
         self.publisher = Publisher()
         self.board: Board | None = None
         self.frame: Frame | None = None
@@ -100,7 +102,12 @@ class Scoreboard:
             layout = self.layout_now().for_sport(sport)
             if self.finder:
                 self.finder.choose_sport(sport)
-            self._arrange(layout, self._latest(), self.board)
+                kept = {name: field for name, field in layout.fields.items() if not sport or layout.quantity_of(name)}
+                layout = replace(layout, fields=kept)
+                self.publisher.rename({}, list(kept))
+            self._layout = layout
+            if self.frame:
+                self._arrange(layout, self.frame, self.board)
 
     def rearrange(self, layout: Layout, renamed: Mapping[str, str] = {}) -> None:
         """Goes on with another layout, whose boxes refer to the latest frame, and stops looking for one."""

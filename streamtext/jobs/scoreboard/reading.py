@@ -160,7 +160,7 @@ def read_text(cascade: Cascade, ink: Ink, value: str | None) -> dict[str, float]
     reading = cascade.read(view)
     if not reading.text:
         return {}
-    # The spaces around the slash of a pair are always in doubt. It is enough that another rendition has the same letters.
+    # The spaces around the slash of a pair are always in doubt. Another reader can vouch for the letters.
     is_confirmed = "/" in reading.text and WideReader().read(ink.coloured).unspaced.best() == reading.text.replace(
         " ", ""
     )

@@ -130,7 +130,8 @@ class LadderRules(ScoreRules):
 
     def _following(self, text: str) -> list[str]:
         on_ladder = self._next.get(text.lstrip("0") or "0")
-        return [*filter(None, [on_ladder, text.isdecimal() and str(int(text) + 1)])]
+        in_tie_break = str(int(text) + 1) if text.isdecimal() else None
+        return [value for value in (on_ladder, in_tie_break) if value]
 
     def _usual_step(self, old: Shown, new: str, now: float) -> Transition | None:
         return Transition.USUAL if new in self._following(old.text) or self._is_reset(new) else None

@@ -54,7 +54,7 @@ class BoardFinder:
         self._contender: Layout | None = None
         self._taken: Proposal | None = None
         """That from which the present layout comes."""
-        self._names: tuple[str, ...] = ()
+        self._names: list[str] = []
         self._read_at = -math.inf
         self._was_lost = True
         self._milestones: list[str | None] = []
@@ -81,6 +81,7 @@ class BoardFinder:
             self._search_if_due(frame, is_lost=is_lost, is_small=is_small)
         if is_reading := not missing.issuperset(scores):
             self.doubt, self._read_at = None, frame.time
+            self._names = [text for name in ("home_name", "away_name") if (text := values.fields.get(name))]
         proposal, self._proposal = self._proposal, None
         if proposal is None or self.resumed:
             return proposal and proposal.layout
@@ -99,7 +100,6 @@ class BoardFinder:
             log.warning(
                 "no label says which side is at home, so the first is taken for it; --swap-sides exchanges them"
             )
-        self._names = proposal.names or self._names
 
     def _is_other_match(self, proposal: Proposal, now: float) -> bool:
         """During a break, broadcasts show the scores of other matches."""
