@@ -155,6 +155,12 @@ def test_a_figure_that_only_looks_like_tenths_is_no_clock():
     assert found(with_bug(pitch(0), 30, 20, "2", "1", "31.5")).keys() == {"home", "away", "home_name", "away_name"}
 
 
+def test_one_word_beside_two_displays_makes_no_scoreboard():
+    picture = draw({"home": "88", "away": "88"})
+    picture[136:205, 260:380] = picture[136:168, 100:555] = Design().ground
+    assert not found(with_text(picture, "VOLTS", (130, 138), 24), frames=RATE + 4)
+
+
 def test_a_graphic_in_view_is_not_left_for_another():
     ours = with_bug(pitch(0), 30, 20, "2", "1", "44:59")
     both_bugs = with_bug(with_bug(pitch(0), 30, 20, "2", "1", ""), 170, 300, "5", "0", "45:00")

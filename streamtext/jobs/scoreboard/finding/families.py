@@ -1,7 +1,7 @@
 """Chooses a graphic's fields in the way of its sport, or first tells the sport's family from the graphic."""
 
 from streamtext.jobs.scoreboard.finding.baseball import baseball_fields
-from streamtext.jobs.scoreboard.finding.cricket import MOST_WICKETS, cricket_fields
+from streamtext.jobs.scoreboard.finding.cricket import cricket_fields
 from streamtext.jobs.scoreboard.finding.sets import set_fields
 from streamtext.jobs.scoreboard.finding.sighting import FieldChoice, Sighting
 from streamtext.jobs.scoreboard.finding.table import tables_in
@@ -10,6 +10,7 @@ from streamtext.jobs.scoreboard.labels import meaning_of, numbers_in_text
 from streamtext.jobs.scoreboard.sports import ANY_TIMED, Family, Sport
 
 LIKELY = 0.3  # that two numbers are the scores
+MIN_TELLING_RUNS = 25
 
 
 def fields_of(sighting: Sighting, sport: Sport) -> FieldChoice:
@@ -37,6 +38,8 @@ def fields_of_any_sport(sighting: Sighting) -> tuple[FieldChoice, Family]:
             return baseball, "baseball"
         if is_cricket(cricket := cricket_fields(sighting)):
             return cricket, "cricket"
+        if not clock and cricket.certainty > LIKELY and has_many_runs(cricket):  # or two batters would be the sides
+            return FieldChoice(certainty=cricket.certainty, needs_sport=True), "cricket"
     if not (clock and "period" in timed.tokens) and (table := next(tables_in(sighting), None)):
         columns = len(max(table.ways, key=lambda way: way[1])[0]) if table.ways else 0
         # Tennis shows the length of the match, which is no game clock.
@@ -49,7 +52,10 @@ def fields_of_any_sport(sighting: Sighting) -> tuple[FieldChoice, Family]:
 
 def is_cricket(choice: FieldChoice) -> bool:
     """A small total could be the goals of two sides."""
-    if "overs" not in choice.tokens:
-        return False
-    is_large = max(map(float, numbers_in_text(choice.tokens["runs"].word.text))) > MOST_WICKETS
-    return is_large or "ov" in choice.tokens["overs"].word.text.casefold()
+    overs = choice.tokens.get("overs")
+    return overs is not None and (has_many_runs(choice) or "ov" in overs.word.text.casefold())
+
+
+def has_many_runs(choice: FieldChoice) -> bool:
+    """More than the points of a set, or the wins in a record such as 12-3."""
+    return max(map(float, numbers_in_text(choice.tokens["runs"].word.text))) > MIN_TELLING_RUNS

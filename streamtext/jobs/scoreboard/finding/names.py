@@ -7,7 +7,7 @@ from itertools import pairwise, product
 import numpy as np
 
 from streamtext.geometry import Box, Image
-from streamtext.jobs.scoreboard.finding.sighting import Phrase, Sighting, is_level
+from streamtext.jobs.scoreboard.finding.sighting import FieldChoice, Phrase, Sighting, is_level
 from streamtext.jobs.scoreboard.finding.tokens import Spelling, Token
 from streamtext.jobs.scoreboard.labels import COUNTRIES
 from streamtext.recognition.lattice import OTHER_SCRIPT
@@ -17,6 +17,7 @@ MAX_SPACE, MAX_DROP = 0.62, 0.16  # in heights: between the words of a name, and
 MAX_SPACE_AT_INITIAL = 0.48
 MAX_INK_DIFFERENCE, MAX_BACKGROUND_DIFFERENCE = 60, 60  # grey levels
 WORD = re.compile(r"\S*?[a-z](?=[A-Z]{2}\w\b)|\S+")  # the space before a country's code is often missed
+LONE_LETTER = re.compile(r"\S \w\w")
 LETTER = rf"(?:[^\W\d_]|{OTHER_SCRIPT})"
 NAME = re.compile(rf"{LETTER}(?:{LETTER}|[ ./'&,+-])*")
 
@@ -88,3 +89,13 @@ def names_beside(sighting: Sighting, first: Box, second: Box) -> tuple[Token, To
 
     best = max(product(candidates(first), candidates(second)), key=merit, default=None)
     return best if best and merit(best) else None
+
+
+def without_crests(sighting: Sighting, choice: FieldChoice) -> FieldChoice:
+    """A lone letter before a name is an initial if the other side has one too, and otherwise a crest."""
+    names = {role: choice.tokens[role] for role in ("home_name", "away_name") if role in choice.tokens}
+    lettered = [role for role, name in names.items() if LONE_LETTER.match(name.word.text)]
+    if len(lettered) != 1 or not LONE_LETTER.match((phrase := sighting.read(names[lettered[0]].box)).text):
+        return choice
+    name = sighting.token_at(phrase.box_of(2, len(phrase.text)), phrase.text[2:])
+    return choice._replace(tokens=choice.tokens | {lettered[0]: name})

@@ -9,13 +9,14 @@ from streamtext.frame import Frame
 from streamtext.geometry import Box, Image, resized
 from streamtext.jobs.scoreboard.finding.choice import arranged
 from streamtext.jobs.scoreboard.finding.families import LIKELY, fields_of, fields_of_any_sport
+from streamtext.jobs.scoreboard.finding.names import without_crests
 from streamtext.jobs.scoreboard.finding.sighting import FieldChoice, Sighting, is_level
 from streamtext.jobs.scoreboard.finding.tokens import Token, strip_of
 from streamtext.jobs.scoreboard.finding.views import LevelledPicture, views_of
 from streamtext.jobs.scoreboard.labels import meaning_of
 from streamtext.jobs.scoreboard.layout import SMALLEST_SIDE, Field, Layout, other_side
 from streamtext.jobs.scoreboard.rules import digits_of
-from streamtext.jobs.scoreboard.sports import ANY_TIMED, SPORTS, Family, Quantity
+from streamtext.jobs.scoreboard.sports import ANY_TIMED, SIDES, SPORTS, Family, Quantity
 from streamtext.jobs.scoreboard.viewpoint import Viewpoint
 from streamtext.recognition.cascade import Cascade
 
@@ -72,7 +73,7 @@ def propose(
     for view in views_of(searched(frame)):
         sighting = Sighting(view.picture, view.tokens(*history), *view.located())
         found = (fields_of(sighting, SPORTS[sport]), SPORTS[sport].family) if sport else fields_of_any_sport(sighting)
-        choices.append((*found, view))
+        choices.append((without_crests(sighting, found[0]), found[1], view))
     if not choices:
         return Proposal(Layout({}, size, sport=sport), doubt="no writing is in view")
     choice, family, view = max(choices, key=lambda each: each[0].certainty)
@@ -134,8 +135,10 @@ def doubt_about(choice: FieldChoice) -> str | None:
         return "no pair of scores is in view"
     if choice.certainty < CLEARLY * choice.rival:
         return "more than one pair of numbers could be the scores"
-    # With no name, game clock or count beside them, they could be on two shirts, or on the displays of any equipment.
-    is_bare = not {"clock", "home_name", "away_name", "home_sets", "balls", "outs", "runs"} & choice.tokens.keys()
+    # With no label, names, game clock or count beside them, they could be on two shirts, or on the displays of any equipment.
+    names = [choice.tokens[role].word.text for role in ("home_name", "away_name") if role in choice.tokens]
+    is_named = len(names) == 2 or any(meaning_of(name) in SIDES for name in names)
+    is_bare = not (is_named or {"clock", "home_sets", "home_games", "balls", "outs", "runs"} & choice.tokens.keys())
     if choice.certainty < LIKELY or (is_bare and not choice.needs_sport):
         return UNSURE
     return NEEDS_SPORT if is_bare else None

@@ -13,10 +13,12 @@ from streamtext.jobs.scoreboard.finding.choice import arranged
 from streamtext.jobs.scoreboard.finding.models import odds_of
 from streamtext.jobs.scoreboard.finding.tokens import Spelling, Token, colours_of, located_run
 from streamtext.jobs.scoreboard.labels import with_digits_mended
+from streamtext.recognition.lattice import OTHER_SCRIPT
 from streamtext.recognition.readers import BuiltinReader
 
 MAX_WORD_GAP = 0.7  # in heights, between detected lines that are read as one
 LIKELY_WHOLE = 0.5  # a probability
+MAX_HALF_LETTER = 0.75  # in heights
 READING_MARGIN = 0.25  # in heights
 
 
@@ -47,6 +49,9 @@ class Phrase(NamedTuple):
         before, after = self.text[:start].rstrip(), self.text[end:].lstrip()
         left = (self.places[len(before) - 1] + self.places[start]) / 2 if before else self.box.x0
         right = (self.places[end - 1] + self.places[-len(after)]) / 2 if after else self.box.x1
+        if OTHER_SCRIPT not in self.text[start:end]:  # which stands for any number of letters
+            reach = MAX_HALF_LETTER * self.box.height  # a line may take in a crest that reads as nothing
+            left, right = max(left, self.places[start] - reach), min(right, self.places[end - 1] + reach)
         return self.box._replace(x0=left, x1=max(right, left + 1))
 
 
