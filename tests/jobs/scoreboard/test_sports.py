@@ -98,6 +98,18 @@ def test_runs_and_wickets_come_in_either_order_and_a_bowler_is_not_the_score(spo
     assert found(picture, sport) == {"batting": "IND", "runs": "187", "wickets": "4", "overs": "23.4"}
 
 
+def test_two_batters_are_not_two_sides():
+    batters = [
+        (text, x, y, 20)
+        for y, row in ((262, "HILL 3"), (296, "SATO 1"))
+        for text, x in zip(row.split(), (44, 170), strict=True)
+    ]
+    picture = graphic(
+        (30, 255, 620, 330), *batters, ("IND", 280, 275, 26), ("4-0", 360, 275, 26), ("1.2", 450, 280, 19)
+    )
+    assert not found(picture, frames=RATE + 4).keys() & {"home", "away", "clock"}
+
+
 def with_lamps(picture, x, y, lit, count=3):
     for at in range(count):
         cv2.circle(picture, (x + 22 * at, y), 8, (60, 210, 255), -1 if at < lit else 1, cv2.LINE_AA)

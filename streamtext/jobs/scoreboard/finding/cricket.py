@@ -31,7 +31,7 @@ def cricket_fields(sighting: Sighting) -> FieldChoice:
 
 
 def prominence(choice: FieldChoice) -> float:
-    return choice.tokens["runs"].box.height * choice.certainty**0.5
+    return choice.tokens["runs"].box.height * choice.certainty**0.25
 
 
 def fields_around(sighting: Sighting, total: Token, first: int, second: int) -> FieldChoice:
@@ -72,13 +72,18 @@ def overs_near(sighting: Sighting, total: Box) -> Iterator[tuple[float, Token]]:
 
 
 def batting_side(sighting: Sighting, total: Box) -> Token | None:
-    """The name just before the total."""
-    level = [phrase for phrase in sighting.phrases if is_level(phrase.box, total) and distance(total, phrase.box) < 1]
+    """The name just before the total, or failing that the one right above or below it."""
+    unit = total.height
     names = [
         name
-        for phrase in level
+        for phrase in sighting.phrases
+        if distance(total, phrase.box) < 0.5
         for name in names_in(sighting, phrase)
-        if -0.3 < (total.x0 - name.box.x1) / total.height < MAX_TEAM_GAP and name.box.height > 0.5 * total.height
-        if not re.fullmatch(r"(?i)ov(er)?s?|pp|vs", name.word.text)
+        if name.box.height > 0.5 * unit and not re.fullmatch(r"(?i)ov(er)?s?|pp|vs|run rate|target", name.word.text)
+        if not re.search(rf"{re.escape(name.word.text.removesuffix('v'))} ?vs?\b", phrase.text)  # the fielding side
     ]
-    return max(names, key=lambda token: token.box.x1, default=None)
+    before = [
+        name for name in names if is_level(name.box, total) and -0.3 < (total.x0 - name.box.x1) / unit < MAX_TEAM_GAP
+    ]
+    stacked = [name for name in names if not is_level(name.box, total) and name.box.overlap(total.grown(0, unit))]
+    return max(before, key=lambda name: name.box.x1, default=stacked[0] if len(stacked) == 1 else None)

@@ -2,6 +2,7 @@
 
 from streamtext.jobs.scoreboard.finding.baseball import baseball_fields
 from streamtext.jobs.scoreboard.finding.cricket import cricket_fields
+from streamtext.jobs.scoreboard.finding.features import is_ticking
 from streamtext.jobs.scoreboard.finding.sets import set_fields
 from streamtext.jobs.scoreboard.finding.sighting import FieldChoice, Sighting
 from streamtext.jobs.scoreboard.finding.table import tables_in
@@ -34,11 +35,12 @@ def fields_of_any_sport(sighting: Sighting) -> tuple[FieldChoice, Family]:
         return timed, "timed"
     if not (clock and shows_minutes(clock)):
         baseball = baseball_fields(sighting)
-        if baseball.certainty > LIKELY and len({"period", "balls", "outs"} & baseball.tokens.keys()) > 1:
+        # A count and a row of lamps will not do without an inning: a bowler's figures and his over look the same.
+        if baseball.certainty > LIKELY and "period" in baseball.tokens and {"balls", "outs"} & baseball.tokens.keys():
             return baseball, "baseball"
         if is_cricket(cricket := cricket_fields(sighting)):
             return cricket, "cricket"
-        if not clock and cricket.certainty > LIKELY and has_many_runs(cricket):  # or two batters would be the sides
+        if may_be_cricket(cricket) and not is_game_clock(timed):  # or two batters would be taken for the sides
             return FieldChoice(certainty=cricket.certainty, needs_sport=True), "cricket"
     if not (clock and "period" in timed.tokens) and (table := next(tables_in(sighting), None)):
         columns = len(max(table.ways, key=lambda way: way[1])[0]) if table.ways else 0
@@ -54,6 +56,16 @@ def is_cricket(choice: FieldChoice) -> bool:
     """A small total could be the goals of two sides."""
     overs = choice.tokens.get("overs")
     return overs is not None and (has_many_runs(choice) or "ov" in overs.word.text.casefold())
+
+
+def may_be_cricket(choice: FieldChoice) -> bool:
+    return choice.certainty > LIKELY and ("overs" in choice.tokens or has_many_runs(choice))
+
+
+def is_game_clock(timed: FieldChoice) -> bool:
+    """Whether its seconds and tenths are no count of overs. P1 may be a power play, and 1ST may not."""
+    clock, period = timed.tokens.get("clock"), timed.tokens.get("period")
+    return clock is not None and (is_ticking(clock) or (period is not None and not period.word.text.startswith("P")))
 
 
 def has_many_runs(choice: FieldChoice) -> bool:

@@ -95,6 +95,7 @@ def columns_of_rows(sighting: Sighting, anchor: Column, names: tuple[Token, Toke
         ]
         for cell in anchor[:2]
     ]
+    rows = [[(token, whole) for token, whole in row if not is_hole(token, row)] for row in rows]
     columns = [
         Column(upper, lower, (upper_whole * lower_whole) ** 0.5)
         for (upper, upper_whole), (lower, lower_whole) in product(*rows)
@@ -108,6 +109,12 @@ def columns_of_rows(sighting: Sighting, anchor: Column, names: tuple[Token, Toke
             if is_alone and is_likely and (other := opposite(sighting, cell, shift)):
                 columns.append(Column(*((cell, other) if shift > 0 else (other, cell)), LIKELY_WHOLE))
     return sorted(columns, key=lambda column: -column.whole)[:MAX_COLUMNS]
+
+
+def is_hole(cell: Token, row: list[tuple[Token, float]]) -> bool:
+    """The hole in a narrow 0 reads as a 1."""
+    around = (other for other, whole in row if whole > LIKELY_WHOLE and other.box.overlap(cell.box) > 0.9)
+    return any(other.box.height > 1.3 * cell.box.height and "0" in other.number.text for other in around)
 
 
 def opposite(sighting: Sighting, cell: Token, shift: float) -> Token | None:
