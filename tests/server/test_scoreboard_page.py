@@ -182,12 +182,12 @@ def test_a_field_keeps_its_override_when_renamed_and_can_be_moved_up(match, page
 
 def test_the_sport_outlasts_a_reload_and_unsaved_edits_outlast_the_server(run, page, path):
     process = run()
-    page.get_by_label("Sport").select_option("Soccer")
+    page.get_by_label("Sport").select_option("Rugby")
     expect(page.locator("#advice")).to_contain_text("around clock")
     drag(page, *LAYOUT.fields["clock"].box)
     expect(row(page, "clock").locator(".value")).to_have_text("1:02")
     page.reload()
-    expect(page.get_by_label("Sport")).to_have_value("soccer")
+    expect(page.get_by_label("Sport")).to_have_value("rugby")
     expect(row(page, "home").get_by_role("button", name="Draw its box")).to_be_visible()
     press(page, "Find fields")
     expect(row(page, "home").locator(".value")).to_have_text("103")
@@ -197,7 +197,7 @@ def test_the_sport_outlasts_a_reload_and_unsaved_edits_outlast_the_server(run, p
     run()
     press(page, "Restore them")
     expect(row(page, "home").locator(".value")).to_have_text("103")
-    assert saved(page, path).fields["home"].steps == (1,)
+    assert saved(page, path).fields["home"].steps == (1, 2, 3, 4, 5, 7)
     assert [file.name for file in path.parent.iterdir()] == [path.name]
 
 

@@ -135,7 +135,7 @@ def doubt_about(choice: FieldChoice) -> str | None:
         return "no pair of scores is in view"
     if choice.certainty < CLEARLY * choice.rival:
         return "more than one pair of numbers could be the scores"
-    # With no label, names, game clock or count beside them, they could be on two shirts, or on the displays of any equipment.
+    # With no label, names, game clock or count beside them, they could be on two shirts, or on any equipment.
     names = [choice.tokens[role].word.text for role in ("home_name", "away_name") if role in choice.tokens]
     is_named = len(names) == 2 or any(meaning_of(name) in SIDES for name in names)
     is_bare = not (is_named or {"clock", "home_sets", "home_games", "balls", "outs", "runs"} & choice.tokens.keys())
