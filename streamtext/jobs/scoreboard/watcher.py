@@ -23,8 +23,8 @@ from streamtext.jobs.scoreboard.reading import read_digits, read_part, read_text
 from streamtext.jobs.scoreboard.rules import Transition, rules_for
 from streamtext.jobs.scoreboard.stabiliser import UNMOVED, moved
 from streamtext.jobs.scoreboard.template import FieldTemplate
-from streamtext.recognition.cascade import Cascade
-from streamtext.tracking.appearance import share_inside
+from streamtext.recognition.recognizer import Recognizer
+from streamtext.tracking.template import share_inside
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +42,7 @@ LOWEST = 0.2 * HEIGHT  # lower marks are dashes or a lone colon
 
 
 class Watcher:
-    def __init__(self, name: str, layout: Layout, box: Box, cascade: Cascade) -> None:
+    def __init__(self, name: str, layout: Layout, box: Box, recognizer: Recognizer) -> None:
         field, viewpoint = layout.fields[name], layout.viewpoint
         self.name, self.field, self._box, self._viewpoint = name, field, box, viewpoint
         self.start = viewpoint.quad(box)
@@ -60,7 +60,7 @@ class Watcher:
         self._is_period = meaning_of(name) == "period"
         self._has_words = field.kind == "text" or field.part is not None
         self._hint = self._usual_hint = Hint(are_words=self._has_words, has_arrows=self._is_period or self._has_words)
-        self._cascade, self._width = cascade, strip_width(box)
+        self._recognizer, self._width = recognizer, strip_width(box)
         self._peaks = PeakHold()
         self._background: BackgroundModel | None = None
         self._template: FieldTemplate | None = None
@@ -251,14 +251,14 @@ class Watcher:
 
     def _odds(self, ink: Ink, now: float) -> dict[str, float]:
         if self.field.kind == "text":
-            odds = read_text(self._cascade, ink, self.debouncer.value)
+            odds = read_text(self._recognizer, ink, self.debouncer.value)
             if self._is_period:
                 return {as_period(text): chance for text, chance in odds.items()}
             return {text: chance for text, chance in odds.items() if chance > MIN_TEXT_CONFIDENCE}
-        assert self._cascade.quick is not None
+        assert self._recognizer.quick is not None
         if self.field.part:
-            return read_part(self._cascade.quick, ink, self.field.part, self.debouncer.rules)
-        return read_digits(self._cascade.quick, ink, self.debouncer, now)
+            return read_part(self._recognizer.quick, ink, self.field.part, self.debouncer.rules)
+        return read_digits(self._recognizer.quick, ink, self.debouncer, now)
 
 
 def crop_of(frame: Frame, quad: Quad, width: int, extra: tuple[int, int] = (0, 0)) -> Image:

@@ -18,7 +18,7 @@ from streamtext.jobs.scoreboard.labels import may_be_same_side
 from streamtext.jobs.scoreboard.layout import Layout
 from streamtext.pipeline.background import BackgroundTask
 from streamtext.pipeline.search import region_of
-from streamtext.recognition.cascade import Cascade
+from streamtext.recognition.recognizer import Recognizer
 from streamtext.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -38,7 +38,7 @@ class BoardFinder:
     """With an `executor` it searches on another thread, so that a live clock is not held up."""
 
     def __init__(
-        self, settings: Settings, cascade: Cascade, executor: Executor | None, saved: Sequence[Layout] = ()
+        self, settings: Settings, recognizer: Recognizer, executor: Executor | None, saved: Sequence[Layout] = ()
     ) -> None:
         self.doubt: str | None = "the first search has not ended"
         """Why the scores are not being read, if they are not."""
@@ -46,7 +46,12 @@ class BoardFinder:
         self.swapped = False
         self.resumed: Layout | None = None
         """The first of the `saved` layouts that fitted the picture."""
-        self._settings, self._cascade, self._task, self._saved = settings, cascade, BackgroundTask(executor), saved
+        self._settings, self._recognizer, self._task, self._saved = (
+            settings,
+            recognizer,
+            BackgroundTask(executor),
+            saved,
+        )
         self._searched, self._pause, self._searches = -math.inf, LOOK_BACK, 0
         self._earlier: Frame | None = None
         self._exposure: list[Frame] = []
@@ -133,7 +138,7 @@ class BoardFinder:
         for saved in self._saved if self._read_at == -math.inf else ():
             if found := placed(saved, numbers_in(frame, saved.viewpoint), frame.box):
                 return Proposal(found.for_sport(sport) if sport else found, certainty=1), saved
-        return propose(frame, region_of(frame, self._settings), self._cascade, earlier, sport, is_closer), None
+        return propose(frame, region_of(frame, self._settings), self._recognizer, earlier, sport, is_closer), None
 
     def _take(self, sport: str, found: tuple[Proposal, Layout | None]) -> None:
         if sport == self.sport:

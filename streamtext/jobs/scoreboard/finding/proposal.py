@@ -18,7 +18,7 @@ from streamtext.jobs.scoreboard.layout import SMALLEST_SIDE, Field, Layout, othe
 from streamtext.jobs.scoreboard.rules import digits_of
 from streamtext.jobs.scoreboard.sports import ANY_TIMED, SIDES, SPORTS, Family, Quantity
 from streamtext.jobs.scoreboard.viewpoint import Viewpoint
-from streamtext.recognition.cascade import Cascade
+from streamtext.recognition.recognizer import Recognizer
 
 POSSIBLE = 0.05  # that two numbers are the scores
 CLEARLY = 1.5  # times as likely as the next pair
@@ -57,9 +57,14 @@ class Proposal(NamedTuple):
 
 
 def propose(
-    frame: Frame, region: Box, cascade: Cascade, earlier: Frame | None = None, sport: str = "", closer: bool = False
+    frame: Frame,
+    region: Box,
+    recognizer: Recognizer,
+    earlier: Frame | None = None,
+    sport: str = "",
+    closer: bool = False,
 ) -> Proposal:
-    """An `earlier` frame, by about a second, shows what stays put and what ticks. `cascade` reads the sides' labels.
+    """An `earlier` frame, by about a second, shows what stays put and what ticks. `recognizer` reads the labels.
 
     A `closer` search is slower, and makes out smaller writing.
     """
@@ -83,7 +88,7 @@ def propose(
     def placed(box: Box) -> Box:
         return view.in_layout(box).scaled(1 / zoom).moved(region.x0, region.y0).snapped().clipped(frame.box)
 
-    tokens, fields = named(choice, view, cascade), {}
+    tokens, fields = named(choice, view, recognizer), {}
     for name, quantity in (SPORTS[sport] if sport else TYPICAL_SPORTS[family]).fields.items():
         if token := tokens.get(name):
             field = field_for(name, token, quantity, choice, view.picture)
@@ -144,7 +149,7 @@ def doubt_about(choice: FieldChoice) -> str | None:
     return NEEDS_SPORT if is_bare else None
 
 
-def named(choice: FieldChoice, view: LevelledPicture, cascade: Cascade) -> dict[str, Token]:
+def named(choice: FieldChoice, view: LevelledPicture, recognizer: Recognizer) -> dict[str, Token]:
     """The first side is at home unless a label says otherwise.
 
     A label such as GUEST is no name, and nor is a word for which the other side has no counterpart.
@@ -152,7 +157,10 @@ def named(choice: FieldChoice, view: LevelledPicture, cascade: Cascade) -> dict[
     tokens, meanings = dict(choice.tokens), {}
     for role in ("home_name", "away_name"):
         if label := tokens.get(role):
-            text = cascade.read(cascade.look_at_strip(strip_of(label.box, view.picture), label.box.quad)).text or ""
+            text = (
+                recognizer.refine(recognizer.read_crop(strip_of(label.box, view.picture), label.box.quad)).reading.text
+                or ""
+            )
             meanings[role] = meaning_of(text) or meaning_of(label.word.text)
             is_one_of_two = {"home_name", "away_name"} <= choice.tokens.keys()
             if meanings[role] in ("home", "away") or not (is_one_of_two and any(map(str.isalpha, text))):
