@@ -111,7 +111,7 @@ def failures_of(name: str) -> Iterator[None]:
         cause = "it has too many pixels"
     except Exception as error:  # Pillow's parsers and libheif report nonsense with errors of many types
         cause = f"it is damaged ({str(error).strip()})"
-    raise SourceError(f"cannot read {name}: {cause}")
+    raise SourceError(f"cannot read {name}: {cause}") from None  # the cause may hold a password
 
 
 def as_bgr(picture: PIL.Image.Image) -> Image:

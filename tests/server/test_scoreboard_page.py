@@ -3,6 +3,7 @@
 import json
 import signal
 import tomllib
+from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
@@ -181,12 +182,12 @@ def test_a_field_keeps_its_override_when_renamed_and_can_be_moved_up(match, page
 
 def test_the_sport_outlasts_a_reload_and_unsaved_edits_outlast_the_server(run, page, path):
     process = run()
-    page.get_by_label("Sport").select_option("Soccer")
+    page.get_by_label("Sport").select_option("Rugby")
     expect(page.locator("#advice")).to_contain_text("around clock")
     drag(page, *LAYOUT.fields["clock"].box)
     expect(row(page, "clock").locator(".value")).to_have_text("1:02")
     page.reload()
-    expect(page.get_by_label("Sport")).to_have_value("Soccer")
+    expect(page.get_by_label("Sport")).to_have_value("rugby")
     expect(row(page, "home").get_by_role("button", name="Draw its box")).to_be_visible()
     press(page, "Find fields")
     expect(row(page, "home").locator(".value")).to_have_text("103")
@@ -196,19 +197,109 @@ def test_the_sport_outlasts_a_reload_and_unsaved_edits_outlast_the_server(run, p
     run()
     press(page, "Restore them")
     expect(row(page, "home").locator(".value")).to_have_text("103")
-    assert saved(page, path).fields["home"].steps == (1,)
+    assert saved(page, path).fields["home"].steps == (1, 2, 3, 4, 5, 7)
     assert [file.name for file in path.parent.iterdir()] == [path.name]
 
 
 def test_the_page_swaps_and_takes_over_what_auto_found(run, page, path):
     run("--auto", "--loop")
     expect(row(page, "home").locator(".value")).to_have_text("103")
+    page.get_by_label("Sport").select_option("Basketball")
+    expect(row(page, "shot_clock")).to_be_visible()
     press(page, "Swap sides")
     expect(row(page, "home").locator(".value")).to_have_text("8")
     expect(page.locator("#condition")).to_contain_text("found automatically")
     fields = saved(page, path).fields
-    assert fields["home"].box[0] > fields["away"].box[2]
+    assert fields["home"].box[0] > fields["away"].box[2] and Layout.load(path).sport == "basketball"
     expect(page.locator("#condition")).to_be_empty()
+
+
+def test_what_auto_found_replaces_no_layout_and_is_taken_up_next_time(serve, clip, page, path):
+    path.write_text(other := '[fields.lap]\nkind = "number"\nbox = [10, 310, 60, 350]\n')
+    command = "scoreboard", clip, "--layout", path, "--serve", "--auto", "--loop"
+    process, url = serve(*command)
+    page.goto(url)
+    expect(row(page, "home").locator(".value")).to_have_text("103")
+    row(page, "home").get_by_label("Name").fill("lions")
+    press(page, "Save")
+    expect(page.locator("#save")).to_have_text("Saved")
+    stop(process)
+    assert path.read_text() == other
+    page.goto(serve(*command)[1])
+    expect(row(page, "lions").locator(".value")).to_have_text("103")
+    expect(page.locator("#save")).to_have_attribute("title", "gym-2.toml")
+
+
+def test_edits_on_offer_outlast_other_edits_and_a_save(run, page, path):
+    path.write_text(LAYOUT.to_toml())
+    draft = path.with_name("gym.unsaved.toml")
+    draft.write_text(offered := Layout({"lions": LAYOUT.fields["home"]}).to_toml())
+    run("--loop")
+    for _ in range(2):
+        page.get_by_label("The box of home").press("ArrowLeft")
+        expect(page.locator("#save")).to_have_text("Save")
+        saved(page, path)
+    assert draft.read_text() == offered
+    row(page, "period").get_by_label("Remove").click()
+    press(page, "Restore them")
+    expect(row(page, "lions").locator(".value")).to_have_text("103")
+    press(page, "Restore them")
+    expect(row(page, "home").locator(".value")).to_have_text("103")
+    assert list(on_air(page)["fields"]) == ["clock", "home", "away"]
+
+
+def test_whatever_follows_the_typing_of_a_name_takes_effect(match, page):
+    row(page, "away").get_by_label("Name").fill("lions")
+    row(page, "away").get_by_label("Move up").click(delay=300)
+    wait_until(lambda: list(on_air(page)["fields"]) == ["clock", "lions", "home", "period"])
+    row(page, "home").get_by_label("Name").fill("tigers")
+    row(page, "home").get_by_label("Override").click()
+    expect(row(page, "tigers").get_by_label("Override")).to_be_focused()
+    page.keyboard.type("7\n")
+    expect(row(page, "tigers").locator(".value")).to_have_text("7")
+
+
+def test_a_layout_saved_under_swap_sides_suits_the_same_command(run, page, path):
+    path.write_text(LAYOUT.to_toml())
+    run("--loop", "--swap-sides")
+    expect(row(page, "home").locator(".value")).to_have_text("8")
+    page.get_by_label("The box of clock").press("ArrowLeft")
+    assert saved(page, path).fields["home"].box == LAYOUT.fields["home"].box
+
+
+def test_a_box_can_be_drawn_right_under_another_and_a_move_undone(match, page, path):
+    x0, _, x1, y1 = LAYOUT.fields["clock"].box
+    drag(page, x0 + 4, y1 + 4, x1, y1 + 30)  # from where the clock's tag lies
+    expect(row(page, "field_1")).to_be_visible()
+    drag(page, 150, 200, 180, 230)
+    press(page, "Undo move")
+    fields = saved(page, path).fields
+    assert all(fields[name].box == pytest.approx(LAYOUT.fields[name].box, abs=1) for name in ("clock", "home"))
+
+
+@pytest.mark.parametrize(
+    ("values", "rows"),
+    [
+        ("home_name=WOLVERHAMPTON home=103 away=99 away_name=MONCHENGLADBACH period=4 clock=10:00 home_fouls=4", 1),
+        ("home_name=ITO/SATO home_set1=6 home_games=2 home=AD away_name=HILL/PARK away_set1=4 away_games=3 away=40", 2),
+        ("batting=IND runs=187 wickets=4 overs=23.4", 1),
+    ],
+    ids=["long", "sets", "cricket"],
+)
+def test_the_overlay_fits_the_sport_and_obss_default_size(serve, clip, page, path, values, rows):
+    values = dict(each.split("=") for each in values.split())
+    path.write_text(Layout(dict.fromkeys(values, LAYOUT.fields["home"])).to_toml())
+    _, url = serve("scoreboard", clip, "--layout", path, "--serve")
+    page.set_viewport_size({"width": 800, "height": 600})
+    page.goto(f"{url}overlay")
+    expect(page.locator("dd")).to_have_count(len(values))
+    page.request.patch(f"{url}scoreboard/overrides", data=values)
+    cells = [page.locator(f'[data-name="{name}"] dd') for name in values]
+    for cell, text in zip(cells, values.values(), strict=True):
+        expect(cell).to_have_text(text)
+        expect(cell).to_be_in_viewport(ratio=0.95)
+    boxes = [cell.bounding_box() for cell in cells]
+    assert sum(after["y"] > before["y"] + 30 for before, after in pairwise(boxes)) == rows - 1
 
 
 def test_the_overlay_is_a_score_bug(serve, clip, page, path):

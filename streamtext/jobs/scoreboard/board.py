@@ -10,7 +10,7 @@ import msgspec
 from streamtext.frame import Frame
 from streamtext.jobs.scoreboard.layout import Layout
 from streamtext.jobs.scoreboard.stabiliser import UNMOVED, Stabiliser
-from streamtext.jobs.scoreboard.watcher import Watcher
+from streamtext.jobs.scoreboard.watcher import LampWatcher, Watcher
 from streamtext.pipeline.readers import create_recognizer
 from streamtext.recognition.recognizer import Recognizer
 from streamtext.settings import Settings
@@ -46,12 +46,11 @@ class Board:
 
     def __init__(self, layout: Layout, first: Frame, readers: Readers, before: "Board | None" = None) -> None:
         self.picture = first.box
-        self.watchers = {
-            name: Watcher(
-                name, field, box, layout.viewpoint, readers.text() if field.kind == "text" else readers.digits()
-            )
-            for (name, field), box in zip(layout.fields.items(), layout.boxes_in(first.box).values(), strict=True)
-        }
+        self.watchers: dict[str, Watcher] = {}
+        for name, box in layout.boxes_in(first.box).items():
+            kind = layout.fields[name].kind
+            recognizer = readers.text() if kind == "text" else readers.digits()
+            self.watchers[name] = (LampWatcher if kind == "lamps" else Watcher)(name, layout, box, recognizer)
         self._stabiliser: Stabiliser | None = None
         for watcher, old in product(self.watchers.values(), before.watchers.values() if before else ()):
             watcher.take_over_from(old)
@@ -63,6 +62,14 @@ class Board:
         debouncers = {name: watcher.debouncer for name, watcher in self.watchers.items()}
         stale = [name for name, debouncer in debouncers.items() if debouncer.is_stale(now)]
         return Values({name: debouncer.value for name, debouncer in debouncers.items()}, stale)
+
+    def fits(self, frame: Frame) -> bool:
+        """Whether every box of digits holds one whole legible value, where the layout put it."""
+        watchers = [watcher for watcher in self.watchers.values() if watcher.field.kind != "text"]
+        for watcher in watchers:
+            watcher.look(frame, 0)
+            watcher.check_box(frame, list(self.watchers.values()), may_widen=False)
+        return all(watcher.reading and not watcher.overflow.is_cut for watcher in watchers)
 
     def _can_skip(self, now: float, watchers: list[Watcher]) -> bool:
         """Following is the main cost. While a moving board shows no news, every second or third frame is enough."""
@@ -77,6 +84,7 @@ class Board:
         due = [w for w in watchers if not (w in held and w.keep(frame.time)) and w.is_due(frame.time)]
         for watcher in due:
             watcher.look(frame, max(w.ink.contrast if w.ink else 0 for w in watchers))
+            watcher.check_box(frame, watchers, may_widen=self._stabiliser is None or self._stabiliser.seen)
         if due and self._has_turned_up(frame, watchers):
             self._judge(frame, watchers, due)
 
@@ -96,7 +104,8 @@ class Board:
         """Until a field has a value, the board counts as there only while more fields are legible than not."""
         if self._stabiliser and any(watcher.debouncer.value for watcher in watchers):
             return True
-        if sum(bool(w.reading) for w in watchers) < max(sum(w.reading is None for w in watchers), 1):
+        written = [w for w in watchers if w.field.kind != "lamps"] or watchers  # any picture shows no lamps
+        if sum(bool(w.reading) for w in written) < max(sum(w.reading is None for w in written), 1):
             self._stabiliser = None
             for watcher in watchers:
                 watcher.pose = UNMOVED
@@ -107,8 +116,11 @@ class Board:
     def _judge(self, frame: Frame, watchers: list[Watcher], due: list[Watcher]) -> None:
         stabiliser = self._stabiliser
         assert stabiliser is not None
+        scores = [watcher.reading for watcher in watchers if watcher.field.kind == "score"]
+        is_reset = all(score and not score.strip("0") for score in scores)
+        is_seen = stabiliser.seen or all(w.field.kind == "lamps" for w in watchers)  # lamps alone are no landmark
         for watcher in due:
-            watcher.judge(frame, board_seen=stabiliser.seen)
+            watcher.judge(frame, board_seen=is_seen, is_reset=is_reset and watcher.field.kind == "score")
         lit = [w.debouncer.shown for w in watchers if w.debouncer.shown and w.debouncer.shown.text]
         in_full_view = 4 * sum(shown.seen == frame.time for shown in lit) >= 3 * len(lit) > 0
         if in_full_view:

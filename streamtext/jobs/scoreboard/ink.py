@@ -7,7 +7,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from streamtext.geometry import Box, Image, Quad, quantile, resized
+from streamtext.geometry import Box, Image, Quad, grey, quantile, resized
+from streamtext.jobs.scoreboard.marks import arrows_in
 
 HEIGHT = 48  # of a field's box in its strip
 MARGIN = 6
@@ -27,6 +28,10 @@ class Hint(NamedTuple):
     light: bool | None = None
     coloured: bool = False
     """Then a white frame that touches them vanishes."""
+    are_words: bool = False
+    """Then the gaps between them are as narrow as they are, and the rows above and below tell which is the ground."""
+    has_arrows: bool = False
+    """Whether solid triangles may stand beside them, as they do beside an inning or a server's name."""
 
 
 NO_HINT = Hint()
@@ -36,15 +41,16 @@ def strip_width(box: Box) -> int:
     return 2 * max(round(HEIGHT * box.width / box.height / 2), 2)
 
 
-def cut(picture: Image, quad: Quad, width: int) -> Image:
-    """`quad` as a level strip, `width` by HEIGHT plus a MARGIN all round."""
+def cut(picture: Image, quad: Quad, width: int, extra: tuple[int, int] = (0, 0)) -> Image:
+    """`quad` as a level strip, `width` by HEIGHT, plus a MARGIN all round and `extra` pixels across and down."""
+    margin_x, margin_y = MARGIN + extra[0], MARGIN + extra[1]
     fine = 2 if quad.height > 1.5 * HEIGHT else 1  # or small lamps would fall between the samples
     to_picture = np.empty((2, 3))
     for axis, origin in enumerate(quad.top_left):
         along = (quad.top_right[axis] - origin) / (fine * width)
         down = (quad.bottom_left[axis] - origin) / (fine * HEIGHT)
-        to_picture[axis] = along, down, origin + (along + down) * (0.5 - fine * MARGIN) - 0.5
-    size = width + 2 * MARGIN, HEIGHT + 2 * MARGIN
+        to_picture[axis] = along, down, origin + along * (0.5 - fine * margin_x) + down * (0.5 - fine * margin_y) - 0.5
+    size = width + 2 * margin_x, HEIGHT + 2 * margin_y
     flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
     strip = cv2.warpAffine(picture, to_picture, (fine * size[0], fine * size[1]), None, flags, cv2.BORDER_REPLICATE)
     return resized(strip, *size)
@@ -58,8 +64,9 @@ class Ink:
     """
 
     def __init__(self, strip: Image, hint: Hint = NO_HINT) -> None:
-        self.hint = hint
-        self.light = is_light(strip) if hint.light is None else hint.light
+        self.crop, self.hint = strip, hint
+        light = is_lighter_than_rim(strip) if hint.light is None and hint.are_words else hint.light
+        self.light = is_light(strip) if light is None else light
         """Whether the strokes are lighter than the ground."""
         self.strip = strip if self.light else 255 - strip
         self._planes = strip - strip.min(2, keepdims=True) if hint.coloured else self.strip
@@ -71,7 +78,13 @@ class Ink:
             self.mask[around > 0] = 0
             around = cv2.dilate(around, None, iterations=2) > self.mask
             raised[around], self._strokes[around] = 0, 0
+        if hint.has_arrows and 0 < cv2.countNonZero(arrows := arrows_in(self.mask)) < cv2.countNonZero(self.mask):
+            self._erase(cv2.dilate(arrows, None, iterations=2))
         self.box = bounds(self.mask)
+
+    def _erase(self, mask: Image) -> None:
+        self.mask[mask > 0], self._strokes[mask > 0] = 0, 0
+        self.strip = self._planes = np.where(mask[..., None], opened(self.strip, 2 * WIDEST_STROKE + 1), self.strip)
 
     def _threshold(self, raised: Image) -> None:
         inner = cv2.blur(raised, (3, 3))[MARGIN:-MARGIN, MARGIN:-MARGIN]
@@ -80,6 +93,15 @@ class Ink:
         self.contrast = float(self.contrasts[self._channel])
         self._strokes = cv2.convertScaleAbs(raised[..., self._channel], alpha=255 / max(self.contrast, 1))
         self.mask = (self._strokes > LIT * 255).view(np.uint8)
+
+    def strokes_in(self, other: Image, tolerance: float) -> Image:
+        """The mask of strokes like these in another BGR crop. Their colour may differ by that share of the contrast."""
+        other = other if self.light else 255 - other
+        planes = other - other.min(2, keepdims=True) if self.hint.coloured else other
+        plane = np.ascontiguousarray(planes[..., self._channel])
+        is_stroke = cv2.subtract(plane, opened(plane, WIDEST_STROKE)) > LIT * self.contrast
+        colour, spread = np.array(cv2.mean(self.strip, self.mask)[:3]), tolerance * self.contrast
+        return cv2.inRange(other, colour - spread, colour + spread) & is_stroke.view(np.uint8)
 
     @property
     def clean(self) -> Image:
@@ -162,6 +184,14 @@ def is_light(strip: Image) -> bool:
         return cv2.norm(narrow[edge:-edge, edge:-edge])
 
     return detail(small, usual) >= LIGHT_PRIOR * detail(255 - small, 255 - usual)
+
+
+def is_lighter_than_rim(strip: Image) -> bool | None:
+    """Whether the middle rows are lighter than the top and the foot of the box. None unless those two are alike."""
+    levels = grey(strip)[MARGIN:-MARGIN, MARGIN:-MARGIN]
+    top, foot = (quantile(rows.ravel(), 0.5) for rows in (levels[:3], levels[-3:]))
+    rise = cv2.mean(levels[HEIGHT // 4 : -HEIGHT // 4])[0] - (top + foot) / 2
+    return rise > 0 if abs(top - foot) < abs(rise) else None
 
 
 def opened(image: Image, width: int) -> Image:

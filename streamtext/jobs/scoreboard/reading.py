@@ -1,18 +1,19 @@
 """What a field's strokes may say, and with what probability."""
 
 import math
+from collections import Counter
 from fnmatch import fnmatchcase
 from statistics import fmean
 
 from streamtext.geometry import Image, resized
 from streamtext.jobs.scoreboard.debouncer import Debouncer
 from streamtext.jobs.scoreboard.ink import Ink
-from streamtext.jobs.scoreboard.labels import PERIOD, as_period
+from streamtext.jobs.scoreboard.labels import INNING, PERIOD, as_period, numbers_in_text
 from streamtext.jobs.scoreboard.rules import ClockRules, NumberRules, Rules, digits_of, has_hundredths
 from streamtext.jobs.scoreboard.segments import mended
 from streamtext.recognition.displays import DisplayReader, shows_display
 from streamtext.recognition.grammar import Grammar
-from streamtext.recognition.lattice import BLANK, Lattice
+from streamtext.recognition.lattice import BLANK, EVEN, Lattice
 from streamtext.recognition.readers import Reader, WideReader
 from streamtext.recognition.recognizer import Recognizer
 from streamtext.settings import Settings
@@ -86,8 +87,12 @@ def read_digits(reader: Reader, ink: Ink, debouncer: Debouncer, now: float) -> d
     In doubt the wide reader adds a voice, and so does the reader of displays, which as one of four cannot overrule.
     """
     lattice, rules = reader.read(widened(ink.clean)), debouncer.rules
-    if isinstance(rules, NumberRules) and PERIOD.fullmatch(period := as_period(lattice.best())):
+    seen = lattice.best()
+    if isinstance(rules, NumberRules) and (PERIOD.fullmatch(period := as_period(seen)) or INNING.fullmatch(period)):
         return {digits_of(period): SURE}
+    for word in rules.words:
+        if seen.upper() in (word, word[0]) and lattice.log_likelihood(seen) > math.log(EVEN):
+            return {word: SURE}
     first = Rendition(lattice, debouncer, now)
     expected = [text for text in first.texts if not debouncer.step_to(text, now).wait]
     for text, chance in probabilities(expected, [first]).items():
@@ -130,10 +135,33 @@ def with_dead_segment(ink: Ink, renditions: list[Rendition], rules: Rules) -> di
     return {text: SURE / len(texts) for text in texts}
 
 
+def read_part(reader: Reader, ink: Ink, part: tuple[int, int], rules: Rules) -> dict[str, float]:
+    """One of the numbers in a line such as "87-1" or "BOT 2". Three renditions vote, or two if they agree."""
+    (place, count), votes = part, Counter[str]()
+    wide = WideReader() if reader.kind == "quick" else reader
+    for voter, crop in (
+        (reader, widened(ink.clean)),
+        (wide, ink.coloured),
+        (reader, widened(ink.plain, SECOND_STRETCH)),
+    ):
+        numbers = numbers_in_text(voter.read(crop).best())
+        if len(numbers) == count and (text := numbers[place - 1]) in rules.spellings(digits_of(text), text):
+            votes[text] += 1
+            if votes[text] == 2:
+                return {text: SURE}
+    return {}
+
+
 def read_text(recognizer: Recognizer, ink: Ink, value: str | None) -> dict[str, float]:
     """The value stands for as long as the strokes could well be showing it."""
     view = recognizer.read_crop(ink.plain, ink.box.quad)
     if value and (seen := view.hypothesis) and seen.support(value) > seen.support(seen.text) - DOUBT:
         return {value: 1.0}
     reading = recognizer.refine(view).reading
-    return {reading.text: reading.confidence} if reading.text else {}
+    if not reading.text:
+        return {}
+    # The spaces around the slash of a pair are always in doubt. Another reader can vouch for the letters.
+    is_confirmed = "/" in reading.text and WideReader().read(ink.coloured).unspaced.best() == reading.text.replace(
+        " ", ""
+    )
+    return {reading.text: max(reading.confidence, SURE * is_confirmed)}
