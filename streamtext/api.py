@@ -109,13 +109,19 @@ def scoreboard(
     source: str | os.PathLike[str],
     layout: str | os.PathLike[str] | None = None,
     *,
+    sport: str = "",
+    swap_sides: bool = False,
     start: float | None = None,
     end: float | None = None,
     **options: Any,
 ) -> "StateStream":
-    """A scoreboard's state at each change. Without a `layout` file, the board and its fields are searched for."""
+    """A scoreboard's state at each change. Without a `layout` file, the board and its fields are searched for.
+
+    `sport`, such as "tennis", says which fields there are and how they change. `swap_sides` exchanges home and away.
+    """
     from streamtext.jobs.scoreboard.layout import Layout
     from streamtext.jobs.scoreboard.stream import StateStream
 
     fields = None if layout is None else Layout.load(Path(layout))
-    return StateStream(open_source(source, start=start, end=end, draft=True), fields, settings_from(**options))
+    video = open_source(source, start=start, end=end, draft=True)
+    return StateStream(video, fields, settings_from(**options), sport=sport, swap_sides=swap_sides)
