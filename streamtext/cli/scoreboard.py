@@ -97,7 +97,10 @@ def scoreboard(
     destinations = Destinations([source], [*files_read(), *filter(Path.exists, [path])], overwrite=overwrite)
     if serve and not path.exists():
         destinations.reserve(path)
-    event_log = EventLog(destinations.file(events, LOG)) if events or printing else None
+    log_file = destinations.file(events, LOG) if events or printing else None
+    event_log = EventLog(log_file) if log_file else None
+    if log_file:
+        destinations.summaries.append(lambda: destinations.written("scoreboard log", log_file))
     # There must be a picture to draw on, however long that takes.
     if inputs and (loop or not (auto or layout.fields) or (setting_up and not events)):
         source = Looped(source, source.name)
@@ -118,6 +121,7 @@ def scoreboard(
         if files:
             job.publisher.outputs.append(field_files := FieldFiles(files, destinations))
             stack.callback(field_files.close)
+            destinations.summaries.append(lambda: f"fields written to {files}" if job.publisher.state.fields else None)
             field_files.check({name for each in SPORTS.values() for name in each.fields} if auto else layout.fields)
         server = open_server(stack, serving, [source]) if serve else None
         if server:

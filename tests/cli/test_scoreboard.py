@@ -55,7 +55,8 @@ def test_auto_needs_no_layout_and_says_why_it_publishes_nothing(command, clip, g
 def test_files_and_topics_hold_the_latest_values(command, clip, layout, tmp_path):
     with Mosquitto() as broker:
         done = command("scoreboard", clip, "--layout", layout, "--files", tmp_path / "obs", "--mqtt", broker.url("gym"))
-        assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+        assert (done.returncode, done.stdout) == (0, "")
+        assert done.stderr == f"streamtext: fields written to {tmp_path / 'obs'}\n"
         with broker.listening() as heard:
             wait_until(lambda: len(heard) == len(FINAL) + 2)
     assert {name: heard.on(f"gym/scoreboard/{name}")[0] for name in FINAL} == FINAL
