@@ -55,15 +55,7 @@ class BatchRunner:
 
     def run(self, submit: Submit) -> Iterator[tuple[str, Outcome, Disposition]]:
         """Each file that was to be done, once its output has been saved or it has failed."""
-        waiting, finished = iter(self.to_do), SimpleQueue[Future[Outcome]]()
-        handed_out: dict[Future[Outcome], str] = {}
-        for _ in self.to_do:
-            for file in islice(waiting, MOST_HANDED_OUT - len(handed_out)):
-                handed_out[future := submit(do, self._job, file)] = file
-                future.add_done_callback(finished.put)
-            file, outcome = handed_out.pop(future := finished.get()), outcome_of(future)
-            if outcome.hopeless:
-                raise StreamtextError(outcome.failure)
+        for file, outcome in outcomes(self._job, list(self.to_do), submit):
             yield file, outcome, self._folder.save(file, self._outputs[file], self.to_do[file], outcome)
 
     @cached_property
@@ -74,6 +66,20 @@ class BatchRunner:
             return bool(fetch(offline=self._job.settings.offline))
         except ModelError:
             return False
+
+
+def outcomes(job: Job, files: Sequence[str], submit: Submit) -> Iterator[tuple[str, Outcome]]:
+    """Hands out `files`, and gives each as it comes back."""
+    waiting, finished = iter(files), SimpleQueue[Future[Outcome]]()
+    handed_out: dict[Future[Outcome], str] = {}
+    for _ in files:
+        for file in islice(waiting, MOST_HANDED_OUT - len(handed_out)):
+            handed_out[future := submit(do, job, file)] = file
+            future.add_done_callback(finished.put)
+        file, outcome = handed_out.pop(future := finished.get()), outcome_of(future)
+        if outcome.hopeless:
+            raise StreamtextError(outcome.failure)
+        yield file, outcome
 
 
 def outcome_of(future: Future[Outcome]) -> Outcome:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from streamtext.jobs.search.entry import Entry
 from streamtext.settings import Settings
 
 FORMATS = {
@@ -40,6 +41,8 @@ class Outcome(NamedTuple):
     """Why a line had to do without PP-OCR."""
     hopeless: bool = False
     """Whether every other file would fail alike."""
+    entries: tuple[Entry, ...] = ()
+    """For an index, in place of `output`."""
 
 
 Submit = Callable[[Callable[[Job, str], Outcome], Job, str], Any]

@@ -1,7 +1,7 @@
 """What a worker process does with one file: it calls the Python API, and renders what that gives."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import chdir, nullcontext
 from dataclasses import replace
 from functools import partial
@@ -13,6 +13,7 @@ import msgspec
 from streamtext import api
 from streamtext.batch.task import Job, Outcome
 from streamtext.errors import ModelError, SourceError, StreamtextError
+from streamtext.jobs.search.recording import entries_of
 from streamtext.outputs.event_log import json_lines
 from streamtext.outputs.pictures import omissions, page_texts, picture_record, picture_rows
 from streamtext.outputs.subtitle_file import rendered
@@ -84,4 +85,11 @@ def image(job: Job, file: str) -> Outcome:
     return Outcome(text.encode(), bool(text), failure, tuple(omissions(pages)))
 
 
-JOBS = {job.__name__: job for job in (run, subtitles, scoreboard, image)}
+def index(job: Job, file: str, progress: Callable[[float], object] = id) -> Outcome:
+    entries, failure = as_far_as_it_goes(entries_of(file, job.settings, progress))
+    return Outcome(failure=failure, entries=tuple(entries))
+
+
+JOBS: dict[str, Callable[[Job, str], Outcome]] = {
+    job.__name__: job for job in (run, subtitles, scoreboard, image, index)
+}

@@ -15,8 +15,10 @@ from streamtext.cli.devices import devices
 from streamtext.cli.evaluate import evaluate
 from streamtext.cli.help import Commands, SectionedCommand
 from streamtext.cli.image import image
+from streamtext.cli.index import index
 from streamtext.cli.run import run
 from streamtext.cli.scoreboard import scoreboard
+from streamtext.cli.search import search
 from streamtext.cli.speak import speak
 from streamtext.cli.subtitles import subtitles
 from streamtext.cli.supervised import is_supervised, stop_when_input_closes
@@ -35,7 +37,7 @@ def streamtext() -> None:
     """
 
 
-for command in (app, demo, run, subtitles, scoreboard, speak, image, binarise, batch, evaluate, devices):
+for command in (app, demo, run, subtitles, scoreboard, speak, index, search, image, binarise, batch, evaluate, devices):
     streamtext.add_command(expand_file_names(SectionedCommand.of(command)))
 
 

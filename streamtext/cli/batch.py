@@ -17,6 +17,7 @@ from streamtext.redaction import without_secrets
 from streamtext.settings import Settings
 
 if TYPE_CHECKING:
+    from streamtext.batch.indexing import IndexRunner
     from streamtext.batch.runner import BatchRunner
 
 log = logging.getLogger(__name__)
@@ -95,7 +96,7 @@ def check(job: Job) -> None:
     Grammar(job.settings)
 
 
-def carry_out(batch: "BatchRunner", workers: int | None, scheduler: str | None) -> None:
+def carry_out(batch: "BatchRunner | IndexRunner", workers: int | None, scheduler: str | None) -> None:
     from streamtext.batch.workers import on_this_machine
     from streamtext.cli.progress import counting
     from streamtext.cluster.client import on_cluster

@@ -32,6 +32,7 @@ log = logging.getLogger(__name__)
 # is too slight to cost a letter, so all are spared, unless they are live and a keyframe may never come.
 DRAFT, DRAFT_BY_CODEC = "noref", {"h264": "all"}
 ONE_THREAD = 1_000_000  # pixels up to which one decoding thread keeps up with the pipeline; more only cost CPU
+MIN_RATE_FOR_SKIPPING = 20  # frames a second; below it, one frame may be all that a slide has
 FIRST_PREROLL_SECONDS = 2.0
 GUESSED_TIMESTAMPS = cast(int, av.container.Flags.gen_pts.value)  # PyAV's default, which puts AVI a frame late
 
@@ -43,6 +44,8 @@ class Video(Source):
     """For decoding large pictures; 0 is as many as there are cores."""
     impatient = False
     """Whether a short silence ends the next connection."""
+    skips_frames = False
+    """Whether the frames that no other is predicted from stay undecoded, where there are enough frames without them."""
 
     def __init__(
         self, spec: str, start: float, end: float, *, draft: bool = False, settings: Settings | None = None
@@ -98,6 +101,8 @@ class Video(Source):
         decoder.options |= DECODING
         if self._draft:
             decoder.options["skip_loop_filter"] = DRAFT if self.live else DRAFT_BY_CODEC.get(decoder.name, DRAFT)
+        if self.skips_frames and self.rate >= MIN_RATE_FOR_SKIPPING:
+            decoder.options["skip_frame"] = "noref"
         self._stream.thread_count = self.threads if self._stream.width * self._stream.height > ONE_THREAD else 1
         return self
 
