@@ -1,5 +1,6 @@
 """The outputs of `streamtext run`: some are shared by all sources, and some each has to itself."""
 
+import logging
 import sys
 from collections import Counter
 from collections.abc import Sequence
@@ -7,9 +8,14 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import click
+
 from streamtext.cli.options import STANDARD_OUTPUT
+from streamtext.cli.terminal import printable
 from streamtext.errors import UsageError
 from streamtext.event import Result
+from streamtext.jobs.search.recorder import Recorder
+from streamtext.jobs.search.store import Index
 from streamtext.outputs.crops import CropFolder
 from streamtext.outputs.destinations import Destinations, counted
 from streamtext.outputs.event_log import EventLog
@@ -18,7 +24,12 @@ from streamtext.pipeline.runner import Output
 from streamtext.sources import Source
 
 if TYPE_CHECKING:
+    from streamtext.server import Server
     from streamtext.server.health import Delivery
+
+log = logging.getLogger(__name__)
+
+DAY_SECONDS = 86400
 
 
 class EventCount:
@@ -30,6 +41,14 @@ class EventCount:
     def __call__(self, result: Result) -> None:
         for event in result.events:
             self.by_type[event.type] += 1
+
+
+def announce_found(result: Result) -> None:
+    """An output that makes each `found` event stand out on a terminal, with a line in reverse video."""
+    for event in result.events:
+        if event.type == "found":
+            found = click.style(printable(f" found {event.phrase} "), bold=True, reverse=True)
+            log.info("%s %s", found, printable(f"in {event.source} at {event.time:.1f} s: {event.text}"))
 
 
 class RunOutputs:
@@ -46,9 +65,16 @@ class RunOutputs:
         crops: Path | None,
         mqtt: str | None,
         webhook: str | None,
+        index: Path | None = None,
+        keep_days: float | None = None,
     ) -> None:
-        if STANDARD_OUTPUT in (video, crops):
+        if STANDARD_OUTPUT in (video, crops, index):
             raise UsageError("only --events can go to standard output")
+        if keep_days and not index:
+            raise UsageError("--keep-days needs --index")
+        if index:
+            destinations.reserve(index)
+        self._index_file, self._max_age = index, keep_days and keep_days * DAY_SECONDS
         if video:
             from streamtext.outputs.video_file import format_of
 
@@ -64,7 +90,7 @@ class RunOutputs:
         self._counts = [EventCount() for _ in sources]
         destinations.summaries.append(self._summary)
 
-    def open(self, stack: ExitStack) -> list[list[Output]]:
+    def open(self, stack: ExitStack, server: "Server | None" = None) -> list[list[Output]]:
         """The outputs of each source, until `stack` closes. A video takes its rate from a source that is open."""
         shared = self._open_shared(stack)
         outputs: list[list[Output]] = [[*shared, count] for count in self._counts]
@@ -74,6 +100,13 @@ class RunOutputs:
             from streamtext.outputs.video_file import VideoFile  # only a video needs the fonts
 
             own.append(self._destinations.writers.enter_context(VideoFile(file, source.rate)))
+        if self._index_file:
+            index = stack.enter_context(Index(self._index_file, create=True))
+            if server:  # its History does the recording
+                server.history.index, server.history.max_age = index, self._max_age
+            else:
+                for own, source in zip(outputs, self._sources, strict=True):
+                    own.append(Recorder(index, source, self._max_age))
         return outputs
 
     def _summary(self) -> str:
@@ -82,6 +115,8 @@ class RunOutputs:
         parts += [written("annotated video", file) for file in self._videos]
         if self._crop_folder and counts["ended"]:
             parts.append(f"crops of {counted(counts['ended'], 'text')} written to {self._crop_folder}")
+        if self._index_file:
+            parts.append(f"{counted(counts['appeared'], 'line')} added to {self._index_file}")
         return "; ".join(filter(None, parts))
 
     def _open_shared(self, stack: ExitStack) -> list[Output]:
@@ -90,6 +125,8 @@ class RunOutputs:
             from streamtext.cli.progress import above_the_bars
 
             shared[0] = above_the_bars(shared[0])
+        if sys.stderr.isatty():
+            shared.append(announce_found)
         if self._mqtt:
             from streamtext.outputs.mqtt import MqttClient
             from streamtext.outputs.mqtt_events import MqttEvents

@@ -13,6 +13,7 @@ from streamtext.pipeline.runner import Runner
 from streamtext.server.access import add_headers, guard
 from streamtext.server.endpoint import Endpoint
 from streamtext.server.health import Delivery, Health
+from streamtext.server.history import History
 from streamtext.server.limits import IDLE_TIMEOUT, LARGEST_REQUEST, whole_request, without_bad_requests
 from streamtext.server.messages import Messages
 from streamtext.server.sessions import BEHIND_APP
@@ -58,6 +59,7 @@ class Server:
         self.views: list[SourceView] = []
         self._run = secrets.token_hex(4)
         """Tells a page that stays open this run's texts from the last one's, whose ids were the same."""
+        self.history = History(self._run, self.messages)
         self.deliveries: list[Delivery] = []
         health = Health(self.views, self.deliveries)
         self.front_page = PAGE / "index.html"
@@ -84,6 +86,7 @@ class Server:
                 web.delete("/whep/sessions/{name}", self.whep.leave),
                 web.get(r"/views/{view:\d{1,9}}/picture.jpg", self._picture),
                 web.get(r"/views/{view:\d{1,9}}/masks/{id:\d{1,18}}.png", self._mask),
+                *self.history.routes(),
             ]
         )
         if self.whip:
@@ -99,7 +102,7 @@ class Server:
 
     def show(self, runner: Runner) -> SourceView:
         """The output that puts `runner` on the page. Call it on the event loop."""
-        self.views.append(SourceView(len(self.views) + 1, self._run, runner, self.messages, self.events))
+        self.views.append(SourceView(len(self.views) + 1, self._run, runner, self.messages, self.events, self.history))
         return self.views[-1]
 
     def link_to_start_page(self, label: str) -> None:

@@ -2,17 +2,18 @@
 
 import asyncio
 import time
-from collections import deque
+from collections import defaultdict, deque
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import cv2
 
-from streamtext.event import Result, Track
+from streamtext.event import Event, Result, Track
 from streamtext.outputs.annotation import annotated
 from streamtext.outputs.crops import png
 from streamtext.pipeline.runner import Runner
 from streamtext.server.broadcast import Broadcast, viewing_size
+from streamtext.server.history import History
 from streamtext.server.messages import Messages
 
 REPORT_INTERVAL = 0.5
@@ -21,13 +22,18 @@ REPORT_INTERVAL = 0.5
 class SourceView:
     """An output. It only notes each result; pictures are drawn and encoded when somebody asks for them."""
 
-    def __init__(self, number: int, run: str, runner: Runner, messages: Messages, events: Messages) -> None:
+    def __init__(
+        self, number: int, run: str, runner: Runner, messages: Messages, events: Messages, history: History
+    ) -> None:
         self.broadcast = Broadcast()
         self._run = run
         self._number, self._runner, self._messages, self._events = number, runner, messages, events
         self._listed: dict[int, tuple[Track, int]] = {}
         """The tracks as last announced, each with the count of its masks, which tells the page to fetch a new one."""
         self._texts = 0
+        self._history, self._record = history, history.add(number, runner.source)
+        self._alerts = defaultdict[int, list[tuple[object, ...]]](list)
+        """For each text in view, the keys under which its `found` events are kept."""
         self._jpeg: tuple[Result, bytes] | None = None
         # Not the shared pool, each of whose threads would come to keep a picture's worth of memory.
         self._drawing = ThreadPoolExecutor(1, "streamtext-pictures")
@@ -36,15 +42,16 @@ class SourceView:
     def __call__(self, result: Result) -> None:
         self.broadcast.show(result)
         for event in result.events:
-            if event.type == "found":  # an alert is for those who are listening now, and must not come twice
-                self._events.publish(event.to_dict())
+            if event.type == "found":
+                self._alert(event)
                 continue
             ended = event.type == "ended"
             self._publish("event", event.id, pinned=not ended, start=round(event.start, 3), event=event.to_dict())
             self._texts += event.type == "appeared"
             # A program that connects later is told only of the texts that are still there.
             if ended:
-                self._events.forget((self._number, event.id))
+                for key in [(self._number, event.id), *self._alerts.pop(event.id, ())]:
+                    self._events.forget(key)
             self._events.publish(event.to_dict(), keep=None if ended else (self._number, event.id), pinned=True)
         listed, changed = {}, len(result.tracks) != len(self._listed)
         for track in result.tracks:
@@ -56,6 +63,14 @@ class SourceView:
         if changed:
             texts = [{"id": track.id, "mask": masks, **track.to_dict()} for track, masks in listed.values()]
             self._publish("texts", texts=texts)
+        self._record(result)
+
+    def _alert(self, event: Event) -> None:
+        key = self._number, event.id, event.phrase
+        self._alerts[event.id].append(key)
+        self._events.publish(event.to_dict(), keep=key, pinned=True)
+        self._publish("found", event=event.to_dict())
+        self._history.note_found(event.phrase or "")
 
     def mask(self, track_id: int) -> bytes | None:
         """As a PNG, while the text is in view."""

@@ -17,6 +17,8 @@ export const sourceName = (view) => (views.size > 1 ? (views.get(view)?.name ?? 
 /** While one source is enlarged, the lists keep to its texts. They hear of a change as "views". */
 export const isShown = (name) => enlarged === null || name === sourceName(enlarged);
 
+export const enlargedView = () => enlarged;
+
 /** `mode` is "stream", "glance", or null for a picture that nobody can see. */
 function setMode(view, entry, mode) {
   if (entry.mode === mode) return;

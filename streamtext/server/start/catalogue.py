@@ -98,6 +98,19 @@ JOB_KINDS = {
         page="always",
         as_text=("{name}.txt", str),
     ),
+    "search": JobKind(
+        "Search",
+        "Find words that were on screen, and play from there.",
+        "index {source} --index {name}.db",
+        ("recording",),
+        page="always",
+    ),
+    "search-live": JobKind(
+        "Search",
+        "Keep all that is seen, with its time and picture, and search it.",
+        "run {source} --index {name}.db",
+        ("live", "browser"),
+    ),
 }
 
 

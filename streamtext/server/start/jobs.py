@@ -29,6 +29,7 @@ RECORD_NAME = ".job.json"
 MAX_MESSAGES = 20
 MAX_STOPPING_SECONDS = 20.0
 MAX_LINE_BYTES = 2**20
+SQLITE_SIDE_FILES = (".db-wal", ".db-shm")
 PAGE_ADDRESS = re.compile(r"streamtext: watch at (http://127\.0\.0\.1:\d+)/")
 
 
@@ -83,7 +84,7 @@ class Job:
 
     def files(self) -> list[Path]:
         names = (file for file in sorted(self.folder.glob("[!.]*")) if file.name != self.record.upload)
-        return [file for file in names if file.is_file()]
+        return [file for file in names if file.is_file() and not file.name.endswith(SQLITE_SIDE_FILES)]
 
     def start(self, command: Command, environment: Mapping[str, str], turn: asyncio.Semaphore) -> None:
         """A command with a page starts at once. Any other first waits for its `turn`."""

@@ -8,8 +8,9 @@ from aiohttp import web
 
 from streamtext.server.sessions import ARRIVED_AT
 
-REQUEST_HEADERS = ("Content-Type",)
+REQUEST_HEADERS = ("Content-Type", "Range")
 RESPONSE_HEADERS = ("Content-Type", "Content-Security-Policy", "Location", "Allow", "Accept-Post")
+FILE_HEADERS = ("Accept-Ranges", "Content-Range", "Content-Length", "Content-Disposition")
 MAX_CLIENT_MESSAGE_BYTES = 1024
 
 Socket = web.WebSocketResponse | aiohttp.ClientWebSocketResponse
@@ -27,9 +28,26 @@ async def forward(request: web.Request, client: aiohttp.ClientSession, origin: s
         body = await request.read() or None
         async with client.request(request.method, url, headers=headers, data=body, allow_redirects=False) as answer:
             kept = {name: answer.headers[name] for name in RESPONSE_HEADERS if name in answer.headers}
+            if "Accept-Ranges" in answer.headers:
+                return await stream_file(request, answer, kept)
             return web.Response(status=answer.status, body=await answer.read(), headers=kept)
     except (aiohttp.ClientError, TimeoutError):
         raise web.HTTPBadGateway(text="The job does not answer.") from None
+
+
+async def stream_file(
+    request: web.Request, inner: aiohttp.ClientResponse, headers: dict[str, str]
+) -> web.StreamResponse:
+    """Piece by piece, since it may be a film."""
+    headers = headers | {name: inner.headers[name] for name in FILE_HEADERS if name in inner.headers}
+    outer = web.StreamResponse(status=inner.status, headers=headers)
+    try:
+        await outer.prepare(request)
+        async for piece in inner.content.iter_any():
+            await outer.write(piece)
+    except (ConnectionError, aiohttp.ClientError, TimeoutError):  # a player then asks for the rest
+        outer.force_close()
+    return outer
 
 
 async def bridge(request: web.Request, inner: aiohttp.ClientWebSocketResponse) -> web.WebSocketResponse:
