@@ -1,0 +1,67 @@
+"""`streamtext index` on real files."""
+
+import shutil
+import sqlite3
+from contextlib import closing, suppress
+
+import av
+import pytest
+
+from streamtext.batch.indexing import index
+from streamtext.errors import SourceError, UsageError
+from streamtext.jobs.search.query import search
+from tests.apps import eventually
+from tests.clips import captions, write_clip
+
+pytestmark = pytest.mark.usefixtures("in_an_empty_folder", "builtin_reader")
+
+
+def sources(words):
+    with suppress(UsageError):  # there is no index yet
+        return [hit.source for hit in search(words, "a.db")]
+    return []
+
+
+def test_after_a_kill_the_index_is_whole_and_the_next_run_does_the_rest(start, command, gate_clip, tmp_path):
+    (folder := tmp_path / "films" / "deep").mkdir(parents=True)
+    shutil.copy(gate_clip, folder / "1.mp4")
+    write_clip(folder / "2.mp4", captions(*((f"Room {number}", 3) for number in range(20, 60))), rate=5)
+    (folder / "3.mp4").write_text("no video")
+    process = start("index", "films", "--index", "a.db", "--workers", 1)
+    eventually(lambda: sources("gate 12"))
+    process.kill()
+    process.wait()
+    with closing(sqlite3.connect("a.db")) as database:
+        assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+    assert not sources("room")
+
+    done = command("index", "films", "--index", "a.db", "--workers", 1)
+    assert done.returncode == 1 and "3.mp4" in done.stderr and "1 written, 1 up to date, 1 failed" in done.stderr
+    assert (sources("gate 12"), sources("room 59")) == (["films/deep/1.mp4"], ["films/deep/2.mp4"])
+
+
+def test_a_changed_file_is_read_again_and_a_missing_or_broken_one_keeps_its_entries(gate_clip, tmp_path):
+    shutil.copy(gate_clip, "a.mp4")
+    index("a.mp4", "a.db")
+    (hit,) = search("gate 13", "a.db")
+    assert (hit.start, hit.end) == pytest.approx((1, 2), abs=0.15)
+    write_clip("a.mp4", captions(("Exit", 10)))
+    index(["a.mp4"], "a.db")
+    for spoil in (lambda path: path.write_text("broken"), lambda path: path.unlink()):
+        spoil(tmp_path / "a.mp4")
+        with pytest.raises(SourceError, match=r"a\.mp4"):
+            index("a.mp4", "a.db")
+        assert (sources("gate"), sources("exit")) == ([], ["a.mp4"])
+
+
+def test_a_text_subtitle_track_is_indexed(gate_clip, tmp_path):
+    (tmp_path / "a.srt").write_text("1\n00:00:00,500 --> 00:00:01,500\n<i>Good</i>\nmorning\n")
+    with av.open("a.mkv", "w") as film, av.open(gate_clip) as video, av.open("a.srt") as text:
+        copies = {source: film.add_stream_from_template(source.streams[0]) for source in (video, text)}
+        for source, copy in copies.items():
+            for packet in filter(lambda packet: packet.size, source.demux()):
+                packet.stream = copy
+                film.mux(packet)
+    index("a.mkv", "a.db")
+    (hit,) = search("good morning", "a.db")
+    assert (hit.text, hit.start, hit.end, hit.box) == ("Good\nmorning", 0.5, 1.5, None)
