@@ -4,7 +4,7 @@ from streamtext.event import Event, Result, Track
 from streamtext.frame import Frame
 from streamtext.geometry import Box
 from streamtext.jobs.search.collector import Collector
-from streamtext.jobs.search.recording import thinned
+from streamtext.jobs.search.recording import sampled
 from tests.clips import blank
 
 PICTURE = blank()
@@ -46,6 +46,7 @@ def test_a_logo_that_is_lost_for_a_moment_and_a_line_that_is_typed_are_one_entry
     assert collected(("git com", 0, 0, 1), ("git commit", 0, 1, 3)) == [("git commit", 0, 3)]
 
 
-def test_thinning_keeps_a_frame_that_stays_on_show():
-    frames = (Frame.from_array(PICTURE, time) for time in (0, 0.02, 0.04, 5, 5.02, 5.06, 5.1, 5.12))
-    assert [frame.time for frame in thinned(frames)] == [0, 0.04, 5, 5.1, 5.12]
+def test_sampling_takes_the_frame_on_show_and_repeats_one_that_stays():
+    frames = (Frame.from_array(blank(colour=n), time) for n, time in enumerate((0, 0.1, 0.19, 0.21, 0.3, 60)))
+    samples = [(round(frame.time, 1), frame.luma[0, 0]) for frame in sampled(frames)]
+    assert samples == [(0, 0), (0.2, 2), *((round(0.2 * n, 1), 4) for n in range(2, 12)), (60, 5)]

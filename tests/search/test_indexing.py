@@ -44,7 +44,7 @@ def test_a_changed_file_is_read_again_and_a_missing_or_broken_one_keeps_its_entr
     shutil.copy(gate_clip, "a.mp4")
     index("a.mp4", "a.db")
     (hit,) = search("gate 13", "a.db")
-    assert (hit.start, hit.end) == pytest.approx((1, 2), abs=0.15)
+    assert (hit.start, hit.end) == pytest.approx((1, 2), abs=0.25)
     write_clip("a.mp4", captions(("Exit", 10)))
     index(["a.mp4"], "a.db")
     for spoil in (lambda path: path.write_text("broken"), lambda path: path.unlink()):

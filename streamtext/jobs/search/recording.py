@@ -8,6 +8,7 @@ from pathlib import Path
 
 import av
 from av.subtitles.subtitle import AssSubtitle
+from msgspec.structs import replace
 
 from streamtext.errors import SourceError
 from streamtext.event import Result
@@ -21,7 +22,8 @@ from streamtext.sources.video import Video
 
 log = logging.getLogger(__name__)
 
-MIN_FRAME_INTERVAL_SECONDS = 0.075  # an index needs no exact frame
+SAMPLE_SECONDS = 0.2  # an index needs no exact frame
+SAMPLES_PER_SWEEP = 5  # between searches of all that has changed; text that is switched on is found without one
 
 
 def entries_of(file: str, settings: Settings, progress: Callable[[float], object] = id) -> Iterator[Entry]:
@@ -34,9 +36,9 @@ def entries_of(file: str, settings: Settings, progress: Callable[[float], object
         source.skips_frames = True
     collector, entries, frame, failure = Collector(), Changes(), None, None
     with source:
-        pipeline = Pipeline(settings, source=source.name)
+        pipeline = Pipeline(replace(settings, stride=settings.stride or SAMPLES_PER_SWEEP), source=source.name)
         try:
-            for frame in thinned(source):
+            for frame in sampled(source):
                 entries |= collector.update(pipeline.process(frame))
                 progress(frame.time)
         except SourceError as error:
@@ -50,18 +52,26 @@ def entries_of(file: str, settings: Settings, progress: Callable[[float], object
         raise failure
 
 
-def thinned(frames: Iterable[Frame]) -> Iterator[Frame]:
-    """Leaves out frames that follow closely on the last one, but none that stays on show, as in a screen recording."""
-    given_at, skipped = -math.inf, None
+def sampled(frames: Iterable[Frame]) -> Iterator[Frame]:
+    """The frame on show at each multiple of SAMPLE_SECONDS.
+
+    One that stays on show, as in a screen recording, is repeated until it is sure to have been searched.
+    """
+    shown, due = None, 0
     for frame in frames:
-        if skipped and frame.time - skipped.time > MIN_FRAME_INTERVAL_SECONDS:
-            yield skipped
-        skipped = frame if frame.time - given_at < MIN_FRAME_INTERVAL_SECONDS else None
-        if not skipped:
-            given_at = frame.time
-            yield frame
-    if skipped:
-        yield skipped
+        passed = range(due, math.ceil(frame.time / SAMPLE_SECONDS - 1e-6))
+        for sample in passed[: 2 * SAMPLES_PER_SWEEP]:
+            if shown:
+                yield retimed(shown, sample * SAMPLE_SECONDS)
+        shown, due = frame, max(due, passed.stop)
+    if shown:
+        yield retimed(shown, due * SAMPLE_SECONDS)
+
+
+def retimed(frame: Frame, time: float) -> Frame:
+    same = frame.uncached()
+    same.time = time
+    return same
 
 
 def subtitle_entries(file: Path) -> Iterator[Entry]:
