@@ -42,7 +42,7 @@ def test_from_the_start_page_a_hit_is_found_and_played_by_keyboard_on_a_phone(pa
         page.keyboard.type("dental surgery")
         expect(page.locator("#hits mark")).to_have_text(["DENTAL", "SURGERY"])
         page.wait_for_function("() => document.querySelector('#hits img').naturalWidth === 320")
-        page.evaluate("document.querySelector('video').onplaying = ({ target }) => target.pause()")
+        page.locator("video").evaluate("video => { video.onplaying = () => video.pause(); }")
         page.keyboard.press("ArrowDown")
         page.keyboard.press("Enter")
         page.wait_for_function("() => document.querySelector('video').paused")
