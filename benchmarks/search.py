@@ -11,9 +11,8 @@ import time
 from itertools import accumulate
 from pathlib import Path
 
-from streamtext.jobs.search.entry import Entry, Row
 from streamtext.jobs.search.query import DEFAULT_LIMIT, find
-from streamtext.jobs.search.store import Index
+from streamtext.jobs.search.store import Index, letters_of
 
 LETTERS = "eeeeeeeeeeeetttttttttaaaaaaaaoooooooiiiiiiinnnnnnnsssssshhhhhhrrrrrrddddllllcccuuummwwffggyyppbvkjxqz"
 pick = random.Random(1)
@@ -41,10 +40,17 @@ QUERIES = {
 
 
 def fill(index: Index, hours: int, entries_per_hour: int) -> None:
-    for hour in range(len(index.stamps()), hours):
-        starts = (3600 * number / entries_per_hour for number in range(entries_per_hour))
-        entries = (Entry(rows=(Row(phrase(pick.randint(2, 10)), start, start + 5),)) for start in starts)
-        index.replace_file(f"/archive/{hour}.mp4", "generated", entries)
+    """With one transaction for each hour. These words need no folding, so they go straight into the tables."""
+    add = """INSERT INTO entries (id, source, text, words, times, confidence, place, filed)
+             VALUES (?1, ?2, ?3, ?3, '[[' || ?1 || ', ' || ?1 || ']]', 1, '[null, null]', 0)"""
+    for hour in range(index.count() // entries_per_hour, hours):
+        source = index.source_id(f"/archive/{hour}.mp4")
+        texts = {hour * entries_per_hour + n + 1: phrase(2 + n % 9) for n in range(entries_per_hour)}
+        with index.transaction(writing=True) as database:
+            database.executemany(add, ((number, source, text) for number, text in texts.items()))
+            database.executemany("INSERT INTO words (rowid, text) VALUES (?, ?)", texts.items())
+            letters = ((number, letters_of(text)) for number, text in texts.items())
+            database.executemany("INSERT INTO trigrams (rowid, text) VALUES (?, ?)", letters)
 
 
 def main() -> None:
