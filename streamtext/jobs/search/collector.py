@@ -103,7 +103,7 @@ class Collector:
         self._saved_at, changed, self._changed = frame.time, self._changed, {}
         if frame.captured and abs(frame.captured - frame.time - (self._epoch or 0)) > MAX_CLOCK_DRIFT_SECONDS:
             self._epoch = frame.captured - frame.time
-        return {key: draft and entry_of(draft, frame, self._epoch) for key, draft in changed.items()}
+        return {key: entry_of(draft, frame, self._epoch) if draft else None for key, draft in changed.items()}
 
     def _follow(self, event: Event, picture: Picture) -> None:
         if event.id not in self._lines:

@@ -112,7 +112,7 @@ class Index:
         ids = []
         with self.transaction(writing=True):
             for old, entry in changes:
-                ids.append(entry and self._replace(source, old, entry))
+                ids.append(self._replace(source, old, entry) if entry else None)
                 if not entry:
                     self._delete("id = ?", old)
         return ids
