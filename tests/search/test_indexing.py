@@ -1,5 +1,6 @@
 """`streamtext index` on real files."""
 
+import os
 import shutil
 import sqlite3
 from contextlib import closing, suppress
@@ -65,3 +66,14 @@ def test_a_text_subtitle_track_is_indexed(gate_clip, tmp_path):
     index("a.mkv", "a.db")
     (hit,) = search("good morning", "a.db")
     assert (hit.text, hit.start, hit.end, hit.box) == ("Good\nmorning", 0.5, 1.5, None)
+
+
+def test_run_adds_to_an_index_and_a_found_phrase_stands_out_on_a_terminal(start, gate_clip):
+    screen, terminal = os.openpty()
+    with open(screen, "rb", buffering=0) as shown, open(terminal, "wb") as errors:  # noqa: PTH123
+        assert start("run", gate_clip, "--index", "a.db", "--find", "gate 13", stderr=errors).wait() == 0
+        said = b""
+        while b"added to a.db" not in said:
+            said += shown.read(4096)
+    assert b"\x1b[7m found gate 13 \x1b[0m" in said
+    assert sources("gate 12") == [str(gate_clip)]
