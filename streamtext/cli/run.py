@@ -28,6 +28,10 @@ from streamtext.settings import Settings
 @click.option("--events", metavar="FILE", type=PATH, help="Write events as JSON Lines; - is standard output.")
 @click.option("--video", metavar="FILE", type=PATH, help="Write the annotated video: .mp4, .mov, .mkv or .ts.")
 @click.option("--crops", metavar="DIR", type=PATH, help="Save each text's picture and stroke mask.")
+@click.option("--index", metavar="FILE", type=PATH, help="Add the texts to this index, for `streamtext search`.")
+@click.option(
+    "--keep-days", metavar="N", type=click.FloatRange(0, min_open=True), help="Delete these cameras' older entries."
+)
 @mqtt_option
 @click.option("--webhook", metavar="URL", envvar="STREAMTEXT_WEBHOOK", help="Post each event to this address as JSON.")
 @find_option
@@ -41,6 +45,8 @@ def run(
     events: Path | None,
     video: Path | None,
     crops: Path | None,
+    index: Path | None,
+    keep_days: float | None,
     mqtt: str | None,
     webhook: str | None,
     find: tuple[str, ...],
@@ -67,17 +73,28 @@ def run(
 
     if scheduler and (serve or video):
         raise UsageError("the pictures stay on the cluster, so --serve and --video cannot go with --scheduler")
-    if not (events or serve or video or crops or mqtt or webhook):
+    if scheduler and index:
+        raise UsageError("the pictures stay on the cluster, so --index cannot go with --scheduler")
+    if not (events or serve or video or crops or index or mqtt or webhook):
         events = STANDARD_OUTPUT
     cameras = choose_cameras(specs, click.get_current_context().params["config"], settings)
-    for camera in cameras if find else ():
-        require_reader(camera.settings, "--find")
+    for camera in cameras if find or index else ():
+        require_reader(camera.settings, "--find" if find else "--index")
     serve |= any(camera.spec == "browser" for camera in cameras)
     sources = [camera.source(served=not scheduler) for camera in cameras]
     labels = [camera.name or str(number) for number, camera in enumerate(cameras, 1)]
     destinations = Destinations(sources, files_read(), overwrite=overwrite)
     outputs = RunOutputs(
-        sources, labels, destinations, events=events, video=video, crops=crops, mqtt=mqtt, webhook=webhook
+        sources,
+        labels,
+        destinations,
+        events=events,
+        video=video,
+        crops=crops,
+        mqtt=mqtt,
+        webhook=webhook,
+        index=index,
+        keep_days=keep_days,
     )
     if cameras[1:]:
         say_once("streamtext.pipeline.readers")  # each would report the same missing model
@@ -96,7 +113,7 @@ def run(
         ]
         with ThreadPoolExecutor(len(runners)) as together:  # or the waits for silent cameras would add up
             list(together.map(stack.enter_context, runners))
-        into = dict(zip(runners, outputs.open(stack), strict=True))
+        into = dict(zip(runners, outputs.open(stack, server), strict=True))
         if server:
             server.deliveries += outputs.deliveries
         asyncio.run(drive(into, server, finish=destinations.finish))
