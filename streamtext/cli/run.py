@@ -30,6 +30,10 @@ from streamtext.settings import Settings
 @click.option("--events", metavar="FILE", type=PATH, help="Write events as JSON Lines; - is standard output.")
 @click.option("--video", metavar="FILE", type=PATH, help="Write the annotated video: .mp4, .mov, .mkv or .ts.")
 @click.option("--crops", metavar="DIR", type=PATH, help="Save each text's picture and stroke mask.")
+@click.option("--index", metavar="FILE", type=PATH, help="Add the texts to this index, for `streamtext search`.")
+@click.option(
+    "--keep-days", metavar="N", type=click.FloatRange(0, min_open=True), help="Delete these cameras' older entries."
+)
 @span_options
 @mqtt_option
 @click.option("--webhook", metavar="URL", envvar="STREAMTEXT_WEBHOOK", help="Post each event to this address as JSON.")
@@ -45,6 +49,8 @@ def run(
     events: Path | None,
     video: Path | None,
     crops: Path | None,
+    index: Path | None,
+    keep_days: float | None,
     start: float | None,
     end: float | None,
     mqtt: str | None,
@@ -75,16 +81,18 @@ def run(
 
     if scheduler and (serve or video):
         raise UsageError("the pictures stay on the cluster, so --serve and --video cannot go with --scheduler")
+    if scheduler and index:
+        raise UsageError("the pictures stay on the cluster, so --index cannot go with --scheduler")
     if scheduler and trace:
         raise UsageError("the tracker runs on the cluster, so --trace cannot go with --scheduler")
     is_excerpt = start is not None or end is not None
     if scheduler and is_excerpt:
         raise UsageError("--start and --end cannot go with --scheduler")
-    if not (events or serve or video or crops or mqtt or webhook):
+    if not (events or serve or video or crops or index or mqtt or webhook):
         events = STANDARD_OUTPUT
     cameras = choose_cameras(specs, click.get_current_context().params["config"], settings)
-    for camera in cameras if find else ():
-        require_reader(camera.settings, "--find")
+    for camera in cameras if find or index else ():
+        require_reader(camera.settings, "--find" if find else "--index")
     if trace and cameras[1:]:
         raise UsageError(f"--trace follows one source at a time, and there are {len(cameras)}; name one")
     has_browser = any(camera.spec == "browser" for camera in cameras)
@@ -96,7 +104,17 @@ def run(
     destinations = Destinations(sources, files_read(), overwrite=overwrite)
     tracing = trace_outputs(trace, destinations)
     outputs = RunOutputs(
-        sources, labels, destinations, events=events, video=video, crops=crops, mqtt=mqtt, webhook=webhook, start=start
+        sources,
+        labels,
+        destinations,
+        events=events,
+        video=video,
+        crops=crops,
+        mqtt=mqtt,
+        webhook=webhook,
+        start=start,
+        index=index,
+        keep_days=keep_days,
     )
     if cameras[1:]:
         say_once("streamtext.pipeline.readers")  # each would report the same missing model
@@ -115,7 +133,7 @@ def run(
         ]
         with ThreadPoolExecutor(len(runners)) as together:  # or the waits for silent cameras would add up
             list(together.map(stack.enter_context, runners))
-        into = {runner: [*own, *tracing] for runner, own in zip(runners, outputs.open(stack), strict=True)}
+        into = {runner: [*own, *tracing] for runner, own in zip(runners, outputs.open(stack, server), strict=True)}
         if server:
             server.deliveries += outputs.deliveries
         asyncio.run(drive(into, server, finish=destinations.finish))
