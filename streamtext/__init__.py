@@ -7,10 +7,13 @@ from streamtext.errors import ModelError, OutputError, SourceError, StreamtextEr
 
 if TYPE_CHECKING:
     from streamtext.api import events, read_image, scoreboard, subtitles, watch
+    from streamtext.batch.indexing import index
     from streamtext.event import Event, Line, Result, Track, Word
     from streamtext.frame import Frame
     from streamtext.geometry import Box, Quad
     from streamtext.jobs.scoreboard.publisher import State
+    from streamtext.jobs.search.entry import Hit
+    from streamtext.jobs.search.query import search
     from streamtext.jobs.subtitles.cues import Cue
     from streamtext.pipeline.core import Pipeline
     from streamtext.pipeline.nonblocking import NonBlockingPipeline
@@ -21,6 +24,7 @@ __all__ = [
     "Cue",
     "Event",
     "Frame",
+    "Hit",
     "Line",
     "ModelError",
     "NonBlockingPipeline",
@@ -36,8 +40,10 @@ __all__ = [
     "UsageError",
     "Word",
     "events",
+    "index",
     "read_image",
     "scoreboard",
+    "search",
     "subtitles",
     "watch",
 ]
@@ -45,10 +51,13 @@ __all__ = [
 # Imported on first use, so that the command line's help does not wait for NumPy and OpenCV.
 _HOMES = {
     "api": ("events", "read_image", "scoreboard", "subtitles", "watch"),
+    "batch.indexing": ("index",),
     "event": ("Event", "Line", "Result", "Track", "Word"),
     "frame": ("Frame",),
     "geometry": ("Box", "Quad"),
     "jobs.scoreboard.publisher": ("State",),
+    "jobs.search.entry": ("Hit",),
+    "jobs.search.query": ("search",),
     "jobs.subtitles.cues": ("Cue",),
     "pipeline.core": ("Pipeline",),
     "pipeline.nonblocking": ("NonBlockingPipeline",),

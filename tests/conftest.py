@@ -22,6 +22,7 @@ def isolated(tmp_path_factory):
                 patch.delenv(name)
         patch.setenv("HF_HOME", str(tmp_path_factory.mktemp("hub")))
         patch.setenv("STREAMTEXT_FOLDER", str(tmp_path_factory.mktemp("results")))
+        patch.setenv("STREAMTEXT_INDEX", str(tmp_path_factory.mktemp("index") / "index.db"))
         patch.setenv("STREAMTEXT_OFFLINE", "1")
         yield
 

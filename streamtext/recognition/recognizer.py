@@ -1,4 +1,4 @@
-"""Text recognition as a recognizer: the quick network, the wide one for other scripts and for doubt, then PP-OCR."""
+"""Text recognition in stages: the quick network, the wide one for other scripts and for doubt, then PP-OCR."""
 
 import logging
 import math
@@ -39,7 +39,7 @@ def is_latin(lattice: Lattice) -> bool:
 
 
 class Recognizer:
-    """Reads lines with a recognizer of networks.
+    """Reads lines with one network after another.
 
     `quick` may be the only one. `accurate` gives PP-OCR when a line needs it, or None if it is not at hand.
     """

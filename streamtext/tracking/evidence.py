@@ -112,7 +112,7 @@ def words_of(reading: Reading) -> Iterator[tuple[str, float]]:
 
 
 def word_shares(observations: list[Observation], seconds: list[float]) -> dict[str, float]:
-    """For each word, the share of the observations that hold it, weighted by legibility and the `seconds` each stood."""
+    """For each word, the share of observations that hold it, weighted by legibility and the `seconds` each stood."""
     weights = [each.legibility * max(stood, 0.01) for each, stood in zip(observations, seconds, strict=True)]
     shares = defaultdict[str, float](float)
     for observation, weight in zip(observations, weights, strict=True):

@@ -60,10 +60,9 @@ def test_text_that_looks_like_markup_stays_text(serve, page, gate_clip):
 
     def inject(socket):
         socket.send(json.dumps({"type": "texts", "view": 1, "texts": [text]}))
-        socket.send(
-            json.dumps({"type": "event", "run": "a", "view": 1, "start": 0, "event": {"type": "appeared", **text}})
-        )
 
+    entry = {"id": 1, "view": 1, "start": 0, "end": 1, "parts": ["", text["text"], ""]}
+    page.route("**/history?*", lambda route: route.fulfill(json={"total": 1, "entries": [entry]}))
     page.route_web_socket("**/messages", inject)
     page.goto(serve("run", gate_clip, "--serve")[1])
     expect(page.locator(".words")).to_have_text([text["text"]] * 2)

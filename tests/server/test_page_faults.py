@@ -89,16 +89,17 @@ def test_a_frozen_server_is_not_shown_as_connected(serve, page):
 
 @pytest.fixture
 def feed(serve, page, gate_clip):
-    """Opens the page on a stand-in for its WebSocket. Gives the function that announces texts there."""
-    sockets = []
+    """Opens the page on a stand-in for its WebSocket and its History. Gives the function that adds texts there."""
+    sockets, entries = [], []
+    page.route("**/history?*", lambda route: route.fulfill(json={"total": len(entries), "entries": entries[::-1]}))
     page.route_web_socket("**/messages", lambda socket: sockets.append(socket))
     page.goto(serve("run", gate_clip, "--serve")[1])
     expect(page.locator("#connection")).to_have_text("Connected")
 
-    def feed(numbers, kind="ended"):
-        for number in numbers:
-            event = {"type": kind, "id": number, "text": f"Line {number}", "start": number, "end": number + 1}
-            sockets[-1].send(json.dumps({"type": "event", "run": "a", "view": 1, "start": number, "event": event}))
+    def feed(numbers):
+        alike = {"view": 1, "start": 0, "end": 1, "in_view": False, "found": False}
+        entries.extend({"id": number, "parts": [f"Line {number}"], **alike} for number in numbers)
+        sockets[-1].send(json.dumps({"type": "history"}))
 
     return feed
 
@@ -136,14 +137,6 @@ def test_a_camera_with_no_frame_is_asked_for_one_only_now_and_then(start, page):
     process = start("run", f"rtsp://127.0.0.1:{free_port()}/away", "--serve", "--port", 0, "--reader", "builtin")
     page.goto(next(line for line in process.stderr if "watch at" in line).split()[-1])
     assert page.wait_for_function("() => asked.length > 1 && asked[1] - asked[0]").json_value() > 1000
-
-
-def test_a_text_in_view_stays_in_a_full_history(feed, page):
-    feed([0], "appeared")
-    feed(range(1, 1011))
-    expect(page.locator("#history .words").first).to_have_text("Line 1010")
-    expect(page.locator("#history li")).to_have_count(1000)
-    expect(page.locator("#history .open .words")).to_have_text(["Line 0"])
 
 
 def test_cameras_filter_and_find_their_texts_and_a_missing_file_ends_nothing(start, page, tmp_path, mediamtx):

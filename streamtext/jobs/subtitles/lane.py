@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from streamtext.fitted import Perceptron
 from streamtext.jobs.subtitles.segment import Segment
+from streamtext.tracking.tracker import MIN_GAP_SECONDS
 
 JOINS = Perceptron("subtitles.npz", "joins")
 READS_WORSE = Perceptron("subtitles.npz", "reads_worse")
@@ -45,6 +46,9 @@ def gap_between(earlier: Segment, later: Segment) -> float | None:
     """In seconds; None if `later` cannot follow `earlier` in one lane."""
     gap = abs(later.start - earlier.end)
     follows = gap < MAX_GAP_SECONDS and earlier.end < later.end
+    was_repeated = earlier.switched_off and later.switched_on and later.start - earlier.end >= MIN_GAP_SECONDS
+    if was_repeated and earlier.text == later.text:
+        return None
     return gap if follows and earlier.last_placement.covers(later.first_placement) else None
 
 
