@@ -111,6 +111,11 @@ class Search:
         in_place = next((quad for quad in legible if box.overlap(quad.box) > SAME_PLACE), None)
         quad = oriented_like(line.quad, in_place or legible[0]) if legible else line.quad
         view = self.recognizer.read(self.frame, quad)
+        if self.policy.overlays and quad.aspect < 1:  # the detector may have found one letter of a short word
+            wider = self.recognizer.read(self.frame, quad.padded(1.2, 0))
+            word = wider.reading.text or ""
+            if word.isalpha() and len(word) > len(view.reading.text or "") and wider.reading.confidence > EVEN:
+                return wider
         min_score, enough = (SURELY_TEXT, EVEN) if legible else (SURE, SURE)
         if not in_place and line.score > min_score and legibility_over(view, quad) < enough:
             return self.recognizer.orient(self.frame, quad, view)
@@ -150,7 +155,7 @@ def known_lines(tracks: list[LineTrack], now: float) -> Known:
     return Known(
         unchanged=[track.quad for track in still if track.is_held],
         settled=[track.quad for track in shown if now - track.evidence.grown_at > SETTLING_SECONDS],
-        moving=[track.quad for track in shown if track.drift],
+        moving=[track.quad for track in tracks if track.drift],
     )
 
 

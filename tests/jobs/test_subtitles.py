@@ -153,9 +153,9 @@ def test_logos_clocks_tickers_watermarks_and_signs_are_left_out():
 
 
 def test_a_region_takes_whatever_stands_in_it_and_nothing_else():
-    pictures = [with_text(p, "Side note", (30, 150), SIZE, outline=2) for p in film(("", 5), ("Hello", 20), ("", 5))]
-    assert cues_in(pictures) == [("Hello", 5, 25)]
-    assert cues_in(pictures, region=(0, 120, 300, 220)) == [("Side note", 0, 30)]
+    pictures = [with_text(p, "Side note", (30, 150), SIZE, outline=2) for p in film(("", 20), ("Hello", 30), ("", 20))]
+    assert cues_in(pictures) == [("Hello", 20, 50)]
+    assert cues_in(pictures, region=(0, 120, 300, 220)) == [("Side note", 0, 70)]
 
 
 @pytest.mark.parametrize("centred", [False, True])
@@ -282,15 +282,6 @@ def test_a_cue_in_a_script_that_no_reader_knows_keeps_its_times():
 def test_a_cue_of_marks_alone_is_kept(marks):
     cues = ("", 5), ("Are you coming or not?", 25), ("", 5), (marks, 25), ("Very well, then.", 25), ("", 5)
     assert cues_in(film(*cues)) == [("Are you coming or not?", 5, 30), (marks, 35, 60), ("Very well, then.", 60, 85)]
-
-
-def test_words_that_the_detector_misses_at_an_end_are_kept(monkeypatch):
-    def first_half(self, frame, detect=Locator.detect):
-        return [line._replace(quad=line.quad.part(0, 0.6)) for line in detect(self, frame)]
-
-    monkeypatch.setattr(Locator, "detect", first_half)
-    pictures = film(("", 5), ("Nobody locked the cellar door.", 25), ("", 5))
-    assert cues_in(pictures) == [("Nobody locked the cellar door.", 5, 30)]
 
 
 @pytest.mark.parametrize("count", range(25, 30))

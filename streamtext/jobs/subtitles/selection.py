@@ -39,6 +39,10 @@ def subtitle_probabilities(rows: Sequence[Row], picture: Box) -> NDArray[np.floa
         for to in range(max(at - 8, 0), min(at + 9, len(rows))):
             if is_next_row(rows[at], rows[to]):
                 chances[at] = max(chances[at], min(chances[to], rows[at].probability))
+    # A short word that fills the gap between two subtitles has little else to show for itself.
+    for at, around in enumerate(context):
+        if rows[at].switched_on and len(rows[at].text or "") in range(1, 3):
+            chances[at] = max(chances[at], min(around["follows_series"], around["precedes_series"]))
     # A time or an address is a subtitle only among others that are words.
     for at in filter(lambda at: is_label(rows[at]), range(len(rows))):
         near = range(max(at - NEIGHBOURS, 0), min(at + NEIGHBOURS + 1, len(rows)))
