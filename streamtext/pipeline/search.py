@@ -10,12 +10,12 @@ from streamtext.detection import Detection, Detector
 from streamtext.detection.layers import Known, top_layer
 from streamtext.errors import UsageError
 from streamtext.frame import Frame
-from streamtext.geometry import SAME_PLACE, Box, Quad, overlaps
+from streamtext.geometry import SAME_PLACE, Box, Quad, overlaps, straightened
 from streamtext.recognition.lattice import EVEN
 from streamtext.recognition.orientation import SURELY_TEXT, legibility_over, oriented_like
 from streamtext.recognition.recognizer import SURE, Recognizer
 from streamtext.recognition.text_probability import HOPELESS, is_hopeless
-from streamtext.recognition.view import View
+from streamtext.recognition.view import MARGINS, View
 from streamtext.settings import Settings
 from streamtext.trace import trace
 from streamtext.tracking.edges import edges_touched
@@ -111,11 +111,11 @@ class Search:
         in_place = next((quad for quad in legible if box.overlap(quad.box) > SAME_PLACE), None)
         quad = oriented_like(line.quad, in_place or legible[0]) if legible else line.quad
         view = self.recognizer.read(self.frame, quad)
-        if self.policy.overlays and quad.aspect < 1:  # the detector may have found one letter of a short word
-            wider = self.recognizer.read(self.frame, quad.padded(1.2, 0))
-            word = wider.reading.text or ""
-            if word.isalpha() and len(word) > len(view.reading.text or "") and wider.reading.confidence > EVEN:
-                return wider
+        if self.policy.overlays and view.reading.text and view.quad.length < quad.length / 2:
+            # With much room around it, a short word may lose a letter.
+            tight = self.recognizer.read_crop(straightened(*self.frame.bgr_around(quad.padded(*MARGINS))), quad)
+            if len(tight.reading.text or "") > len(view.reading.text) and tight.reading.confidence > EVEN:
+                return tight
         min_score, enough = (SURELY_TEXT, EVEN) if legible else (SURE, SURE)
         if not in_place and line.score > min_score and legibility_over(view, quad) < enough:
             return self.recognizer.orient(self.frame, quad, view)

@@ -10,7 +10,6 @@ from streamtext.event import Event, Track
 from streamtext.frame import Frame
 from streamtext.geometry import SAME_PLACE, Quad
 from streamtext.recognition.lattice import EVEN
-from streamtext.recognition.text_probability import LIKELY
 from streamtext.trace import trace
 from streamtext.tracking.association import Relation, Verdict, associate
 from streamtext.tracking.dating import is_erased, is_fading_out, last_frame, onset_of, since_last_seen
@@ -112,7 +111,7 @@ class Tracker:
         """Whether it is surely text, or likely text that has been seen again."""
         policy, evidence = self._policy, track.evidence
         # An unread line claims no words, and its neighbours may mean something else without it.
-        seen_again = policy.min_probability if track.text else min(policy.min_probability, LIKELY)
+        seen_again = policy.min_probability if track.text else min(policy.min_probability, EVEN)
         return evidence.probability >= (seen_again if evidence.count > 1 else policy.sure_probability)
 
     def _is_free(self, track: LineTrack, quad: Quad) -> bool:

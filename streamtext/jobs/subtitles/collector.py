@@ -13,6 +13,7 @@ from streamtext.jobs.subtitles.selection import NEIGHBOURS, is_clock, subtitle_p
 from streamtext.jobs.subtitles.spelling import Vocabulary
 from streamtext.jobs.subtitles.wording import has_same_words
 from streamtext.recognition.lattice import EVEN
+from streamtext.recognition.recognizer import SURE
 from streamtext.recognition.text_probability import LIKELY
 from streamtext.trace import trace
 
@@ -126,7 +127,9 @@ def is_still_text(row: Row) -> bool:
 
 
 def is_piece(row: Row, whole: Row) -> bool:
-    return row.box.overlap(whole.box) > EVEN and row.placement.length < whole.placement.length and not row.rolled
+    """Whether it lies on a longer row, or is a doubtful scrap at an end of one."""
+    reach = whole.quad.padded(1.2 if row.confidence < SURE and len(row.text or "") < 3 else 0, 0).box
+    return row.box.overlap(reach) > EVEN and row.placement.length < whole.placement.length and not row.rolled
 
 
 def is_ruby(row: Row, base: Row) -> bool:

@@ -14,13 +14,11 @@ from typing import NamedTuple
 
 from streamtext.fitted import Perceptron
 from streamtext.jobs.subtitles.segment import Segment
-from streamtext.recognition.recognizer import SURE
 from streamtext.tracking.tracker import MIN_GAP_SECONDS
 
 JOINS = Perceptron("subtitles.npz", "joins")
 READS_WORSE = Perceptron("subtitles.npz", "reads_worse")
 MAX_GAP_SECONDS = 0.4  # between two segments of a lane
-MIN_READING_SECONDS = 0.8
 MAX_REACH = 6  # segments between a bearer and the ends of its row
 
 
@@ -57,10 +55,10 @@ def gap_between(earlier: Segment, later: Segment) -> float | None:
 def best_runs(lane: Sequence[Segment]) -> list[Run]:
     @cache
     def join_odds(earlier: int, later: int) -> float:
-        if contradicts(lane[earlier], lane[later]):
-            return -math.inf
         both_ways = join_features(lane, earlier, later), join_features(lane, later, earlier)
-        return float(JOINS([list(features.values()) for features in both_ways]).mean())
+        odds = float(JOINS([list(features.values()) for features in both_ways]).mean())
+        # The longer both stood, the more is lost by joining them wrongly.
+        return odds if odds > 0 else odds * (1 + min(lane[earlier].duration, lane[later].duration))
 
     # For each prefix of the lane: the best score, and the first segment of its last run.
     best = [(0.0, 0)] + [(-math.inf, 0)] * len(lane)
@@ -80,15 +78,6 @@ def best_runs(lane: Sequence[Segment]) -> list[Run]:
         runs.append(Run(best_read(lane[first:end]), lane[first:end]))
         end = first
     return runs[::-1]
-
-
-def contradicts(segment: Segment, other: Segment) -> bool:
-    """Whether both stood long enough to be read, and surely read as different words."""
-    pair = segment, other
-    if any(each.duration < MIN_READING_SECONDS or each.best.view.reading.confidence < SURE for each in pair):
-        return False
-    shorter, longer = sorted(("".join(filter(str.isalnum, each.text or "")).casefold() for each in pair), key=len)
-    return shorter not in longer
 
 
 def best_read(segments: Sequence[Segment]) -> Segment:

@@ -6,7 +6,7 @@ one size, level and alignment, with ever new words, and other text stays on whil
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,16 +39,23 @@ def subtitle_probabilities(rows: Sequence[Row], picture: Box) -> NDArray[np.floa
         for to in range(max(at - 8, 0), min(at + 9, len(rows))):
             if is_next_row(rows[at], rows[to]):
                 chances[at] = max(chances[at], min(chances[to], rows[at].probability))
-    # A short word that fills the gap between two subtitles has little else to show for itself.
-    for at, around in enumerate(context):
-        if rows[at].switched_on and len(rows[at].text or "") in range(1, 3):
-            chances[at] = max(chances[at], min(around["follows_series"], around["precedes_series"]))
-    # A time or an address is a subtitle only among others that are words.
-    for at in filter(lambda at: is_label(rows[at]), range(len(rows))):
-        near = range(max(at - NEIGHBOURS, 0), min(at + NEIGHBOURS + 1, len(rows)))
-        fellows = (to for to in near if takes_turns_with(rows[at], rows[to]) or is_next_row(rows[at], rows[to]))
-        chances[at] = min(chances[at], max((chances[to] for to in fellows if not is_label(rows[to])), default=0))
-    return chances
+    return np.array([among_neighbours(at, rows, chances) for at in range(len(rows))])
+
+
+def among_neighbours(at: int, rows: Sequence[Row], chances: NDArray[np.float64]) -> float:
+    """The chance of a row, corrected for three kinds that are too rare in the training clips."""
+    row, chance = rows[at], float(chances[at])
+    near = [to for to in range(max(at - NEIGHBOURS, 0), min(at + NEIGHBOURS + 1, len(rows))) if to != at]
+
+    def best(is_related: Callable[[Row], bool]) -> float:
+        return max((chances[to] for to in near if is_related(rows[to])), default=0)
+
+    if is_label(row):  # a time or an address is a subtitle only among others that are words
+        return min(chance, best(lambda o: not is_label(o) and (takes_turns_with(row, o) or is_next_row(row, o))))
+    if row.switched_on and len(row.text or "") == 1:  # a letter that fills the gap between two subtitles
+        return max(chance, min(best(lambda other: succeeds(row, other)), best(lambda other: succeeds(other, row))))
+    is_fixture = not row.switched and best(lambda other: stays_through(row, other)) > chance
+    return 0 if is_fixture else chance
 
 
 def own_features(row: Row, picture: Box) -> Features:
@@ -143,6 +150,12 @@ def outlasts(row: Row, other: Row) -> bool:
     """Whether `row` stays on while `other` comes or goes."""
     margin = 2 * TOGETHER_SECONDS
     return any(row.start + margin < moment < row.end - margin for moment in (other.start, other.end))
+
+
+def stays_through(row: Row, other: Row) -> bool:
+    """Whether `other` is switched on and off elsewhere in the picture, while `row` stays."""
+    is_within = row.start + TOGETHER_SECONDS < other.start and other.end < row.end - TOGETHER_SECONDS
+    return is_within and other.switched_on and other.switched_off and not row.placement.is_stacked_with(other.placement)
 
 
 def is_clock(row: Row) -> bool:
