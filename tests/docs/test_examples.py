@@ -23,7 +23,7 @@ from tests.docs.pages import ROOT, code_blocks
 from tests.mosquitto import Mosquitto
 
 CAMERA = r"camera:0|rtsp://[^\s\"]+"
-BEYOND_THIS_MACHINE = {"--scheduler", "--host", "--webhook"}
+BEYOND_THIS_MACHINE = {"--scheduler", "--host", "--webhook", "--obs"}
 """Lines with these options are only parsed."""
 SIGN = with_text(blank(), "Gate 12")
 
