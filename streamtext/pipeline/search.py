@@ -10,7 +10,7 @@ from streamtext.detection import Detection, Detector
 from streamtext.detection.layers import Known, top_layer
 from streamtext.errors import UsageError
 from streamtext.frame import Frame
-from streamtext.geometry import SAME_PLACE, Box, Quad, overlaps, straightened
+from streamtext.geometry import SAME_PLACE, Box, Quad, overlaps, straightened, touching
 from streamtext.recognition.lattice import EVEN
 from streamtext.recognition.orientation import SURELY_TEXT, legibility_over, oriented_like
 from streamtext.recognition.recognizer import SURE, Recognizer
@@ -172,15 +172,17 @@ def merged(areas: Iterable[Box]) -> list[Box]:
 
 def joined(pieces: list[Detection], max_space: float) -> list[Detection]:
     """The detector parts a line at a wide space. Joins pieces of one size and level, up to so many heights apart."""
-    lines: list[Detection] = []
-    for piece in sorted(pieces, key=lambda piece: -piece.quad.length):
-        for index, line in enumerate(lines):
-            quad = line.quad
-            reach = quad.padded(max_space, 0).part(0, 1, 0.4, 0.6)
-            if has_size_of(quad, piece.quad) and reach.overlap(piece.quad.part(0, 1, 0.25, 0.75)):
-                start, end = (along / quad.length for along in quad.span(piece.quad))
-                lines[index] = line._replace(quad=quad.part(min(start, 0), max(end, 1)))
-                break
-        else:
-            lines.append(piece)
-    return lines if len(lines) == len(pieces) else joined(lines, max_space)
+    pieces = sorted(pieces, key=lambda piece: -piece.quad.length)
+    reaches = [piece.quad.padded(max_space, 0).part(0, 1, 0.4, 0.6) for piece in pieces]
+    middles = [piece.quad.part(0, 1, 0.25, 0.75) for piece in pieces]
+    near = touching([reach.box for reach in reaches], [middle.box for middle in middles])
+    lines = dict(enumerate(pieces))
+    for longer, shorter in np.argwhere(np.triu(near, 1)).tolist():
+        if longer not in lines or shorter not in lines:
+            continue
+        quad, piece = lines[longer].quad, lines[shorter].quad
+        if has_size_of(quad, piece) and reaches[longer].overlap(middles[shorter]):
+            start, end = (along / quad.length for along in quad.span(piece))
+            lines[longer] = lines[longer]._replace(quad=quad.part(min(start, 0), max(end, 1)))
+            del lines[shorter]
+    return pieces if len(lines) == len(pieces) else joined(list(lines.values()), max_space)
