@@ -15,8 +15,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.neural_network import MLPClassifier
 
-from models import perceptron
-from models.scoreboard import trees
+from models import perceptron, trees
 from models.scoreboard.designs import kind_of, shot
 from models.scoreboard.pieces import Mark
 from models.scoreboard.scenes import SHARES, Imagination, Labelled, any_drawn, arrangement_of, varied

@@ -7,10 +7,6 @@ import regex
 from streamtext.folding import fold
 
 
-def has_letters(text: str | None) -> bool:
-    return any(map(str.isalpha, text or ""))
-
-
 def is_dots(text: str | None) -> bool:
     """A reader is seldom sure how many there are."""
     return bool(re.fullmatch(r"-? ?([.…]{3,}|…+)", text or ""))

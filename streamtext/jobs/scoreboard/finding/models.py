@@ -5,10 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from streamtext.fitted import Perceptron, weights
+from streamtext.fitted import BoostedTrees, Perceptron, weights
 
 FILE = "scoreboard.npz"
-DEPTH = 7  # of a tree
 
 
 Features = dict[str, NDArray[np.float64]]
@@ -33,14 +32,5 @@ def odds_of(name: str, features: Features) -> NDArray[np.float64]:
     `pair`: that two numbers are the scores. `role`: what another token is, given the scores.
     """
     rows = squashed([features[feature] for feature in weights(FILE, f"{name}.features").tolist()]).T
-    logits = by_trees(name, rows) if name == "whole" else Perceptron(FILE, name)(rows)
-    return np.exp(logits.clip(-30, 30))
-
-
-def by_trees(name: str, rows: NDArray[np.float32]) -> NDArray[np.float64]:
-    """The logits of boosted trees. In each, the children of place `n` are `2n` and `2n + 1`."""
-    columns, limits, leaves = (weights(FILE, f"{name}.{part}") for part in ("columns", "limits", "leaves"))
-    trees, places = np.arange(len(leaves)), np.ones((len(rows), len(leaves)), int)
-    for _ in range(DEPTH):
-        places = 2 * places + (np.take_along_axis(rows, columns[trees, places].astype(int), 1) > limits[trees, places])
-    return leaves[trees, places - 2**DEPTH].sum(1, float)
+    model = BoostedTrees if name == "whole" else Perceptron
+    return np.exp(model(FILE, name)(rows).clip(-30, 30))
