@@ -1,4 +1,13 @@
-"""Finds, follows and reads text in live video on an ordinary CPU."""
+"""Real-time video OCR on an ordinary CPU: text detection, tracking and recognition.
+
+`read_image` reads a picture. `events` and `watch` read a video, and `Pipeline` reads frames from your own loop.
+`subtitles`, `scoreboard`, `index` and `search` do what the commands of those names do.
+
+Example:
+    >>> import streamtext
+    >>> for event in streamtext.events("talk.mp4"):
+    ...     print(event.time, event.type, event.text)
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -1,7 +1,4 @@
-"""What `import streamtext` offers.
-
-`options` are the shared settings by name, `config=` a TOML file of them, or `settings=` all of them at once.
-"""
+"""The functions of the public Python API."""
 
 import os
 from collections.abc import AsyncIterator, Iterator, Sequence
@@ -27,6 +24,7 @@ if TYPE_CHECKING:
 
 
 def settings_from(settings: Settings | None = None, **options: Any) -> Settings:
+    """`settings` with `options` applied, or without it, `Settings.load(**options)`."""
     if settings is None:
         return Settings.load(**options)
     refuse_unknown(options, Settings.__struct_fields__)
@@ -51,7 +49,26 @@ def runner_for(
 
 
 def read_image(picture: str | os.PathLike[str] | Image, *, line: bool = False, **options: Any) -> list[Line]:
-    """The lines of text on every page of a picture file, or in a BGR or grey array. With `line`, a page is one line."""
+    """Runs OCR on a picture, at any rotation.
+
+    Args:
+        picture: A picture file, of which every page is read, or a BGR or grey `uint8` array.
+        line: Skip text detection, and read each page as one line of text.
+        options: The fields of `Settings` by name, `config=` for a TOML file of them, or `settings=` for a `Settings`.
+            `detector=` and `reader=` also take objects of your own.
+
+    Returns:
+        The lines in reading order. A line that was detected but not recognized has the `text` None.
+
+    Raises:
+        UsageError: If a setting is wrong, or the array has another shape or type.
+        SourceError: If the file cannot be read.
+        ModelError: If a model that was asked for cannot be loaded.
+
+    Example:
+        >>> [line.text for line in read_image("sign.jpg")]
+        ['Gate 12']
+    """
     own = own_stages(options)
     reader = PictureReader(settings_from(**options), **own)
 
@@ -72,7 +89,31 @@ def events(
     find: str | Sequence[str] = (),
     **options: Any,
 ) -> Iterator[Event]:
-    """What happens to the text in a video, between `start` and `end` seconds if given."""
+    """Runs OCR on a video, and reports each line of text as it appears, changes and ends.
+
+    The source is opened, and errors are raised, during iteration. Call the iterator's `close()` to stop early.
+    A live source that is lost is reconnected, unless `reconnect=False`.
+
+    Args:
+        source: A file, a folder of pictures, a ROS bag, `camera:0`, `screen`, or a stream's URL.
+        start: The time at which to start, in seconds. Results keep their times in the whole video.
+        end: The time at which to stop, in seconds.
+        find: One phrase or several. Each appearance of one adds a `found` event.
+        options: The fields of `Settings` by name, `config=` for a TOML file of them, or `settings=` for a `Settings`.
+            `detector=` and `reader=` also take objects of your own.
+
+    Yields:
+        For each line, one `appeared` event, a `changed` event for each new reading, and one `ended` event.
+
+    Raises:
+        UsageError: If an argument or a setting is wrong.
+        SourceError: If the source cannot be opened. Also after the last event, if it is damaged or cut short.
+        ModelError: If a model that was asked for cannot be loaded.
+
+    Example:
+        >>> [event.text for event in events("talk.mp4") if event.type == "ended"]
+        ['Gate 12']
+    """
     with runner_for(source, start, end, find, options) as runner:
         for result in runner:
             yield from result.events
@@ -86,10 +127,30 @@ async def watch(
     find: str | Sequence[str] = (),
     **options: Any,
 ) -> AsyncIterator[Result]:
-    """Each frame of a video with its tracks and events, worked out off the event loop.
+    """Runs OCR on a video for an asyncio program, without blocking the event loop.
 
-    A live source skips the frames that a slow caller has no time for. When the video ends, its last frame comes
-    once more, with the events that end the open tracks.
+    Args:
+        source: A file, a folder of pictures, a ROS bag, `camera:0`, `screen`, or a stream's URL.
+        start: The time at which to start, in seconds. Results keep their times in the whole video.
+        end: The time at which to stop, in seconds.
+        find: One phrase or several. Each appearance of one adds a `found` event.
+        options: The fields of `Settings` by name, `config=` for a TOML file of them, or `settings=` for a `Settings`.
+            `detector=` and `reader=` also take objects of your own.
+
+    Yields:
+        A `Result` for each frame. A live source drops frames if the caller is too slow. When the video ends or a
+        stream is lost, the last frame comes once more, with the events that end the open tracks.
+
+    Raises:
+        UsageError: If an argument or a setting is wrong.
+        SourceError: If the source cannot be opened. Also after the last result, if it is damaged or cut short.
+        ModelError: If a model that was asked for cannot be loaded.
+
+    Example:
+        >>> async def show():
+        ...     async for result in watch("camera:0"):
+        ...         print(result.frame.time, [track.text for track in result.tracks])
+        >>> asyncio.run(show())
     """
     async with runner_for(source, start, end, find, options) as runner:
         async for result in runner:
@@ -99,7 +160,29 @@ async def watch(
 def subtitles(
     source: str | os.PathLike[str], *, start: float | None = None, end: float | None = None, **options: Any
 ) -> "CueStream":
-    """The cues burned into a video. A damaged recording gives those that could be read, and then raises."""
+    """Extracts the subtitles that are burned into a video.
+
+    Args:
+        source: A file, a folder of pictures, a ROS bag, `camera:0`, `screen`, or a stream's URL.
+        start: The time at which to start, in seconds. Results keep their times in the whole video.
+        end: The time at which to stop, in seconds.
+        options: The fields of `Settings` by name, `config=` for a TOML file of them, or `settings=` for a `Settings`.
+            With `region=`, every still line in that box counts as a subtitle.
+
+    Returns:
+        An iterator of `Cue`s in time order. A recording gives them after it has been read to its end, and a live
+        source gives each soon after it ends. `close()` stops early. Afterwards, the iterator's `capture.left_out`
+        lists other text that was seen.
+
+    Raises:
+        UsageError: If an argument or a setting is wrong, or `reader="none"`.
+        SourceError: During iteration, if the source cannot be opened; or after the last cue, if it is damaged.
+        ModelError: If a model that was asked for cannot be loaded.
+
+    Example:
+        >>> for cue in subtitles("film.mkv", start=60, end=120):
+        ...     print(cue.start, cue.end, cue.text)
+    """
     from streamtext.jobs.subtitles.stream import CueStream
 
     return CueStream(open_source(source, start=start, end=end, draft=True), settings_from(**options))
@@ -115,9 +198,28 @@ def scoreboard(
     end: float | None = None,
     **options: Any,
 ) -> "StateStream":
-    """A scoreboard's state at each change. Without a `layout` file, the board and its fields are searched for.
+    """Reads the clock, scores and other fields of a scoreboard or a broadcast's score graphic.
 
-    `sport`, such as "tennis", says which fields there are and how they change. `swap_sides` exchanges home and away.
+    Args:
+        source: A file, a folder of pictures, a ROS bag, `camera:0`, `screen`, or a stream's URL.
+        layout: A TOML file that gives the fields' boxes. Without it, the board and its fields are detected.
+        sport: A name such as "tennis", which says what fields there are and how they may change.
+        swap_sides: Exchange home and away.
+        start: The time at which to start, in seconds. Results keep their times in the whole video.
+        end: The time at which to stop, in seconds.
+        options: The fields of `Settings` by name, `config=` for a TOML file of them, or `settings=` for a `Settings`.
+
+    Returns:
+        An iterator that gives a `State` at each change. `close()` stops early.
+
+    Raises:
+        UsageError: If an argument, a setting or the layout is wrong, or `reader="none"`.
+        SourceError: During iteration, if the source cannot be opened; or after the last state, if it is damaged.
+        ModelError: If a model that was asked for cannot be loaded.
+
+    Example:
+        >>> for state in scoreboard("match.mp4", sport="basketball"):
+        ...     print(state.time, state.fields)
     """
     from streamtext.jobs.scoreboard.layout import Layout
     from streamtext.jobs.scoreboard.stream import StateStream

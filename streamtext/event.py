@@ -18,17 +18,33 @@ TrackState = Literal["tentative", "tracked", "changed", "occluded", "lost"]
 
 @dataclass(frozen=True, slots=True)
 class Word:
+    """One word of a `Line`.
+
+    Attributes:
+        box: Where it is in the picture.
+        text: None if it was not recognized.
+        confidence: From 0 to 1.
+    """
+
     box: Box
     text: str | None
     confidence: float = 0.0
 
     def to_dict(self) -> dict[str, Any]:
+        """The published JSON form."""
         return {"box": [round(side) for side in self.box], "text": self.text, "confidence": round(self.confidence, 3)}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Text:
-    """A line of text and where it is. `text` is None if it was not read; `confidence` runs from 0 to 1."""
+    """A line of text and its position: the base of `Line`, `Track` and `Event`.
+
+    Attributes:
+        quad: Its four corners, clockwise from the line's own top left.
+        text: None if it was detected but not recognized. It comes from the picture, so treat it as untrusted.
+        confidence: From 0 to 1.
+        unread: Why `text` is None: "script" (unknown), "small" or "unclear". None if no recognizer was run.
+    """
 
     quad: Quad
     text: str | None
@@ -37,6 +53,7 @@ class Text:
 
     @property
     def box(self) -> Box:
+        """The upright rectangle around `quad`."""
         return self.quad.box
 
     def to_dict(self) -> dict[str, Any]:
@@ -52,13 +69,18 @@ class Text:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Line(Text):
-    """A line of a still picture."""
+    """A line of text in a still picture. It also has `text`, `confidence`, `unread`, `quad` and `box`.
+
+    Attributes:
+        words: Its words, each with a box and a confidence.
+        page: Counts from 1 if its file has several pages or frames, and is None otherwise.
+    """
 
     words: tuple[Word, ...] = ()
     page: int | None = None
-    """From 1, if its file has several pages or frames."""
 
     def to_dict(self) -> dict[str, Any]:
+        """The JSON form that `streamtext image --json` prints."""
         record = {**Text.to_dict(self), "words": [word.to_dict() for word in self.words]}
         return record | {"page": self.page} if self.page else record
 
@@ -70,10 +92,16 @@ class Line(Text):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Track(Text):
-    """A line of a video, as it stands in one frame.
+    """A tracked line of text in one frame of a video. It also has `text`, `confidence`, `unread`, `quad` and `box`.
 
-    `crop` is its best view, straightened, in BGR. `mask` has the same size, with black strokes on white.
-    Both stay the same objects until the view improves.
+    Attributes:
+        id: Counts from 1 within a source, and stays the same from frame to frame. A tentative track has 0.
+        start: When the line appeared, in seconds.
+        crop: The best picture of the line so far, straightened, in BGR. It stays the same object until it improves.
+        mask: `crop` binarised: black text on white.
+        moving: Whether the line has moved in the picture. A still line's box may change too, when it is detected again.
+        state: One of `TrackState`.
+        clipped: Whether it was read only at an edge of the picture or region, so that some text may be missing.
     """
 
     id: int
@@ -81,15 +109,24 @@ class Track(Text):
     crop: Image = field(compare=False, repr=False)
     mask: Image = field(compare=False, repr=False)
     moving: bool = False
-    """Whether the line has moved in the picture. The box of a still line changes too, when it is found anew."""
     state: TrackState = "tracked"
     clipped: bool = False
-    """Whether it was read at an edge of the picture, so that some of its text may be missing."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Event(Track):
-    """`time` is when it happened in the video, which may be a few frames before it was noticed."""
+    """Something that happened to a `Track`, with that track's attributes.
+
+    Attributes:
+        type: "appeared", "changed" (a new reading of the same line), "ended", or "found" (a phrase of `find=`).
+        source: The source's name, with passwords hidden.
+        time: When it happened in the video, in seconds. That may be earlier than the frame that reports it.
+        captured: For a live source, the Unix time at which that frame arrived.
+        previous: In "changed", the text before.
+        replaces: In "appeared", the id of the line that was in this place, if any.
+        phrase: In "found", the phrase. `text` is then the whole sign.
+        erased: In "ended", whether the line left only its background, and was not just covered or out of the picture.
+    """
 
     type: Literal["appeared", "changed", "ended", "found"]
     source: str
@@ -99,7 +136,6 @@ class Event(Track):
     replaces: int | None = None
     phrase: str | None = None
     erased: bool = False
-    """Whether an ended line left only its background, and so was not merely covered or out of the picture."""
 
     def to_dict(self) -> dict[str, Any]:
         """As event.schema.json describes it."""
@@ -120,12 +156,18 @@ class Event(Track):
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    """One frame, the texts in view in it, and the events noticed since the frame before."""
+    """The OCR result for one frame of a video.
+
+    Attributes:
+        frame: The picture and its time.
+        tracks: The confirmed lines of text in view.
+        events: Those since the previous result.
+        cut: Whether the whole picture changed at this frame.
+        tentative: Detections that are not yet confirmed as text. They have the id 0, and no events.
+    """
 
     frame: Frame
     tracks: tuple[Track, ...]
     events: tuple[Event, ...]
     cut: bool = False
-    """Whether the whole picture changed at this frame."""
     tentative: tuple[Track, ...] = ()
-    """What may be text, but is not confirmed. These have the id 0, and no events."""

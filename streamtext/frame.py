@@ -13,11 +13,17 @@ INTERPOLATION = 3  # pixels that a warp may read beyond a point
 
 
 class Frame:
-    """Most stages need only brightness, so colour and smaller copies are made on first use.
+    """One upright video frame and its time. To make one from an array, use `Frame.from_array`.
 
-    `time` is seconds from the start of the media; `captured`, on live sources, is the Unix time of arrival.
-    The arrays may be views of a decoder's memory: copy before drawing on them. A source that can put a part in colour
-    for less than the whole gives `colour_of`.
+    Most stages need only brightness, so colour and smaller copies are made on first use. The arrays may be views of
+    a decoder's memory: copy them before drawing on them.
+
+    Args:
+        luma: The brightness, `(height, width)`.
+        time: Seconds from the start of the media.
+        colour: Gives the BGR picture, when it is first needed. Without it the picture is grey.
+        captured: For a live source, the Unix time at which the frame arrived.
+        colour_of: Gives one box of the BGR picture, for a source that can convert a part faster than the whole.
     """
 
     def __init__(
@@ -36,7 +42,15 @@ class Frame:
 
     @classmethod
     def from_array(cls, picture: Image, time: float = 0.0) -> "Frame":
-        """From a copy of a BGR or grey array, so that the caller may reuse its buffer."""
+        """A frame that holds a copy of `picture`, so the caller may reuse its buffer.
+
+        Args:
+            picture: A BGR or grey `uint8` array.
+            time: In seconds.
+
+        Raises:
+            UsageError: If the array has another shape or type.
+        """
         if not isinstance(picture, np.ndarray) or picture.dtype != np.uint8:
             actual = f"dtype {picture.dtype}" if isinstance(picture, np.ndarray) else type(picture).__name__
             raise UsageError(f"expected a NumPy array of dtype uint8, got {actual}")
@@ -49,10 +63,12 @@ class Frame:
 
     @cached_property
     def box(self) -> Box:
+        """The whole picture."""
         return Box.of(self.luma)
 
     @cached_property
     def bgr(self) -> Image:
+        """The picture in colour, `(height, width, 3)`."""
         return self._colour() if self._colour else cv2.cvtColor(self.luma, cv2.COLOR_GRAY2BGR)
 
     def bgr_around(self, quad: Quad, reach: float = INTERPOLATION) -> tuple[Image, Quad]:
@@ -78,5 +94,6 @@ class Frame:
         return light
 
     def cropped(self, box: Box) -> "Frame":
+        """The part inside `box`, as a view of the same pixels."""
         part = box.slices
         return Frame(self.luma[part], self.time, lambda: self.bgr[part], self.captured)

@@ -17,7 +17,12 @@ SAME_PLACE = 0.4  # the overlap from which two lines are taken to lie in one pla
 
 
 class Box(NamedTuple):
-    """An upright rectangle; `x1` and `y1` lie just past its last pixel."""
+    """An upright rectangle in pixels, from the picture's top left. `x1` and `y1` lie just past its last pixel.
+
+    Example:
+        >>> Box(20, 68, 131, 92).height
+        24
+    """
 
     x0: float
     y0: float
@@ -26,10 +31,12 @@ class Box(NamedTuple):
 
     @classmethod
     def of(cls, image: Image) -> "Box":
+        """The whole of `image`."""
         return cls(0, 0, image.shape[1], image.shape[0])
 
     @classmethod
     def around(cls, boxes: Iterable["Box"]) -> "Box":
+        """The smallest box that holds all `boxes`."""
         x0, y0, x1, y1 = zip(*boxes, strict=True)
         return cls(min(x0), min(y0), max(x1), max(y1))
 
@@ -68,6 +75,7 @@ class Box(NamedTuple):
         return Box(max(self.x0, to.x0), max(self.y0, to.y0), min(self.x1, to.x1), min(self.y1, to.y1))
 
     def grown(self, x: float, y: float) -> "Box":
+        """With `x` more pixels at the left and right, and `y` more above and below. Negative values shrink it."""
         return Box(self.x0 - x, self.y0 - y, self.x1 + x, self.y1 + y)
 
     def moved(self, x: float, y: float) -> "Box":
@@ -83,7 +91,7 @@ class Box(NamedTuple):
 
 
 class Quad(NamedTuple):
-    """The corners of a line of text, named as its reader sees them."""
+    """The four `(x, y)` corners of a line of text, named as if the line were upright."""
 
     top_left: Point
     top_right: Point
@@ -92,19 +100,23 @@ class Quad(NamedTuple):
 
     @classmethod
     def of(cls, corners: NDArray[np.floating]) -> "Quad":
+        """From an array of shape `(4, 2)`."""
         return cls._make(map(tuple, corners.tolist()))
 
     @property
     def box(self) -> Box:
+        """The upright rectangle around it."""
         (ax, ay), (bx, by), (cx, cy), (dx, dy) = self
         return Box(min(ax, bx, cx, dx), min(ay, by, cy, dy), max(ax, bx, cx, dx), max(ay, by, cy, dy))
 
     @property
     def length(self) -> float:
+        """In pixels, along the text."""
         return math.dist(self.top_left, self.top_right)
 
     @property
     def height(self) -> float:
+        """In pixels, across the text."""
         return math.dist(self.top_left, self.bottom_left)
 
     @property

@@ -21,7 +21,31 @@ WINDOWS_PATHS = "write a path with backslashes in single quotes"
 
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
-    """Described in docs/reference.md."""
+    """The options that all jobs share. A wrong value raises `UsageError`.
+
+    `Settings(...)` takes only its arguments. `Settings.load(...)` also reads the environment and a TOML file.
+
+    Attributes:
+        detector: The text detector: "auto" (the neural network), or the classical "mgd", "mser" or "ccswt".
+        reader: The recognizer: "builtin", "ppocr", "auto" (both), or "none" for detection and tracking only.
+        models: A folder with PP-OCRv6, a fine-tuned `reader.onnx`, or both.
+        stride: Frames between periodic detection passes, from 1 to 1000. By default the job chooses.
+        region: `(x0, y0, x1, y1)` in pixels. Only text inside it is detected.
+        language: Names or ISO 639-1 codes. Only the letters of these languages are recognized.
+        charset: The only characters to recognize, besides the space.
+        pattern: A regular expression that a whole line must match to be reported.
+        words: Known labels, or a file with one on each line. A line must consist of them to be reported.
+        offline: Never download a model.
+        reconnect: Whether to wait for a live source that is lost.
+        camera_size: `(width, height)` for a `camera:` source.
+        camera_rate: Frames per second for a `camera:` source.
+        ca_file: A PEM file of certificates to trust for sources, in place of the system's.
+        verify: Whether to verify a source's TLS certificate.
+
+    Example:
+        >>> settings = Settings(reader="builtin", region=(0, 400, 1280, 720))
+        >>> pipeline = Pipeline(settings)
+    """
 
     detector: DetectorName = "auto"
     reader: ReaderName = "auto"
@@ -46,7 +70,22 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
 
     @classmethod
     def load(cls, config: str | os.PathLike[str] | None = None, **given: Any) -> "Settings":
-        """From `given` values, else `STREAMTEXT_<NAME>` variables, else the `config` file, else the defaults."""
+        """Takes each setting from `given`, else `STREAMTEXT_<NAME>`, else the `config` file, else its default.
+
+        Args:
+            config: A TOML file. By default, the one that `STREAMTEXT_CONFIG` names, if any.
+            given: Settings by name. None counts as not given.
+
+        Returns:
+            The validated settings.
+
+        Raises:
+            UsageError: If a name is unknown, a value is wrong, or the file cannot be read.
+
+        Example:
+            >>> Settings.load(language="zh,en").language
+            ('zh', 'en')
+        """
         values = {}
         if path := config_file(config):
             table = read_toml(path)

@@ -36,7 +36,7 @@ class IndexRunner:
         for name in {os.path.realpath(name): name for name in names}.values():
             try:
                 if not (parts := open_source(name).files()):
-                    stream = "an index takes files and folders; for a stream there is `streamtext run --index`"
+                    stream = "an index takes files and folders; for a stream, use `streamtext run --index`"
                     raise StreamtextError("there is no video in it" if os.path.isdir(name) else stream)  # noqa: PTH112
                 stamp = stamp_of(recipe, parts)
             except (StreamtextError, OSError) as error:
@@ -58,7 +58,7 @@ class IndexRunner:
             self._index.replace_file(path, self.to_do[file], outcome.entries)
             return Disposition("written")
         if path in self._stamps:
-            return Disposition("failed", f"{outcome.failure}; the index keeps what it had")
+            return Disposition("failed", f"{outcome.failure}; the index keeps its earlier entries")
         if not outcome.entries:
             return Disposition("failed", outcome.failure)
         self._index.replace_file(path, None, outcome.entries)
@@ -66,15 +66,16 @@ class IndexRunner:
 
 
 def index(paths: AnyPath | Iterable[AnyPath], index: AnyPath | None = None, **options: Any) -> None:
-    """Adds the videos that are new or have changed to an index, one after another in this process.
+    """Adds the text of new and changed videos to a search index. It reads one file at a time, in this process.
 
     Args:
-        paths: Files, and folders at any depth.
-        index: The index's file; by default, the one in the user's data folder.
-        options: The shared settings.
+        paths: Video files, and folders to search for videos at any depth.
+        index: The index file, which is created if need be. By default, the one in the user's data folder.
+        options: The fields of `Settings` by name, `config=` for a TOML file of them, or `settings=` for a `Settings`.
 
     Raises:
-        SourceError: After all the others are done, if any file could not be read whole. It names each.
+        UsageError: If a setting is wrong, or `reader="none"`.
+        SourceError: If any file could not be read to its end. It names each, and comes after the others are indexed.
 
     Example:
         >>> index(["news"], index="news.db")

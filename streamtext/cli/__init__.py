@@ -31,7 +31,7 @@ from streamtext.redaction import RedactingStream
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(package_name="streamtext")
 def streamtext() -> None:
-    """Find, follow and read text in live video.
+    """Real-time video OCR on an ordinary CPU.
 
     To work in a browser, start with `streamtext app`.
     """

@@ -18,25 +18,25 @@ if TYPE_CHECKING:
     from streamtext.sources import Source
 
 app_options = together(
-    click.option("--open/--no-open", "opens", default=None, help="Open the browser; the default at a desktop."),
+    click.option("--open/--no-open", "opens", default=None, help="Open the browser; on by default on a desktop."),
     click.option(
         "--folder",
         metavar="DIR",
         type=PATH,
         envvar="STREAMTEXT_FOLDER",
-        help="Where results are kept; else in the user's data folder.",
+        help="Where to keep results; by default in the user's data folder.",
     ),
     click.option(
         "--upload-limit",
         metavar="GB",
         type=click.FloatRange(0, 1e6),
         default=100,
-        help="The largest upload, 100 GB unless given.",
+        help="The largest upload, 100 GB by default.",
     ),
     click.option(
         "--allow-sources",
         is_flag=True,
-        help="Let those who hold the token name this machine's files, cameras and screen, and any address.",
+        help="Let users with the token open this machine's files, cameras and screen, and any URL.",
     ),
     serving_options,
     shared_options,

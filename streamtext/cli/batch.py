@@ -26,14 +26,14 @@ log = logging.getLogger(__name__)
 @click.command()
 @click.argument("command", metavar="JOB", type=click.Choice(list(FORMATS), case_sensitive=False))
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
-@click.option("-o", "--output", "folder", metavar="DIR", required=True, type=PATH, help="Gets an output for each FILE.")
+@click.option("-o", "--output", "folder", metavar="DIR", required=True, type=PATH, help="The folder for the outputs.")
 @click.option("--format", "form", metavar="NAME", help="For subtitles srt, vtt, ass or txt; for image json or txt.")
 @click.option("--layout", metavar="FILE", type=PATH, help="For scoreboard: the fields to read.")
 @click.option("--auto", is_flag=True, help="For scoreboard: find the fields in each file.")
 @click.option("--line", is_flag=True, help="For image: each picture is one line of text.")
 @find_option
 @overwrite_option
-@click.option("--workers", metavar="N", type=click.IntRange(1), help="Processes on this machine; else one a core.")
+@click.option("--workers", metavar="N", type=click.IntRange(1), help="Worker processes; by default one per core.")
 @scheduler_option
 @shared_options
 def batch(
@@ -50,17 +50,17 @@ def batch(
     scheduler: str | None,
     settings: Settings,
 ) -> None:
-    """Do one job on many files, on all cores or on a cluster.
+    """Run one job on many files, on all cores or on a cluster.
 
     JOB is run, subtitles, scoreboard or image. A FILE may be a folder.
-    Call it again to resume: outputs that are up to date are kept.
+    Run it again to resume: outputs that are up to date are kept.
     """
     from streamtext.batch.inputs import with_folders_expanded
     from streamtext.batch.runner import BatchRunner
     from streamtext.processes import stop_signals
 
     if workers and scheduler:
-        raise UsageError("--workers cannot go with --scheduler, whose cluster has workers of its own")
+        raise UsageError("--workers cannot be used with --scheduler: the cluster has its own workers")
     if auto and command != "scoreboard":
         raise UsageError("only scoreboard takes --auto")
     if command == "scoreboard" and auto == bool(layout):
@@ -118,7 +118,7 @@ def carry_out(batch: "BatchRunner | IndexRunner", workers: int | None, scheduler
                     log.warning(outcome.lacked_reader)
                 report(file, disposition.word, *outcome.warnings, disposition.message)
     except KeyboardInterrupt:
-        raise StreamtextError(f"stopped with {summary(tally)}; the same command does the rest") from None
+        raise StreamtextError(f"stopped with {summary(tally)}; run the same command again to resume") from None
     if tally["failed"]:
         raise StreamtextError(summary(tally))
     log.info(summary(tally))

@@ -16,11 +16,14 @@ log = logging.getLogger(__name__)
 
 @click.command()
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
-@click.option("-o", "--output", "folder", metavar="DIR", required=True, type=Path, help="Gets <stem>.png for each.")
-@click.option("--method", type=click.Choice(get_args(MethodName), False), default="auto", help="How strokes are found.")
+@click.option("-o", "--output", "folder", metavar="DIR", required=True, type=Path, help="The folder for the masks.")
+@click.option("--method", type=click.Choice(get_args(MethodName), False), default="auto", help="auto by default.")
 @overwrite_option
 def binarise(files: tuple[str, ...], folder: Path, method: MethodName, overwrite: bool) -> None:
-    """Turn pictures of one line of text into black on white."""
+    """Binarise crops of text lines: black text on white.
+
+    Each FILE gives DIR/<stem>.png.
+    """
     from streamtext import binarisation
     from streamtext.outputs.crops import png
     from streamtext.outputs.destinations import Destinations, counted

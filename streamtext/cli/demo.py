@@ -15,7 +15,7 @@ CLIP = Path(__file__).with_name("demo.mp4")
 def demo(**options: Any) -> None:
     """Show the live page on a bundled clip.
 
-    No camera or network is needed. The page leads on to the start page of `streamtext app`.
+    No camera or network is needed. The page links to the start page of `streamtext app`.
     """
     from streamtext.sources import open_source
     from streamtext.sources.playback import Looped

@@ -15,7 +15,7 @@ from streamtext.settings import DetectorName, Settings
 @click.option("--detector", type=click.Choice(get_args(DetectorName), False), help="The detector to score.")
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as a JSON object.")
 def evaluate(folder: Path, detector: DetectorName | None, as_json: bool) -> None:
-    """Score a detector on labelled pictures, by DetEval.
+    """Score a text detector on labelled pictures, by DetEval.
 
     FOLDER holds each picture NAME.jpg beside gt_NAME.txt, which has a row for each word: left, top, right, bottom,
     "word".

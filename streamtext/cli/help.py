@@ -10,12 +10,12 @@ from streamtext.redaction import without_secrets
 EVERYDAY = "Options"
 SECTIONS = {
     "What to report": ("charset", "pattern", "words"),
-    "Readers and models": ("reader", "models", "offline"),
+    "Recognition": ("reader", "models", "offline"),
     "Cameras and streams": ("reconnect", "camera_size", "camera_rate"),
     "Other machines": ("mqtt", "webhook", "scheduler"),
     "Serving the page": ("host", "port", "token", "allow_sources", "upload_limit", "stun", "turn"),
     "Certificates": ("https", "certificate", "key", "ca_file", "verify"),
-    "Detection, and the papers' methods": ("detector", "stride", "explain"),
+    "Detection": ("detector", "stride", "explain"),
     "Troubleshooting": ("trace",),
 }
 """The names of the options under each heading. Any other is an everyday one."""

@@ -21,12 +21,12 @@ log = logging.getLogger(__name__)
 
 @click.command()
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
-@click.option("--json", "as_json", is_flag=True, help="A JSON object for each picture, with boxes and confidence.")
-@click.option("--line", is_flag=True, help="Each picture is one line of text.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON for each file, with boxes and confidence.")
+@click.option("--line", is_flag=True, help="Skip detection: each picture is one line of text.")
 @click.option("--explain", type=Path, metavar="DIR", help="Draw each stage of the detector into DIR.")
 @shared_options
 def image(files: tuple[str, ...], as_json: bool, line: bool, explain: Path | None, settings: Settings) -> None:
-    """Read the text in pictures."""
+    """Run OCR on pictures and scanned pages."""
     from streamtext.cli.picture_task import PictureTask, outcomes
     from streamtext.outputs.pictures import omissions, picture_record, picture_rows
     from streamtext.sources.suffixes import is_video_name
@@ -38,7 +38,7 @@ def image(files: tuple[str, ...], as_json: bool, line: bool, explain: Path | Non
         for message in filter(None, [*warnings, failure]):
             log.warning(printable(message))
         if failure and is_video_name(file):
-            log.warning("`image` reads pictures, and this is named like a video. %s", advice_for(file))
+            log.warning("`image` reads pictures, and this file name looks like a video's. %s", advice_for(file))
         failed |= bool(failure)  # one bad file must not cost the user the rest
         if not pages:
             continue

@@ -30,38 +30,49 @@ def seconds(text: str) -> float:
 
 
 settings_options = together(
-    click.option("--detector", type=click.Choice(get_args(DetectorName), False), help="How text is found."),
-    click.option("--reader", type=click.Choice(get_args(ReaderName), False), help="How text is read."),
+    click.option(
+        "--detector",
+        type=click.Choice(get_args(DetectorName), False),
+        help="The text detector. auto, the default, is a neural network; the others are classical methods.",
+    ),
+    click.option(
+        "--reader",
+        type=click.Choice(get_args(ReaderName), False),
+        help="The text recognizer. auto, the default, is builtin plus ppocr for doubtful words; none only detects.",
+    ),
     click.option("--models", metavar="DIR", help="A folder that holds PP-OCRv6, a fine-tuned reader.onnx, or both."),
-    click.option("--stride", metavar="N", type=int, help="Frames between full searches for text."),
-    click.option("--region", metavar="X0,Y0,X1,Y1", help="Look only inside this box."),
-    click.option("--language", metavar="NAMES", help="Read only these languages' letters, as in english or zh,en."),
-    click.option("--charset", metavar="CHARS", help="Read only these characters."),
-    click.option("--pattern", metavar="REGEX", help="Report only lines that match this."),
-    click.option("--words", metavar="A,B,...|FILE", help="Report only these labels, or those on the lines of a file."),
-    click.option("--offline/--online", default=None, help="Never contact the model hub."),
-    click.option("--reconnect/--no-reconnect", default=None, help="Wait for a stream that is away; the default."),
+    click.option(
+        "--stride",
+        metavar="N",
+        type=int,
+        help="Run text detection on changed areas every N frames. Sudden changes are still read sooner.",
+    ),
+    click.option("--region", metavar="X0,Y0,X1,Y1", help="Detect text only inside this box, in pixels."),
+    click.option("--language", metavar="NAMES", help="Limit the alphabet to these languages: english, or zh,en."),
+    click.option("--charset", metavar="CHARS", help="Recognize only these characters."),
+    click.option("--pattern", metavar="REGEX", help="Report only lines that match this regular expression in full."),
+    click.option("--words", metavar="A,B,...|FILE", help="Report only these labels. A FILE has one on each line."),
+    click.option("--offline/--online", default=None, help="Never download a model; the default is online."),
+    click.option("--reconnect/--no-reconnect", default=None, help="Reconnect to a lost stream; on by default."),
     click.option("--camera-size", metavar="WxH", help="One of the sizes that `streamtext devices` lists."),
-    click.option("--camera-rate", metavar="N", type=float, help="The camera's frames a second."),
-    click.option("--ca-file", metavar="FILE", help="Trust the certificates in this PEM file, and not the system's."),
-    click.option("--verify/--no-verify", default=None, help="Check a source's certificate; the default."),
+    click.option("--camera-rate", metavar="N", type=float, help="The camera's frames per second."),
+    click.option("--ca-file", metavar="FILE", help="Trust the certificates in this PEM file, not the system's."),
+    click.option("--verify/--no-verify", default=None, help="Verify a source's TLS certificate; on by default."),
     click.option("--config", metavar="FILE", help="A TOML file of settings, such as language and region."),
 )
 span_options = together(
     click.option("--start", metavar="TIME", type=seconds, help="Skip to this time, in seconds or as h:mm:ss."),
     click.option("--end", metavar="TIME", type=seconds, help="Stop at this time."),
 )
-trace_option = click.option(
-    "--trace", metavar="FILE", type=PATH, help="Write why each text was taken or left out, as JSON Lines."
-)
+trace_option = click.option("--trace", metavar="FILE", type=PATH, help="Log each decision about a text, as JSON Lines.")
 mqtt_option = click.option(
     "--mqtt", metavar="URL", envvar="STREAMTEXT_MQTT", help="Publish to mqtt://HOST[:PORT][/PREFIX]."
 )
 find_option = click.option(
-    "--find", metavar="PHRASE", multiple=True, help="Add a found event when it appears; may be repeated."
+    "--find", metavar="PHRASE", multiple=True, help="Add a found event when PHRASE appears; may be repeated."
 )
 overwrite_option = click.option("--overwrite", is_flag=True, help="Replace a file that would otherwise be kept.")
-scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster: tcp://HOST:PORT.")
+scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster: tcp://HOST:PORT.")
 
 
 def shared_options(command: Command) -> Command:

@@ -29,10 +29,13 @@ from streamtext.settings import Settings
 @click.option("--serve", is_flag=True, help="Show the annotated picture and its text in a browser.")
 @click.option("--events", metavar="FILE", type=PATH, help="Write events as JSON Lines; - is standard output.")
 @click.option("--video", metavar="FILE", type=PATH, help="Write the annotated video: .mp4, .mov, .mkv or .ts.")
-@click.option("--crops", metavar="DIR", type=PATH, help="Save each text's picture and stroke mask.")
+@click.option("--crops", metavar="DIR", type=PATH, help="Save a crop and a binary mask of each text.")
 @click.option("--index", metavar="FILE", type=PATH, help="Add the texts to this index, for `streamtext search`.")
 @click.option(
-    "--keep-days", metavar="N", type=click.FloatRange(0, min_open=True), help="Delete these cameras' older entries."
+    "--keep-days",
+    metavar="N",
+    type=click.FloatRange(0, min_open=True),
+    help="Delete these live sources' index entries after N days.",
 )
 @span_options
 @mqtt_option
@@ -62,11 +65,11 @@ def run(
     settings: Settings,
     **serving: Any,
 ) -> None:
-    """Find, follow and read the text in videos.
+    """Detect, track and recognize the text in videos.
 
     A SOURCE is a file, a folder of pictures, a ROS bag, camera:0, screen, browser, or an rtsp, rtmp, srt, udp or
     http(s) URL. It may also name a camera of the --config file; with no SOURCE, all of those run.
-    With no output named, events are printed.
+    If no output is given, events are printed.
     """
     import asyncio
     from concurrent.futures import ThreadPoolExecutor
@@ -80,14 +83,14 @@ def run(
     from streamtext.sources.cameras import choose_cameras
 
     if scheduler and (serve or video):
-        raise UsageError("the pictures stay on the cluster, so --serve and --video cannot go with --scheduler")
+        raise UsageError("--serve and --video cannot be used with --scheduler: frames stay on the cluster")
     if scheduler and index:
-        raise UsageError("the pictures stay on the cluster, so --index cannot go with --scheduler")
+        raise UsageError("--index cannot be used with --scheduler: frames stay on the cluster")
     if scheduler and trace:
-        raise UsageError("the tracker runs on the cluster, so --trace cannot go with --scheduler")
+        raise UsageError("--trace cannot be used with --scheduler: the tracker runs on the cluster")
     is_excerpt = start is not None or end is not None
     if scheduler and is_excerpt:
-        raise UsageError("--start and --end cannot go with --scheduler")
+        raise UsageError("--start and --end cannot be used with --scheduler")
     if not (events or serve or video or crops or index or mqtt or webhook):
         events = STANDARD_OUTPUT
     cameras = choose_cameras(specs, click.get_current_context().params["config"], settings)
@@ -97,7 +100,7 @@ def run(
         raise UsageError(f"--trace follows one source at a time, and there are {len(cameras)}; name one")
     has_browser = any(camera.spec == "browser" for camera in cameras)
     if has_browser and is_excerpt:
-        raise UsageError("--start and --end cannot go with the browser source")
+        raise UsageError("--start and --end cannot be used with the browser source")
     serve |= has_browser
     sources = [camera.source(start=start, end=end, served=not scheduler) for camera in cameras]
     labels = [camera.name or str(number) for number, camera in enumerate(cameras, 1)]

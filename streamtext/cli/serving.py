@@ -20,7 +20,7 @@ serving_options = together(
         default="127.0.0.1",
         envvar="STREAMTEXT_HOST",
         metavar="ADDRESS",
-        help="Where the page listens; 0.0.0.0 opens it to the network, behind a token.",
+        help="The address to listen on, 127.0.0.1 by default. 0.0.0.0 opens the page to the network, behind a token.",
     ),
     click.option(
         "--port",
@@ -28,21 +28,34 @@ serving_options = together(
         envvar="STREAMTEXT_PORT",
         type=click.IntRange(0, 65535),
         metavar="N",
-        help="The page's port, 8765 unless given; 0 takes any free one.",
+        help="The page's port, 8765 by default; 0 takes any free port.",
     ),
-    click.option("--token", envvar="STREAMTEXT_TOKEN", help="The page's access token; made up if one is needed."),
+    click.option("--token", envvar="STREAMTEXT_TOKEN", help="The page's access token; generated if one is needed."),
     click.option(
         "--https/--http",
         default=None,
         envvar="STREAMTEXT_HTTPS",
-        help="Encrypt the page, with a certificate made here unless one is given. The default off loopback.",
+        help="Serve over HTTPS, self-signed unless --certificate is given. On by default, except on loopback.",
     ),
-    click.option("--certificate", envvar="STREAMTEXT_CERTIFICATE", metavar="FILE", type=PATH, help="Your own, as PEM."),
-    click.option("--key", envvar="STREAMTEXT_KEY", metavar="FILE", type=PATH, help="Its key, if in a file of its own."),
     click.option(
-        "--stun", envvar="STREAMTEXT_STUN", metavar="URL", help="For WebRTC across a NAT: stun://HOST[:PORT]."
+        "--certificate",
+        envvar="STREAMTEXT_CERTIFICATE",
+        metavar="FILE",
+        type=PATH,
+        help="The page's TLS certificate, as PEM.",
     ),
-    click.option("--turn", envvar="STREAMTEXT_TURN", metavar="URL", help="A relay: turn://USER:PASSWORD@HOST[:PORT]."),
+    click.option(
+        "--key", envvar="STREAMTEXT_KEY", metavar="FILE", type=PATH, help="Its private key, if in a separate file."
+    ),
+    click.option(
+        "--stun",
+        envvar="STREAMTEXT_STUN",
+        metavar="URL",
+        help="A STUN server, for WebRTC across a NAT: stun://HOST[:PORT].",
+    ),
+    click.option(
+        "--turn", envvar="STREAMTEXT_TURN", metavar="URL", help="A TURN relay: turn://USER:PASSWORD@HOST[:PORT]."
+    ),
 )
 
 

@@ -35,7 +35,7 @@ HEADER_ONLY = {"probesize": "32", "protocol_whitelist": "file"}
 @click.argument("spec", metavar="SOURCE")
 @click.option("-o", "--output", metavar="FILE", type=PATH, default="-", help="An .srt, .vtt, .ass or .txt file.")
 @span_options
-@click.option("--review", metavar="FILE", type=PATH, help="Write an HTML page with each cue beside its picture.")
+@click.option("--review", metavar="FILE", type=PATH, help="Write an HTML editor for correcting the cues.")
 @click.option("--serve", is_flag=True, help="Show the current cue and the transcript in a browser.")
 @trace_option
 @overwrite_option
@@ -53,7 +53,7 @@ def subtitles(
     settings: Settings,
     **serving: Any,
 ) -> None:
-    """Capture the subtitles burned into a video or a live stream.
+    """Extract burned-in subtitles from a video or a live stream.
 
     Without -o, they are printed as SubRip.
     """

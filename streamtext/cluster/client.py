@@ -26,7 +26,7 @@ def connect(address: str) -> Iterator["Client"]:
     try:
         from distributed.client import Client, ClosedClientError
     except ImportError:
-        raise UsageError("--scheduler needs the extra streamtext[cluster], here and on the cluster") from None
+        raise UsageError("--scheduler needs the extra streamtext[cluster], installed here and on the cluster") from None
     dask_log = logging.getLogger("distributed")  # its tracebacks would bury the line in which we name the cause
     dask_log.handlers, dask_log.propagate = [logging.NullHandler()], False
     asyncio.run(knock(address))

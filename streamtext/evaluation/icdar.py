@@ -42,7 +42,7 @@ def labelled_words(labels: Path) -> list[LabelledWord]:
     except OSError as error:
         raise UsageError(f"cannot read {labels}: {error.strerror}") from None
     if "\0" in text:
-        raise UsageError(f"cannot read {labels}: it is not UTF-8 text; save it as that")
+        raise UsageError(f"cannot read {labels}: it is not UTF-8 text; save it as UTF-8")
     words = []
     for number, row in enumerate(text.split("\n"), 1):
         try:
@@ -78,8 +78,10 @@ def word_from(cells: list[str]) -> LabelledWord:
     *coordinates, text = [*cells, *[""] * (5 - len(cells))]
     for name, cell in zip(HEADER, coordinates, strict=True):
         if not NUMBER.fullmatch(cell):
-            raise ValueError(f"{name} is {cell[:40]!r}, which is no number of pixels" if cell else f"{name} is empty")
+            raise ValueError(
+                f"{name} is {cell[:40]!r}, which is not a number of pixels" if cell else f"{name} is empty"
+            )
     left, top, right, bottom = (max(round(float(cell.replace(",", "."))), 0) for cell in coordinates)
     if right < left or bottom < top:
-        raise ValueError("the box ends before it begins, as one given by its width and height may")
+        raise ValueError("the box ends before it begins (were a width and a height given?)")
     return LabelledWord(Box(left, top, right + 1, bottom + 1), text)  # ICDAR names the last pixel; a Box ends past it

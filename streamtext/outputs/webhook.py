@@ -95,7 +95,7 @@ class Webhook:
                 else:
                     self._delivered += 1
                     if self.problem and self._waiting.empty():
-                        log.info("%s takes events again", self.name)
+                        log.info("%s accepts events again", self.name)
                         self.problem = None
 
     def _post(self, body: bytes) -> str | None:

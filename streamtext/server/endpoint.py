@@ -33,7 +33,7 @@ class Endpoint:
         if token is not None and not re.fullmatch(r"[\w.~-]{8,}", token, re.ASCII):
             raise UsageError("a token must be 8 or more letters, digits and the signs . _ ~ -")
         if (key and not certificate) or (certificate and https is False):
-            raise UsageError("--key needs --certificate, and --certificate cannot go with --http")
+            raise UsageError("--key needs --certificate, and --certificate cannot be used with --http")
         self.tls = context_for(certificate, key) if certificate else None
         self.socket = listening_socket(host, port)
         bound, self.port = self.socket.getsockname()[:2]

@@ -11,9 +11,9 @@ from streamtext.server.view import SourceView
 
 METRICS = {
     "up": (GaugeMetricFamily, "source_up", "1 while the source is being read."),
-    "outages": (CounterMetricFamily, "outages", "Times that the source was lost, or was not there at the start."),
+    "outages": (CounterMetricFamily, "outages", "Times that the source was lost, or unavailable at the start."),
     "frames": (CounterMetricFamily, "frames", "Frames read."),
-    "dropped": (CounterMetricFamily, "dropped_frames", "Frames that there was no time for."),
+    "dropped": (CounterMetricFamily, "dropped_frames", "Frames dropped to keep up."),
     "delay": (GaugeMetricFamily, "delay_seconds", "From the latest frame's arrival to its result."),
     "texts": (CounterMetricFamily, "texts", "Texts that have appeared."),
     "viewers": (GaugeMetricFamily, "viewers", "WebRTC viewers."),
@@ -56,7 +56,7 @@ class Health:
                 label = source["name"].encode(errors="backslashreplace").decode()  # a file's name may not be Unicode
                 family.add_metric([str(source["view"]), label], source[key])
             yield family
-        up = GaugeMetricFamily("streamtext_output_up", "1 while a broker or webhook takes events.", labels=["output"])
+        up = GaugeMetricFamily("streamtext_output_up", "1 while a broker or webhook accepts events.", labels=["output"])
         for delivery in self._deliveries:
             up.add_metric([delivery.name], not delivery.problem)
         yield up

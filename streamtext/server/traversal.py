@@ -17,7 +17,9 @@ class Traversal:
 
     def __init__(self, stun: str | None, turn: str | None) -> None:
         if turn and not stun:
-            raise UsageError("--turn needs --stun, by which viewers learn their own address; one server may be both")
+            raise UsageError(
+                "--turn needs --stun, so that viewers can find their public address; one server may be both"
+            )
         self.servers = [server_at(url, form) for url, form in ((stun, STUN), (turn, TURN)) if url]
 
     async def for_the_page(self, _: web.Request) -> web.Response:

@@ -19,12 +19,26 @@ def open_source(
     draft: bool = False,
     settings: Settings | None = None,
 ) -> Source:
-    """The source that `spec` names, which opens when its `with` block is entered.
+    """Gives access to a video's frames, without OCR.
 
-    Only the frames shown between `start` and `end` seconds are given, with the times they have in the whole.
-    A caller that will hand `browser` to a server says so with `served`. One that shows the frames to nobody may
-    take them as a `draft`, which decodes faster and leaves some of them a little blockier. Of the `settings`, it
-    heeds those for a camera's mode and for certificates.
+    Args:
+        spec: A file, a folder of pictures, a ROS bag, `camera:0`, `screen`, `browser`, or a stream's URL.
+        start: The time at which to start, in seconds. Frames keep their times in the whole video.
+        end: The time at which to stop, in seconds.
+        served: Whether the caller will pass the source to a `Server`, which `browser` needs.
+        draft: Decode faster, and leave some frames a little blockier. For frames that nobody will look at.
+        settings: Only those for a camera's mode and for certificates are used.
+
+    Returns:
+        A source that opens when its `with` block is entered, and then iterates over `Frame`s.
+
+    Raises:
+        UsageError: If an argument is wrong.
+        SourceError: If it cannot be opened; or after the last frame, if it is damaged or cut short.
+
+    Example:
+        >>> with open_source("film.mkv", start=60, end=90) as source:
+        ...     times = [frame.time for frame in source]
     """
     from streamtext.sources.bag import Bag, is_bag
     from streamtext.sources.folder import PictureFolder, holds_stills

@@ -65,4 +65,6 @@ class Trust:
 
 def distrust(error: ssl.SSLCertVerificationError) -> str:
     reason = getattr(error, "verify_message", str(error)).rstrip(".")
-    return f"its certificate is not trusted ({reason}); name its issuer's with --ca-file, or give --no-verify"
+    return (
+        f"its certificate is not trusted ({reason}); give its issuer's certificate with --ca-file, or use --no-verify"
+    )

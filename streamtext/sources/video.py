@@ -207,7 +207,11 @@ class Video(Source):
                 "%s has damaged frames, the first near %.1f s; text may be missed", self.name, damage.first_glitch
             )
         if clock.first_jump is not None:
-            log.warning("the timestamps of %s jump at %.1f s; times run on without a gap", self.name, clock.first_jump)
+            log.warning(
+                "the timestamps of %s jump at %.1f s; reported times continue without a gap",
+                self.name,
+                clock.first_jump,
+            )
 
     def _broke_off(self, moment: float, cause: str) -> SourceError:
         where = f" at {moment:.1f} s of {self.duration:.1f} s" if self.duration else ""

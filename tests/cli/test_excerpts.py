@@ -30,8 +30,8 @@ def test_events_keep_the_times_of_the_whole_and_the_video_holds_the_excerpt(comm
         (["--start", "soon"], "expected seconds or h:mm:ss"),
         (["--start", 2, "--end", 1], "start < end"),
         (["--start", 60], "it ends before 60 s"),
-        (["--end", 1, "--scheduler", "unused"], "cannot go with --scheduler"),
-        (["--end", 1, "browser"], "cannot go with the browser source"),
+        (["--end", 1, "--scheduler", "unused"], "cannot be used with --scheduler"),
+        (["--end", 1, "browser"], "cannot be used with the browser source"),
     ],
 )
 def test_an_excerpt_that_cannot_be_had_is_refused(command, gate_clip, arguments, cause):

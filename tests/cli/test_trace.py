@@ -60,7 +60,10 @@ def test_a_video_without_text_has_an_empty_trace(command):
         (["run", "gate.mp4", "--trace", "missing/trace.jsonl"], "there is no folder"),
         (["run", "gate.mp4", "--trace", "-"], "standard output"),
         (["run", "gate.mp4", "gate.mp4", "--trace", "trace.jsonl"], "one source at a time"),
-        (["run", "gate.mp4", "--trace", "trace.jsonl", "--scheduler", "unused"], "--trace cannot go with --scheduler"),
+        (
+            ["run", "gate.mp4", "--trace", "trace.jsonl", "--scheduler", "unused"],
+            "--trace cannot be used with --scheduler",
+        ),
         (["run", "missing.mp4", "--trace", "trace.jsonl"], "missing.mp4"),
         (["speak", "sign.png", "--voice", "none", "--trace", "trace.jsonl"], "not tracked"),
     ],

@@ -58,7 +58,7 @@ def examine(spec: str, settings: Settings, *, is_upload: bool = False) -> Chosen
     is_path = not (spec == "screen" or spec.startswith("camera:") or "://" in spec)
     file = Path(spec).expanduser().absolute() if is_path else None
     if file and not file.is_file():
-        raise UsageError(f"there is no file {without_secrets(spec)}; for a folder, there is `streamtext batch`")
+        raise UsageError(f"there is no file {without_secrets(spec)}; for a folder, use `streamtext batch`")
     spec = str(file or spec)
     with open_source(spec, settings=settings) as source:
         frame = next(iter(source), None)

@@ -81,7 +81,7 @@ class Workspace:
         async with self._starting:
             command, source = self.command_for(order), self.sources[order.source]
             if sum(job.is_alive for job in self.jobs.values()) >= MAX_UNFINISHED_JOBS:
-                raise UsageError(f"there are already {MAX_UNFINISHED_JOBS} jobs to do")
+                raise UsageError(f"there are already {MAX_UNFINISHED_JOBS} unfinished jobs")
             if command.serves and (live := self.live_job):
                 if live.record.state != "done":
                     raise UsageError(f"one job at a time can be watched; stop the one on {live.record.source} first")
