@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 ROOT = Path(__file__).parents[2]
 MANUAL = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-PAGES = [*MANUAL, ROOT / "CHANGELOG.md", *sorted(ROOT.glob("models/**/*.md"))]
+PAGES = [*MANUAL, ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("models/**/*.md"))]
 
 
 @cache
