@@ -81,7 +81,8 @@ def broker():
 @pytest.mark.parametrize("line", command_lines())
 def test_a_command_line(line, start, broker):
     name, *words = shlex.split(line)
-    cli.streamtext.commands[name].make_context(name, [*words])  # raises if the call is wrong
+    # It raises if the call is wrong. Click caches a command's help option, so the settings must be the real ones.
+    cli.streamtext.commands[name].make_context(name, [*words], **cli.streamtext.context_settings)
     if BEYOND_THIS_MACHINE & {*words}:
         return
     words = [re.sub(CAMERA, "camera.mp4", word).replace("mqtt://broker/", broker.url()) for word in words]
