@@ -12,7 +12,15 @@ FORMAT_VERSION = 1
 
 @dataclass(frozen=True)
 class State:
-    """`time` is that of the frame at which it was published. States that differ only in their times are equal."""
+    """The values of a scoreboard. States that differ only in their times are equal.
+
+    Attributes:
+        fields: Each field's text, or None if it has no value.
+        stale: The names of the fields that cannot be read now, so their values may be out of date.
+        overridden: The names of the fields whose values were set by hand.
+        time: That of the frame at which it was published, in seconds.
+        captured: For a live source, the Unix time at which that frame arrived.
+    """
 
     fields: dict[str, str | None] = field(default_factory=dict)
     stale: list[str] = field(default_factory=list)

@@ -18,7 +18,13 @@ NEIGHBOURS = 8  # rows, in the order of their start, among which a row's fellows
 
 @dataclass(frozen=True)
 class Cue:
-    """`start` is the time of its first frame; `end`, of the first frame without it. `rows` are in reading order."""
+    """One subtitle, with its `text`, `box` and `confidence` (from 0 to 1, that of its worst row).
+
+    Attributes:
+        rows: Its lines, in reading order.
+        start: The time of its first frame, in seconds.
+        end: The time of the first frame without it.
+    """
 
     rows: tuple[Row, ...]
     start: float
