@@ -99,9 +99,6 @@ class Track(Text):
         start: When the line appeared, in seconds.
         crop: The best picture of the line so far, straightened, in BGR. It stays the same object until it improves.
         mask: `crop` binarised: black text on white.
-        moving: Whether the line has moved in the picture. A still line's box may change too, when it is detected again.
-        state: One of `TrackState`.
-        clipped: Whether it was read only at an edge of the picture or region, so that some text may be missing.
     """
 
     id: int
@@ -109,8 +106,10 @@ class Track(Text):
     crop: Image = field(compare=False, repr=False)
     mask: Image = field(compare=False, repr=False)
     moving: bool = False
+    """Whether the line has moved in the picture. A still line's box may change too, when it is detected again."""
     state: TrackState = "tracked"
     clipped: bool = False
+    """Whether it was read at an edge of the picture, so that some of its text may be missing."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

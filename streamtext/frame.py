@@ -42,15 +42,7 @@ class Frame:
 
     @classmethod
     def from_array(cls, picture: Image, time: float = 0.0) -> "Frame":
-        """A frame that holds a copy of `picture`, so the caller may reuse its buffer.
-
-        Args:
-            picture: A BGR or grey `uint8` array.
-            time: In seconds.
-
-        Raises:
-            UsageError: If the array has another shape or type.
-        """
+        """From a copy of a BGR or grey array, so that the caller may reuse its buffer."""
         if not isinstance(picture, np.ndarray) or picture.dtype != np.uint8:
             actual = f"dtype {picture.dtype}" if isinstance(picture, np.ndarray) else type(picture).__name__
             raise UsageError(f"expected a NumPy array of dtype uint8, got {actual}")

@@ -66,12 +66,12 @@ class IndexRunner:
 
 
 def index(paths: AnyPath | Iterable[AnyPath], index: AnyPath | None = None, **options: Any) -> None:
-    """Adds the text of new and changed videos to a search index. It reads one file at a time, in this process.
+    """Adds the videos that are new or have changed to an index, one after another in this process.
 
     Args:
         paths: Video files, and folders to search for videos at any depth.
-        index: The index file, which is created if need be. By default, the one in the user's data folder.
-        options: The fields of `Settings` by name, `config=` for a TOML file of them, or `settings=` for a `Settings`.
+        index: The index's file; by default, the one in the user's data folder.
+        options: The shared settings.
 
     Raises:
         UsageError: If a setting is wrong, or `reader="none"`.
