@@ -17,7 +17,7 @@ from streamtext.frame import Frame
 from streamtext.geometry import Image
 from streamtext.pipeline.background import BackgroundTask
 from streamtext.pipeline.readers import create_recognizer
-from streamtext.pipeline.search import Search, known_lines, region_of
+from streamtext.pipeline.search import Detectors, Search, known_lines, region_of
 from streamtext.recognition.lattice import EVEN
 from streamtext.recognition.readers import CustomReader
 from streamtext.recognition.view import View
@@ -30,6 +30,7 @@ from streamtext.tracking.track import LineTrack
 from streamtext.tracking.tracker import Tracker
 
 DEFAULT_INTERVAL = 1 / 30
+WORTH_REFINING = 0.3  # text probability
 FEW_TRACKS = 4  # that cost less to compare than the whole picture does
 MAX_STILL_DIFFERENCE = 8  # grey levels, at half size
 
@@ -85,7 +86,7 @@ class Pipeline:
             raise UsageError("give either settings or options by name, not both")
         self._settings = settings = settings or Settings.load(**options)
         self._policy = policy = policy or (OVERLAYS if overlays else SCENE)
-        self._detectors = [create_detector(detector or settings.detector, still=deep) for deep in (False, True)]
+        self._detectors = Detectors(*(create_detector(detector or settings.detector, still=still) for still in (False, True)))
         own_reader = None if isinstance(reader, str) else reader
         self.recognizer = create_recognizer(settings, reader=own_reader, wait=wait_for_models and not executor)
         self.tracker = Tracker(source, policy, on_end)
@@ -161,7 +162,7 @@ class Pipeline:
             return False
         ranked = sorted(tracks, key=lambda track: -track.evidence.best.legibility * track.quad.aspect)
         search = Search(
-            detector=self._detectors[request.is_deep],
+            detectors=self._detectors,
             recognizer=copy(self.recognizer),
             policy=self._policy,
             frame=frame,
@@ -175,11 +176,12 @@ class Pipeline:
         return True
 
     def _next_to_refine(self, track: LineTrack) -> Observation | None:
-        """The slower recognizers are skipped for unconfirmed tracks that were seen only once."""
+        """The slower recognizers are skipped for an unconfirmed track for as long as a second look may settle it."""
         seen = track.evidence.next_to_refine() if self._policy.refines else None
         if not (seen and self.recognizer.is_doubtful(seen.view.reading)):
             return None
-        return seen if track.evidence.count > 1 or self.tracker.is_confirmed(track) else None
+        is_last_chance = track.lost_at and track.evidence.probability > WORTH_REFINING
+        return seen if track.evidence.count > 1 or is_last_chance or self.tracker.is_confirmed(track) else None
 
     def _awaits_refinement(self, track: LineTrack) -> bool:
         return self._next_to_refine(track) is track.evidence.best

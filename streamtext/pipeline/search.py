@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -44,11 +45,17 @@ def detect_in(detector: Detector, frame: Frame, area: Box) -> list[Detection]:
     return [found.moved(area.x0, area.y0) for found in detector.detect(frame.cropped(area))]
 
 
+class Detectors(NamedTuple):
+    quick: Detector
+    close: Detector
+    """That of still pictures, which also finds small print."""
+
+
 @dataclass(frozen=True)
 class Search:
     """It changes nothing that it is given, so it may run on any thread."""
 
-    detector: Detector
+    detectors: Detectors
     recognizer: Recognizer
     policy: Policy
     frame: Frame
@@ -62,10 +69,9 @@ class Search:
 
     def run(self) -> list[Observation]:
         """The lines in the requested areas; and the guesses, where the detector finds nothing."""
-        lines, cut = self._detect(self.request.areas)
+        lines, cut = self._detect([*self.request.areas, *self.request.small_print])
         if cut:  # by the edge of an area, so their rows are searched from side to side
-            rows = [line.quad.box.grown(self.region.width, line.quad.height).snapped() for line in cut]
-            more, _ = self._detect([row.clipped(self.region) for row in rows])
+            more, _ = self._detect([line.quad.box.grown(self.region.width, line.quad.height) for line in cut])
             lines = more + uncovered(lines, more)
         lines = joined(lines, self.policy.max_space)
         if self.policy.overlays:
@@ -77,8 +83,10 @@ class Search:
         """The lines that are whole, and the new ones that may go on beyond their area."""
         whole: list[Detection] = []
         cut: list[Detection] = []
-        for area in merged(areas):
-            for line in detect_in(self.detector, self.frame, area):
+        inside = (area.snapped().clipped(self.region) for area in areas)
+        for area in merged(area for area in inside if area.area):
+            is_close = any(area.overlap(small) for small in self.request.small_print)
+            for line in detect_in(self.detectors.close if is_close else self.detectors.quick, self.frame, area):
                 room = line.quad.padded(max(SLACK, self.policy.max_space), 0.1).box
                 (whole if room.clipped(self.region) == room.clipped(area) else cut).append(line)
         return whole, self._news_among(cut)

@@ -15,7 +15,6 @@ from streamtext.tracking.observation import Observation
 from streamtext.tracking.stitching import stitched
 
 MAX_KEPT = 6  # observations
-MAX_REFINED = 8
 WORTH_SAYING = 0.3  # the chance of being right from which a word adds to a reading that others vote on
 TYPICAL_SECONDS = 0.3  # for which the latest is expected to stand
 
@@ -29,6 +28,8 @@ class Evidence:
         self.count = 1
         """Of all that were offered."""
         self.refinements = 0
+        self._merit_refined = (0.0, 0.0, 0.0)
+        """The highest that a view had before it was refined."""
         self.grown_at = -math.inf
         """When it last showed more."""
         self._latest = first.moment.time
@@ -73,15 +74,15 @@ class Evidence:
 
     def next_to_refine(self) -> Observation | None:
         """The view for the slower recognizers: the best, and while that is in doubt or may lack words, the latest."""
-        if self.refinements >= min(self.count + 1, MAX_REFINED):
-            return None
         wanted = [self.best]
         if self.best.legibility < SURE or self.grown_at == self._latest:
-            wanted += (each for each in self.observations if each.moment.time == self._latest)
+            latest = (each for each in self.observations if each.moment.time == self._latest)
+            wanted += (each for each in latest if merit(each) > self._merit_refined or self.grown_at == self._latest)
         return next((each for each in wanted if not each.view.refined and each.is_doubtful), None)
 
     def take_refined(self, observation: Observation, view: View) -> None:
         self.refinements += 1
+        self._merit_refined = max(self._merit_refined, merit(observation))
         self.observations = [replace(each, view=view) if each is observation else each for each in self.observations]
         self._decide()
 

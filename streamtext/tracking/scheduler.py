@@ -6,6 +6,8 @@ from weakref import WeakKeyDictionary
 
 from streamtext.detection import Detection
 from streamtext.detection.changes import Changes
+from streamtext.detection.focus import Focus
+from streamtext.detection.locator import SMALL
 from streamtext.detection.onsets import Onsets
 from streamtext.frame import Frame
 from streamtext.geometry import SAME_PLACE, Box, Quad
@@ -30,8 +32,8 @@ class Request:
     """One search."""
 
     areas: list[Box] = field(default_factory=list)
-    is_deep: bool = False
-    """Whether to search them as closely as a still picture, for small print."""
+    small_print: list[Box] = field(default_factory=list)
+    """Areas to search as closely as a still picture."""
     guesses: list[Detection] = field(default_factory=list)
     """Places to read even if the detector finds nothing there."""
     sought: list[LineTrack] = field(default_factory=list)
@@ -43,7 +45,7 @@ class Request:
 
     def add_row(self, quad: Quad) -> None:
         """With room for a longer or taller line in its place."""
-        self.areas.append(quad.padded(2, 0.6).box)
+        (self.small_print if quad.height < SMALL else self.areas).append(quad.padded(2, 0.6).box)
 
 
 class Backoff:
@@ -88,6 +90,7 @@ class Scheduler:
     def __init__(self, first: Frame, region: Box, policy: Policy, stride: int | None) -> None:
         self._region, self._policy, self._stride = region, policy, stride
         self._onsets, self._changes, self._deep_changes = Onsets(first), Changes(first), Changes(first)
+        self._focus = Focus(first)
         long_ago = first.time - RARELY
         self._tick, self._onset_timer = Backoff(long_ago), Backoff(long_ago)
         self._sweep, self._deep_sweep = Backoff(long_ago, SOON / 2), Backoff(long_ago, LATER)
@@ -101,7 +104,10 @@ class Scheduler:
     def update(self, frame: Frame, tracks: list[LineTrack]) -> Request | None:
         """What to search in this frame, if anything."""
         now = frame.time
-        is_tick, is_sweep = self._tick.fires(now, TICK), self._is_sweep_due(now)
+        is_in_motion = not self._policy.overlays and any(track.drift for track in tracks)
+        can_wait = is_in_motion and not self._stride and self._focus.is_blurred(frame)
+        is_tick = not can_wait and self._tick.fires(now, TICK)
+        is_sweep = not can_wait and self._is_sweep_due(now)
         request = Request(sought=[track for track in tracks if self._is_due(track, now, is_tick)])
         if not (is_tick or is_sweep or request.sought):
             return None
@@ -122,8 +128,7 @@ class Scheduler:
             self._add_sweep(frame, request)
         if is_tick:
             self._add_onsets(frame, request, self._watch_places(frame, tracks, request))
-        request.areas = [area for whole in request.areas if (area := whole.snapped().clipped(self._region)).area]
-        return request if request.areas or request.guesses or request.sought else None
+        return request if request.areas or request.small_print or request.guesses or request.sought else None
 
     def note_new(self, track: LineTrack) -> None:
         """Call it with each line that is reported. The place of an overlay is watched from then on."""
@@ -168,9 +173,8 @@ class Scheduler:
     def _add_sweep(self, frame: Frame, request: Request) -> None:
         known = [quad.box for quad in request.settled]
         request.areas += self._changes.take_areas(frame, known)
-        request.is_deep = not self._policy.overlays and self._deep_sweep.fires(frame.time, LATER)
-        if request.is_deep:
-            request.areas += self._deep_changes.take_areas(frame, known)
+        if not self._policy.overlays and self._deep_sweep.fires(frame.time, LATER):
+            request.small_print += self._deep_changes.take_areas(frame, known)
 
     def _add_onsets(self, frame: Frame, request: Request, period: float) -> None:
         if self._onset_timer.fires(frame.time, period):

@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +20,7 @@ from streamtext.tracking.template import IN_PLACE, Match, Snapshot, Template
 STILL = (0.0, 0.0)
 TREMOR = 0.01  # line heights in a frame that are no movement
 MOVED = 0.25  # line heights
+SAME_SIGN = 3  # line heights between two lines
 DRIFT_SECONDS = 0.3  # over which the velocity is averaged
 SEARCH_EVERY = 5  # frames; in between, a lost line is looked for only where it should be
 MARK_CHANGE = 0.003  # the `change` of a full stop that becomes a comma
@@ -132,11 +133,11 @@ class LineTrack:
     def sighting_at(self, time: float) -> Sighting:
         return next((each for each in reversed(self.trail) if each.moment.time <= time), self.trail[0])
 
-    def advance(self, step: Step, is_free: Callable[[Quad], bool] = bool) -> None:
-        """Follows the line into the next frame. It may jump only to a place that `is_free` of other tracks."""
+    def advance(self, step: Step, found: Sequence["LineTrack"] = ()) -> None:
+        """Follows the line into the next frame, in which some other tracks have been `found` already."""
         frame, before = step.frame, self.trail[-1]
         if not (self._snapshot and self._snapshot.matches(frame)):
-            self._record(frame, self._find(step, is_free))
+            self._record(frame, self._find(step, found))
             if step.origin.time != self.latest.moment.time or not self.comparison.held:  # else noise seems sudden
                 self._note_shock(before.comparison)
         if not self.is_held:
@@ -146,8 +147,8 @@ class LineTrack:
         if self.drift or any(self.velocity):
             self._note_motion(frame.time, abs(frame.time - step.origin.time))
 
-    def _find(self, step: Step, is_free: Callable[[Quad], bool]) -> Match:
-        """Tries where the line's own velocity takes it, then where the camera's does, then all around."""
+    def _find(self, step: Step, others: Sequence["LineTrack"]) -> Match:
+        """Tries where its own velocity takes the line, then where its surroundings have gone, then all around."""
         template, frame, expected = self.template, step.frame, self.trail[-1].pose
         if any(self.velocity) and not self.lost_at:
             match = template.align(frame, shifted(expected, *self.velocity))
@@ -156,7 +157,7 @@ class LineTrack:
         elif (match := template.compare(frame, self.last_seen.pose)).is_exact:
             return match
         if not self.overlay:
-            expected = step.motion[:2] @ np.vstack([expected, (0, 0, 1)])
+            expected = self._carried(expected, step, others)
         match = match.or_better(template.align(frame, expected))
         if match.comparison.alike:
             return match
@@ -164,10 +165,19 @@ class LineTrack:
             found = template.search(frame, expected if any(self.velocity) else self.last_seen.pose)
             quad = template.quad(found.pose)
             is_near = found.comparison.alike and quad.overlap(self.quad) > SAME_PLACE
-            if (found.comparison.held or is_near) and is_free(quad):
+            is_own = found.comparison.held or is_near
+            if is_own and not any(quad.overlap(other.quad) > SAME_PLACE for other in others):
                 return found
         # The gain of a line that fades is measured where it stood, since aligning a ghost bends it.
         return template.compare(frame, expected) if self.overlay else Match(expected, match.comparison)
+
+    def _carried(self, pose: Pose, step: Step, others: Sequence["LineTrack"]) -> Pose:
+        """`pose`, moved with the nearest line if that may be on the same sign, and otherwise with the camera."""
+        centre, reported = centre_of(self.quad), (other for other in others if other.id)
+        nearest = min(reported, key=lambda other: abs(centre_of(other.quad) - centre), default=None)
+        if nearest and nearest.quad.overlap(self.quad.padded(SAME_SIGN, SAME_SIGN)):
+            return shifted(pose, *nearest.velocity)
+        return step.motion[:2] @ np.vstack([pose, (0, 0, 1)])
 
     def _record(self, frame: Frame, match: Match) -> None:
         seen, is_in_place = self.last_seen, match.pose is self.last_seen.pose

@@ -2,13 +2,11 @@
 
 from collections import deque
 from collections.abc import Callable
-from functools import partial
 from itertools import count
 
 from streamtext.detection.cuts import is_obscured, scene_changes
 from streamtext.event import Event, Track
 from streamtext.frame import Frame
-from streamtext.geometry import SAME_PLACE, Quad
 from streamtext.recognition.lattice import EVEN
 from streamtext.trace import trace
 from streamtext.tracking.association import Relation, Verdict, associate
@@ -45,10 +43,13 @@ class Tracker:
         """Follows every line into `frame`."""
         self._step = step = self.history.add(frame)
         self._reporter.picture = frame.box
-        for track in self.tracks if has_changed else ():
+        found: list[LineTrack] = []
+        for track in sorted(self.tracks, key=lambda track: track.lost_at is not None) if has_changed else ():
             was_lost = track.lost_at
-            track.advance(step, partial(self._is_free, track))
-            if track.lost_at and not was_lost:
+            track.advance(step, found)
+            if not track.lost_at:
+                found.append(track)
+            elif not was_lost:
                 self._note_loss(track, step)
 
     def update(self, frame: Frame, observations: list[Observation], sought: list[LineTrack]) -> None:
@@ -113,10 +114,6 @@ class Tracker:
         # An unread line claims no words, and its neighbours may mean something else without it.
         seen_again = policy.min_probability if track.text else min(policy.min_probability, EVEN)
         return evidence.probability >= (seen_again if evidence.count > 1 else policy.sure_probability)
-
-    def _is_free(self, track: LineTrack, quad: Quad) -> bool:
-        others = (other for other in self.tracks if other is not track and not other.lost_at)
-        return not any(quad.overlap(other.quad) > SAME_PLACE for other in others)
 
     def _note_loss(self, track: LineTrack, step: Step) -> None:
         if track.id is not None:
