@@ -48,6 +48,25 @@ def path(pick: random.Random, move: str, view: tuple[int, int]) -> Callable[[flo
     return at
 
 
+def jolted(pick: random.Random, steady: Callable[[float], Matrix], width: int) -> Callable[[float], Matrix]:
+    """The same path, but now and then the picture leaps within a frame or three, as over a bump or at a skip."""
+    jolts = [
+        (
+            pick.uniform(0.5, SECONDS),
+            pick.choice([1, 1, 3]) / RATE,
+            np.array([pick.gauss(0, 0.05 * width) for _ in "xy"]),
+        )
+        for _ in range(5)
+    ]
+
+    def at(time: float) -> Matrix:
+        shift = np.eye(3)
+        shift[:2, 2] = sum(np.clip((time - start) / seconds, 0, 1) * leap for start, seconds, leap in jolts)
+        return shift @ steady(time)
+
+    return at
+
+
 def smeared(picture: Image, x: float, y: float) -> Image:
     reach = math.ceil(max(abs(x), abs(y)) / 2)
     kernel = np.zeros((2 * reach + 1,) * 2, np.float32)
@@ -78,6 +97,10 @@ class Shot:
         if seed % 5 == 0:
             getattr(other := World(pick, data, self.size, SECONDS), pick.choice([self.kind, "photograph"]))()
             self.world.cut_to(other, pick.uniform(2, 4))
+        if seed % 4 == 3 and self.move != "still":
+            self._path = jolted(pick, self._path, width)
+        # In front of a fixed backdrop it is the signs that move, as on a bus or in a hand.
+        self._backdrop = self.world.photo(width, height) if seed % 7 in (3, 5) and self.kind != "photograph" else None
 
     def pictures(self) -> Iterator[Image]:
         (width, height), shown, canvas = self.size, None, self.world.ground
@@ -87,6 +110,8 @@ class Shot:
                 shown, canvas = state, self.world.painted(time)
             pose = self._path(time)
             picture = cv2.warpPerspective(canvas, pose, self.size, borderMode=cv2.BORDER_REPLICATE)
+            if self._backdrop is not None:
+                picture = cv2.copyTo(picture, self._signs(time), self._backdrop.copy())
             if (cover := self._cover(time)).clipped(Box.of(picture)).area:
                 part = cover.clipped(Box.of(picture))
                 picture[part.slices] = self._passer[part.moved(-cover.x0, 0).slices]
@@ -114,6 +139,14 @@ class Shot:
             "texts": [{"text": each.text, "replaces": numbers.get(each.replaces)} for each in numbers],
             "frames": [[[numbers[each], *self._place(each, time)] for each in self.world.at(time)] for time in times],
         }
+
+    def _signs(self, time: float) -> Image:
+        """A mask of the picture, set on the signs."""
+        mask = np.zeros(self.size[::-1], np.uint8)
+        for box in (each.box for each in self.world.inscriptions if not each.overlay):
+            corners = np.array([box.grown(2 * box.height, box.height).quad], float)
+            cv2.fillConvexPoly(mask, cv2.perspectiveTransform(corners, self._path(time)).round().astype(np.int32), 1)
+        return mask
 
     def _cover(self, time: float) -> Box:
         if self._passer is None:

@@ -86,7 +86,9 @@ class Pipeline:
             raise UsageError("give either settings or options by name, not both")
         self._settings = settings = settings or Settings.load(**options)
         self._policy = policy = policy or (OVERLAYS if overlays else SCENE)
-        self._detectors = Detectors(*(create_detector(detector or settings.detector, still=still) for still in (False, True)))
+        self._detectors = Detectors(
+            *(create_detector(detector or settings.detector, still=still) for still in (False, True))
+        )
         own_reader = None if isinstance(reader, str) else reader
         self.recognizer = create_recognizer(settings, reader=own_reader, wait=wait_for_models and not executor)
         self.tracker = Tracker(source, policy, on_end)

@@ -16,7 +16,7 @@ class Policy:
     max_space: float = 0.3
     """Line heights between two detections that are joined into one line."""
     min_probability: float = 0.75
-    """The probability of being text from which a line is reported, once it has been seen twice."""
+    """The probability of being text from which a short line is reported, once it has been seen twice."""
     sure_probability: float = 0.95
     """The same, at first sight."""
     replacement_odds: float = 1

@@ -22,6 +22,7 @@ MAX_LOST_SECONDS = 0.95  # so that at common frame rates, an end is reported wit
 MIN_GAP_SECONDS = 0.06  # without an overlay, for its return to be a new line
 SUCCESSION_SECONDS = 0.25  # between two lines in one place, for the second to replace the first
 MAX_MISSES = 3
+MIN_WORD_LENGTH = 4  # characters; bolts and icons read as fewer, and alike in every frame
 MAX_CHARACTERS = 1000  # of a ticker, in one track
 
 
@@ -111,8 +112,8 @@ class Tracker:
     def is_confirmed(self, track: LineTrack) -> bool:
         """Whether it is surely text, or likely text that has been seen again."""
         policy, evidence = self._policy, track.evidence
-        # An unread line claims no words, and its neighbours may mean something else without it.
-        seen_again = policy.min_probability if track.text else min(policy.min_probability, EVEN)
+        is_short = 0 < len(track.text or "") < MIN_WORD_LENGTH
+        seen_again = policy.min_probability if is_short else min(policy.min_probability, EVEN)
         return evidence.probability >= (seen_again if evidence.count > 1 else policy.sure_probability)
 
     def _note_loss(self, track: LineTrack, step: Step) -> None:
