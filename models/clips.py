@@ -4,9 +4,11 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
+import cv2
 import numpy as np
 
-from streamtext import Quad
+from streamtext import Frame, Quad
+from streamtext.sources import open_source
 
 RATE = 25  # frames a second
 
@@ -46,6 +48,20 @@ def jaccard(quad: Quad, other: Quad) -> float:
     areas = [each.length * each.height for each in (quad, other)]
     shared = quad.overlap(other) * min(areas)
     return shared / (sum(areas) - shared)
+
+
+def frames_of(video: Path, *, rippled: bool = False) -> Iterator[Frame]:
+    """`rippled` letters are still distinct, but hard to read, like those of an ornate font or a dot-matrix display."""
+    ripple, noise = None, np.random.default_rng(int(video.stem))
+    with open_source(video) as source:
+        for frame in source:
+            if rippled and ripple is None:
+                height, width = frame.luma.shape
+                shifts = noise.normal(0, noise.uniform(0.8, 2), (height // 5, width // 5, 2))
+                ripple = (cv2.resize(shifts, (width, height)) + np.indices((width, height)).T).astype(np.float32)
+            yield (
+                Frame.from_array(cv2.remap(frame.bgr, ripple, None, cv2.INTER_LINEAR), frame.time) if rippled else frame
+            )
 
 
 def clips_in(folder: Path) -> Iterator[Path]:

@@ -14,6 +14,7 @@ Image: TypeAlias = NDArray[np.uint8]
 Point: TypeAlias = tuple[float, float]
 
 SAME_PLACE = 0.4  # the overlap from which two lines are taken to lie in one place
+SAME_SIZE = 1.5  # ratio of the heights of two lines; ascenders and descenders alone make a good part of it
 
 
 class Box(NamedTuple):
@@ -157,6 +158,10 @@ class Quad(NamedTuple):
         """With margins, in line heights, at both ends and above and below."""
         along = ends * self.height / max(self.length, 1)
         return self.part(-along, 1 + along, -sides, 1 + sides)
+
+
+def is_same_size(height: float, other: float, ratio: float = SAME_SIZE) -> bool:
+    return max(height, other) < ratio * min(height, other)
 
 
 def touching(boxes: Sequence[Box], others: Sequence[Box]) -> NDArray[np.bool_]:

@@ -14,11 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models import trees
-from models.clips import RATE, Labels, clips_in
+from models.clips import RATE, Labels, clips_in, frames_of
 from models.perceptron import store
 from streamtext import Frame, Pipeline, Quad
 from streamtext.detection import create_detector
-from streamtext.sources import open_source
 from streamtext.tracking import association
 from streamtext.tracking.association import RELATION, Pair, Relation
 from streamtext.tracking.features import pair_features
@@ -76,8 +75,8 @@ def examples(video: Path, pipeline: Pipeline, *, from_labels: bool) -> list[list
             return np.eye(len(Relation))[[Relation.UNRELATED if truth is None else truth for truth in truths]]
         return association.probabilities(features)
 
-    with open_source(video) as source, patch.object(association, "relations", relations):
-        for frame in source:
+    with patch.object(association, "relations", relations):
+        for frame in frames_of(video, rippled=int(video.stem) % 11 == 0):
             pipeline.process(frame)
     return rows
 

@@ -12,16 +12,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from models.clips import RATE, Labels, clips_in
+from models.clips import RATE, Labels, clips_in, frames_of
 from models.perceptron import committee, fit, store
 from streamtext import Box, Pipeline
-from streamtext.fitted import Perceptron
+from streamtext.fitted import Perceptron, sigmoid
 from streamtext.jobs.subtitles.cues import with_rolls_joined
 from streamtext.jobs.subtitles.lane import JOINS, MAX_REACH, READS_WORSE, best_runs, join_features, lanes_of
 from streamtext.jobs.subtitles.row import Row
 from streamtext.jobs.subtitles.segment import Segment
-from streamtext.jobs.subtitles.selection import ALONE, IN_CONTEXT, context_features, own_features, sigmoid
-from streamtext.sources import open_source
+from streamtext.jobs.subtitles.selection import ALONE, IN_CONTEXT, context_features, own_features
 from streamtext.tracking.policy import SUBTITLES
 
 VARIANTS = 3  # of each clip
@@ -45,12 +44,11 @@ class Tracked(NamedTuple):
     segments: list[Segment]
 
     @classmethod
-    def of(cls, video: Path) -> "Tracked":
+    def of(cls, video: Path, *, rippled: bool = False) -> "Tracked":
         tracks = []
         pipeline = Pipeline(reader="builtin", policy=SUBTITLES, on_end=tracks.append)
-        with open_source(video) as source:
-            for frame in source:
-                pipeline.process(frame)
+        for frame in frames_of(video, rippled=rippled):
+            pipeline.process(frame)
         pipeline.finish()
         segments = [Segment.of(track, track.end.time) for track in tracks if track.end > track.start]
         return cls(Labels(video), frame.box, segments)
@@ -118,9 +116,10 @@ def fit_model(model: Perceptron, examples: list[Example], ridge: float) -> None:
     store(model.file, committee(model.name, members))
 
 
-def fit_all(clips: list[Tracked]) -> None:
-    pairs = [pair for clip in clips for pair in clip.pairs()]
-    fit_model(JOINS, [(pair.features, pair.is_one_row) for pair in pairs], ridge=3)
+def fit_all(clips: list[Tracked], rippled: list[Tracked]) -> None:
+    """The `rippled` clips teach that two rows may differ although neither can be read."""
+    pairs, unclear = ([pair for clip in group for pair in clip.pairs()] for group in (clips, rippled))
+    fit_model(JOINS, [(pair.features, pair.is_one_row) for pair in pairs + unclear], ridge=3)
     fit_model(READS_WORSE, [(pair.features, pair.lead > 0) for pair in pairs if pair.lead], ridge=10)
     pick = random.Random(0)
     judged = [(*clip.rows(), clip.picture) for clip in clips]
@@ -140,7 +139,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="of clips from benchmarks.captions")
     logging.disable(logging.WARNING)
-    fit_all(list(map(Tracked.of, clips_in(parser.parse_args().folder))))
+    videos = list(clips_in(parser.parse_args().folder))
+    fit_all([Tracked.of(video) for video in videos], [Tracked.of(video, rippled=True) for video in videos[::4]])
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from streamtext.detection.bands import Band
-from streamtext.fitted import Perceptron
+from streamtext.fitted import Perceptron, sigmoid
 from streamtext.geometry import SAME_PLACE
 
 OTHER_SIZE = 3  # a line this many times as high as another is not the same line, wherever it lies
@@ -34,7 +34,7 @@ def chosen(bands: Sequence[Band]) -> Iterator[tuple[Band, float]]:
         return
     rivals = rivals_of(bands)
     logits = MODEL(clues_of(bands, rivals))
-    chances, is_whole, kept = (1 + np.tanh(logits / 2)) / 2, logits[:, 1] > 0, set[int]()
+    chances, is_whole, kept = sigmoid(logits), logits[:, 1] > 0, set[int]()
 
     def excludes(a: int, b: int) -> bool:
         """Unless one is printed over the other, as a caption over a shop sign."""

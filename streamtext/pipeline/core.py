@@ -144,7 +144,7 @@ class Pipeline:
             return Result(frame, self._last.tracks, (), tentative=self._last.tentative)
         self._refine()
         for ticker in [] if self._policy.reads_tickers else tracker.end_tickers():
-            self._scheduler.ignore_row(ticker.quad, frame.time)
+            self._scheduler.ignore_ticker(ticker.quad, frame)
         events += self._explained(tracker.report(self._awaits_refinement))
         is_settled = len(tracker.tracks) > FEW_TRACKS and all(track.is_at_rest for track in tracker.tracks)
         self._still = frame.level(1) if is_settled else None

@@ -11,7 +11,7 @@ from streamtext.detection import Detection, Detector
 from streamtext.detection.layers import Known, top_layer
 from streamtext.errors import UsageError
 from streamtext.frame import Frame
-from streamtext.geometry import SAME_PLACE, Box, Quad, overlaps, straightened, touching
+from streamtext.geometry import SAME_PLACE, SAME_SIZE, Box, Quad, is_same_size, overlaps, straightened, touching
 from streamtext.recognition.lattice import EVEN
 from streamtext.recognition.orientation import SURELY_TEXT, legibility_over, oriented_like
 from streamtext.recognition.recognizer import SURE, Recognizer
@@ -28,7 +28,6 @@ from streamtext.tracking.template import Template
 from streamtext.tracking.track import LineTrack
 
 SLACK = 0.7  # line heights by which two detections of one line differ at an end
-SAME_SIZE = 1.5  # ratio of heights; ascenders and descenders alone make a good part of it
 CLEAR_SCORE = 0.93  # from which a detection is tracked, whatever the recognizers make of it
 
 
@@ -132,13 +131,9 @@ class Search:
 
 def extends(quad: Quad, known: Iterable[Quad]) -> bool:
     """Whether `quad` reaches past the `known` lines of its own size under it."""
-    spans = [quad.span(other) for other in known if has_size_of(quad, other)]
+    spans = [quad.span(other) for other in known if is_same_size(quad.height, other.height)]
     slack = SLACK * quad.height
     return not spans or min(spans)[0] > slack or max(end for _, end in spans) < quad.length - slack
-
-
-def has_size_of(quad: Quad, other: Quad) -> bool:
-    return max(quad.height, other.height) < SAME_SIZE * min(quad.height, other.height)
 
 
 def uncovered(lines: list[Detection], others: list[Detection]) -> list[Detection]:
@@ -189,7 +184,7 @@ def joined(pieces: list[Detection], max_space: float) -> list[Detection]:
         if longer not in lines or shorter not in lines:
             continue
         quad, piece = lines[longer].quad, lines[shorter].quad
-        if has_size_of(quad, piece) and reaches[longer].overlap(middles[shorter]):
+        if is_same_size(quad.height, piece.height) and reaches[longer].overlap(middles[shorter]):
             start, end = (along / quad.length for along in quad.span(piece))
             lines[longer] = lines[longer]._replace(quad=quad.part(min(start, 0), max(end, 1)))
             del lines[shorter]

@@ -15,16 +15,13 @@ from streamtext.fitted import BoostedTrees
 from streamtext.frame import Frame
 from streamtext.geometry import touching
 from streamtext.recognition.lattice import EVEN
-from streamtext.recognition.recognizer import SURE
 from streamtext.tracking.assignment import best_pairs
-from streamtext.tracking.features import MIN_CUT_LENGTH, pair_features, reference_for
+from streamtext.tracking.features import pair_features
 from streamtext.tracking.history import History
 from streamtext.tracking.observation import Observation
 from streamtext.tracking.track import LineTrack
 
 RELATION = BoostedTrees("association.npz", "relation")
-ODDS_IN_MOTION = 0.4  # of a replacement: real text under a moving camera changes less often than that of training clips
-OCCLUSION_ODDS = 6
 MAX_STRAY = 6  # line heights that a lost line may be from where it should be
 
 Pair = tuple[LineTrack, Observation]
@@ -66,10 +63,8 @@ def associate(
             asked.append((row, column))
     if asked:
         pairs = [(tracks[column], observations[row]) for row, column in asked]
-        fitted = relations(pairs, frame, history)
-        fitted[:, Relation.REPLACED] *= [occlusion_odds(*pair) for pair in pairs]
-        chances[tuple(np.transpose(asked))] = fitted
-    chances[..., Relation.REPLACED] *= [replacement_odds * (ODDS_IN_MOTION if track.drift else 1) for track in tracks]
+        chances[tuple(np.transpose(asked))] = relations(pairs, frame, history)
+    chances[..., Relation.REPLACED] *= replacement_odds
     chances /= chances.sum(2, keepdims=True)
     # A line goes on in one observation only if no other has replaced it.
     spared = (1 - chances[..., Relation.REPLACED]).clip(1e-9)
@@ -95,18 +90,6 @@ def associate(
 def is_unchanged(track: LineTrack, observation: Observation) -> bool:
     """The same words in the same place need no classifier."""
     return bool(track.text) and observation.text == track.text and observation.quad.overlap(track.quad) > EVEN
-
-
-def occlusion_odds(track: LineTrack, observation: Observation) -> float:
-    """A factor on the odds of a replacement, for partly hidden lines, of which the training clips have too few."""
-    old, new = track.text or "", observation.text or ""
-    if track.overlay or len(new) < MIN_CUT_LENGTH:
-        return 1
-    is_cut = (new[0].isalpha() and new[1:] in old) or (new[-1].isalpha() and new[:-1] in old)
-    if is_cut and observation.quad.length < track.quad.length:  # half a letter reads as another
-        return 1 / OCCLUSION_ODDS
-    has_changed_part = track.shock and reference_for(track, observation) is not track.evidence.best
-    return OCCLUSION_ODDS if has_changed_part and new not in old and observation.legibility > SURE else 1
 
 
 def displaces(chances: NDArray[np.float64]) -> bool:

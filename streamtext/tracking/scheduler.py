@@ -10,12 +10,13 @@ from streamtext.detection.focus import Focus
 from streamtext.detection.locator import SMALL
 from streamtext.detection.onsets import Onsets
 from streamtext.frame import Frame
-from streamtext.geometry import SAME_PLACE, Box, Quad
+from streamtext.geometry import SAME_PLACE, SAME_SIZE, Box, Quad
 from streamtext.recognition.recognizer import SURE
 from streamtext.recognition.text_probability import HOPELESS, LIKELY
 from streamtext.tracking.dating import is_fading_out
 from streamtext.tracking.places import MAX_LENGTH, Place
 from streamtext.tracking.policy import Policy
+from streamtext.tracking.tickers import TickerRow
 from streamtext.tracking.track import MARK_CHANGE, LineTrack
 
 TICK = 0.07  # seconds. All periods are this doubled, so that timers fire together
@@ -99,7 +100,7 @@ class Scheduler:
         self._places: dict[Place, Backoff] = {}
         self._newcomers: dict[LineTrack, float] = {}
         """New overlays, each with the time by which it should have settled."""
-        self._ignored: list[tuple[Quad, float]] = []
+        self._tickers: list[TickerRow] = []
 
     def update(self, frame: Frame, tracks: list[LineTrack]) -> Request | None:
         """What to search in this frame, if anything."""
@@ -121,9 +122,9 @@ class Scheduler:
                 request.guesses.append(Detection(track.quad, min(track.latest.score, MAX_GUESS_SCORE)))
         if is_tick:
             self._add_settled_newcomers(now, request)
-        self._ignored = [(row, until) for row, until in self._ignored if now < until]
+        self._tickers = [row for row in self._tickers if now < row.seen_at + SOON or row.update(frame)]
         request.settled = [track.quad for track in tracks if not track.lost_at and track not in request.sought]
-        request.settled += (row for row, _ in self._ignored)
+        request.settled += (row.quad for row in self._tickers)
         if is_sweep:
             self._add_sweep(frame, request)
         if is_tick:
@@ -141,9 +142,9 @@ class Scheduler:
             self._places = {place: self._places[place] for place in others[1 - MAX_PLACES :]}
             self._places[Place(best, self._region, switched=track.switched_on)] = Backoff(best.moment.time)
 
-    def ignore_row(self, quad: Quad, now: float) -> None:
-        """For a while, nothing that is level with `quad` is read."""
-        self._ignored.append((quad.box.grown(self._region.width, 0).clipped(self._region).quad, now + RARELY))
+    def ignore_ticker(self, quad: Quad, frame: Frame) -> None:
+        """Nothing that is level with `quad` is read for as long as that row scrolls."""
+        self._tickers.append(TickerRow(quad, frame, self._region))
 
     def _is_sweep_due(self, now: float) -> bool:
         self._frames_since_sweep += 1
@@ -186,7 +187,10 @@ class Scheduler:
         shown = [track.quad for track in tracks if not track.lost_at and track.evidence.probability >= HOPELESS]
         period = TICK
         for place, timer in self._places.items():
-            is_taken = any(place.model.quad.overlap(quad) > SAME_PLACE for quad in shown)
+            model = place.model.quad
+            is_taken = any(
+                quad.height < SAME_SIZE**2 * model.height and model.overlap(quad) > SAME_PLACE for quad in shown
+            )
             if place.switched:
                 period = max(period, SOON if is_taken else SOON / 2)
             if is_taken:
@@ -196,7 +200,7 @@ class Scheduler:
             guesses = place.update(frame)
             # Text that trembles or is animated never stands still, so the place is also searched now and then.
             if guesses is not None or (place.has_strokes and timer.fires(frame.time, LATER)):
-                request.add_row(place.model.quad)
+                request.add_row(model)
                 request.guesses += guesses or ()
         return period
 
@@ -209,7 +213,7 @@ class Scheduler:
             if last and track.overlay:  # it may be being typed
                 self._newcomers[track] = now + SOON
             last = self._rereadings[track] = Rereading(Backoff(track.latest.moment.time), length)
-        is_sudden = track.shock > last.shock and not track.drift and track.evidence.probability >= HOPELESS
+        is_sudden = track.shock > last.shock and (is_tick or not track.drift) and track.evidence.probability >= HOPELESS
         last.shock = min(last.shock, track.shock)
         if is_sudden and last.timer.hurries(now):
             last.shock = track.shock
@@ -227,11 +231,12 @@ class Scheduler:
             if evidence.probability < HOPELESS:
                 return RARELY
             return LATER / 2 if track.overlay else SOON
-        if track.id is None and evidence.count == 1 and evidence.probability >= LIKELY:
+        attempts = evidence.count + track.misses
+        if track.id is None and attempts == 1 and evidence.probability >= LIKELY:
             return TICK
         if comparison.change < MARK_CHANGE / 3:  # the same pixels would only give the same reading
             return math.inf
         is_doubtful = evidence.reading.confidence < SURE or track.latest.text != track.text
-        if is_doubtful and evidence.count < MAX_OBSERVATIONS and not track.overlay:
+        if is_doubtful and attempts < MAX_OBSERVATIONS and not track.overlay:
             return SOON
-        return TICK if now - track.latest.moment.time > RARELY else math.inf
+        return TICK if now - track.latest.moment.time > RARELY * (1 + track.misses) else math.inf

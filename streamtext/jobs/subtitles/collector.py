@@ -9,9 +9,9 @@ from dataclasses import replace
 from streamtext.geometry import Box
 from streamtext.jobs.subtitles.cues import Cue, cues_of, with_rolls_joined
 from streamtext.jobs.subtitles.row import Row
-from streamtext.jobs.subtitles.selection import NEIGHBOURS, is_clock, subtitle_probabilities
+from streamtext.jobs.subtitles.selection import NEIGHBOURS, subtitle_probabilities
 from streamtext.jobs.subtitles.spelling import Vocabulary
-from streamtext.jobs.subtitles.wording import has_same_words
+from streamtext.jobs.subtitles.wording import has_same_words, is_clock
 from streamtext.recognition.lattice import EVEN
 from streamtext.recognition.recognizer import SURE
 from streamtext.recognition.text_probability import LIKELY
@@ -105,7 +105,9 @@ class Collector:
         if row.probability < LIKELY:
             return False
         there = [other for other in self._offered if other.placement.covers(row.placement)]
-        if any((is_clock(row) and is_clock(other)) or has_same_words(row.text, other.text) for other in there):
+        if any(
+            (is_clock(row.text) and is_clock(other.text)) or has_same_words(row.text, other.text) for other in there
+        ):
             return False
         self._offered.append(row)
         return True

@@ -4,8 +4,6 @@ from typing import NamedTuple
 
 from streamtext.geometry import Box, Quad
 
-SAME_SIZE = 1.45  # ratio of heights; ascenders and descenders alone make a good part of it
-
 
 class Placement(NamedTuple):
     """`start` and `end` are pixels along the line, and `middle` is across it. A `vertical` line runs downwards."""
@@ -49,9 +47,6 @@ class Placement(NamedTuple):
     def reach_beyond(self, other: "Placement") -> float:
         """By how many line heights it sticks out, at the end where it does most."""
         return max(other.start - self.start, self.end - other.end) / self.height
-
-    def has_size_of(self, other: "Placement", ratio: float = SAME_SIZE) -> bool:
-        return max(self.height, other.height) < ratio * min(self.height, other.height)
 
     def is_level_with(self, other: "Placement") -> bool:
         return self.vertical == other.vertical and abs(self.middle - other.middle) < min(self.height, other.height) / 2

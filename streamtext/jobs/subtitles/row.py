@@ -13,6 +13,7 @@ from streamtext.jobs.subtitles.lane import Run
 from streamtext.jobs.subtitles.placement import Placement
 from streamtext.jobs.subtitles.spacing import respaced
 from streamtext.jobs.subtitles.style import Style
+from streamtext.jobs.subtitles.wording import is_clock
 from streamtext.recognition.beam import spellings
 from streamtext.recognition.reading import Reading, unless_guessed
 from streamtext.recognition.recognizer import SURE, Recognizer
@@ -62,7 +63,8 @@ class Row:
         bearer, first, last = run.bearer, run.segments[0], run.segments[-1]
         place, view, score = bearer.placement, bearer.best.view, bearer.best.score
         drifting = sum(each.drifting_seconds for each in run.segments) / max(last.end - first.start, 0.01)
-        is_promising = drifting < 0.5 and (first.switched_on or bearer.probability > HOPELESS)
+        is_ticking = is_clock(bearer.text) or drifting > 0.5 or (bearer.best.clipped and drifting > 0)
+        is_promising = not is_ticking and (first.switched_on or bearer.probability > HOPELESS)
         reading, rivals = view.reading, tuple[tuple[str, float], ...]()
         if recognizer and is_promising:
             views = careful_views(run, recognizer)

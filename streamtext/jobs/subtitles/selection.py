@@ -11,10 +11,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from streamtext.fitted import Perceptron
-from streamtext.geometry import Box
+from streamtext.fitted import Perceptron, sigmoid
+from streamtext.geometry import Box, is_same_size
 from streamtext.jobs.subtitles.row import TOGETHER_SECONDS, Row
-from streamtext.jobs.subtitles.wording import has_same_words, is_dots
+from streamtext.jobs.subtitles.wording import has_same_words, is_clock, is_dots
 
 ALONE = Perceptron("subtitles.npz", "alone")
 IN_CONTEXT = Perceptron("subtitles.npz", "in_context")
@@ -22,7 +22,6 @@ NEIGHBOURS = 40  # rows to either side, in the order of their start, that are a 
 FULL_SERIES = 5  # rows; more are no further evidence
 MAX_SIZE_RATIO = 1.6  # of heights in one series; one line may have no tall letter, and the next many
 ADDRESS = re.compile(r"(https?://|www\.|@)\S+")
-CLOCK = re.compile(r"\d[:.]\d\d")
 
 Features = dict[str, float]
 
@@ -120,7 +119,7 @@ def context_features(rows: Sequence[Row], chances: NDArray[np.float64]) -> list[
 
 
 def looks_like(row: Row, other: Row) -> bool:
-    return row.placement.has_size_of(other.placement, MAX_SIZE_RATIO) and row.style.is_like(other.style)
+    return is_same_size(row.height, other.height, MAX_SIZE_RATIO) and row.style.is_like(other.style)
 
 
 def is_next_row(row: Row, other: Row) -> bool:
@@ -158,15 +157,5 @@ def stays_through(row: Row, other: Row) -> bool:
     return is_within and other.switched_on and other.switched_off and not row.placement.is_stacked_with(other.placement)
 
 
-def is_clock(row: Row) -> bool:
-    """Whether it is a time with next to no words."""
-    text = row.text or ""
-    return bool(CLOCK.search(text)) and sum(map(str.isdigit, text)) >= sum(map(str.isalpha, text))
-
-
 def is_label(row: Row) -> bool:
-    return is_clock(row) or bool(ADDRESS.fullmatch(row.text or ""))
-
-
-def sigmoid(logits: NDArray[np.float64]) -> NDArray[np.float64]:
-    return (1 + np.tanh(logits / 2)) / 2
+    return is_clock(row.text) or bool(ADDRESS.fullmatch(row.text or ""))

@@ -12,6 +12,12 @@ def is_dots(text: str | None) -> bool:
     return bool(re.fullmatch(r"-? ?([.…]{3,}|…+)", text or ""))
 
 
+def is_clock(text: str | None) -> bool:
+    """Whether it is a time with next to no words."""
+    text = text or ""
+    return bool(re.search(r"\d[:.]\d\d", text)) and sum(map(str.isdigit, text)) >= sum(map(str.isalpha, text))
+
+
 def has_same_words(text: str | None, other: str | None) -> bool:
     """A watermark that is read in several ways is still one text."""
     return bool(text and other) and 2 * len(letter_pairs(text) & letter_pairs(other)) >= len(letter_pairs(text))
