@@ -180,3 +180,10 @@ def read_toml(path: Path) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         hint = f"; {WINDOWS_PATHS}" if re.match("Unescaped|Invalid hex", str(error)) else ""
         raise UsageError(f"{path} is not TOML: {without_addresses(error)}{hint}") from None
+
+
+def data_folder() -> Path:
+    """Where the index and the start page's results are kept unless the user names a place."""
+    from platformdirs import user_data_path
+
+    return user_data_path("streamtext", appauthor=False)

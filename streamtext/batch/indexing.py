@@ -1,7 +1,8 @@
 """Fills an index from files. Workers read them, and this process alone writes, one transaction for each file."""
 
+import logging
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,15 +18,17 @@ from streamtext.redaction import without_secrets
 from streamtext.settings import Settings
 from streamtext.sources import open_source
 
+log = logging.getLogger(__name__)
+
 SETTINGS_THAT_MATTER = ("detector", "reader", "stride", "region", "language", "charset", "pattern", "words")
 
 AnyPath = str | os.PathLike[str]
 
 
 class IndexRunner:
-    """Finds which of the videos in `paths` are new or have changed. It has the attributes of a `BatchRunner`."""
+    """Finds which videos in `paths` are new, changed or deleted. It has the attributes of a `BatchRunner`."""
 
-    def __init__(self, index: Index, paths: Iterable[str], settings: Settings) -> None:
+    def __init__(self, index: Index, paths: Sequence[str], settings: Settings, *, prune: bool = False) -> None:
         require_reader(settings, "index")
         self.job, self._index, self._stamps = Job("index", "db", settings, Path.cwd()), index, index.stamps()
         self.settled: dict[str, Disposition] = {}
@@ -46,6 +49,7 @@ class IndexRunner:
                 self.settled[name] = Disposition("up to date")
             else:
                 self.to_do[name] = stamp
+        self._drop_deleted(paths, prune=prune)
 
     def run(self, submit: Submit) -> Iterator[tuple[str, Outcome, Disposition]]:
         for file, outcome in outcomes(self.job, list(self.to_do), submit):
@@ -64,13 +68,43 @@ class IndexRunner:
         self._index.replace_file(path, None, outcome.entries)
         return Disposition("failed", f"{outcome.failure}; what was read is in the index")
 
+    def _drop_deleted(self, paths: Sequence[str], *, prune: bool) -> None:
+        """A file is surely deleted if one that was listed with it is still in its folder, unchanged.
 
-def index(paths: AnyPath | Iterable[AnyPath], index: AnyPath | None = None, **options: Any) -> None:
+        Any other may be on a disk that is unplugged, or in whose place another is mounted.
+        """
+        listings, roots = self._index.listings(), [Path(os.path.realpath(path)) for path in paths]
+        unchanged = {os.path.realpath(name) for name, (word, _) in self.settled.items() if word == "up to date"}
+        present = unchanged | set(map(os.path.realpath, self.to_do))
+        witnesses = {(Path(file).parent, listings[file]) for file in unchanged & listings.keys()}
+        unlisted = [file for file in listings.keys() - present if any(map(Path(file).is_relative_to, roots))]
+        missing = list(filter(is_missing, unlisted))
+        gone = [file for file in missing if prune or (Path(file).parent, listings[file]) in witnesses]
+        self._index.relist(present, gone)
+        if gone:
+            log.info("deleted files dropped from the index: %d", len(gone))
+        if kept := len(missing) - len(gone):
+            log.info("missing files kept in the index, as their disk may be unplugged: %d; --prune drops them", kept)
+
+
+def is_missing(file: str) -> bool:
+    """One that cannot be reached, for want of permission or through a fault of its disk, is not."""
+    try:
+        Path(file).stat()
+    except OSError as error:
+        return isinstance(error, FileNotFoundError | NotADirectoryError)
+    return False
+
+
+def index(
+    paths: AnyPath | Iterable[AnyPath], index: AnyPath | None = None, *, prune: bool = False, **options: Any
+) -> None:
     """Adds the videos that are new or have changed to an index, one after another in this process.
 
     Args:
         paths: Video files, and folders to search for videos at any depth.
         index: The index's file; by default, the one in the user's data folder.
+        prune: Drops every missing file under `paths`, even if its disk may only be unplugged.
         options: The shared settings.
 
     Raises:
@@ -86,7 +120,7 @@ def index(paths: AnyPath | Iterable[AnyPath], index: AnyPath | None = None, **op
     names = [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
     settings = settings_from(**options)
     with Index(index_path(index), create=True) as opened:
-        runner = IndexRunner(opened, names, settings)
+        runner = IndexRunner(opened, names, settings, prune=prune)
         done = runner.settled | {file: runner.save(file, read(runner.job, file)) for file in runner.to_do}
     if failures := [f"{without_secrets(file)}: {said}" for file, (word, said) in done.items() if word == "failed"]:
         raise SourceError("; ".join(failures))

@@ -10,7 +10,7 @@ import click
 
 from streamtext.cli.options import PATH, given_shared_options, shared_options, together
 from streamtext.cli.serving import open_server, serving_options
-from streamtext.settings import Settings
+from streamtext.settings import Settings, data_folder
 
 if TYPE_CHECKING:
     from streamtext.pipeline.runner import Runner
@@ -62,14 +62,12 @@ def serve_app(
     """Serves the start page until a signal comes. Until the first job starts, the live page shows the `demo`."""
     import asyncio
 
-    from platformdirs import user_data_path
-
     from streamtext.pipeline.runner import Runner
     from streamtext.server.start import StartPage
     from streamtext.server.start.uploads import GIGABYTE
     from streamtext.server.start.workspace import Workspace
 
-    folder = folder or user_data_path("streamtext", appauthor=False) / "results"
+    folder = folder or data_folder() / "results"
     traversal = {f"STREAMTEXT_{name.upper()}": serving[name] for name in ("stun", "turn") if serving[name]}
     with ExitStack() as stack:
         server = open_server(stack, serving)

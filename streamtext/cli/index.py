@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 @click.command()
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @index_option
+@click.option("--prune", is_flag=True, help="Drop every missing file under PATH, even if its disk is unplugged.")
 @click.option("--serve", is_flag=True, help="Afterwards, serve the search page.")
 @click.option("--workers", metavar="N", type=click.IntRange(1), help="Processes on this machine; else one a core.")
 @scheduler_option
@@ -35,6 +36,7 @@ log = logging.getLogger(__name__)
 def index(
     paths: tuple[str, ...],
     index_file: Path | None,
+    prune: bool,
     serve: bool,
     workers: int | None,
     scheduler: str | None,
@@ -57,7 +59,7 @@ def index(
     with ExitStack() as stack:
         server = open_server(stack, serving) if serve else None
         with Index(path, create=True) as store:
-            runner = IndexRunner(store, paths, settings)
+            runner = IndexRunner(store, paths, settings, prune=prune)
             if len(runner.to_do) == 1 and not (runner.settled or scheduler):
                 index_here(runner, *runner.to_do)
             else:

@@ -13,6 +13,7 @@ import pytest
 
 from streamtext.cluster import client
 from streamtext.errors import StreamtextError
+from streamtext.jobs.search.query import search
 from tests.batches import by_stem, texts_in, write_signs
 from tests.clips import captions, write_clip
 from tests.dask_cluster import Cluster
@@ -49,6 +50,13 @@ def connections(process):
 def test_the_cluster_of_these_tests_listens_on_loopback_only(cluster):
     processes = [cluster.scheduler, *cluster.workers.values()]
     assert {connection.laddr.ip for process in processes for connection in connections(process)} == {"127.0.0.1"}
+
+
+def test_an_index_is_filled_from_a_cluster(command, cluster, gate_clip):
+    Path("gate.mp4").write_bytes(gate_clip.read_bytes())
+    done = command("index", "gate.mp4", "--index", "a.db", "--scheduler", cluster.address)
+    assert done.returncode == 0, done.stderr
+    assert [hit.source for hit in search("gate 13", "a.db")] == ["gate.mp4"]
 
 
 def test_the_files_of_a_worker_that_dies_go_to_the_other(start, cluster):

@@ -55,6 +55,29 @@ def test_a_changed_file_is_read_again_and_a_missing_or_broken_one_keeps_its_entr
         assert (sources("gate"), sources("exit")) == ([], ["a.mp4"])
 
 
+def test_a_deleted_file_is_dropped_but_not_those_of_a_disk_that_is_unplugged_or_exchanged(tmp_path):
+    for disk, names in (("first", "abc"), ("second", "d")):
+        (tmp_path / disk).mkdir()
+        for name in names:
+            write_clip(f"{disk}/{name}.mp4", captions(("Exit", 3)), rate=5)
+    (films := tmp_path / "films").mkdir()
+    mounted = (tmp_path / "first").rename(films / "disk")
+
+    def indexed(**options):
+        index("films", "a.db", **options)
+        return "".join(source[-5] for source in sources("exit"))
+
+    assert indexed() == "abc"
+    (mounted / "b.mp4").unlink()
+    assert indexed() == "ac"
+    mounted.rename("first")
+    mounted.mkdir()
+    with pytest.raises(SourceError):
+        indexed()
+    (tmp_path / "second").replace(mounted)
+    assert [indexed(), indexed(), indexed(prune=True)] == ["acd", "acd", "d"]
+
+
 def test_a_text_subtitle_track_is_indexed(gate_clip, tmp_path):
     (tmp_path / "a.srt").write_text("1\n00:00:00,500 --> 00:00:01,500\n<i>Good</i>\nmorning\n")
     with av.open("a.mkv", "w") as film, av.open(gate_clip) as video, av.open("a.srt") as text:

@@ -3,6 +3,7 @@
 import json
 import shutil
 import signal
+import time
 
 import pytest
 import urllib3
@@ -10,7 +11,10 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from streamtext.batch.indexing import index
+from streamtext.jobs.search.entry import Entry, Row
 from streamtext.jobs.search.query import search
+from streamtext.jobs.search.store import Index
+from streamtext.sources import open_source
 from tests.apps import running_app
 from tests.clips import blank, with_text, write_clip
 
@@ -73,7 +77,11 @@ def test_a_file_that_the_browser_cannot_play_shows_its_frame_behind_the_guard(st
 
 def test_a_cameras_history_is_its_index_and_a_found_sign_stands_out(serve, page, mediamtx, tmp_path):
     with mediamtx.publishing(write_clip(tmp_path / "a.mp4", [SIGN] * 25), "open-1") as stream:
-        process, url = serve("run", stream, "--serve", "--index", tmp_path / "a.db", "--find", "dental surgery")
+        with Index(tmp_path / "a.db", create=True) as earlier:
+            vans = [Entry(rows=(Row(f"Van {days}", 0, 1),), epoch=time.time() - days * 86400) for days in (1, 3)]
+            earlier.revise(earlier.source_id(open_source(stream).name), [(None, van) for van in vans])
+        options = "--index", tmp_path / "a.db", "--keep-days", 2, "--find", "dental surgery"
+        process, url = serve("run", stream, "--serve", *options)
         page.set_viewport_size(PHONE)
         page.route("**/whep", lambda route: route.abort())
         page.goto(url)
@@ -88,3 +96,4 @@ def test_a_cameras_history_is_its_index_and_a_found_sign_stands_out(serve, page,
         assert process.wait() == 0
     (hit,) = search("dental surgery", tmp_path / "a.db")
     assert hit.captured == pytest.approx((tmp_path / "a.mp4").stat().st_mtime, abs=120)
+    assert [hit.text for hit in search("van", tmp_path / "a.db")] == ["Van 1"]

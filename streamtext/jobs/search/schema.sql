@@ -4,7 +4,8 @@ CREATE TABLE sources (
     id INTEGER PRIMARY KEY,
     name BLOB NOT NULL UNIQUE,  -- a file's absolute path, which need not be Unicode, or the name of a live source
     file BLOB,                  -- the path from which it can be played
-    stamp TEXT                  -- of the file and the settings, once it has been read whole
+    stamp TEXT,                 -- of the file and the settings, once it has been read whole
+    listing INTEGER             -- the number of the last run of `index` that found the file
 );
 
 -- The blocks of one frame share its picture.

@@ -11,24 +11,20 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
-from platformdirs import user_data_path
-
 from streamtext.errors import OutputError, SourceError, UsageError
 from streamtext.jobs.search.entry import FORMAT_VERSION, Entry
 from streamtext.matching import skeleton_of, words_of
+from streamtext.settings import data_folder
 
 APPLICATION_ID = int.from_bytes(b"StTx")
 SCHEMA = Path(__file__).with_name("schema.sql")
 MAX_LOCK_WAIT_SECONDS = 30
+WAS_READ = "stamp IS NOT NULL OR EXISTS (SELECT 1 FROM entries WHERE source = sources.id)"
 
 
 def index_path(given: str | os.PathLike[str] | None = None) -> Path:
     """`given`, else that of `STREAMTEXT_INDEX`, else the one in the user's data folder."""
-    return Path(given or os.environ.get("STREAMTEXT_INDEX") or default_folder() / "index.db")
-
-
-def default_folder() -> Path:
-    return user_data_path("streamtext", appauthor=False)
+    return Path(given or os.environ.get("STREAMTEXT_INDEX") or data_folder() / "index.db")
 
 
 def letters_of(words: str) -> str:
@@ -50,7 +46,7 @@ class Index:
         if path and not create and not path.exists():
             raise UsageError(f"there is no index at {path}; make one with `streamtext index`")
         with self._errors_named():
-            if path and create and path.parent == default_folder():
+            if path and create and path.parent == data_folder():
                 path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             # Not `ro`, which would leave SQLite's two side files behind.
             address = f"{path.absolute().as_uri()}?mode={'rwc' if create else 'rw'}" if path else ":memory:"
@@ -85,6 +81,24 @@ class Index:
         with self.transaction() as database:
             rows = database.execute("SELECT name, stamp FROM sources WHERE stamp IS NOT NULL")
             return {os.fsdecode(name): stamp for name, stamp in rows}
+
+    def listings(self) -> dict[str, int | None]:
+        """For each recording, the number of the last listing that had it. Files that share one were there together."""
+        with self.transaction() as database:
+            rows = database.execute(f"SELECT name, listing FROM sources WHERE file IS NOT NULL AND ({WAS_READ})")
+            return {os.fsdecode(name): listing for name, listing in rows}
+
+    def relist(self, present: Iterable[str], gone: Iterable[str]) -> None:
+        """Gives the `present` files a new listing, and deletes all that the index has of those that are `gone`."""
+        with self.transaction(writing=True) as database:
+            (listing,) = database.execute("SELECT coalesce(max(listing), 0) + 1 FROM sources").fetchone()
+            for file in present:
+                source = self._source_id(file, Path(file))
+                database.execute("UPDATE sources SET listing = ? WHERE id = ?", (listing, source))
+            for file in gone:
+                source = self._source_id(file, Path(file))
+                self._delete("source = ?", source)
+                database.execute("DELETE FROM sources WHERE id = ?", (source,))
 
     def count(self) -> int:
         with self.transaction() as database:
