@@ -10,7 +10,7 @@ from tests.clips import blank
 PICTURE = blank()
 
 
-def collected(*lines):
+def entries_from(*lines):
     """Each line is its text, its row, and the second at which it starts and that at which it ends."""
     collector, entries, tracks = Collector(), {}, []
     for number, (text, row, start, end) in enumerate(lines, 1):
@@ -23,7 +23,11 @@ def collected(*lines):
         in_view = tuple(Track(**fields) for fields, start, end in tracks if start <= now < end)
         entries |= collector.update(Result(Frame.from_array(PICTURE, now), in_view, tuple(events)))
     assert not any(entry.in_view for entry in entries.values() if entry)
-    return [(entry.text, entry.start, entry.end) for entry in entries.values() if entry]
+    return list(filter(None, entries.values()))
+
+
+def collected(*lines):
+    return [(entry.text, entry.start, entry.end) for entry in entries_from(*lines)]
 
 
 def test_a_sign_whose_lines_come_and_go_one_by_one_is_one_entry_in_reading_order():
@@ -44,6 +48,11 @@ def test_a_running_clock_is_one_entry_but_a_changed_departure_is_two():
 def test_a_logo_that_is_lost_for_a_moment_and_a_line_that_is_typed_are_one_entry():
     assert collected(("NEWS", 0, 0, 3), ("NEWS", 0, 4, 6), ("NEWS", 0, 12, 13)) == [("NEWS", 0, 6), ("NEWS", 12, 13)]
     assert collected(("git com", 0, 0, 1), ("git commit", 0, 1, 3)) == [("git commit", 0, 3)]
+
+
+def test_the_box_of_a_line_that_is_typed_holds_all_of_it():
+    (entry,) = entries_from(("git com", 0, 0, 1), ("git commit", 0, 1, 3))
+    assert entry.box == (40, 40, 140, 60)
 
 
 def test_sampling_takes_the_frame_on_show_and_repeats_one_that_stays():

@@ -91,6 +91,7 @@ def test_a_cameras_history_is_its_index_and_a_found_sign_stands_out(serve, page,
         assert json.loads(page.evaluate(LISTEN))["text"] == "DENTAL SURGERY"
         page.keyboard.type("/surgery")
         expect(page.locator("#history mark")).to_have_text(["SURGERY"])
+        expect(page.locator("#history mark")).to_be_in_viewport()
         assert_accessible(page)
         process.send_signal(signal.SIGINT)
         assert process.wait() == 0

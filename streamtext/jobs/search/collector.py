@@ -63,6 +63,8 @@ class Draft:
     rows: list[list[Line]]
     box: Box
     picture: Picture
+    characters: int
+    """That its lines had in the picture."""
 
     @property
     def lines(self) -> list[Line]:
@@ -136,13 +138,17 @@ class Collector:
                 self._place(list(filter(None, rows)), Box.around(track.box for track in tracks), picture)
 
     def _place(self, rows: list[list[Line]], box: Box, picture: Picture) -> None:
-        """A block that has only lost lines changes nothing. One that has only gained some replaces what it holds."""
+        """A block that has only lost lines changes nothing. One that has only grown replaces what it holds."""
         lines = [line for row in rows for line in row]
         earlier = list(dict.fromkeys(line.draft for line in lines if line.draft))
-        if any(set(lines) <= set(draft.lines) for draft in earlier):
+        characters = sum(len(line.track.text or "") for line in lines)
+        for draft in (draft for draft in earlier if set(lines) <= set(draft.lines)):
+            if len(lines) == len(draft.lines) and characters > draft.characters:  # it is being typed, or wiped in
+                draft.box, draft.picture, draft.characters = box, picture, characters
+                self._touch(draft)
             return
         absorbed = sorted(draft.key for draft in earlier if set(draft.lines) <= set(lines))
-        draft = Draft(absorbed[0] if absorbed else next(self._keys), rows, box, picture)
+        draft = Draft(absorbed[0] if absorbed else next(self._keys), rows, box, picture, characters)
         for line in lines:
             line.draft = draft
         for old in earlier:

@@ -47,6 +47,7 @@ export function moveByKeys(search, list) {
   addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.target.matches("input, textarea")) return;
     search.focus();
+    search.closest("section").scrollIntoView({ block: "nearest" }); // on a phone, the results lie below the field
     event.preventDefault();
   });
 }
