@@ -2,9 +2,11 @@
 
     python -m benchmarks.scoreboard accuracy [--boards 24] [--first 0]
     python -m benchmarks.scoreboard latency [--seconds 40]
+    python -m benchmarks.scoreboard obs
 
-Both pass the pictures through H.264. `latency` plays a 1280x720 clip in real time through `streamtext scoreboard`,
+The first two pass the pictures through H.264. `latency` plays a 1280x720 clip in real time through `streamtext scoreboard`,
 and times each change from the arrival of the first frame that shows it to its arrival at a WebSocket client.
+`obs` times a value from its publication until a text source of real OBS holds it.
 """
 
 import argparse
@@ -26,9 +28,12 @@ from benchmarks.inputs import encoded
 from benchmarks.live import page_of
 from streamtext.geometry import Image
 from streamtext.jobs.scoreboard.board import Board, Readers
+from streamtext.jobs.scoreboard.publisher import State
+from streamtext.outputs.obs import ObsTextSources
 from streamtext.settings import Settings
 from streamtext.sources import open_source
 from tests.boards import HEIGHT, LAYOUT, RATE, WIDTH, Design, draw, game, shaken, with_passer_by
+from tests.obs import PASSWORD, remote, running_obs
 
 SECONDS, KNOCK, PASSING = 10, 4.0, (7.0, 8.5)
 LAG = 6  # frames
@@ -97,9 +102,27 @@ def latency(folder: Path, seconds: float) -> None:
     command = [sys.executable, "-m", "streamtext", "scoreboard", clip, "--layout", layout, "--serve", "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
-            found = asyncio.run(delays(page_of(process), truth))
+            print_delays(asyncio.run(delays(page_of(process), truth)))
         finally:
             process.send_signal(signal.SIGINT)
+
+
+async def obs_delays(port: int, changes: int = 200) -> list[float]:
+    found = []
+    async with remote(port) as ask:
+        await ask("CreateInput", sceneName="Scene", inputName="home", inputKind="text_ft2_source_v2")
+        with ObsTextSources(f"ws://:{PASSWORD}@127.0.0.1:{port}") as sources:
+            for text in map(str, range(1 + changes)):
+                published = time.perf_counter()
+                sources(State({"home": text}))
+                while (await ask("GetInputSettings", inputName="home"))["inputSettings"].get("text") != text:
+                    pass
+                found.append(time.perf_counter() - published)
+                await asyncio.sleep(0.1)
+    return found[1:]  # the first waits for the connection
+
+
+def print_delays(found: dict[str, list[float]]) -> None:
     print(f"{'field':<8}{'changes':>8}{'median ms':>11}{'95th percentile ms':>20}")
     for kind, times in found.items():
         print(f"{kind:<8}{len(times):>8}{1000 * np.median(times):>11.0f}{1000 * np.percentile(times, 95):>20.0f}")
@@ -107,7 +130,7 @@ def latency(folder: Path, seconds: float) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("what", choices=["accuracy", "latency"])
+    parser.add_argument("what", choices=["accuracy", "latency", "obs"])
     parser.add_argument("--boards", type=int, default=24)
     parser.add_argument("--first", type=int, default=0, help="the first board's seed")
     parser.add_argument("--seconds", type=float, default=40)
@@ -115,8 +138,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         if arguments.what == "accuracy":
             accuracy(Path(folder), range(arguments.first, arguments.first + arguments.boards))
-        else:
+        elif arguments.what == "latency":
             latency(Path(folder), arguments.seconds)
+        else:
+            with running_obs(Path(folder)) as port:
+                print_delays({"score": asyncio.run(obs_delays(port))})
 
 
 if __name__ == "__main__":

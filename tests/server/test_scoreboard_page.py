@@ -267,6 +267,27 @@ def test_a_layout_saved_under_swap_sides_suits_the_same_command(run, page, path)
     assert saved(page, path).fields["home"].box == LAYOUT.fields["home"].box
 
 
+def test_a_finger_resizes_a_box_by_the_far_end_of_its_handle(match, page, path):
+    page.set_viewport_size(PHONE)
+    screen = page.context.new_cdp_session(page)
+    screen.send("Emulation.setTouchEmulationEnabled", {"enabled": True})
+
+    def swipe(x, y, by):
+        for kind, step in (("touchStart", 0), ("touchMove", by / 2), ("touchMove", by), ("touchEnd", None)):
+            points = [] if step is None else [{"x": x + step, "y": y + step}]
+            screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+    box = page.locator('.box[data-name="home"]')
+    swipe(box.bounding_box()["x"] + 10, box.bounding_box()["y"] + 10, 0)
+    expect(box).to_be_focused()
+    handle = box.locator(".handle").bounding_box()
+    assert min(handle["width"], handle["height"]) >= 44
+    swipe(handle["x"] + 34, handle["y"] + 34, 20)
+    growth = 20 * WIDTH / page.locator("#boxes").bounding_box()["width"]
+    x0, y0, x1, y1 = LAYOUT.fields["home"].box
+    assert saved(page, path).fields["home"].box == pytest.approx((x0, y0, x1 + growth, y1 + growth), abs=3)
+
+
 def test_a_box_can_be_drawn_right_under_another_and_a_move_undone(match, page, path):
     x0, _, x1, y1 = LAYOUT.fields["clock"].box
     drag(page, x0 + 4, y1 + 4, x1, y1 + 30)  # from where the clock's tag lies
