@@ -14,7 +14,7 @@ from streamtext.jobs.scoreboard.segments import mended
 from streamtext.recognition.displays import DisplayReader, shows_display
 from streamtext.recognition.grammar import Grammar
 from streamtext.recognition.lattice import BLANK, EVEN, Lattice
-from streamtext.recognition.readers import Reader, WideReader
+from streamtext.recognition.readers import BuiltinReader, Reader, WideReader
 from streamtext.recognition.recognizer import Recognizer
 from streamtext.settings import Settings
 
@@ -24,6 +24,7 @@ STRETCH = 1.35  # gives the reader enough columns for a 1 and a colon side by si
 SECOND_STRETCH, LAST_STRETCH = 1.8, 1.5  # at one width, all readers lose the same narrow 1
 SURE = 0.85
 ILLEGIBLE_SAY = 0.7
+MIN_TEXT_CONFIDENCE, MIN_CONFIDENCE_IF_AGREED = 0.85, 0.3  # no rule of the game would expose a misread name
 DOUBT = 3.0  # in log likelihood: how much better another text must fit to unseat the value
 # Where digits can be spelled in several ways, what is left of a spelling's probability if no sign was seen, or another.
 SIGNS_UNSEEN, SIGNS_OTHERWISE = 0.55, 0.3
@@ -152,7 +153,7 @@ def read_part(reader: Reader, ink: Ink, part: tuple[int, int], rules: Rules) -> 
     return {}
 
 
-def read_text(recognizer: Recognizer, ink: Ink, value: str | None) -> dict[str, float]:
+def read_text(recognizer: Recognizer, ink: Ink, value: str | None, *, is_period: bool) -> dict[str, float]:
     """The value stands for as long as the strokes could well be showing it."""
     view = recognizer.read_crop(ink.plain, ink.box.quad)
     if value and (seen := view.hypothesis) and seen.support(value) > seen.support(seen.text) - DOUBT:
@@ -160,8 +161,13 @@ def read_text(recognizer: Recognizer, ink: Ink, value: str | None) -> dict[str, 
     reading = recognizer.refine(view).reading
     if not reading.text:
         return {}
-    # The spaces around the slash of a pair are always in doubt. Another reader can vouch for the letters.
-    is_confirmed = "/" in reading.text and WideReader().read(ink.coloured).unspaced.best() == reading.text.replace(
-        " ", ""
-    )
-    return {reading.text: max(reading.confidence, SURE * is_confirmed)}
+    if is_period and PERIOD.fullmatch(period := as_period(reading.text)):
+        return {period: SURE}
+    needed = MIN_CONFIDENCE_IF_AGREED if readers_agree(reading.text, ink) else MIN_TEXT_CONFIDENCE
+    return {reading.text: SURE} if reading.confidence > needed else {}
+
+
+def readers_agree(text: str, ink: Ink) -> bool:
+    """The lexicon doubts abbreviations and rare names, so two readers can vouch for one. Neither tells I from l."""
+    lattices = BuiltinReader().read(ink.plain), WideReader().read(ink.coloured)
+    return not text.startswith("l") and all(each.unspaced.best() == text.replace(" ", "") for each in lattices)

@@ -15,7 +15,7 @@ from streamtext.jobs.scoreboard.background import BackgroundModel, has_new_strok
 from streamtext.jobs.scoreboard.debouncer import Debouncer
 from streamtext.jobs.scoreboard.flicker import PeakHold
 from streamtext.jobs.scoreboard.ink import FAINTEST, HEIGHT, MARGIN, Hint, Ink, cut, is_lighter_than_rim, strip_width
-from streamtext.jobs.scoreboard.labels import as_period, meaning_of
+from streamtext.jobs.scoreboard.labels import meaning_of
 from streamtext.jobs.scoreboard.layout import Layout
 from streamtext.jobs.scoreboard.marks import count_lit
 from streamtext.jobs.scoreboard.overflow import REACH, Overflow, overflow_of
@@ -36,7 +36,6 @@ UNLIT_SHARE = 0.4  # of the lit contrast
 UNLIT_CELLS = re.compile(r"(1?[8:.]+)?")  # how they read, if at all
 OVERFLOW_INTERVAL = 1.0  # seconds between checks beyond the box, while the field shows no news
 WIDENING_SLACK = 0.1  # of a box's height
-MIN_TEXT_CONFIDENCE = 0.75  # no rule of the game would expose a misread name
 MAX_RIM_CHANGE = 40  # grey levels
 LOWEST = 0.2 * HEIGHT  # lower marks are dashes or a lone colon
 
@@ -192,8 +191,8 @@ class Watcher:
         reading = self._read(wider, frame.time, ink.contrast)
         if not reading or len(reading) < len(self.reading or ""):
             return
-        is_same_word = reading.replace(self.reading or "", "").isalpha()
-        if self.field.kind == "text" and not (self.overflow.is_cut or is_same_word):  # a seed or a country
+        if self.field.kind == "text" and f" {self.reading} " in f" {reading} ":  # the rest is a seed or another cell
+            self.overflow = Overflow()
             return
         self.overflow = Overflow(is_cut=not for_good and reading != self.reading)
         if for_good:
@@ -251,10 +250,7 @@ class Watcher:
 
     def _odds(self, ink: Ink, now: float) -> dict[str, float]:
         if self.field.kind == "text":
-            odds = read_text(self._recognizer, ink, self.debouncer.value)
-            if self._is_period:
-                return {as_period(text): chance for text, chance in odds.items()}
-            return {text: chance for text, chance in odds.items() if chance > MIN_TEXT_CONFIDENCE}
+            return read_text(self._recognizer, ink, self.debouncer.value, is_period=self._is_period)
         assert self._recognizer.quick is not None
         if self.field.part:
             return read_part(self._recognizer.quick, ink, self.field.part, self.debouncer.rules)

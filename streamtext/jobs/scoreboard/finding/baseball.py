@@ -8,27 +8,44 @@ import cv2
 import numpy as np
 
 from streamtext.geometry import Box, Image, resized
-from streamtext.jobs.scoreboard.finding.sighting import FieldChoice, Sighting, distance, is_level
-from streamtext.jobs.scoreboard.finding.timed import scores_and_roles
+from streamtext.jobs.scoreboard.finding.sighting import MAX_PAIRS, FieldChoice, Sighting, distance, is_clear, is_level, likeliest_scores
 from streamtext.jobs.scoreboard.finding.tokens import Token
 from streamtext.jobs.scoreboard.marks import is_triangle
-from streamtext.jobs.scoreboard.sports import SPORTS
+from streamtext.jobs.scoreboard.sports import SIDES, SPORTS
 
 INNING = r"\b(top|bot|bottom|mid|end) ?\d\d?( ?(st|nd|rd|th))?|\d\d? ?(st|nd|rd|th)\b"
 COUNT = r"(?<![\d.-])[0-3] ?- ?[0-2](?![\d.-])"
 OUTS = r"[0-3] ?outs?\b"
 PLAYER = r"\b(?!outs|balls?|count)[a-z]{4,}"
+STATE_EVIDENCE = 5  # multiplies the odds of a pair of scores, for each of inning, count and outs beside it
 REACH = 16, 4  # in heights of the scores: how far from them marks are sought, across and down
 MARK_HEIGHT = 36  # pixels, to which the scores' height is scaled for that
 MARK_CONTRASTS = 25, 60, 110  # grey levels
 
 
 def baseball_fields(sighting: Sighting) -> FieldChoice:
-    choice = scores_and_roles(sighting, SPORTS["baseball"])
+    """Two names and two numbers with no clock could be any result on a ticker. The state of the game tells."""
+    odds = sighting.odds_in(SPORTS["baseball"])
+    states = {}
+    for index in np.argsort(-odds)[:MAX_PAIRS]:
+        states[index] = state_beside(sighting, [sighting.scene.tokens[at].box for at in sighting.pairs[index]])
+        odds[index] *= STATE_EVIDENCE ** len(states[index].tokens.keys() - {"strikes"})
+    choice = likeliest_scores(sighting, odds)
     if not choice.tokens:
         return choice
-    tokens = {name: token for name, token in choice.tokens.items() if name.startswith(("home", "away"))}
-    scores, unit = [tokens["home"].box, tokens["away"].box], tokens["home"].box.height
+    state = states[odds.argmax()]
+    taken = [token.box for token in state.tokens.values()]
+    sides = {
+        name: token
+        for name, token in choice.tokens.items()
+        if name in SIDES or (name.endswith("_name") and is_clear(token.box, taken))
+    }
+    return state._replace(tokens=sides | state.tokens, certainty=choice.certainty, rival=choice.rival)
+
+
+def state_beside(sighting: Sighting, scores: list[Box]) -> FieldChoice:
+    """The inning, the count and the outs."""
+    unit = scores[0].height
     row = Box.around(scores)
     place = row._replace(y0=row.centre[1] - 0.7 * unit, y1=row.centre[1] + 0.7 * unit)
     arrows, discs = marks_near(sighting.picture, row, unit)
@@ -36,7 +53,7 @@ def baseball_fields(sighting: Sighting) -> FieldChoice:
     def nearest(found: Iterable[Token], *others: Token | None) -> Token | None:
         """To the scores and the `others`, for its size."""
         hubs = [place, *(other.box for other in others if other)]
-        apart = [token for token in found if not any(token.box.overlap(score) > 0.3 for score in scores)]
+        apart = [token for token in found if is_clear(token.box, scores)]
         return min(apart, key=lambda t: (0.3 + sum(distance(hub, t.box) for hub in hubs)) / t.box.height, default=None)
 
     def written(pattern: str) -> list[Token]:
@@ -44,7 +61,8 @@ def baseball_fields(sighting: Sighting) -> FieldChoice:
 
     def is_players_figure(figure: Token) -> bool:
         """A batter's "1-2" for the day follows his name, in a row of its own."""
-        is_among_fields = any(each and is_level(each.box, figure.box) for each in (*tokens.values(), inning, outs))
+        fields = *scores, *(token.box for token in (inning, outs) if token)
+        is_among_fields = any(is_level(field, figure.box) for field in fields)
         words = (word.box for word in written(PLAYER) if word.box.x1 < figure.box.x0)
         return not is_among_fields and any(is_level(word, figure.box) for word in words)
 
@@ -52,13 +70,13 @@ def baseball_fields(sighting: Sighting) -> FieldChoice:
     outs = nearest(written(OUTS))
     count = nearest(filterfalse(is_players_figure, written(COUNT)), inning, outs)
     found = {"period": (inning, (1, 1)), "outs": (outs, (1, 1)), "balls": (count, (1, 2)), "strikes": (count, (2, 2))}
-    tokens |= {name: token for name, (token, _) in found.items() if token}
+    tokens = {name: token for name, (token, _) in found.items() if token}
     parts = {name: part for name, (token, part) in found.items() if token}
-    rows = [box for box in lamp_rows(discs) if not any(box.overlap(token.box) > 0.3 for token in tokens.values())]
+    rows = [box for box in lamp_rows(discs) if is_clear(box, [*scores, *(token.box for token in tokens.values())])]
     # Where the count is in lamps too, its rows stand above that of the outs.
     names = {1: ["outs"], 3: ["balls", "strikes", "outs"]}.get(len(rows), [])
     lamps = {name: Token(box, ()) for name, box in zip(names, rows, strict=False) if name not in tokens}
-    return choice._replace(tokens=tokens | lamps, parts=parts, lamps=frozenset(lamps))
+    return FieldChoice(tokens | lamps, parts=parts, lamps=frozenset(lamps))
 
 
 def digits_beside(sighting: Sighting, arrows: list[Box]) -> Iterator[Token]:
@@ -66,7 +84,7 @@ def digits_beside(sighting: Sighting, arrows: list[Box]) -> Iterator[Token]:
         box = token.box
         if whole > 0.3 and re.fullmatch(r"[1-9]|1\d", token.number.text):
             reach = box.grown(0.9 * box.height, 0.9 * box.height)
-            if any(arrow.overlap(reach) > 0.3 and arrow.overlap(box) < 0.3 for arrow in arrows):
+            if any(is_clear(box, [arrow]) and not is_clear(reach, [arrow]) for arrow in arrows):
                 yield token
 
 
@@ -108,7 +126,7 @@ def lamp_rows(discs: list[Box]) -> list[Box]:
     for disc in sorted(outermost):
         for row in rows:
             last = row[-1]
-            if is_level(last, disc) and disc.x0 - last.x1 < 1.2 * disc.width and 0.75 < disc.width / last.width < 1.33:
+            if is_level(last, disc) and disc.x0 - last.x1 < 2 * disc.width and 0.75 < disc.width / last.width < 1.33:
                 row.append(disc)
                 break
         else:

@@ -1,74 +1,72 @@
 """The batting side, its runs and wickets, and the overs. A bowler's figures look the same, but are smaller."""
 
 import re
-from collections.abc import Iterator
+
+import numpy as np
 
 from streamtext.geometry import Box
 from streamtext.jobs.scoreboard.finding.names import names_in
-from streamtext.jobs.scoreboard.finding.sighting import LIKELY_WHOLE, FieldChoice, Sighting, distance, is_level
+from streamtext.jobs.scoreboard.finding.sighting import FieldChoice, Sighting, distance, is_clear, is_level
 from streamtext.jobs.scoreboard.finding.tokens import Token
 from streamtext.jobs.scoreboard.labels import numbers_in_text
 
-TOTAL = r"(?<![\d.:/-])(\d{1,3}) ?[-/] ?(\d{1,3})(?![\d.:/-])"
+TOTAL = r"(?<![\d.:/-])\d{1,3} ?[-/] ?\d{1,3}(?![\d.:/-])"
 OVERS = (
-    r"(?P<before>\bov(er)?s?\b[:. ]*)?(?<![\d.:/-])\(?(?P<overs>\d{1,3}(?P<balls>\.[0-6])?)(?![\d.:-])\)?"
-    r"(?P<limit> ?/ ?\d\d\b| ?\(\d\d\))?(?P<after> ?ov(er)?s?\b)?"
+    r"(?P<label>\bov(er)?s?\b[:. ]*)?(?<![\d.:/-])\(?"
+    r"\d{1,3}(\.[0-6]|(?(label)|(?= ?ov| ?/ ?[1245]0\b)))"  # whole overs need a label, or the innings' length
+    r"(?![\d.:-])\)?( ?/ ?\d\d\b| ?\(\d\d\))?( ?ov(er)?s?\b)?"
 )
-RATE = r"(rate|rr|rpo|speed|req\w*)[:. ]*$"  # before a figure that looks like overs
+RATE = r"(?i)(rate|rr|rpo|speed|req\w*)[:. ]*$"  # before a figure that looks like overs
 MOST_WICKETS = 10
 MAX_TEAM_GAP = 6  # in heights
+BARE_ODDS, EVIDENCE = 0.1, 8  # that a figure is the total; the overs and the side's name each multiply them
+SIZE_POWER = 6  # how strongly the larger of two figures is preferred
 
 
 def cricket_fields(sighting: Sighting) -> FieldChoice:
-    totals = sighting.matches(TOTAL)
-    choices = [fields_around(sighting, token, int(match[1]), int(match[2])) for match, token in totals]
-    choices = sorted((choice for choice in choices if choice.tokens), key=prominence, reverse=True)
+    totals = [token for _, token in sighting.matches(TOTAL) if min(numbers_of(token)) <= MOST_WICKETS]
+    overs = [token for match, token in sighting.matches(OVERS) if not re.search(RATE, match.string[: match.start()])]
+    choices = [fields_around(sighting, total, overs_of(total, totals, overs)) for total in totals]
     if not choices:
         return FieldChoice()
-    shares = [(prominence(choice) / prominence(choices[0])) ** 4 for choice in choices] + [0]
-    best = choices[0]
-    return best._replace(certainty=best.certainty / sum(shares), rival=best.certainty * shares[1] / sum(shares))
+    odds = BARE_ODDS * EVIDENCE ** np.array([len(choice.tokens.keys() & {"overs", "batting"}) for choice in choices])
+    weights = odds * np.array([total.box.height for total in totals]) ** SIZE_POWER
+    best = int(weights.argmax())
+    chances = weights / weights.sum() * odds[best] / (1 + odds[best])
+    return choices[best]._replace(certainty=chances[best], rival=np.delete(chances, best).max(initial=0))
 
 
-def prominence(choice: FieldChoice) -> float:
-    return choice.tokens["runs"].box.height * choice.certainty**0.25
+def numbers_of(token: Token) -> list[float]:
+    return [float(number) for number in numbers_in_text(token.word.text)]
 
 
-def fields_around(sighting: Sighting, total: Token, first: int, second: int) -> FieldChoice:
-    if min(first, second) > MOST_WICKETS:
-        return FieldChoice()
+def overs_of(total: Token, totals: list[Token], overs: list[Token]) -> Token | None:
+    """The nearest that follow no other figure, as a bowler's do. Those with a label come first."""
+    others = [other.box for other in totals if other is not total]
+
+    def is_its_own(box: Box) -> bool:
+        away = distance(box, total.box)
+        is_spell = any(is_level(other, box) and other.x0 < box.x0 and distance(box, other) < away for other in others)
+        return away < 1 and is_clear(box, [total.box]) and not is_spell
+
+    own = [each for each in overs if is_its_own(each.box)]
+    return min(own, key=lambda each: (not is_labelled(each), distance(total.box, each.box)), default=None)
+
+
+def is_labelled(overs: Token) -> bool:
+    return "ov" in overs.word.text.casefold()
+
+
+def fields_around(sighting: Sighting, total: Token, overs: Token | None) -> FieldChoice:
+    first, second = numbers_of(total)
     # Australia writes the wickets first. Early in an innings only the larger number tells.
-    runs = 2 if second > MOST_WICKETS or second > first + 1 else 1
+    runs = 2 if second > min(MOST_WICKETS, first + 1) else 1
     tokens, parts = {"runs": total, "wickets": total}, {"runs": (runs, 2), "wickets": (3 - runs, 2)}
-    if overs := max(overs_near(sighting, total.box), key=lambda found: found[0], default=None):
-        tokens["overs"] = overs[1]
-        parts["overs"] = 1, len(numbers_in_text(overs[1].word.text))
+    if overs:
+        tokens["overs"], parts["overs"] = overs, (1, len(numbers_of(overs)))
     if team := batting_side(sighting, total.box):
         tokens["batting"] = team
-    certainty = 0.2 + 0.4 * bool(overs) + 0.35 * bool(team)
-    return FieldChoice(tokens, certainty / (4 if is_dwarfed(sighting, total.box) else 1), parts=parts)
-
-
-def is_dwarfed(sighting: Sighting, total: Box) -> bool:
-    """Whether the graphic has clearly larger figures. The total is its largest."""
-    return any(
-        whole > LIKELY_WHOLE and len(token.number.text) > 1 and 1.25 < token.box.height / total.height < 2
-        for token, whole in zip(sighting.scene.tokens, sighting.scene.wholes, strict=True)
-        if distance(total, token.box) < 0.4 and not token.box.overlap(total)
-    )
-
-
-def overs_near(sighting: Sighting, total: Box) -> Iterator[tuple[float, Token]]:
-    """Each with its merit."""
-    for match, token in sighting.matches(OVERS, total):
-        is_labelled = bool(match["before"] or match["after"])
-        is_limited = bool(match["limit"]) and int(match["limit"].strip(" /()")) in (10, 20, 40, 50)
-        before = match.string[: match.start()]
-        if token.box.overlap(total) > 0.3 or re.search(RATE, before, re.IGNORECASE):
-            continue
-        is_spell = bool(re.search(rf"{TOTAL} *$", before)) and distance(total, token.box) > 0.15
-        if is_labelled or (not is_spell and (match["balls"] or (is_limited and "/" in match["limit"]))):
-            yield (1 + 4 * is_labelled + is_limited) / (0.1 + distance(total, token.box)), token
+    return FieldChoice(tokens, parts=parts)
 
 
 def batting_side(sighting: Sighting, total: Box) -> Token | None:

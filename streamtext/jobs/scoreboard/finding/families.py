@@ -1,13 +1,13 @@
 """Chooses a graphic's fields in the way of its sport, or first tells the sport's family from the graphic."""
 
 from streamtext.jobs.scoreboard.finding.baseball import baseball_fields
-from streamtext.jobs.scoreboard.finding.cricket import cricket_fields
+from streamtext.jobs.scoreboard.finding.cricket import cricket_fields, is_labelled, numbers_of
 from streamtext.jobs.scoreboard.finding.features import is_ticking
 from streamtext.jobs.scoreboard.finding.sets import set_fields
 from streamtext.jobs.scoreboard.finding.sighting import FieldChoice, Sighting
 from streamtext.jobs.scoreboard.finding.table import tables_in
 from streamtext.jobs.scoreboard.finding.timed import shows_minutes, timed_fields
-from streamtext.jobs.scoreboard.labels import meaning_of, numbers_in_text
+from streamtext.jobs.scoreboard.labels import meaning_of
 from streamtext.jobs.scoreboard.sports import ANY_TIMED, Family, Sport
 
 LIKELY = 0.3  # that two numbers are the scores
@@ -55,7 +55,7 @@ def fields_of_any_sport(sighting: Sighting) -> tuple[FieldChoice, Family]:
 def is_cricket(choice: FieldChoice) -> bool:
     """A small total could be the goals of two sides."""
     overs = choice.tokens.get("overs")
-    return overs is not None and (has_many_runs(choice) or "ov" in overs.word.text.casefold())
+    return overs is not None and (has_many_runs(choice) or is_labelled(overs))
 
 
 def may_be_cricket(choice: FieldChoice) -> bool:
@@ -70,4 +70,4 @@ def is_game_clock(timed: FieldChoice) -> bool:
 
 def has_many_runs(choice: FieldChoice) -> bool:
     """More than the points of a set, or the wins in a record such as 12-3."""
-    return max(map(float, numbers_in_text(choice.tokens["runs"].word.text))) > MIN_TELLING_RUNS
+    return max(numbers_of(choice.tokens["runs"])) > MIN_TELLING_RUNS

@@ -45,7 +45,7 @@ def continues(last: Token, word: Token, picture: Image) -> bool:
     height = max(last.box.height, word.box.height)
     is_close = word.box.x0 - last.box.x1 < MAX_SPACE * height
     if not all(any(map(str.isalpha, each.word.text)) for each in (last, word)):  # such as the slash of a pair
-        return is_close
+        return is_close or "/" in (last.word.text, word.word.text)
     both = Box.around([last.box, word.box])
     space = picture[both._replace(x0=last.box.x1 + 1, x1=max(word.box.x0 - 1, last.box.x1 + 1)).slices]
     is_same_cell = not space.size or np.ptp(np.median(space, axis=0), axis=0).max() < MAX_BACKGROUND_DIFFERENCE

@@ -7,7 +7,7 @@ the readings that the rules allow agrees on it. With no sport named, all sports 
 from collections import Counter
 from collections.abc import Iterator
 
-from streamtext.jobs.scoreboard.finding.sighting import FieldChoice
+from streamtext.jobs.scoreboard.finding.sighting import FieldChoice, is_clear
 from streamtext.jobs.scoreboard.finding.table import Column, Table
 from streamtext.jobs.scoreboard.finding.tokens import Token
 from streamtext.jobs.scoreboard.sports import SIDES, SPORTS, TENNIS_POINTS, SetRules, Sport
@@ -41,7 +41,7 @@ def set_fields(table: Table, sport: Sport | None) -> FieldChoice:
         role: token
         for role, token in table.others.items()
         if role.endswith("_name") or (role == "period" and len(token.word.text) > 1)
-        if not any(token.box.overlap(cell) > 0.3 for cell in cells)
+        if is_clear(token.box, cells)
     }
     # Two names, with cells that the rules explain, are evidence of their own.
     is_explained = len(tokens) > 2 * (not table.is_stacked) and {"home_name", "away_name"} <= others.keys()

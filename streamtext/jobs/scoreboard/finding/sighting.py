@@ -1,23 +1,28 @@
 """What one search saw, and what it makes of that."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from streamtext.geometry import Box, Image
 from streamtext.jobs.scoreboard.finding.arrangement import NEAR
-from streamtext.jobs.scoreboard.finding.choice import arranged
+from streamtext.jobs.scoreboard.finding.choice import arranged, outline_of, roles_beside
 from streamtext.jobs.scoreboard.finding.models import odds_of
 from streamtext.jobs.scoreboard.finding.tokens import Spelling, Token, colours_of, located_run
 from streamtext.jobs.scoreboard.labels import with_digits_mended
+from streamtext.jobs.scoreboard.rules import digits_of
+from streamtext.jobs.scoreboard.sports import Sport
 from streamtext.recognition.lattice import OTHER_SCRIPT
 from streamtext.recognition.readers import BuiltinReader
 
 MAX_WORD_GAP = 0.7  # in heights, between detected lines that are read as one
 LIKELY_WHOLE = 0.5  # a probability
+MAX_PAIRS = 4  # of numbers, around which a graphic is sought
+MAX_SHARED = 0.3  # of the smaller of two boxes that hold different writing
 MAX_HALF_LETTER = 0.75  # in heights
 READING_MARGIN = 0.25  # in heights
 
@@ -65,6 +70,11 @@ class Sighting:
         """The numbers that could be the scores, as indices into `scene`."""
         self.odds = odds_of("pair", self.scene.of_pairs(self.pairs)) if len(self.pairs) else np.empty(0)
 
+    def odds_in(self, sport: Sport) -> NDArray[np.float64]:
+        """The `odds`, with 0 for the pairs that are too high to be scores in `sport`."""
+        values = [[int(digits_of(self.scene.tokens[index].number.text)) for index in pair] for pair in self.pairs]
+        return self.odds * [max(both) <= (sport.fields["home"].most or 0) for both in values]
+
     @cached_property
     def phrases(self) -> list[Phrase]:
         return [self.read(box) for box in joined(self._lines)]
@@ -100,15 +110,30 @@ class Sighting:
         for phrase in self._all_phrases:
             for match in re.finditer(pattern, phrase.text, re.IGNORECASE):
                 box = phrase.box_of(*match.span())
-                if (near is None or distance(near, box) < 1) and all(box.overlap(other) < 0.3 for other in taken):
+                if (near is None or distance(near, box) < 1) and is_clear(box, taken):
                     taken.append(box)
                     yield match, self.token_at(box, match[0])
+
+
+def likeliest_scores(sighting: Sighting, odds: NDArray[np.float64]) -> FieldChoice:
+    """Of its pairs, that with the best `odds`, and whatever has a role beside it."""
+    if not odds.any():
+        return FieldChoice()
+    best = int(odds.argmax())
+    total, rival = 1 + odds.sum(), np.delete(odds, best).max(initial=0)  # one pair at most is the scores
+    found = roles_beside(sighting.scene, *sighting.pairs[best])
+    found |= {side: outline_of(found[side], sighting.tokens) for side in ("home", "away")}
+    return FieldChoice(found, odds[best] / total, rival / total)
 
 
 def distance(place: Box, box: Box) -> float:
     """From 0 for a box that touches `place`, to 1 for one that is too far away to be on the same graphic."""
     across, down = max(box.x0 - place.x1, place.x0 - box.x1, 0), max(box.y0 - place.y1, place.y0 - box.y1, 0)
     return float(np.hypot(across / NEAR[0], down / NEAR[1]) / max(place.height, box.height))
+
+
+def is_clear(box: Box, others: Iterable[Box]) -> bool:
+    return all(box.overlap(other) < MAX_SHARED for other in others)
 
 
 def is_level(box: Box, other: Box) -> bool:

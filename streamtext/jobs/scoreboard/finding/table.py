@@ -10,12 +10,11 @@ import numpy as np
 from streamtext.geometry import Box
 from streamtext.jobs.scoreboard.finding.choice import roles_beside
 from streamtext.jobs.scoreboard.finding.names import names_beside
-from streamtext.jobs.scoreboard.finding.sighting import LIKELY_WHOLE, Sighting, distance, is_level
+from streamtext.jobs.scoreboard.finding.sighting import LIKELY_WHOLE, MAX_PAIRS, Sighting, distance, is_clear, is_level
 from streamtext.jobs.scoreboard.finding.tokens import NOTHING, Token
 
 MIN_WHOLE = 0.15  # the probability that a token is one whole cell
 MAX_COLUMN_GAP = 3.0  # in heights
-MAX_ANCHORS = 4
 MAX_COLUMNS = 12  # candidates
 MIN_LEADING_SIZE = 0.85  # of the scores' height: smaller numbers before the names are seeds
 
@@ -58,7 +57,7 @@ def text_of(cell: Token) -> str:
 
 def tables_in(sighting: Sighting) -> Iterator[Table]:
     """Around each of the likeliest pairs of scores, the best first."""
-    for a, b in sighting.pairs[np.argsort(-sighting.odds)[:MAX_ANCHORS]]:
+    for a, b in sighting.pairs[np.argsort(-sighting.odds)[:MAX_PAIRS]]:
         yield table_around(sighting, a, b)
 
 
@@ -91,7 +90,7 @@ def columns_of_rows(sighting: Sighting, anchor: Column, names: tuple[Token, Toke
             for token, whole in zip(scene.tokens, scene.wholes.tolist(), strict=True)
             if (whole > MIN_WHOLE or text_of(token) == "AD") and text_of(token)
             if is_level(token.box, cell.box) and 0.6 < token.box.height / unit < 1.6
-            if not any(token.box.overlap(name.box) > 0.3 for name in names or ())
+            if is_clear(token.box, (name.box for name in names or ()))
         ]
         for cell in anchor[:2]
     ]
@@ -154,7 +153,7 @@ def connected(chain: list[Column], anchor: Column, names: tuple[Token, Token] | 
     groups = [chain[:1]]
     for left, right in pairwise(chain):
         if label and left.box.x0 < label.x0 < right.box.x0:
-            is_joined = left.height / right.height > MIN_LEADING_SIZE and label.x0 - left.box.x1 < MAX_COLUMN_GAP * unit
+            is_joined = left.height / right.height > MIN_LEADING_SIZE and distance(label, left.box) < 1
             is_joined = is_joined and all(text in "01234" for text in left.texts)
         else:
             is_joined = right.box.x0 - left.box.x1 < MAX_COLUMN_GAP * unit
@@ -172,7 +171,7 @@ def facing_columns(
     for a, b in sighting.pairs:
         column = Column(scene.tokens[a], scene.tokens[b], min(scene.wholes[a], scene.wholes[b]))
         first, second = column.first.box, column.second.box
-        is_apart = all(box.overlap(other) < 0.2 for box in (first, second) for other in (left, right, *names))
+        is_apart = all(is_clear(box, (left, right, *names)) for box in (first, second))
         step, other_step = first.centre[0] - left.centre[0], second.centre[0] - right.centre[0]
         is_alike = abs(abs(step) - abs(other_step)) < 0.6 * unit and is_level(first, second)
         is_near = distance(left, first) < 0.35 and 0.8 < first.height / second.height < 1.25

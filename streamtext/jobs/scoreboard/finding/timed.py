@@ -2,13 +2,9 @@
 
 import re
 
-import numpy as np
-
-from streamtext.jobs.scoreboard.finding.choice import outline_of, roles_beside
 from streamtext.jobs.scoreboard.finding.features import is_ticking
-from streamtext.jobs.scoreboard.finding.sighting import FieldChoice, Sighting, distance
+from streamtext.jobs.scoreboard.finding.sighting import FieldChoice, Sighting, distance, is_clear, likeliest_scores
 from streamtext.jobs.scoreboard.finding.tokens import Token
-from streamtext.jobs.scoreboard.rules import digits_of
 from streamtext.jobs.scoreboard.sports import Sport
 
 UNMISTAKABLE = (
@@ -21,29 +17,15 @@ MAX_NEIGHBOUR_DISTANCE = 0.25  # as `distance` measures it
 DOWN_AND_DISTANCE = r"[1-4] ?(st|nd|rd|th) ?(&|and) ?(\d{1,2}|goal|inches)"
 
 
-def scores_and_roles(sighting: Sighting, sport: Sport) -> FieldChoice:
-    """The likeliest pair of numbers that could be scores in `sport`, with whatever has a role beside them."""
-    tokens, most = sighting.scene.tokens, sport.fields["home"].most or 0
-    possible = [all(int(digits_of(tokens[index].number.text)) <= most for index in pair) for pair in sighting.pairs]
-    if not any(possible):
-        return FieldChoice()
-    odds = sighting.odds * possible
-    best = int(odds.argmax())
-    total, rival = 1 + odds.sum(), np.delete(odds, best).max(initial=0)  # one pair at most is the scores
-    found = roles_beside(sighting.scene, *sighting.pairs[best])
-    found |= {side: outline_of(found[side], sighting.tokens) for side in ("home", "away")}
-    return FieldChoice(found, odds[best] / total, rival / total)
-
-
 def timed_fields(sighting: Sighting, sport: Sport) -> FieldChoice:
-    choice = scores_and_roles(sighting, sport)
+    choice = likeliest_scores(sighting, sighting.odds_in(sport))
     if not (tokens := dict(choice.tokens)):
         return choice
     hub, parts = tokens.get("clock", tokens["away"]).box, {}
     if "clock" in tokens and not is_plainly_a_clock(tokens["clock"], choice):
         del tokens["clock"]
     if downs := list(sighting.matches(DOWN_AND_DISTANCE, hub)):
-        if "period" in tokens and any(tokens["period"].box.overlap(token.box) > 0.5 for _, token in downs):
+        if "period" in tokens and not is_clear(tokens["period"].box, (token.box for _, token in downs)):
             del tokens["period"]
         match, token = min(downs, key=lambda found: distance(hub, found[1].box))
         parts = {"down": (1, 2), "to_go": (2, 2)} if match[3].isdecimal() else {"down": (1, 1)}
@@ -62,7 +44,7 @@ def beside(sighting: Sighting, pattern: str, tokens: dict[str, Token], neighbour
     found = [
         token for _, token in sighting.matches(pattern, place) if distance(place, token.box) < MAX_NEIGHBOUR_DISTANCE
     ]
-    free = [token for token in found if all(token.box.overlap(other.box) < 0.3 for other in tokens.values())]
+    free = [token for token in found if is_clear(token.box, (other.box for other in tokens.values()))]
     return min(free, key=lambda token: distance(place, token.box), default=None)
 
 
