@@ -50,11 +50,8 @@ class Scoreboard:
         self.publisher = Publisher()
         self.board: Board | None = None
         self.frame: Frame | None = None
-        self._layout, self._settings, self._readers = (
-            layout or Layout({}).for_sport(sport),
-            settings,
-            Readers.of(settings, live=live),
-        )
+        self._layout = layout or Layout({}).for_sport(sport)
+        self._settings, self._readers = settings, Readers.of(settings, live=live)
         executor = ThreadPoolExecutor(1, "streamtext-search") if live else None
         self.finder = None if layout else BoardFinder(settings, self._readers.digits(), executor, saved)
         if self.finder:
@@ -152,9 +149,8 @@ class Scoreboard:
     def _read(self, board: Board, frame: Frame) -> Values:
         """At the start, a stored layout that does not fit the picture waits for one search for its board."""
         if relocator := self._relocator:
-            if (relocator.is_new and Board(self._layout, frame, self._readers).fits(frame)) or (
-                relocator.searches and not self._values.stale
-            ):
+            fits_at_once = relocator.is_new and Board(self._layout, frame, self._readers).fits(frame)
+            if fits_at_once or (relocator.searches and not self._values.stale):
                 self._relocator = None
             else:
                 relocator.update(frame)

@@ -114,9 +114,8 @@ def odds_from(renditions: list[Rendition], debouncer: Debouncer, now: float) -> 
     """A colon with one faint dot is a point, so a clock has hundredths only if all say so, or it just had."""
     texts = [text for rendition in renditions for text in rendition.texts]
     is_plain = all(has_hundredths(rendition.marked) for rendition in renditions)
-    if isinstance(debouncer.rules, ClockRules) and not (
-        is_plain or any(has_hundredths(old.text) for old in debouncer.recent)
-    ):
+    just_had = any(has_hundredths(old.text) for old in debouncer.recent)
+    if isinstance(debouncer.rules, ClockRules) and not (is_plain or just_had):
         texts = [text for text in texts if not has_hundredths(text)]
     return probabilities([*dict.fromkeys(texts + debouncer.expectations(now))], renditions)
 
@@ -126,9 +125,7 @@ def with_dead_segment(ink: Ink, renditions: list[Rendition], rules: Rules) -> di
     if not (found := mended(ink.mask)):
         return {}
     digits, choices = found
-    seen = next(
-        (rendition.marked for rendition in renditions if fnmatchcase(digits_of(rendition.marked), digits)), None
-    )
+    seen = next((each.marked for each in renditions if fnmatchcase(digits_of(each.marked), digits)), None)
     if seen is None:
         return {}
     wholes = [digits.replace("?", choice) for choice in choices]

@@ -81,11 +81,7 @@ class Watcher:
 
     def take_over_from(self, old: "Watcher") -> None:
         """If that one watched the same place in the same way, its value stands."""
-        same_way = (old.field.kind, old.field.part, old._viewpoint) == (
-            self.field.kind,
-            self.field.part,
-            self._viewpoint,
-        )
+        same_way = len({(each.field.kind, each.field.part, each._viewpoint) for each in (old, self)}) == 1
         is_valid = old.debouncer.value not in set(old.debouncer.rules.words) - set(self.debouncer.rules.words)
         if same_way and is_valid and np.abs(np.subtract(old.box_now, self._box)).max() <= 1:
             self.debouncer.shown, self._peaks = old.debouncer.shown, deepcopy(old._peaks)
@@ -114,9 +110,8 @@ class Watcher:
     def look(self, frame: Frame, board_contrast: float) -> None:
         """Sets `reading`. `board_contrast`, that of the brightest field, tells an unlit 88 from a lit one."""
         self._looked, self._template = frame.time, None
-        is_in_doubt = self.field.kind != "text" and (
-            self.debouncer.is_stale(frame.time) or self.debouncer.is_deciding(frame.time)
-        )
+        is_unsettled = self.debouncer.is_stale(frame.time) or self.debouncer.is_deciding(frame.time)
+        is_in_doubt = is_unsettled and self.field.kind != "text"
         strip = self._peaks.steadied(crop_of(frame, self.quad, self._width), frame.time, is_in_doubt=is_in_doubt)
         self.ink = Ink(strip, self._hint)
         self.reading = self._read(self.ink, frame.time, board_contrast)
@@ -170,16 +165,14 @@ class Watcher:
         """Whether the reading is a new one, other than a clock's next."""
         if self.reading == self._checked_reading:
             return False
-        return (
-            self.overflow.is_cut or not self.reading or self.debouncer.step_to(self.reading, now) is not Transition.TICK
-        )
+        is_tick = self.reading and self.debouncer.step_to(self.reading, now) is Transition.TICK
+        return self.overflow.is_cut or not is_tick
 
     def _in_surround(self, quad: Quad) -> Box:
         """Where a `quad` of the layout lies in this field's crop, with REACH around it."""
         target = Box(0, 0, self._width, HEIGHT).moved(MARGIN + REACH[0], MARGIN + REACH[1]).quad
-        return moved(
-            quad, cv2.getAffineTransform(*(np.array(each[:3], np.float32) for each in (self.start, target)))
-        ).box
+        to_crop = cv2.getAffineTransform(*(np.array(each[:3], np.float32) for each in (self.start, target)))
+        return moved(quad, to_crop).box
 
     def _widen(self, frame: Frame, ink: Ink, *, for_good: bool) -> None:
         """If a wider box reads as a value too. Otherwise the neighbouring glyphs are something else, such as a unit."""
@@ -223,9 +216,8 @@ class Watcher:
         self._guessed = now
         is_settled = self._has_words and is_lighter_than_rim(strip) is not None
         is_unread = self._lit is None and self.reading is None and not is_settled
-        for hint in (
-            [self._usual_hint] if self._hint != self._usual_hint else [Hint(not light), Hint(True, True)] * is_unread
-        ):
+        guesses = [Hint(not light), Hint(light=True, coloured=True)] if is_unread else []
+        for hint in guesses if self._hint == self._usual_hint else [self._usual_hint]:
             if reading := self._read(ink := Ink(strip, hint), now, board_contrast):
                 self._hint, self.ink, self.reading = hint, ink, reading
                 return
@@ -279,9 +271,7 @@ class LampWatcher(Watcher):
     def judge(self, frame: Frame, *, board_seen: bool, is_reset: bool) -> None:
         assert self.ink is not None
         # A cover can only put lamps out.
-        has_fallen = bool(self.reading and self.debouncer.value) and int(self.reading or 0) < int(
-            self.debouncer.value or 0
-        )
+        has_fallen = self.reading and self.debouncer.value and int(self.reading) < int(self.debouncer.value)
         rim = np.median(self.ink.crop[[0, -1]], axis=(0, 1))
         is_hidden = not board_seen or (has_fallen and np.abs(rim - self._rim).max() > MAX_RIM_CHANGE)
         if self.debouncer.hear(None if is_hidden else self.reading, frame.time):

@@ -8,7 +8,18 @@ import cv2
 import numpy as np
 
 from streamtext.geometry import Box, Image, resized
-from streamtext.jobs.scoreboard.finding.sighting import MAX_PAIRS, FieldChoice, Sighting, distance, is_clear, is_level, likeliest_scores
+from streamtext.jobs.scoreboard.finding.sighting import (
+    MAX_PAIRS,
+    MAX_SIZE_RATIO,
+    MIN_WHOLE,
+    FieldChoice,
+    Sighting,
+    distance,
+    is_alike,
+    is_clear,
+    is_level,
+    likeliest_scores,
+)
 from streamtext.jobs.scoreboard.finding.tokens import Token
 from streamtext.jobs.scoreboard.marks import is_triangle
 from streamtext.jobs.scoreboard.sports import SIDES, SPORTS
@@ -20,14 +31,16 @@ PLAYER = r"\b(?!outs|balls?|count)[a-z]{4,}"
 STATE_EVIDENCE = 5  # multiplies the odds of a pair of scores, for each of inning, count and outs beside it
 REACH = 16, 4  # in heights of the scores: how far from them marks are sought, across and down
 MARK_HEIGHT = 36  # pixels, to which the scores' height is scaled for that
-MARK_CONTRASTS = 25, 60, 110  # grey levels
+MARK_CONTRASTS = 30, 90  # grey levels
 
 
 def baseball_fields(sighting: Sighting) -> FieldChoice:
     """Two names and two numbers with no clock could be any result on a ticker. The state of the game tells."""
     odds = sighting.odds_in(SPORTS["baseball"])
     states = {}
-    for index in np.argsort(-odds)[:MAX_PAIRS]:
+    for index in np.argsort(-odds, kind="stable")[:MAX_PAIRS]:
+        if odds[index] * STATE_EVIDENCE**4 < odds.max():  # it cannot come close
+            break
         states[index] = state_beside(sighting, [sighting.scene.tokens[at].box for at in sighting.pairs[index]])
         odds[index] *= STATE_EVIDENCE ** len(states[index].tokens.keys() - {"strikes"})
     choice = likeliest_scores(sighting, odds)
@@ -66,7 +79,13 @@ def state_beside(sighting: Sighting, scores: list[Box]) -> FieldChoice:
         words = (word.box for word in written(PLAYER) if word.box.x1 < figure.box.x0)
         return not is_among_fields and any(is_level(word, figure.box) for word in words)
 
-    inning = nearest(written(INNING)) or nearest(digits_beside(sighting, arrows))
+    counts = [count.box for count in written(COUNT)]
+    digits = [
+        digit
+        for digit in digits_beside(sighting, arrows)
+        if is_clear(digit.box, counts) and digit.box.height < MAX_SIZE_RATIO * unit
+    ]
+    inning = nearest(written(INNING)) or nearest(digits)
     outs = nearest(written(OUTS))
     count = nearest(filterfalse(is_players_figure, written(COUNT)), inning, outs)
     found = {"period": (inning, (1, 1)), "outs": (outs, (1, 1)), "balls": (count, (1, 2)), "strikes": (count, (2, 2))}
@@ -82,7 +101,7 @@ def state_beside(sighting: Sighting, scores: list[Box]) -> FieldChoice:
 def digits_beside(sighting: Sighting, arrows: list[Box]) -> Iterator[Token]:
     for token, whole in zip(sighting.scene.tokens, sighting.scene.wholes, strict=True):
         box = token.box
-        if whole > 0.3 and re.fullmatch(r"[1-9]|1\d", token.number.text):
+        if whole > MIN_WHOLE and re.fullmatch(r"[1-9]|1\d", token.number.text):
             reach = box.grown(0.9 * box.height, 0.9 * box.height)
             if any(is_clear(box, [arrow]) and not is_clear(reach, [arrow]) for arrow in arrows):
                 yield token
@@ -99,9 +118,8 @@ def marks_near(picture: Image, scores: Box, unit: float) -> tuple[list[Box], lis
     for operation, plane in ((cv2.MORPH_TOPHAT, crop.max(2)), (cv2.MORPH_BLACKHAT, crop.min(2))):
         contrast = cv2.morphologyEx(plane, operation, window)
         for level in MARK_CONTRASTS:
-            for outline in cv2.findContours((contrast > level).view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[
-                0
-            ]:
+            outlines, _ = cv2.findContours((contrast > level).view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+            for outline in outlines:
                 x, y, width, height = cv2.boundingRect(outline)
                 if min(width, height) > 0.22 * MARK_HEIGHT and max(width, height) < 1.1 * MARK_HEIGHT:
                     box = Box(x, y, x + width, y + height).scaled(1 / zoom).moved(region.x0, region.y0)
@@ -120,13 +138,13 @@ def lamp_rows(discs: list[Box]) -> list[Box]:
     """Around each row of two to four circles of one size, from the top."""
     outermost: list[Box] = []
     for disc in sorted(discs, key=lambda box: -box.area):
-        if not any(disc.overlap(other) > 0.5 for other in outermost):
+        if is_clear(disc, outermost):
             outermost.append(disc)
     rows: list[list[Box]] = []
     for disc in sorted(outermost):
         for row in rows:
             last = row[-1]
-            if is_level(last, disc) and disc.x0 - last.x1 < 2 * disc.width and 0.75 < disc.width / last.width < 1.33:
+            if is_level(last, disc) and disc.x0 - last.x1 < 2 * disc.width and is_alike(disc.width, last.width):
                 row.append(disc)
                 break
         else:

@@ -20,7 +20,7 @@ RATE = r"(?i)(rate|rr|rpo|speed|req\w*)[:. ]*$"  # before a figure that looks li
 MOST_WICKETS = 10
 MAX_TEAM_GAP = 6  # in heights
 BARE_ODDS, EVIDENCE = 0.1, 8  # that a figure is the total; the overs and the side's name each multiply them
-SIZE_POWER = 6  # how strongly the larger of two figures is preferred
+SIZE_POWER = 10  # how strongly the larger of two figures is preferred
 
 
 def cricket_fields(sighting: Sighting) -> FieldChoice:
@@ -30,10 +30,17 @@ def cricket_fields(sighting: Sighting) -> FieldChoice:
     if not choices:
         return FieldChoice()
     odds = BARE_ODDS * EVIDENCE ** np.array([len(choice.tokens.keys() & {"overs", "batting"}) for choice in choices])
-    weights = odds * np.array([total.box.height for total in totals]) ** SIZE_POWER
+    supported = [total.box for total, each in zip(totals, odds, strict=True) if each > BARE_ODDS]
+    weights = odds * np.array([relative_size(total.box, supported) for total in totals]) ** SIZE_POWER
     best = int(weights.argmax())
     chances = weights / weights.sum() * odds[best] / (1 + odds[best])
     return choices[best]._replace(certainty=chances[best], rival=np.delete(chances, best).max(initial=0))
+
+
+def relative_size(total: Box, others: list[Box]) -> float:
+    """Beside the largest such figure of its graphic. One of twice its height is on a hoarding."""
+    near = [other for other in others if distance(total, other) < 1 or is_level(total, other)]
+    return total.height / max(box.height for box in (total, *near) if box.height < 2 * total.height)
 
 
 def numbers_of(token: Token) -> list[float]:

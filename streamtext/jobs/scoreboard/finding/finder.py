@@ -46,12 +46,8 @@ class BoardFinder:
         self.swapped = False
         self.resumed: Layout | None = None
         """The first of the `saved` layouts that fitted the picture."""
-        self._settings, self._recognizer, self._task, self._saved = (
-            settings,
-            recognizer,
-            BackgroundTask(executor),
-            saved,
-        )
+        self._settings, self._recognizer, self._saved = settings, recognizer, saved
+        self._task = BackgroundTask(executor)
         self._searched, self._pause, self._searches = -math.inf, LOOK_BACK, 0
         self._earlier: Frame | None = None
         self._exposure: list[Frame] = []

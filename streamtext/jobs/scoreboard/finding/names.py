@@ -6,18 +6,26 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from streamtext.geometry import Box, Image
-from streamtext.jobs.scoreboard.finding.sighting import FieldChoice, Phrase, Sighting, is_level
+from streamtext.geometry import Box
+from streamtext.jobs.scoreboard.finding.sighting import (
+    FieldChoice,
+    Phrase,
+    Sighting,
+    distance,
+    is_alike,
+    is_clear,
+    is_level,
+)
 from streamtext.jobs.scoreboard.finding.tokens import Spelling, Token
 from streamtext.jobs.scoreboard.labels import COUNTRIES
+from streamtext.jobs.scoreboard.layout import other_side
+from streamtext.jobs.scoreboard.sports import SIDES
 from streamtext.recognition.lattice import OTHER_SCRIPT
 
-MAX_NAME_DISTANCE = 24  # in heights, from the scores
-MAX_SPACE, MAX_DROP = 0.62, 0.16  # in heights: between the words of a name, and between their tops
-MAX_SPACE_AT_INITIAL = 0.48
-MAX_INK_DIFFERENCE, MAX_BACKGROUND_DIFFERENCE = 60, 60  # grey levels
-WORD = re.compile(r"\S*?[a-z](?=[A-Z]{2}\w\b)|\S+")  # the space before a country's code is often missed
-LONE_LETTER = re.compile(r"\S \w\w")
+MAX_NAME_DISTANCE = 1.7  # from the scores, as `distance` measures it
+MAX_SPACE, MAX_SPACE_AT_INITIAL = 0.62, 0.48  # in heights, between the words of a name
+MAX_INK_DIFFERENCE = 60  # grey levels
+WORD = re.compile(r"\S+")
 LETTER = rf"(?:[^\W\d_]|{OTHER_SCRIPT})"
 NAME = re.compile(rf"{LETTER}(?:{LETTER}|[ ./'&,+-])*")
 
@@ -25,11 +33,11 @@ NAME = re.compile(rf"{LETTER}(?:{LETTER}|[ ./'&,+-])*")
 def names_in(sighting: Sighting, phrase: Phrase) -> Iterator[Token]:
     """Each stretch of words that are written alike, one close after another. A crest may read as a letter too."""
     for match in NAME.finditer(phrase.text):
-        spans = [(match.start() + word.start(), match.start() + word.end()) for word in WORD.finditer(match[0])]
-        words = [sighting.token_at(phrase.box_of(start, end), phrase.text[start:end]) for start, end in spans]
+        found = WORD.finditer(phrase.text, *match.span())
+        words = [sighting.token_at(phrase.box_of(*word.span()), word[0]) for word in found]
         groups = [words[:1]]
         for last, word in pairwise(words):
-            groups[-1].append(word) if continues(last, word, sighting.picture) else groups.append([word])
+            groups[-1].append(word) if continues(last, word) else groups.append([word])
         for group in groups:
             for end in (0, -1):
                 while len(group) > 1 and is_ornament(group[end].word.text):
@@ -40,62 +48,57 @@ def names_in(sighting: Sighting, phrase: Phrase) -> Iterator[Token]:
                 yield longest._replace(box=Box.around(word.box for word in group), word=Spelling(text, 1))
 
 
-def continues(last: Token, word: Token, picture: Image) -> bool:
-    """Whether two words belong to one name. Smaller capitals are a country's code."""
-    height = max(last.box.height, word.box.height)
-    is_close = word.box.x0 - last.box.x1 < MAX_SPACE * height
-    if not all(any(map(str.isalpha, each.word.text)) for each in (last, word)):  # such as the slash of a pair
-        return is_close or "/" in (last.word.text, word.word.text)
-    both = Box.around([last.box, word.box])
-    space = picture[both._replace(x0=last.box.x1 + 1, x1=max(word.box.x0 - 1, last.box.x1 + 1)).slices]
-    is_same_cell = not space.size or np.ptp(np.median(space, axis=0), axis=0).max() < MAX_BACKGROUND_DIFFERENCE
-    is_same_ink = np.abs(np.subtract(last.colours, word.colours))[:3].max() < MAX_INK_DIFFERENCE
-    may_be_crest = min(len(last.word.text), len(word.word.text)) == 1
-    lower, higher = sorted((last, word), key=lambda each: -each.box.y0)
-    is_smaller = is_code(lower.word.text) and lower.box.y0 - higher.box.y0 > MAX_DROP * height
-    is_initial = is_same_ink and word.box.x0 - last.box.x1 < MAX_SPACE_AT_INITIAL * height
-    return is_close and is_same_cell and (is_initial or not may_be_crest) and not is_smaller
-
-
-def is_code(word: str) -> bool:
-    """Small capitals are often read as a mixture of cases."""
-    return len(word) == 3 and sum(map(str.isupper, word)) > 1
+def continues(last: Token, word: Token) -> bool:
+    """Whether two words belong to one name. A lone letter is an initial if it is close and in the same ink."""
+    texts = last.word.text, word.word.text
+    gap = (word.box.x0 - last.box.x1) / max(last.box.height, word.box.height)
+    if "/" in texts:  # between the players of a pair
+        return True
+    if any(len(text) == 1 and text.isalpha() for text in texts):
+        is_same_ink = np.abs(np.subtract(last.colours, word.colours))[:3].max() < MAX_INK_DIFFERENCE
+        return is_same_ink and gap < MAX_SPACE_AT_INITIAL
+    return gap < MAX_SPACE
 
 
 def is_ornament(word: str) -> bool:
     """A country's code, the v between two sides, or what a flag or a marker reads as."""
-    is_country = is_code(word) and word.replace("l", "I").upper() in COUNTRIES
+    # Small capitals are often read as a mixture of cases.
+    is_country = word.replace("l", "I").upper() in COUNTRIES and sum(map(str.isupper, word)) > 1
     return is_country or word in ("v", "vs") or not any(map(str.isalpha, word))
 
 
-def names_beside(sighting: Sighting, first: Box, second: Box) -> tuple[Token, Token] | None:
-    """For the two cells of a column. Names are long, near, and start or end one above the other."""
-    unit = first.height
+def names_in_row(sighting: Sighting, cell: Box, unit: float) -> list[Token]:
+    """Those that are large enough to name the side of a score in that `cell`. `unit` is the scores' height."""
+    phrases = [each for each in sighting.phrases if is_level(each.box, cell) and each.box.height < 2 * unit]
+    found = [name for phrase in phrases for name in names_in(sighting, phrase) if name.box.height > 0.5 * unit]
+    return [name for name in found if is_clear(name.box, [cell]) and name.word.text != "AD"]
 
-    def candidates(cell: Box) -> list[Token]:
-        level = [phrase for phrase in sighting.phrases if is_level(phrase.box, cell) and phrase.box.height < 2 * unit]
-        found = [name for phrase in level for name in names_in(sighting, phrase) if name.box.height > 0.5 * unit]
-        return [name for name in found if name.box.overlap(cell) < 0.5 and name.word.text != "AD"]
+
+def names_beside(sighting: Sighting, first: Box, second: Box) -> tuple[Token, Token] | None:
+    """For the two cells of a column. Names are long, near, and stand one above the other."""
 
     def merit(pair: tuple[Token, Token]) -> float:
         upper, lower = (name.box for name in pair)
-        both = Box.around([upper, lower])
-        gap = max(first.x0 - both.x1, both.x0 - first.x1) / unit
-        if gap > MAX_NAME_DISTANCE or min(upper.x1, lower.x1) < max(upper.x0, lower.x0):
+        away = distance(first, Box.around([upper, lower])._replace(y0=first.y0, y1=first.y1))
+        if away > MAX_NAME_DISTANCE or min(upper.x1, lower.x1) < max(upper.x0, lower.x0):
             return 0
-        offset = min(abs(upper.x0 - lower.x0), abs(upper.x1 - lower.x1)) / unit
-        length = sum(1.5 if name.word.text in COUNTRIES else min(len(name.word.text), 8) for name in pair)
-        return length / (1 + max(gap, 0) / 10) / (1 + offset / 2) / (2 if both.x0 > first.x0 else 1)
+        return sum(1 if name.word.text in COUNTRIES else len(name.word.text) for name in pair) / (1 + away)
 
-    best = max(product(candidates(first), candidates(second)), key=merit, default=None)
+    rows = (names_in_row(sighting, cell, max(first.height, second.height)) for cell in (first, second))
+    best = max(product(*rows), key=merit, default=None)
     return best if best and merit(best) else None
 
 
-def without_crests(sighting: Sighting, choice: FieldChoice) -> FieldChoice:
-    """A lone letter before a name is an initial if the other side has one too, and otherwise a crest."""
-    names = {role: choice.tokens[role] for role in ("home_name", "away_name") if role in choice.tokens}
-    lettered = [role for role, name in names.items() if LONE_LETTER.match(name.word.text)]
-    if len(lettered) != 1 or not LONE_LETTER.match((phrase := sighting.read(names[lettered[0]].box)).text):
+def with_both_names(sighting: Sighting, choice: FieldChoice) -> FieldChoice:
+    """Where one side's name was missed: the name of the other's size that stands as far from its own score."""
+    tokens = choice.tokens
+    named = [side for side in SIDES if {side, f"{side}_name"} <= tokens.keys()]
+    if len(named) != 1:
         return choice
-    name = sighting.token_at(phrase.box_of(2, len(phrase.text)), phrase.text[2:])
-    return choice._replace(tokens=choice.tokens | {lettered[0]: name})
+    model, other = tokens[f"{named[0]}_name"].box, other_side(named[0])
+    score, taken = tokens[other].box, [token.box for token in tokens.values()]
+    names = [name for name in names_in_row(sighting, score, score.height) if is_clear(name.box, taken)]
+    names = [name for name in names if is_alike(name.box.height, model.height)]
+    away = distance(model, tokens[named[0]].box)
+    name = min(names, key=lambda name: abs(distance(name.box, score) - away), default=None)
+    return choice._replace(tokens=tokens | {f"{other}_name": name}) if name else choice

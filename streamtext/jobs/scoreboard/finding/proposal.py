@@ -9,7 +9,7 @@ from streamtext.frame import Frame
 from streamtext.geometry import Box, Image, resized
 from streamtext.jobs.scoreboard.finding.choice import arranged
 from streamtext.jobs.scoreboard.finding.families import LIKELY, fields_of, fields_of_any_sport
-from streamtext.jobs.scoreboard.finding.names import without_crests
+from streamtext.jobs.scoreboard.finding.names import with_both_names
 from streamtext.jobs.scoreboard.finding.sighting import FieldChoice, Sighting, is_level
 from streamtext.jobs.scoreboard.finding.tokens import Token, strip_of
 from streamtext.jobs.scoreboard.finding.views import LevelledPicture, views_of
@@ -77,8 +77,11 @@ def propose(
     size, choices = (int(frame.box.width), int(frame.box.height)), []
     for view in views_of(searched(frame)):
         sighting = Sighting(view.picture, view.tokens(*history), *view.located())
-        found = (fields_of(sighting, SPORTS[sport]), SPORTS[sport].family) if sport else fields_of_any_sport(sighting)
-        choices.append((without_crests(sighting, found[0]), found[1], view))
+        if sport:
+            choice, family = fields_of(sighting, SPORTS[sport]), SPORTS[sport].family
+        else:
+            choice, family = fields_of_any_sport(sighting)
+        choices.append((with_both_names(sighting, choice), family, view))
     if not choices:
         return Proposal(Layout({}, size, sport=sport), doubt="no writing is in view")
     choice, family, view = max(choices, key=lambda each: each[0].certainty)
@@ -150,20 +153,14 @@ def doubt_about(choice: FieldChoice) -> str | None:
 
 
 def named(choice: FieldChoice, view: LevelledPicture, recognizer: Recognizer) -> dict[str, Token]:
-    """The first side is at home unless a label says otherwise.
-
-    A label such as GUEST is no name, and nor is a word for which the other side has no counterpart.
-    """
+    """The first side is at home unless a label says otherwise. A label such as GUEST is no name."""
     tokens, meanings = dict(choice.tokens), {}
     for role in ("home_name", "away_name"):
         if label := tokens.get(role):
-            text = (
-                recognizer.refine(recognizer.read_crop(strip_of(label.box, view.picture), label.box.quad)).reading.text
-                or ""
-            )
+            first_reading = recognizer.read_crop(strip_of(label.box, view.picture), label.box.quad)
+            text = recognizer.refine(first_reading).reading.text or ""
             meanings[role] = meaning_of(text) or meaning_of(label.word.text)
-            is_one_of_two = {"home_name", "away_name"} <= choice.tokens.keys()
-            if meanings[role] in ("home", "away") or not (is_one_of_two and any(map(str.isalpha, text))):
+            if meanings[role] in ("home", "away") or not any(map(str.isalpha, text)):
                 del tokens[role]
     is_swapped = meanings.get("home_name") == "away" or meanings.get("away_name") == "home"
     return {other_side(name) if is_swapped else name: token for name, token in tokens.items()}

@@ -16,7 +16,6 @@ MIN_AGREEMENT, MIN_AGREEMENT_OF_SPORTS = 0.6, 0.8
 CERTAINTY_FROM_RULES = 0.5, 0.75  # for one column, and for several
 JUST_FINISHED = 0.05  # how often the last column shows a set that is over, against one in play
 DEUCE_GOES_ON = 0.7  # for each point past the goal
-POINTS_SMALLER = 0.25  # how often the points are written smaller than the sets won
 STRAY_COLUMN = 0.001  # how often a column at one end is something else, such as seeds or speeds
 
 
@@ -95,8 +94,6 @@ def likelihood_of(roles: dict[str, Column], rules: SetRules) -> float:
         if max(sets) > rules.to_win or (finished and sets != won):
             return 0
         likelihood *= (JUST_FINISHED if rules.to_win in sets else 1) / rules.to_win**2
-        if "points" in roles and roles["points"].height < 0.85 * roles["sets"].height:
-            likelihood *= POINTS_SMALLER
     now = values.get("games") or values["points"]
     if not rules.is_in_play(*now):
         likelihood *= JUST_FINISHED * rules.is_finished(*now)

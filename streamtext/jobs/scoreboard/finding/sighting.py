@@ -20,9 +20,11 @@ from streamtext.recognition.lattice import OTHER_SCRIPT
 from streamtext.recognition.readers import BuiltinReader
 
 MAX_WORD_GAP = 0.7  # in heights, between detected lines that are read as one
-LIKELY_WHOLE = 0.5  # a probability
+MIN_WHOLE, LIKELY_WHOLE = 0.15, 0.5  # the probability that a token is one whole number or name
 MAX_PAIRS = 4  # of numbers, around which a graphic is sought
 MAX_SHARED = 0.3  # of the smaller of two boxes that hold different writing
+MAX_SIZE_RATIO = 1.3  # between writing of one size
+MAX_NEIGHBOUR_DISTANCE = 0.3  # between fields that stand together, as `distance` measures it
 MAX_HALF_LETTER = 0.75  # in heights
 READING_MARGIN = 0.25  # in heights
 
@@ -86,7 +88,7 @@ class Sighting:
         tokens = [
             Phrase(token.box, text, np.linspace(token.box.x0, token.box.x1, 2 * len(text) + 1)[1::2].tolist())
             for token, whole in zip(self.scene.tokens, self.scene.wholes, strict=True)
-            if whole > LIKELY_WHOLE / 2 and (text := token.word.text)
+            if whole > MIN_WHOLE and (text := token.word.text)
         ]
         return [*self.phrases, *map(self.read, parts), *tokens]
 
@@ -136,6 +138,10 @@ def is_clear(box: Box, others: Iterable[Box]) -> bool:
     return all(box.overlap(other) < MAX_SHARED for other in others)
 
 
+def is_alike(size: float, other: float) -> bool:
+    return max(size, other) < MAX_SIZE_RATIO * min(size, other)
+
+
 def is_level(box: Box, other: Box) -> bool:
     """Whether two boxes stand in one row."""
     return abs(box.centre[1] - other.centre[1]) < 0.35 * max(box.height, other.height)
@@ -147,7 +153,7 @@ def joined(lines: list[Box]) -> list[Box]:
     for line in sorted(lines):
         for index, last in enumerate(result):
             is_close = line.x0 - last.x1 < MAX_WORD_GAP * line.height
-            if is_close and is_level(last, line) and 0.75 < line.height / last.height < 1.33:
+            if is_close and is_level(last, line) and is_alike(line.height, last.height):
                 result[index] = Box.around([last, line])
                 break
         else:

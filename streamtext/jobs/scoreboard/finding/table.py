@@ -10,13 +10,21 @@ import numpy as np
 from streamtext.geometry import Box
 from streamtext.jobs.scoreboard.finding.choice import roles_beside
 from streamtext.jobs.scoreboard.finding.names import names_beside
-from streamtext.jobs.scoreboard.finding.sighting import LIKELY_WHOLE, MAX_PAIRS, Sighting, distance, is_clear, is_level
+from streamtext.jobs.scoreboard.finding.sighting import (
+    LIKELY_WHOLE,
+    MAX_NEIGHBOUR_DISTANCE,
+    MAX_PAIRS,
+    MIN_WHOLE,
+    Sighting,
+    distance,
+    is_alike,
+    is_clear,
+    is_level,
+)
 from streamtext.jobs.scoreboard.finding.tokens import NOTHING, Token
 
-MIN_WHOLE = 0.15  # the probability that a token is one whole cell
 MAX_COLUMN_GAP = 3.0  # in heights
 MAX_COLUMNS = 12  # candidates
-MIN_LEADING_SIZE = 0.85  # of the scores' height: smaller numbers before the names are seeds
 
 
 class Column(NamedTuple):
@@ -75,9 +83,7 @@ def table_around(sighting: Sighting, a: int, b: int) -> Table:
     else:
         ways = list(facing_columns(sighting, anchor, others))
     cells = [cell.box for columns, _ in ways for column in columns for cell in column[:2]]
-    is_inside = [
-        all(any(scene.tokens[at].box.overlap(cell) > 0.5 for cell in cells) for at in pair) for pair in sighting.pairs
-    ]
+    is_inside = [not any(is_clear(scene.tokens[at].box, cells) for at in pair) for pair in sighting.pairs]
     return Table(ways, others, is_stacked, float(sighting.odds @ is_inside / (1 + sighting.odds.sum())))
 
 
@@ -98,12 +104,12 @@ def columns_of_rows(sighting: Sighting, anchor: Column, names: tuple[Token, Toke
     columns = [
         Column(upper, lower, (upper_whole * lower_whole) ** 0.5)
         for (upper, upper_whole), (lower, lower_whole) in product(*rows)
-        if shared_width(upper.box, lower.box) > 0.4 and 0.78 < upper.box.height / lower.box.height < 1.28
+        if is_in_column(upper.box, lower.box) and is_alike(upper.box.height, lower.box.height)
     ]
     rise = anchor.second.box.centre[1] - anchor.first.box.centre[1]
     for row, shift in zip(rows, (rise, -rise), strict=True):
         for cell, whole in row:
-            is_alone = not any(shared_width(cell.box, column.box) > 0.4 for column in columns)
+            is_alone = not any(is_in_column(cell.box, column.box) for column in columns)
             is_likely = whole > LIKELY_WHOLE or text_of(cell) == "AD"
             if is_alone and is_likely and (other := opposite(sighting, cell, shift)):
                 columns.append(Column(*((cell, other) if shift > 0 else (other, cell)), LIKELY_WHOLE))
@@ -128,9 +134,8 @@ def opposite(sighting: Sighting, cell: Token, shift: float) -> Token | None:
     return cell._replace(box=box, word=NOTHING, number=NOTHING) if text_of(cell) == "AD" else None
 
 
-def shared_width(box: Box, other: Box) -> float:
-    """As a share of the narrower."""
-    return (min(box.x1, other.x1) - max(box.x0, other.x0)) / min(box.width, other.width)
+def is_in_column(box: Box, other: Box) -> bool:
+    return not is_clear(box, [other._replace(y0=box.y0, y1=box.y1)])
 
 
 def partings(
@@ -139,26 +144,25 @@ def partings(
     """Each choice of columns that do not overlap and leave no room for another. One that covers more weighs more."""
     chains: list[list[Column]] = [[]]
     for column in sorted(candidates, key=lambda column: column.box.x0):
-        chains += [[*chain, column] for chain in chains if not chain or shared_width(chain[-1].box, column.box) < 0.2]
+        chains += [[*chain, column] for chain in chains if not chain or not is_in_column(chain[-1].box, column.box)]
     for chain in chains:
-        is_full = all(any(shared_width(column.box, taken.box) >= 0.2 for taken in chain) for column in candidates)
+        is_full = all(any(is_in_column(column.box, taken.box) for taken in chain) for column in candidates)
         if is_full and (columns := connected(chain, anchor, names)):
             cover = sum(column.box.width for column in columns) / anchor.height
             yield columns, float(np.mean([column.whole for column in columns])) ** 3 * cover**2
 
 
 def connected(chain: list[Column], anchor: Column, names: tuple[Token, Token] | None) -> list[Column]:
-    """Those columns that no wide gap parts from `anchor`. The names bridge a gap, but only to a column of full size."""
+    """Those columns that no wide gap parts from `anchor`. The names bridge a gap, but not to seeds, which are small."""
     unit, label = anchor.height, Box.around([name.box for name in names]) if names else None
     groups = [chain[:1]]
     for left, right in pairwise(chain):
         if label and left.box.x0 < label.x0 < right.box.x0:
-            is_joined = left.height / right.height > MIN_LEADING_SIZE and distance(label, left.box) < 1
-            is_joined = is_joined and all(text in "01234" for text in left.texts)
+            is_joined = is_alike(left.height, right.height) and distance(label, left.box) < 1
         else:
             is_joined = right.box.x0 - left.box.x1 < MAX_COLUMN_GAP * unit
         groups[-1].append(right) if is_joined else groups.append([right])
-    return next((group for group in groups if any(shared_width(each.box, anchor.box) > 0.4 for each in group)), [])
+    return next((group for group in groups if any(is_in_column(each.box, anchor.box) for each in group)), [])
 
 
 def facing_columns(
@@ -171,22 +175,13 @@ def facing_columns(
     for a, b in sighting.pairs:
         column = Column(scene.tokens[a], scene.tokens[b], min(scene.wholes[a], scene.wholes[b]))
         first, second = column.first.box, column.second.box
+        is_legible = column.whole > LIKELY_WHOLE and all(column.texts)
         is_apart = all(is_clear(box, (left, right, *names)) for box in (first, second))
-        step, other_step = first.centre[0] - left.centre[0], second.centre[0] - right.centre[0]
-        is_alike = abs(abs(step) - abs(other_step)) < 0.6 * unit and is_level(first, second)
-        is_near = distance(left, first) < 0.35 and 0.8 < first.height / second.height < 1.25
-        # A ranking stands on the far side of a name.
-        is_behind_name = any(
-            min(left.x0, first.x0) < name.centre[0] < max(left.x1, first.x1) and is_level(name, first) for name in names
-        )
-        if (
-            is_apart
-            and is_alike
-            and is_near
-            and not is_behind_name
-            and column.whole > LIKELY_WHOLE
-            and all(column.texts)
-        ):
+        is_pair = is_level(first, second) and is_alike(first.height, second.height)
+        steps = abs(first.centre[0] - left.centre[0]), abs(second.centre[0] - right.centre[0])
+        is_in_step = abs(steps[0] - steps[1]) < 0.6 * unit and distance(left, first) < MAX_NEIGHBOUR_DISTANCE
+        is_ranking = not is_clear(Box.around([left, first]), names)  # it stands on the far side of a name
+        if is_legible and is_apart and is_pair and is_in_step and not is_ranking:
             found.append(column)
     yield [anchor], 0.02 if found else 1
     for column in found:

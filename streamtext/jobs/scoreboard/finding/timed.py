@@ -3,17 +3,22 @@
 import re
 
 from streamtext.jobs.scoreboard.finding.features import is_ticking
-from streamtext.jobs.scoreboard.finding.sighting import FieldChoice, Sighting, distance, is_clear, likeliest_scores
+from streamtext.jobs.scoreboard.finding.sighting import (
+    MAX_NEIGHBOUR_DISTANCE,
+    FieldChoice,
+    Sighting,
+    distance,
+    is_clear,
+    likeliest_scores,
+)
 from streamtext.jobs.scoreboard.finding.tokens import Token
 from streamtext.jobs.scoreboard.sports import Sport
 
 UNMISTAKABLE = (
     ("clock", r"(?<![\d:])(\d\d?:[0-5]\d|:[0-5]\d\.\d)(?![\d:])", "period"),
-    ("period", r"\b([1-4] ?(st|nd|rd|th)|q[1-4])\b(?! ?(down|&|and))", "clock"),
     ("shot_clock", r"^[0-4]\.\d$", "clock"),
 )
 """Fields that the models have missed are known by their spelling, if they stand next to a certain other field."""
-MAX_NEIGHBOUR_DISTANCE = 0.25  # as `distance` measures it
 DOWN_AND_DISTANCE = r"[1-4] ?(st|nd|rd|th) ?(&|and) ?(\d{1,2}|goal|inches)"
 
 
