@@ -15,7 +15,7 @@ from streamtext.jobs.scoreboard.finding.sighting import (
     FieldChoice,
     Sighting,
     distance,
-    is_alike,
+    in_rows,
     is_clear,
     is_level,
     likeliest_scores,
@@ -30,6 +30,7 @@ OUTS = r"[0-3] ?outs?\b"
 PLAYER = r"\b(?!outs|balls?|count)[a-z]{4,}"
 STATE_EVIDENCE = 5  # multiplies the odds of a pair of scores, for each of inning, count and outs beside it
 REACH = 16, 4  # in heights of the scores: how far from them marks are sought, across and down
+LAMPS_IN_A_ROW, MAX_LAMP_GAP = range(2, 5), 2  # the gap is in their heights
 MARK_HEIGHT = 36  # pixels, to which the scores' height is scaled for that
 MARK_CONTRASTS = 30, 90  # grey levels
 
@@ -135,18 +136,10 @@ def is_round(outline: np.ndarray) -> bool:
 
 
 def lamp_rows(discs: list[Box]) -> list[Box]:
-    """Around each row of two to four circles of one size, from the top."""
+    """Around each row of circles of one size, from the top."""
     outermost: list[Box] = []
     for disc in sorted(discs, key=lambda box: -box.area):
         if is_clear(disc, outermost):
             outermost.append(disc)
-    rows: list[list[Box]] = []
-    for disc in sorted(outermost):
-        for row in rows:
-            last = row[-1]
-            if is_level(last, disc) and disc.x0 - last.x1 < 2 * disc.width and is_alike(disc.width, last.width):
-                row.append(disc)
-                break
-        else:
-            rows.append([disc])
-    return sorted((Box.around(row) for row in rows if 2 <= len(row) <= 4), key=lambda box: box.y0)
+    rows = [Box.around(row) for row in in_rows(outermost, MAX_LAMP_GAP) if len(row) in LAMPS_IN_A_ROW]
+    return sorted(rows, key=lambda box: box.y0)

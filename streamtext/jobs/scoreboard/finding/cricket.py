@@ -82,7 +82,6 @@ def batting_side(sighting: Sighting, total: Box) -> Token | None:
     names = [
         name
         for phrase in sighting.phrases
-        if distance(total, phrase.box) < 0.5
         for name in names_in(sighting, phrase)
         if name.box.height > 0.5 * unit and not re.fullmatch(r"(?i)ov(er)?s?|pp|vs|run rate|target", name.word.text)
         if not re.search(rf"{re.escape(name.word.text.removesuffix('v'))} ?vs?\b", phrase.text)  # the fielding side

@@ -10,7 +10,7 @@ from streamtext.jobs.scoreboard.finding.timed import shows_minutes, timed_fields
 from streamtext.jobs.scoreboard.labels import meaning_of
 from streamtext.jobs.scoreboard.sports import ANY_TIMED, Family, Sport
 
-LIKELY = 0.3  # that two numbers are the scores
+MIN_CERTAINTY = 0.3  # that two numbers are the scores
 MIN_TELLING_RUNS = 25
 
 
@@ -24,19 +24,23 @@ def fields_of(sighting: Sighting, sport: Sport) -> FieldChoice:
             return cricket_fields(sighting)
         case "sets":
             choices = (set_fields(table, sport) for table in tables_in(sighting))
-            return next((choice for choice in choices if choice.certainty > LIKELY), FieldChoice())
+            return next((choice for choice in choices if choice.certainty > MIN_CERTAINTY), FieldChoice())
 
 
 def fields_of_any_sport(sighting: Sighting) -> tuple[FieldChoice, Family]:
     timed = timed_fields(sighting, ANY_TIMED)
-    clock = timed.tokens.get("clock") if timed.certainty > LIKELY else None
+    clock = timed.tokens.get("clock") if timed.certainty > MIN_CERTAINTY else None
     is_gym_board = any(meaning_of(token.word.text) in ("home", "away") for token in timed.tokens.values())
     if is_gym_board or (clock and shows_minutes(clock) and "period" in timed.tokens):
         return timed, "timed"
     if not (clock and shows_minutes(clock)):
         baseball = baseball_fields(sighting)
         # A count and a row of lamps will not do without an inning: a bowler's figures and his over look the same.
-        if baseball.certainty > LIKELY and "period" in baseball.tokens and {"balls", "outs"} & baseball.tokens.keys():
+        if (
+            baseball.certainty > MIN_CERTAINTY
+            and "period" in baseball.tokens
+            and {"balls", "outs"} & baseball.tokens.keys()
+        ):
             return baseball, "baseball"
         if is_cricket(cricket := cricket_fields(sighting)):
             return cricket, "cricket"
@@ -59,7 +63,7 @@ def is_cricket(choice: FieldChoice) -> bool:
 
 
 def may_be_cricket(choice: FieldChoice) -> bool:
-    return choice.certainty > LIKELY and ("overs" in choice.tokens or has_many_runs(choice))
+    return choice.certainty > MIN_CERTAINTY and ("overs" in choice.tokens or has_many_runs(choice))
 
 
 def is_game_clock(timed: FieldChoice) -> bool:

@@ -13,7 +13,7 @@ from streamtext.frame import Frame
 from streamtext.geometry import Box
 from streamtext.jobs.scoreboard.board import Values
 from streamtext.jobs.scoreboard.finding.placement import placed
-from streamtext.jobs.scoreboard.finding.proposal import NEEDS_SPORT, UNSURE, Proposal, numbers_in, propose
+from streamtext.jobs.scoreboard.finding.proposal import NEEDS_SPORT, UNSURE, Proposal, propose
 from streamtext.jobs.scoreboard.labels import may_be_same_side
 from streamtext.jobs.scoreboard.layout import Layout
 from streamtext.pipeline.background import BackgroundTask
@@ -27,7 +27,7 @@ LOOK_BACK = 1.0  # seconds between the two frames of a search, and the shortest 
 LONGEST_PAUSES = 4.0, 16.0  # seconds: while the board is lost, and while it is being read
 EXPOSURE_SECONDS = 0.13  # of frames that a closer search sees at once, so that flickering digits are all lit
 SMALL_BOX_PIXELS = 18
-SURE = 0.7  # that two numbers are the scores
+FULL_CERTAINTY = 0.7  # that two numbers are the scores
 BREAK_SECONDS = 300.0  # for which a graphic that names other sides is taken for another match's
 SCORES = "home", "away", "home_games", "away_games", "runs", "wickets"
 MILESTONES = "home_games", "away_games", "home_sets", "away_sets"
@@ -88,7 +88,7 @@ class BoardFinder:
             return proposal and proposal.layout
         if self._is_other_match(proposal, frame.time):
             proposal = Proposal(proposal.layout, doubt="the graphic in view names other sides")
-        if not is_reading and (proposal.needs_sport or proposal.certainty <= SURE):
+        if not is_reading and (proposal.needs_sport or proposal.certainty <= FULL_CERTAINTY):
             self._explain(proposal.doubt or (NEEDS_SPORT if proposal.needs_sport else UNSURE))
         if better := self._weighed(proposal, layout, missing, is_reading=is_reading):
             self._note_change(proposal, layout, better)
@@ -132,7 +132,7 @@ class BoardFinder:
     ) -> tuple[Proposal, Layout | None]:
         """What is in view, and the saved layout from which it comes, if any."""
         for saved in self._saved if self._read_at == -math.inf else ():
-            if found := placed(saved, numbers_in(frame, saved.viewpoint), frame.box):
+            if found := placed(saved, frame):
                 return Proposal(found.for_sport(sport) if sport else found, certainty=1), saved
         return propose(frame, region_of(frame, self._settings), self._recognizer, earlier, sport, is_closer), None
 
@@ -146,7 +146,7 @@ class BoardFinder:
         if proposal.doubt:
             return None
         found = proposal.layout.swapped() if self.swapped else proposal.layout
-        is_sure, is_repeated = proposal.certainty > SURE, last is not None and has_same_scores(last, found)
+        is_sure, is_repeated = proposal.certainty > FULL_CERTAINTY, last is not None and has_same_scores(last, found)
         if not is_reading or self._taken is None:
             is_better = is_sure or is_repeated
         elif has_same_scores(layout, found) and proposal.family == self._taken.family:

@@ -52,6 +52,8 @@ def continues(last: Token, word: Token) -> bool:
     """Whether two words belong to one name. A lone letter is an initial if it is close and in the same ink."""
     texts = last.word.text, word.word.text
     gap = (word.box.x0 - last.box.x1) / max(last.box.height, word.box.height)
+    if {"v", "vs"}.intersection(texts):  # between two sides
+        return False
     if "/" in texts:  # between the players of a pair
         return True
     if any(len(text) == 1 and text.isalpha() for text in texts):
@@ -61,10 +63,10 @@ def continues(last: Token, word: Token) -> bool:
 
 
 def is_ornament(word: str) -> bool:
-    """A country's code, the v between two sides, or what a flag or a marker reads as."""
+    """A country's code, or what a flag or a marker reads as."""
     # Small capitals are often read as a mixture of cases.
     is_country = word.replace("l", "I").upper() in COUNTRIES and sum(map(str.isupper, word)) > 1
-    return is_country or word in ("v", "vs") or not any(map(str.isalpha, word))
+    return is_country or not any(map(str.isalpha, word))
 
 
 def names_in_row(sighting: Sighting, cell: Box, unit: float) -> list[Token]:

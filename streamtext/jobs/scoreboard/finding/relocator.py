@@ -7,7 +7,6 @@ from functools import partial
 
 from streamtext.frame import Frame
 from streamtext.jobs.scoreboard.finding.placement import placed
-from streamtext.jobs.scoreboard.finding.proposal import numbers_in
 from streamtext.jobs.scoreboard.layout import Layout
 from streamtext.pipeline.background import BackgroundTask
 
@@ -36,10 +35,7 @@ class Relocator:
         if self._task.pending or self.found or frame.time < self._due:
             return
         self._due, self._pause = frame.time + self._pause, min(2 * self._pause, MAX_PAUSE_SECONDS)
-        self._task.start(partial(self._search, Frame.from_array(frame.bgr, frame.time)), self._take)
-
-    def _search(self, frame: Frame) -> Layout | None:
-        return placed(self._layout, numbers_in(frame, self._layout.viewpoint), frame.box)
+        self._task.start(partial(placed, self._layout, Frame.from_array(frame.bgr, frame.time)), self._take)
 
     def _take(self, found: Layout | None) -> None:
         self.found, self.searches = found, self.searches + 1

@@ -79,7 +79,7 @@ class Sighting:
 
     @cached_property
     def phrases(self) -> list[Phrase]:
-        return [self.read(box) for box in joined(self._lines)]
+        return [self.read(Box.around(row)) for row in in_rows(self._lines, MAX_WORD_GAP)]
 
     @cached_property
     def _all_phrases(self) -> list[Phrase]:
@@ -147,15 +147,15 @@ def is_level(box: Box, other: Box) -> bool:
     return abs(box.centre[1] - other.centre[1]) < 0.35 * max(box.height, other.height)
 
 
-def joined(lines: list[Box]) -> list[Box]:
-    """With those that follow one another closely, at one size, as one."""
-    result: list[Box] = []
-    for line in sorted(lines):
-        for index, last in enumerate(result):
-            is_close = line.x0 - last.x1 < MAX_WORD_GAP * line.height
-            if is_close and is_level(last, line) and is_alike(line.height, last.height):
-                result[index] = Box.around([last, line])
+def in_rows(boxes: Iterable[Box], max_gap: float) -> list[list[Box]]:
+    """Chains from the left, of boxes of one size that follow one another within `max_gap` heights."""
+    rows: list[list[Box]] = []
+    for box in sorted(boxes):
+        for row in rows:
+            last = Box.around(row)
+            if box.x0 - last.x1 < max_gap * box.height and is_level(last, box) and is_alike(box.height, last.height):
+                row.append(box)
                 break
         else:
-            result.append(line)
-    return result
+            rows.append([box])
+    return rows

@@ -18,7 +18,7 @@ from streamtext.recognition.readers import BuiltinReader, WideReader
 UPRIGHT = False, False
 LEVEL = 3  # degrees
 WITNESSES = 10  # lines that are read all four ways
-CLEARLY = 1.25  # times as many letters must be legible another way
+MIN_FLIP_GAIN = 1.25  # times as many letters must be legible another way
 
 
 class LevelledPicture:
@@ -97,7 +97,7 @@ def flips_of(lines: list[Detection], tone: Image) -> tuple[bool, bool]:
         along, down = Viewpoint(0, *flips).axes.diagonal().astype(int)
         spellings = [likeliest(reader.read(strip[::down, ::along].copy())) for strip in strips]
         count = sum(chance * sum(c.isalpha() + c.isalnum() for c in text) for text, chance in spellings)
-        return count if any(flips) else CLEARLY * count + 2
+        return count if any(flips) else MIN_FLIP_GAIN * count + 2
 
     flips = max(product((False, True), (False, True)), key=partial(legible, BuiltinReader()))
     return max((UPRIGHT, flips), key=partial(legible, WideReader())) if any(flips) else flips
