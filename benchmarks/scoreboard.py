@@ -4,7 +4,7 @@
     python -m benchmarks.scoreboard latency [--seconds 40]
     python -m benchmarks.scoreboard obs
 
-The first two pass the pictures through H.264. `latency` plays a 1280x720 clip in real time through `streamtext scoreboard`,
+The pictures pass through H.264. `latency` plays a 1280x720 clip in real time through `streamtext scoreboard`,
 and times each change from the arrival of the first frame that shows it to its arrival at a WebSocket client.
 `obs` times a value from its publication until a text source of real OBS holds it.
 """

@@ -98,6 +98,27 @@ def test_runs_and_wickets_come_in_either_order_and_a_bowler_is_not_the_score(spo
     assert found(picture, sport) == {"batting": "IND", "runs": "187", "wickets": "4", "overs": "23.4"}
 
 
+def test_a_larger_figure_on_a_hoarding_is_not_the_total():
+    main = ("IND", 40, 292, 22), ("187-4", 110, 292, 22), ("23.4", 200, 296, 17)
+    picture = graphic((30, 170, 400, 330), *main, ("OPEN 24/7", 60, 180, 56))
+    assert found(picture, "cricket") == {"batting": "IND", "runs": "187", "wickets": "4", "overs": "23.4"}
+
+
+def test_a_baseball_graphic_in_one_row_is_no_ticker():
+    texts = ("CITY", 30, 24), ("0", 130, 24), ("OAKLAND", 190, 24), ("6", 330, 24), ("TOP 7", 390, 18), ("3-2", 470, 18)
+    picture = graphic(
+        (20, 280, 620, 324), *((text, x, 310 - size, size) for text, x, size in (*texts, ("1 OUT", 530, 18)))
+    )
+    state = {"period": "7", "balls": "3", "strikes": "2", "outs": "1"}
+    assert found(picture, "baseball") == {
+        "home": "0",
+        "away": "6",
+        "home_name": "CITY",
+        "away_name": "OAKLAND",
+        **state,
+    }
+
+
 def test_two_batters_are_not_two_sides():
     batters = [
         (text, x, y, 20)

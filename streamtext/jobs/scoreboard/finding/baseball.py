@@ -8,18 +8,8 @@ import cv2
 import numpy as np
 
 from streamtext.geometry import Box, Image, resized
-from streamtext.jobs.scoreboard.finding.sighting import (
-    MAX_PAIRS,
-    MAX_SIZE_RATIO,
-    MIN_WHOLE,
-    FieldChoice,
-    Sighting,
-    distance,
-    in_rows,
-    is_clear,
-    is_level,
-    likeliest_scores,
-)
+from streamtext.jobs.scoreboard.finding.relations import MAX_SIZE_RATIO, distance, in_rows, is_clear, is_level
+from streamtext.jobs.scoreboard.finding.sighting import MAX_PAIRS, MIN_WHOLE, FieldChoice, Sighting, likeliest_scores
 from streamtext.jobs.scoreboard.finding.tokens import Token
 from streamtext.jobs.scoreboard.marks import is_triangle
 from streamtext.jobs.scoreboard.sports import SIDES, SPORTS
@@ -30,9 +20,9 @@ OUTS = r"[0-3] ?outs?\b"
 PLAYER = r"\b(?!outs|balls?|count)[a-z]{4,}"
 STATE_EVIDENCE = 5  # multiplies the odds of a pair of scores, for each of inning, count and outs beside it
 REACH = 16, 4  # in heights of the scores: how far from them marks are sought, across and down
-LAMPS_IN_A_ROW, MAX_LAMP_GAP = range(2, 5), 2  # the gap is in their heights
 MARK_HEIGHT = 36  # pixels, to which the scores' height is scaled for that
 MARK_CONTRASTS = 30, 90  # grey levels
+LAMPS_IN_A_ROW, MAX_LAMP_GAP = range(2, 5), 2  # the gap is in their heights
 
 
 def baseball_fields(sighting: Sighting) -> FieldChoice:

@@ -4,7 +4,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from streamtext.geometry import Box, Image
-from streamtext.jobs.scoreboard.finding.sighting import FieldChoice, is_level
+from streamtext.jobs.scoreboard.finding.relations import is_level
+from streamtext.jobs.scoreboard.finding.sighting import FieldChoice
 from streamtext.jobs.scoreboard.finding.tokens import Token
 from streamtext.jobs.scoreboard.layout import Field
 from streamtext.jobs.scoreboard.rules import digits_of

@@ -12,7 +12,7 @@ from streamtext.jobs.scoreboard.rules import digits_of
 
 ROLES = "", "clock", "period", "shot_clock", "home_name", "away_name"
 PLAUSIBLE = 0.04  # that a token is whole
-MIN_ROLE_PROBABILITY = 0.5  # that it has a role
+MIN_ROLE_PROBABILITY = 0.5
 
 
 def arranged(tokens: list[Token]) -> Arrangement:
@@ -70,9 +70,8 @@ def roles_beside(scene: Arrangement, first: int, second: int) -> dict[str, Token
     chosen, others = {"home": first, "away": second}, scene.others(first, second)
     roles = odds_of("role", scene.of_roles(first, second)) if len(others) else np.empty((0, len(ROLES)))
     roles = roles[:, 1:] / roles.sum(1, keepdims=True)
-    is_likely = (
-        scene.rivals[np.ix_(others, others)] @ roles > MIN_ROLE_PROBABILITY
-    )  # boxes in one place share the chance
+    # Boxes in one place share the chance.
+    is_likely = scene.rivals[np.ix_(others, others)] @ roles > MIN_ROLE_PROBABILITY
     for row, column in sorted(np.argwhere(is_likely & (roles > PLAUSIBLE)).tolist(), key=lambda at: -roles[tuple(at)]):
         if not scene.rivals[others[row], list(chosen.values())].any():
             chosen.setdefault(ROLES[1 + column], others[row])

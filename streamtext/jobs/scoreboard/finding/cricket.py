@@ -6,7 +6,8 @@ import numpy as np
 
 from streamtext.geometry import Box
 from streamtext.jobs.scoreboard.finding.names import names_in
-from streamtext.jobs.scoreboard.finding.sighting import FieldChoice, Sighting, distance, is_clear, is_level
+from streamtext.jobs.scoreboard.finding.relations import distance, is_clear, is_level
+from streamtext.jobs.scoreboard.finding.sighting import FieldChoice, Sighting
 from streamtext.jobs.scoreboard.finding.tokens import Token
 from streamtext.jobs.scoreboard.labels import numbers_in_text
 

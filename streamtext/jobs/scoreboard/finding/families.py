@@ -36,11 +36,8 @@ def fields_of_any_sport(sighting: Sighting) -> tuple[FieldChoice, Family]:
     if not (clock and shows_minutes(clock)):
         baseball = baseball_fields(sighting)
         # A count and a row of lamps will not do without an inning: a bowler's figures and his over look the same.
-        if (
-            baseball.certainty > MIN_CERTAINTY
-            and "period" in baseball.tokens
-            and {"balls", "outs"} & baseball.tokens.keys()
-        ):
+        has_state = "period" in baseball.tokens and {"balls", "outs"} & baseball.tokens.keys()
+        if has_state and baseball.certainty > MIN_CERTAINTY:
             return baseball, "baseball"
         if is_cricket(cricket := cricket_fields(sighting)):
             return cricket, "cricket"

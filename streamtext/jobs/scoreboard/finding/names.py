@@ -7,15 +7,8 @@ from itertools import pairwise, product
 import numpy as np
 
 from streamtext.geometry import Box
-from streamtext.jobs.scoreboard.finding.sighting import (
-    FieldChoice,
-    Phrase,
-    Sighting,
-    distance,
-    is_alike,
-    is_clear,
-    is_level,
-)
+from streamtext.jobs.scoreboard.finding.relations import distance, is_alike, is_clear, is_in_column, is_level
+from streamtext.jobs.scoreboard.finding.sighting import FieldChoice, Phrase, Sighting
 from streamtext.jobs.scoreboard.finding.tokens import Spelling, Token
 from streamtext.jobs.scoreboard.labels import COUNTRIES
 from streamtext.jobs.scoreboard.layout import other_side
@@ -80,14 +73,14 @@ def names_beside(sighting: Sighting, first: Box, second: Box) -> tuple[Token, To
     """For the two cells of a column. Names are long, near, and stand one above the other."""
 
     def merit(pair: tuple[Token, Token]) -> float:
-        upper, lower = (name.box for name in pair)
-        away = distance(first, Box.around([upper, lower])._replace(y0=first.y0, y1=first.y1))
-        if away > MAX_NAME_DISTANCE or min(upper.x1, lower.x1) < max(upper.x0, lower.x0):
+        boxes = [name.box for name in pair]
+        away = distance(first, Box.around(boxes)._replace(y0=first.y0, y1=first.y1))
+        if away > MAX_NAME_DISTANCE or not is_in_column(*boxes):
             return 0
         return sum(1 if name.word.text in COUNTRIES else len(name.word.text) for name in pair) / (1 + away)
 
-    rows = (names_in_row(sighting, cell, max(first.height, second.height)) for cell in (first, second))
-    best = max(product(*rows), key=merit, default=None)
+    upper, lower = (names_in_row(sighting, cell, max(first.height, second.height)) for cell in (first, second))
+    best = max(product(upper, lower), key=merit, default=None)
     return best if best and merit(best) else None
 
 

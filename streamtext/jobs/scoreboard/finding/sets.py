@@ -7,7 +7,8 @@ the readings that the rules allow agrees on it. With no sport named, all sports 
 from collections import Counter
 from collections.abc import Iterator
 
-from streamtext.jobs.scoreboard.finding.sighting import FieldChoice, is_clear
+from streamtext.jobs.scoreboard.finding.relations import is_clear
+from streamtext.jobs.scoreboard.finding.sighting import FieldChoice
 from streamtext.jobs.scoreboard.finding.table import Column, Table
 from streamtext.jobs.scoreboard.finding.tokens import Token
 from streamtext.jobs.scoreboard.sports import SIDES, SPORTS, TENNIS_POINTS, SetRules, Sport

@@ -1,7 +1,7 @@
 """What one search saw, and what it makes of that."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from streamtext.geometry import Box, Image
-from streamtext.jobs.scoreboard.finding.arrangement import NEAR
 from streamtext.jobs.scoreboard.finding.choice import arranged, outline_of, roles_beside
 from streamtext.jobs.scoreboard.finding.models import odds_of
+from streamtext.jobs.scoreboard.finding.relations import distance, in_rows, is_clear
 from streamtext.jobs.scoreboard.finding.tokens import Spelling, Token, colours_of, located_run
 from streamtext.jobs.scoreboard.labels import with_digits_mended
 from streamtext.jobs.scoreboard.rules import digits_of
@@ -22,9 +22,6 @@ from streamtext.recognition.readers import BuiltinReader
 MAX_WORD_GAP = 0.7  # in heights, between detected lines that are read as one
 MIN_WHOLE, LIKELY_WHOLE = 0.15, 0.5  # the probability that a token is one whole number or name
 MAX_PAIRS = 4  # of numbers, around which a graphic is sought
-MAX_SHARED = 0.3  # of the smaller of two boxes that hold different writing
-MAX_SIZE_RATIO = 1.3  # between writing of one size
-MAX_NEIGHBOUR_DISTANCE = 0.3  # between fields that stand together, as `distance` measures it
 MAX_HALF_LETTER = 0.75  # in heights
 READING_MARGIN = 0.25  # in heights
 
@@ -126,36 +123,3 @@ def likeliest_scores(sighting: Sighting, odds: NDArray[np.float64]) -> FieldChoi
     found = roles_beside(sighting.scene, *sighting.pairs[best])
     found |= {side: outline_of(found[side], sighting.tokens) for side in ("home", "away")}
     return FieldChoice(found, odds[best] / total, rival / total)
-
-
-def distance(place: Box, box: Box) -> float:
-    """From 0 for a box that touches `place`, to 1 for one that is too far away to be on the same graphic."""
-    across, down = max(box.x0 - place.x1, place.x0 - box.x1, 0), max(box.y0 - place.y1, place.y0 - box.y1, 0)
-    return float(np.hypot(across / NEAR[0], down / NEAR[1]) / max(place.height, box.height))
-
-
-def is_clear(box: Box, others: Iterable[Box]) -> bool:
-    return all(box.overlap(other) < MAX_SHARED for other in others)
-
-
-def is_alike(size: float, other: float) -> bool:
-    return max(size, other) < MAX_SIZE_RATIO * min(size, other)
-
-
-def is_level(box: Box, other: Box) -> bool:
-    """Whether two boxes stand in one row."""
-    return abs(box.centre[1] - other.centre[1]) < 0.35 * max(box.height, other.height)
-
-
-def in_rows(boxes: Iterable[Box], max_gap: float) -> list[list[Box]]:
-    """Chains from the left, of boxes of one size that follow one another within `max_gap` heights."""
-    rows: list[list[Box]] = []
-    for box in sorted(boxes):
-        for row in rows:
-            last = Box.around(row)
-            if box.x0 - last.x1 < max_gap * box.height and is_level(last, box) and is_alike(box.height, last.height):
-                row.append(box)
-                break
-        else:
-            rows.append([box])
-    return rows

@@ -10,17 +10,15 @@ import numpy as np
 from streamtext.geometry import Box
 from streamtext.jobs.scoreboard.finding.choice import roles_beside
 from streamtext.jobs.scoreboard.finding.names import names_beside
-from streamtext.jobs.scoreboard.finding.sighting import (
-    LIKELY_WHOLE,
+from streamtext.jobs.scoreboard.finding.relations import (
     MAX_NEIGHBOUR_DISTANCE,
-    MAX_PAIRS,
-    MIN_WHOLE,
-    Sighting,
     distance,
     is_alike,
     is_clear,
+    is_in_column,
     is_level,
 )
+from streamtext.jobs.scoreboard.finding.sighting import LIKELY_WHOLE, MAX_PAIRS, MIN_WHOLE, Sighting
 from streamtext.jobs.scoreboard.finding.tokens import NOTHING, Token
 
 MAX_COLUMN_GAP = 3.0  # in heights
@@ -132,10 +130,6 @@ def opposite(sighting: Sighting, cell: Token, shift: float) -> Token | None:
     if re.fullmatch(r"\d\d?", text):
         return sighting.token_at(roomy, text)
     return cell._replace(box=box, word=NOTHING, number=NOTHING) if text_of(cell) == "AD" else None
-
-
-def is_in_column(box: Box, other: Box) -> bool:
-    return not is_clear(box, [other._replace(y0=box.y0, y1=box.y1)])
 
 
 def partings(

@@ -3,14 +3,8 @@
 import re
 
 from streamtext.jobs.scoreboard.finding.features import is_ticking
-from streamtext.jobs.scoreboard.finding.sighting import (
-    MAX_NEIGHBOUR_DISTANCE,
-    FieldChoice,
-    Sighting,
-    distance,
-    is_clear,
-    likeliest_scores,
-)
+from streamtext.jobs.scoreboard.finding.relations import MAX_NEIGHBOUR_DISTANCE, distance, is_clear
+from streamtext.jobs.scoreboard.finding.sighting import FieldChoice, Sighting, likeliest_scores
 from streamtext.jobs.scoreboard.finding.tokens import Token
 from streamtext.jobs.scoreboard.sports import Sport
 
