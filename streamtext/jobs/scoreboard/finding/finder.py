@@ -150,7 +150,7 @@ class BoardFinder:
         if not is_reading or self._taken is None:
             is_better = is_sure or is_repeated
         elif has_same_scores(layout, found) and proposal.family == self._taken.family:
-            return mended(layout, missing, found, list(proposal.inks.values()))
+            return mended(layout, missing, found)
         elif not extent_of(found).overlap(extent_of(layout)):
             return None
         else:  # the same graphic, understood otherwise: a column may have come or gone
@@ -195,18 +195,9 @@ def has_same_scores(layout: Layout, other: Layout) -> bool:
     )
 
 
-def mended(layout: Layout, missing: set[str], found: Layout, inks: list[Box]) -> Layout | None:
-    """With the `found` boxes of the fields that it lacks, that are `missing` or that have outgrown theirs, if any."""
+def mended(layout: Layout, missing: set[str], found: Layout) -> Layout | None:
+    """With the `found` boxes of the fields that it lacks or that are `missing`, if any."""
     if "home" in layout.fields and not is_same_place(layout, found, "home"):
         found = found.swapped()  # a label was missed this time or the last; the sides must not change by themselves
-    fields = {
-        name: field
-        for name, field in found.fields.items()
-        if name not in layout.fields or name in missing or is_outgrown(Box(*layout.fields[name].box), inks)
-    }
+    fields = {name: field for name, field in found.fields.items() if name not in layout.fields or name in missing}
     return replace(layout, fields=layout.fields | fields) if fields else None
-
-
-def is_outgrown(box: Box, inks: list[Box]) -> bool:
-    """Whether some writing lies partly in the box and partly outside, as a score does that has gained a digit."""
-    return any(ink.overlap(box) > 0.3 and ink.clipped(box).area < 0.85 * ink.area for ink in inks)

@@ -34,8 +34,6 @@ MAX_ZOOM = 2
 
 class Proposal(NamedTuple):
     layout: Layout
-    inks: dict[str, Box] = {}  # noqa: RUF012
-    """Where each field's writing lies within its box."""
     doubt: str | None = None
     """Why it has no fields."""
     certainty: float = 0
@@ -92,7 +90,6 @@ def propose(
                 fields[name] = replace(field, box=box)
     return Proposal(
         Layout(fields, size, *view.viewpoint, sport=sport or ("tennis" if "home_games" in fields else "")),
-        {name: placed(tokens[name].box) for name in fields},
         certainty=choice.certainty,
         names=tuple(tokens[name].word.text for name in ("home_name", "away_name") if name in tokens),
         is_labelled=bool({"home_name", "away_name", "runs"} & choice.tokens.keys()),
