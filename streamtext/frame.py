@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from typing import Self
 
 import cv2
 import numpy as np
@@ -41,7 +42,7 @@ class Frame:
         self._levels = [luma]
 
     @classmethod
-    def from_array(cls, picture: Image, time: float = 0.0) -> "Frame":
+    def from_array(cls, picture: Image, time: float = 0.0) -> Self:
         """From a copy of a BGR or grey array, so that the caller may reuse its buffer."""
         if not isinstance(picture, np.ndarray) or picture.dtype != np.uint8:
             actual = f"dtype {picture.dtype}" if isinstance(picture, np.ndarray) else type(picture).__name__

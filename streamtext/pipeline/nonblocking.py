@@ -2,6 +2,7 @@
 
 import math
 import threading
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from time import monotonic
@@ -19,14 +20,18 @@ class NonBlockingPipeline:
     """A `Pipeline` on threads of its own, which skips to the newest frame whenever it falls behind.
 
     Frames may be dropped, events never. Which frames are dropped depends on timing, so a replay may differ.
+    `on_result` is called on the pipeline's thread with each result as soon as it is ready; `poll` then gives none.
     """
 
-    def __init__(self, settings: Settings | None = None, **options: Any) -> None:
+    def __init__(
+        self, settings: Settings | None = None, *, on_result: Callable[[Result], object] | None = None, **options: Any
+    ) -> None:
         self.dropped = 0
         """Frames that gave way to a newer one before their turn."""
         self._frame_thread = ThreadPoolExecutor(1, "streamtext-frames")
         self._reading_thread = ThreadPoolExecutor(1, "streamtext-reading")
         self._pipeline = Pipeline(settings, executor=self._reading_thread, **options)
+        self._deliver = on_result or self._keep
         self._began = monotonic()
         self._lock = threading.Lock()
         self._waiting: Frame | None = None
@@ -42,13 +47,14 @@ class NonBlockingPipeline:
         self._frame_thread.shutdown(cancel_futures=True)
         self._reading_thread.shutdown(cancel_futures=True)
 
-    def process(self, picture: Image, time: float | None = None) -> Result | None:
-        """Hands over a copy of `picture`, and gives what `poll` gives. Without a `time`, the clock is read."""
+    def process(self, picture: Image | Frame, time: float | None = None) -> Result | None:
+        """Hands over a `Frame`, or a copy of an array, and gives what `poll` gives. `time` defaults to the clock."""
         if self._closed:
             raise UsageError("the pipeline's `with` block has ended")
         if time is not None and not math.isfinite(time):
             raise UsageError(f"expected a finite time in seconds, got {time}")
-        frame = Frame.from_array(picture, monotonic() - self._began if time is None else time)
+        time = monotonic() - self._began if time is None else time
+        frame = picture if isinstance(picture, Frame) else Frame.from_array(picture, time)
         with self._lock:
             if self._waiting:
                 self.dropped += 1
@@ -76,10 +82,11 @@ class NonBlockingPipeline:
             frame, self._waiting = self._waiting, None
         assert frame is not None
         try:
-            result = self._pipeline.process(frame)
+            self._deliver(self._pipeline.process(frame))
         except Exception as error:  # raised again on the caller's thread
             self._failure = error
-            return
+
+    def _keep(self, result: Result) -> None:
         with self._lock:
             if untaken := self._result:
                 result = replace(result, events=untaken.events + result.events, cut=untaken.cut or result.cut)

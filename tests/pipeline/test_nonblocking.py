@@ -3,7 +3,7 @@ import threading
 import numpy as np
 import pytest
 
-from streamtext import NonBlockingPipeline, Pipeline, UsageError
+from streamtext import Frame, NonBlockingPipeline, Pipeline, UsageError
 from tests.clips import blank, captions, with_text
 from tests.mediamtx import wait_until
 
@@ -44,6 +44,15 @@ def test_no_event_is_lost_between_polls_and_the_buffer_may_be_reused():
     assert [(event.type, event.text, event.source) for event in events] == [
         (kind, text, "arm") for text in ("Gate 12", "Gate 13") for kind in ("appeared", "ended")
     ]
+
+
+def test_a_callback_gets_each_result_with_the_frame_that_was_given():
+    results, frame = [], Frame.from_array(blank(), 7)
+    with NonBlockingPipeline(reader="builtin", on_result=results.append) as pipeline:
+        assert pipeline.process(frame) is None
+        pipeline.finish()
+        assert pipeline.poll() is None
+    assert [result.frame for result in results] == [frame]
 
 
 def test_mistakes_are_raised_on_the_callers_thread():
