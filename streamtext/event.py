@@ -110,6 +110,8 @@ class Track(Text):
     state: TrackState = "tracked"
     clipped: bool = False
     """Whether it was read at an edge of the picture, so that some of its text may be missing."""
+    size: tuple[int, int] | None = None
+    """The width and height of the picture in which `quad` lies."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -140,6 +142,8 @@ class Event(Track):
         """As event.schema.json describes it."""
         record: dict[str, Any] = {"version": FORMAT_VERSION, "type": self.type, "source": self.source, "id": self.id}
         record |= {"time": round(self.time, 3), **Text.to_dict(self)}
+        if self.size:
+            record["size"] = list(self.size)
         if self.type == "changed":
             record["previous"] = self.previous
         if self.type == "ended":

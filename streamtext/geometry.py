@@ -49,6 +49,11 @@ class Box(NamedTuple):
         return self.y1 - self.y0
 
     @property
+    def size(self) -> tuple[int, int]:
+        """Its width and height, in whole pixels."""
+        return round(self.width), round(self.height)
+
+    @property
     def area(self) -> float:
         return max(self.width, 0) * max(self.height, 0)
 

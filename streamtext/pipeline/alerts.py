@@ -116,6 +116,7 @@ class Alerts:
             text=sign.text,
             confidence=min(each.confidence for each in sign.lines),
             quad=sign.box.quad if sign.lines[1:] else line.quad,
+            size=line.size,
             crop=line.crop,
             mask=line.mask,
         )

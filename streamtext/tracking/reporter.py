@@ -75,6 +75,7 @@ class Reporter:
             "id": track.id or 0,
             "start": (track.start or track.first.moment).time,
             "quad": Quad(*corners),
+            "size": picture.size,
             "text": reading.text,
             "confidence": reading.confidence if best.view.hypotheses else best.score,
             "unread": reading.unread,

@@ -42,6 +42,11 @@ def test_the_schema_covers_every_kind_of_event_and_refuses_broken_ones():
     common |= {"crop": blank(), "mask": blank(), "text": None, "unread": "small", "replaces": 7, "captured": 1e9}
     for kind in ("appeared", "changed", "ended"):
         validate(record := Event(type=kind, **common).to_dict())
+    assert "size" not in record  # as in the logs of 0.2.0
+    validate(sized := Event(type="appeared", size=(320, 180), **common).to_dict())
+    assert (sized["version"], sized["size"]) == (1, [320, 180])
+    with pytest.raises(ValidationError):
+        validate(sized | {"size": [320]})
     for broken in (record | {"version": 2}, record | {"box": [1]}, {k: v for k, v in record.items() if k != "end"}):
         with pytest.raises(ValidationError):
             validate(broken)

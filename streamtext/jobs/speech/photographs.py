@@ -43,6 +43,7 @@ class Photographs:
             time=frame.time,
             start=frame.time,
             quad=line.quad,
+            size=frame.box.size,
             text=line.text,
             confidence=line.confidence,
             unread=line.unread,
