@@ -1,22 +1,37 @@
 """The pictures of one topic in a ROS 1 or ROS 2 bag."""
 
+import logging
 import os
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack
+from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from streamtext.errors import SourceError, UsageError
 from streamtext.frame import Frame
 from streamtext.redaction import without_secrets
-from streamtext.sources.ros_images import DECODERS
+from streamtext.sources.clock import LONGEST_GAP
+from streamtext.sources.ros_images import DECODERS, stamp_of
 from streamtext.sources.source import Source
 
 if TYPE_CHECKING:
     from rosbags.interfaces import Connection
 
 SUFFIXES = (".bag", ".mcap", ".db3")
+SEEK_MARGIN_SECONDS = 1.0  # for a picture whose stamp puts it later than its recording does
+
+logger = logging.getLogger(__name__)
+
+
+class Picture(NamedTuple):
+    """A message that has not been decoded. `time` is in seconds, and `stamp` in nanoseconds."""
+
+    time: float
+    stamp: int
+    kind: str
+    message: Any
 
 
 def split_topic(spec: str) -> tuple[str, str | None]:
@@ -31,7 +46,10 @@ def is_bag(spec: str) -> bool:
 
 
 class Bag(Source):
-    """Times are those of recording, from the bag's first message, as `ros2 bag play` counts them."""
+    """The first picture has the time that `ros2 bag play` gives it, and the header stamps count on from there.
+
+    Where a stamp is missing, stands still or jumps, the times of recording give the step instead.
+    """
 
     def __init__(self, spec: str, start: float, end: float) -> None:
         self.name = without_secrets(spec)
@@ -67,15 +85,41 @@ class Bag(Source):
         self._closing.close()
 
     def __iter__(self) -> Iterator[Frame]:
-        zero, time = self._reader.start_time, 0.0
+        time = 0.0
         try:
-            for connection, stamp, data in self._reader.messages(self._connections, zero + round(self._start * 1e9)):
-                if (time := (stamp - zero) / 1e9) >= self._end:
+            for picture in self._near_start():
+                if (time := picture.time) >= self._end:
                     return
-                message = self._reader.deserialize(data, connection.msgtype)
-                yield Frame.from_array(DECODERS[connection.msgtype](message), time)
+                if time >= self._start:
+                    yield Frame.from_array(DECODERS[picture.kind](picture.message), time)
         except Exception as error:
             raise SourceError(f"{self.name} broke off at {time:.1f} s: {first_line(error)}") from None
+
+    def _near_start(self) -> Iterator[Picture]:
+        """The pictures from `start` on, and perhaps some before it. A bag can seek only by the time of recording."""
+        first = next(self._pictures())
+        if first.stamp:
+            logger.info("%s: time 0 is the header stamp %.3f", self.name, first.stamp / 1e9 - first.time)
+        if (seek := self._start - SEEK_MARGIN_SECONDS) > first.time:
+            later = islice(self._pictures(seek), 1, None)
+            if (landing := next(later, None)) and landing.time <= self._start:
+                return chain([landing], later)
+        return self._pictures()
+
+    def _pictures(self, seek: float = 0.0) -> Iterator[Picture]:
+        """With `seek`, the very first picture, and then those recorded from that time on."""
+        zero = self._reader.start_time
+        records = self._reader.messages(self._connections, zero + round(seek * 1e9))
+        if seek:
+            records = chain([next(self._reader.messages(self._connections))], records)
+        elapsed, last_stamp, last_recorded = 0, 0, zero
+        for connection, recorded, data in records:
+            message = self._reader.deserialize(data, connection.msgtype)
+            stamp, step = stamp_of(message), recorded - last_recorded
+            if last_stamp and 0 < stamp - last_stamp < step + LONGEST_GAP * 1e9:
+                step = stamp - last_stamp
+            elapsed, last_stamp, last_recorded = elapsed + step, stamp, recorded
+            yield Picture(elapsed / 1e9, stamp, connection.msgtype, message)
 
     def _chosen(self) -> list["Connection"]:
         pictures = [c for c in self._reader.connections if c.msgtype in DECODERS and c.msgcount]

@@ -49,10 +49,15 @@ def from_raw(message: Any) -> Image:
 
 def from_compressed(message: Any) -> Image:
     """A sensor_msgs/CompressedImage."""
-    picture = cv2.imdecode(message.data, cv2.IMREAD_COLOR) if len(message.data) else None
+    picture = cv2.imdecode(np.asarray(message.data), cv2.IMREAD_COLOR) if len(message.data) else None
     if picture is None:
         raise ValueError(f"a picture in the format {message.format!r} cannot be decoded")
     return picture
+
+
+def stamp_of(message: Any) -> int:
+    """The stamp in a message's header, in nanoseconds; 0 if its driver set none."""
+    return message.header.stamp.sec * 10**9 + message.header.stamp.nanosec
 
 
 DECODERS = {"sensor_msgs/msg/Image": from_raw, "sensor_msgs/msg/CompressedImage": from_compressed}

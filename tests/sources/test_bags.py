@@ -62,6 +62,36 @@ def test_run_reads_the_only_topic(tmp_path, command):
     assert [(e["text"], e["time"]) for e in events if e["type"] == "appeared"] == [("Gate 12", 0), ("Gate 13", 1)]
 
 
+def stamped_bag(path, stamps, **options):
+    """Pictures recorded a second apart, with `stamps` in milliseconds."""
+    return write_bag(path, {"/camera": [raw(COLOUR, "bgr8") | {"stamp": ms * 10**6} for ms in stamps]}, 1, **options)
+
+
+@pytest.mark.parametrize(
+    ("stamps", "times"),
+    [
+        pytest.param([5000, 5900, 7100, 8000, 8950], [0, 0.9, 2.1, 3, 3.95], id="recorded with jitter"),
+        pytest.param([100, 200, 300, 400, 500], [0, 0.1, 0.2, 0.3, 0.4], id="a slow simulation"),
+        pytest.param([1000, 5000, 9000, 13000, 17000], [0, 4, 8, 12, 16], id="a fast simulation"),
+        pytest.param([7000] * 5, [0, 1, 2, 3, 4], id="a stamp that stands still"),
+        pytest.param([5000, 5900, 0, 8000, 8950], [0, 0.9, 1.9, 2.9, 3.85], id="one is missing"),
+        pytest.param([5000, 5900, 10**12, 10**12 + 900, 1000], [0, 0.9, 1.9, 2.8, 3.8], id="the clock is set, twice"),
+    ],
+)
+def test_header_stamps_give_the_times(tmp_path, stamps, times):
+    assert [frame.time for frame in frames_of(stamped_bag(tmp_path / "run", stamps))] == times
+
+
+@pytest.mark.parametrize(("name", "storage"), [("run.bag", "SQLITE3"), ("run", "SQLITE3"), ("run", "MCAP")])
+@pytest.mark.parametrize("period", [500, 1010, 4000])
+def test_an_excerpt_has_the_times_of_the_whole_however_fast_the_stamps_run(tmp_path, name, storage, period, caplog):
+    bag = stamped_bag(tmp_path / name, [7000 + period * index for index in range(12)], storage=storage)
+    whole = [period * index / 1000 for index in range(12)]
+    with caplog.at_level("INFO", "streamtext"):
+        assert [frame.time for frame in frames_of(bag, start=whole[5], end=whole[8])] == whole[5:8]
+    assert "time 0 is the header stamp 7.000" in caplog.text
+
+
 def test_each_fault_gets_one_line(tmp_path, monkeypatch):
     good = raw(COLOUR, "bgr8")
     topics = {
