@@ -17,6 +17,7 @@ from streamtext.errors import ModelError, OutputError, SourceError, StreamtextEr
 if TYPE_CHECKING:
     from streamtext.api import events, read_image, scoreboard, subtitles, watch
     from streamtext.batch.indexing import index
+    from streamtext.calibration import Calibration, Direction
     from streamtext.event import Event, Line, Result, Track, Word
     from streamtext.frame import Frame
     from streamtext.geometry import Box, Quad
@@ -30,7 +31,9 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Box",
+    "Calibration",
     "Cue",
+    "Direction",
     "Event",
     "Frame",
     "Hit",
@@ -61,6 +64,7 @@ __all__ = [
 _HOMES = {
     "api": ("events", "read_image", "scoreboard", "subtitles", "watch"),
     "batch.indexing": ("index",),
+    "calibration": ("Calibration", "Direction"),
     "event": ("Event", "Line", "Result", "Track", "Word"),
     "frame": ("Frame",),
     "geometry": ("Box", "Quad"),

@@ -16,6 +16,7 @@ from streamtext.cli.evaluate import evaluate
 from streamtext.cli.help import Commands, SectionedCommand
 from streamtext.cli.image import image
 from streamtext.cli.index import index
+from streamtext.cli.ros import ros
 from streamtext.cli.run import run
 from streamtext.cli.scoreboard import scoreboard
 from streamtext.cli.search import search
@@ -37,7 +38,8 @@ def streamtext() -> None:
     """
 
 
-for command in (app, demo, run, subtitles, scoreboard, speak, index, search, image, binarise, batch, evaluate, devices):
+COMMANDS = app, demo, run, subtitles, scoreboard, speak, ros, index, search, image, binarise, batch, evaluate, devices
+for command in COMMANDS:
     streamtext.add_command(expand_file_names(SectionedCommand.of(command)))
 
 

@@ -21,9 +21,10 @@ from tests.boards import LAYOUT, TIP_OFF, draw
 from tests.clips import blank, captions, text_box, with_text, write_clip
 from tests.docs.pages import ROOT, code_blocks
 from tests.mosquitto import Mosquitto
+from tests.ros.moving_sign import calibration_file
 
 CAMERA = r"camera:0|rtsp://[^\s\"]+"
-BEYOND_THIS_MACHINE = {"--scheduler", "--host", "--webhook", "--obs"}
+BEYOND_THIS_MACHINE = {"--scheduler", "--host", "--webhook", "--obs", "--ros-args"}
 """Lines with these options are only parsed."""
 SIGN = with_text(blank(), "Gate 12")
 
@@ -58,6 +59,7 @@ def stand_ins(tmp_path_factory):
         (folder / name).write_text(LAYOUT.to_toml())
     (cameras,) = (text for _, text in code_blocks("toml") if "[cameras." in text)
     (folder / "cameras.toml").write_text(re.sub(CAMERA, "camera.mp4", cameras))
+    (folder / "camera.yaml").write_text(calibration_file(*SIGN.shape[1::-1]))
     pictures = [raw(SIGN, "bgr8")] * 2
     write_bag(folder / "drive.bag", {"/front/image_raw": pictures})
     write_bag(folder / "drive", {"/front/image_raw": pictures, "/rear/compressed": pictures}, storage="MCAP")
