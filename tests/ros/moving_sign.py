@@ -55,13 +55,15 @@ def film(texts, width, height):
     """A shot for each of `texts`, while the sign goes from 28 degrees left and 10 up to as far right and down."""
     random = np.random.default_rng(0)
     wall = cv2.resize(random.integers(90, 170, (9, 16, 3), np.uint8), (width, height), interpolation=cv2.INTER_CUBIC)
+    matrix = camera_matrix(width, height)
+    lens = cv2.initInverseRectificationMap(matrix, DISTORTION, None, matrix, (width, height), cv2.CV_32FC1)
     unit_square = np.float32([[0, 0], [1, 0], [1, 1], [0, 1]])
     corners = np.pad((unit_square - 0.5) * BOARD_METRES, ((0, 0), (0, 1)))
     for text, side in zip(texts, np.linspace(1, -1, len(texts)), strict=True):
         bearing, elevation = math.radians(28 * side), math.radians(10 * side)
         middle = DISTANCE_METRES * np.array([-math.sin(bearing), -math.tan(elevation), math.cos(bearing)])
-        seen = cv2.projectPoints(corners, np.zeros(3), middle, camera_matrix(width, height), DISTORTION)[0]
+        seen = cv2.projectPoints(corners, np.zeros(3), middle, matrix, None)[0]
         to_picture = cv2.getPerspectiveTransform(np.float32(unit_square * BOARD), np.float32(seen))
         picture, sign = wall.copy(), cv2.blur(board(text), (3, 3))
         cv2.warpPerspective(sign, to_picture, (width, height), picture, borderMode=cv2.BORDER_TRANSPARENT)
-        yield Shot(picture, text, bearing, elevation)
+        yield Shot(cv2.remap(picture, *lens, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT), text, bearing, elevation)
