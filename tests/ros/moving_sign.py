@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from tests.clips import blank, text_box, with_text
+from tests.clips import blank, with_text
 
 DISTORTION = np.array([-0.28, 0.07, 0.001, -0.001, 0.0])
 BOARD = 480, 160  # pixels
@@ -46,8 +46,8 @@ distortion_coefficients: {{rows: 1, cols: 5, data: {DISTORTION.tolist()}}}
 
 def board(text):
     """With the middle of its ink in its own middle."""
-    x0, y0, x1, y1 = text_box(text, (0, 0), 96)
-    at = (BOARD[0] - x0 - x1) // 2, (BOARD[1] - y0 - y1) // 2
+    x, y, width, height = cv2.boundingRect(with_text(blank(*BOARD, 0), text, (0, 0), 96)[..., 0])
+    at = (BOARD[0] - width) // 2 - x, (BOARD[1] - height) // 2 - y
     return with_text(blank(*BOARD, (120, 60, 20)), text, at, 96)
 
 
@@ -66,4 +66,5 @@ def film(texts, width, height):
         to_picture = cv2.getPerspectiveTransform(np.float32(unit_square * BOARD), np.float32(seen))
         picture, sign = wall.copy(), cv2.blur(board(text), (3, 3))
         cv2.warpPerspective(sign, to_picture, (width, height), picture, borderMode=cv2.BORDER_TRANSPARENT)
-        yield Shot(cv2.remap(picture, *lens, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT), text, bearing, elevation)
+        distorted = cv2.remap(picture, *lens, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        yield Shot(distorted, text, bearing, elevation)
