@@ -19,7 +19,8 @@ jobs:
     container:
       # Debian, because the tests install Chromium with apt, and Ubuntu has it only as a snap.
       image: python:3.11-bookworm
-      options: --init --shm-size=1g
+      # tests/with-ros makes its own network and mount namespaces, which Docker forbids by default.
+      options: --init --shm-size=1g --cap-add SYS_ADMIN --security-opt apparmor=unconfined
     env:
       # The CPU build of PyTorch, for tests/run-training.
       PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu
