@@ -33,7 +33,9 @@ def main() -> None:
     except (OSError, HTTPException) as error:
         sys.exit(f"streamtext does not answer: {error}")
     is_locked = response.status == HTTPStatus.UNAUTHORIZED and not token
-    if response.status != HTTPStatus.OK and not is_locked:
+    # The start page has no report to give while it runs no job.
+    is_idle = response.status == HTTPStatus.SERVICE_UNAVAILABLE and response.headers.get_content_subtype() != "json"
+    if not (response.status == HTTPStatus.OK or is_locked or is_idle):
         sys.exit(answer)
 
 

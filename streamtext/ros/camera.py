@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any
 
 import cv2
+from rclpy.exceptions import ParameterException
 from rclpy.qos import QoSPolicyKind, qos_profile_sensor_data
 from rclpy.qos_overriding_options import QoSOverridingOptions
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
@@ -58,7 +59,10 @@ class Camera:
     def _subscription(self, kind: type, topic: str, callback: Callable[[Any], None]) -> Any:
         qos = copy(qos_profile_sensor_data)  # overrides are written into it
         qos.depth = 1
-        return self._node.create_subscription(kind, topic, callback, qos, qos_overriding_options=OVERRIDABLE)
+        try:
+            return self._node.create_subscription(kind, topic, callback, qos, qos_overriding_options=OVERRIDABLE)
+        except (RuntimeError, ParameterException) as error:  # a wrong override
+            raise UsageError(f"cannot subscribe to {topic}: {error}") from None
 
     def _info_topic(self) -> str:
         """Unless it is remapped, it lies beside the images, as image_transport has it."""

@@ -8,7 +8,7 @@ from rcl_interfaces.msg import ParameterDescriptor
 from streamtext.errors import UsageError
 from streamtext.settings import Settings
 
-TEXTS = ("charset", "pattern", "words", "language", "config")
+TEXTS = ("charset", "pattern", "words", "language")
 
 
 def declare(node: Any, name: str, default: Any, description: str) -> Any:
@@ -22,6 +22,8 @@ def declare_settings(node: Any, options: Mapping[str, Any]) -> Settings:
     values = {}
     for name in ("config", *Settings.__struct_fields__):
         value = declare(node, name, options.get(name), f"As --{name.replace('_', '-')} in `streamtext ros --help`.")
+        if name == "config" and not isinstance(value, str | None):
+            raise UsageError(f"wrong value for 'config': expected the name of a TOML file, got {value!r}")
         if name in TEXTS and isinstance(value, int | float):  # str() would not bring back the 0 of 0123456789
             raise UsageError(f"ROS took {name!r} for {value}; quote it, as in -p \"{name}:='...'\"")
         values[name] = value

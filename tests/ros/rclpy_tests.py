@@ -170,6 +170,9 @@ def test_a_slow_machine_skips_to_the_newest_image_and_draws_only_for_a_subscribe
     [
         ({"reader": "quick"}, "wrong value for 'reader'.*known: auto"),
         ({"charset": 123}, "ROS took 'charset' for 123; quote it"),
+        ({"config": ["a"]}, "wrong value for 'config'"),
+        ({"qos_overrides./image.subscription.reliability": "sure"}, "cannot subscribe to image: .*sure"),
+        ({"qos_overrides./camera_info.subscription.durability": 1}, "cannot subscribe to /camera_info"),
         ({"timeout": "soon"}, "wrong value for 'timeout'"),
         ({"rectified": 1}, "wrong value for 'rectified'"),
     ],
