@@ -7,6 +7,7 @@ the readings that the rules allow agrees on it. With no sport named, all sports 
 from collections import Counter
 from collections.abc import Iterator
 
+from streamtext.jobs.scoreboard.finding.relations import is_clear
 from streamtext.jobs.scoreboard.finding.sighting import FieldChoice
 from streamtext.jobs.scoreboard.finding.table import Column, Table
 from streamtext.jobs.scoreboard.finding.tokens import Token
@@ -16,7 +17,6 @@ MIN_AGREEMENT, MIN_AGREEMENT_OF_SPORTS = 0.6, 0.8
 CERTAINTY_FROM_RULES = 0.5, 0.75  # for one column, and for several
 JUST_FINISHED = 0.05  # how often the last column shows a set that is over, against one in play
 DEUCE_GOES_ON = 0.7  # for each point past the goal
-POINTS_SMALLER = 0.25  # how often the points are written smaller than the sets won
 STRAY_COLUMN = 0.001  # how often a column at one end is something else, such as seeds or speeds
 
 
@@ -41,7 +41,7 @@ def set_fields(table: Table, sport: Sport | None) -> FieldChoice:
         role: token
         for role, token in table.others.items()
         if role.endswith("_name") or (role == "period" and len(token.word.text) > 1)
-        if not any(token.box.overlap(cell) > 0.3 for cell in cells)
+        if is_clear(token.box, cells)
     }
     # Two names, with cells that the rules explain, are evidence of their own.
     is_explained = len(tokens) > 2 * (not table.is_stacked) and {"home_name", "away_name"} <= others.keys()
@@ -95,8 +95,6 @@ def likelihood_of(roles: dict[str, Column], rules: SetRules) -> float:
         if max(sets) > rules.to_win or (finished and sets != won):
             return 0
         likelihood *= (JUST_FINISHED if rules.to_win in sets else 1) / rules.to_win**2
-        if "points" in roles and roles["points"].height < 0.85 * roles["sets"].height:
-            likelihood *= POINTS_SMALLER
     now = values.get("games") or values["points"]
     if not rules.is_in_play(*now):
         likelihood *= JUST_FINISHED * rules.is_finished(*now)
