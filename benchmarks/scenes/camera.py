@@ -9,9 +9,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from benchmarks.scenes.occluder import Occluder
 from benchmarks.scenes.world import KINDS, Inscription, World
 from models.clips import RATE
-from streamtext.geometry import Box, Image
+from streamtext.geometry import Image
 
 SECONDS = 6
 MOVES = ("still", "shake", "pan", "shake", "zoom", "glance", "pan", "turn", "approach")
@@ -86,13 +87,7 @@ class Shot:
         self._path, self._shutter = path(pick, self.move, self.size), pick.uniform(0.1, 0.7)
         self._light, self._focus = wobble(pick, pick.uniform(0, 0.15), 0.3), wobble(pick, pick.choice([0, 0, 1.4]), 0.2)
         self._glare, self._glint = pick.choice([0, 0, pick.uniform(90, 200)]), wobble(pick, 0.25, 0.15)
-        self._passer = self.world.photo(round(width * pick.uniform(0.1, 0.3)), height) if pick.random() < 0.4 else None
-        self._passes_at, self._pace = pick.uniform(1.5, 4.5), pick.choice([-1, 1]) * pick.uniform(0.25, 1.2)
-        if pick.random() < 0.2:  # something plain passes slowly, as a person in a coat does
-            self._passer = np.full(
-                (height, round(width * pick.uniform(0.08, 0.25)), 3), pick.choices(range(256), k=3), np.uint8
-            )
-            self._passes_at, self._pace = pick.uniform(2, 4), pick.choice([-1, 1]) * pick.uniform(0.1, 0.4)
+        self._occluder = Occluder(pick, self.world) if pick.random() < 0.55 else None
         self._grain = np.random.default_rng(seed).normal(0, pick.uniform(0, 5), (height + 64, width, 3)).astype(np.int8)
         if seed % 5 == 0:
             getattr(other := World(pick, data, self.size, SECONDS), pick.choice([self.kind, "photograph"]))()
@@ -112,9 +107,8 @@ class Shot:
             picture = cv2.warpPerspective(canvas, pose, self.size, borderMode=cv2.BORDER_REPLICATE)
             if self._backdrop is not None:
                 picture = cv2.copyTo(picture, self._signs(time), self._backdrop.copy())
-            if (cover := self._cover(time)).clipped(Box.of(picture)).area:
-                part = cover.clipped(Box.of(picture))
-                picture[part.slices] = self._passer[part.moved(-cover.x0, 0).slices]
+            if self._occluder:
+                self._occluder.draw(picture, time)
             step = (pose - self._path(time - self._shutter / RATE)) @ (width, height, 1)
             picture = cv2.GaussianBlur(smeared(picture, *step[:2]), (0, 0), max(self._focus(time), 0.45))
             picture = cv2.convertScaleAbs(picture, alpha=1 + self._light(time))
@@ -148,17 +142,12 @@ class Shot:
             cv2.fillConvexPoly(mask, cv2.perspectiveTransform(corners, self._path(time)).round().astype(np.int32), 1)
         return mask
 
-    def _cover(self, time: float) -> Box:
-        if self._passer is None:
-            return Box(0, 0, 0, 0)
-        return Box.of(self._passer).moved(round(self.size[0] * (0.4 + self._pace * (time - self._passes_at))), 0)
-
     def _place(self, each: Inscription, time: float) -> tuple[list[list[float]], float]:
         box = each.box.moved(each.speed * time, 0)
         grid = np.stack(np.meshgrid(np.linspace(box.x0, box.x1, 40), np.linspace(box.y0, box.y1, 5)), -1)
         x, y = (grid := cv2.perspectiveTransform(grid, np.eye(3) if each.overlay else self._path(time))).T
-        cover = Box(0, 0, 0, 0) if each.overlay else self._cover(time)
-        shows = (x >= 0) & (x < self.size[0]) & (y >= 0) & (y < self.size[1]) & ~((cover.x0 < x) & (x < cover.x1))
-        return grid[[0, 0, -1, -1], [0, -1, -1, 0]].round(1).tolist(), float(shows.mean()) * len(
-            each.text_at(time)
-        ) / len(each.text)
+        shows = (x >= 0) & (x < self.size[0]) & (y >= 0) & (y < self.size[1])
+        if self._occluder and not each.overlay:
+            shows &= ~self._occluder.covers(x, y, time)
+        typed = len(each.text_at(time)) / len(each.text)
+        return grid[[0, 0, -1, -1], [0, -1, -1, 0]].round(1).tolist(), float(shows.mean()) * typed

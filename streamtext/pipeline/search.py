@@ -68,24 +68,33 @@ class Search:
 
     def run(self) -> list[Observation]:
         """The lines in the requested areas; and the guesses, where the detector finds nothing."""
-        lines, cut = self._detect([*self.request.areas, *self.request.small_print])
-        if cut:  # by the edge of an area, so their rows are searched from side to side
-            more, _ = self._detect([line.quad.box.grown(self.region.width, line.quad.height) for line in cut])
-            lines = more + uncovered(lines, more)
+        small_print = merged(self.request.small_print)
+        areas = [area for area in self.request.areas if not any(area.clipped(small) == area for small in small_print)]
+        lines = self._lines_in(areas, self.detectors.quick)
+        if small_print:
+            closer = self._lines_in(small_print, self.detectors.close)
+            lines = closer + uncovered(lines, closer)
         lines = joined(lines, self.policy.max_space)
         if self.policy.overlays:
             lines = list(map(self._top_layer, lines))
         found = map(self._observe, self._news_among(with_guesses(lines, self.request.guesses)))
         return [observation for observation in found if observation]
 
-    def _detect(self, areas: Iterable[Box]) -> tuple[list[Detection], list[Detection]]:
+    def _lines_in(self, areas: Iterable[Box], detector: Detector) -> list[Detection]:
+        """Where the edge of an area cuts a line, its row is searched from side to side."""
+        lines, cut = self._detect(areas, detector)
+        if not cut:
+            return lines
+        more, _ = self._detect([line.quad.box.grown(self.region.width, line.quad.height) for line in cut], detector)
+        return more + uncovered(lines, more)
+
+    def _detect(self, areas: Iterable[Box], detector: Detector) -> tuple[list[Detection], list[Detection]]:
         """The lines that are whole, and the new ones that may go on beyond their area."""
         whole: list[Detection] = []
         cut: list[Detection] = []
         inside = (area.snapped().clipped(self.region) for area in areas)
         for area in merged(area for area in inside if area.area):
-            is_close = any(area.overlap(small) for small in self.request.small_print)
-            for line in detect_in(self.detectors.close if is_close else self.detectors.quick, self.frame, area):
+            for line in detect_in(detector, self.frame, area):
                 room = line.quad.padded(max(SLACK, self.policy.max_space), 0.1).box
                 (whole if room.clipped(self.region) == room.clipped(area) else cut).append(line)
         return whole, self._news_among(cut)
@@ -117,16 +126,24 @@ class Search:
         legible, box = self.legible, line.quad.box
         in_place = next((quad for quad in legible if box.overlap(quad.box) > SAME_PLACE), None)
         quad = oriented_like(line.quad, in_place or legible[0]) if legible else line.quad
-        view = self.recognizer.read(self.frame, quad)
-        if self.policy.overlays and view.reading.text and view.quad.length < quad.length / 2:
-            # With much room around it, a short word may lose a letter.
-            tight = self.recognizer.read_crop(straightened(*self.frame.bgr_around(quad.padded(*MARGINS))), quad)
-            if len(tight.reading.text or "") > len(view.reading.text) and tight.reading.confidence > EVEN:
-                return tight
+        view = self.recognizer.read(self.frame, quad, oriented=in_place is not None)
+        is_guess = line in self.request.guesses
+        text = view.reading.text
+        other = self._reframed(quad, view, is_guess=is_guess) if self.policy.overlays and text else None
+        if other and len(other.reading.text or "") > len(text or "") and other.reading.confidence > EVEN:
+            return other
         min_score, enough = (SURELY_TEXT, EVEN) if legible else (SURE, SURE)
-        if not in_place and line.score > min_score and legibility_over(view, quad) < enough:
+        if not (in_place or is_guess) and line.score > min_score and legibility_over(view, quad) < enough:
             return self.recognizer.orient(self.frame, quad, view)
         return view
+
+    def _reframed(self, quad: Quad, view: View, *, is_guess: bool) -> View | None:
+        """A second view of a word that `quad` may frame badly."""
+        if view.quad.length < quad.length / 2:  # with much room around it, a short word may lose a letter
+            return self.recognizer.read_crop(straightened(*self.frame.bgr_around(quad.padded(*MARGINS))), quad)
+        if is_guess and view.reading.text not in self.request.expected:  # another word, of another length
+            return self.recognizer.read(self.frame, quad.padded(1, 0))
+        return None
 
 
 def extends(quad: Quad, known: Iterable[Quad]) -> bool:

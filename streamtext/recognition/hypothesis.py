@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from operator import sub
 
 from streamtext.recognition.lattice import Lattice
 from streamtext.recognition.readers import Reader
@@ -28,9 +29,10 @@ class Hypothesis:
         """ln P(text), for a text in the order of reading."""
         return self.lattice.log_likelihood(reordered(text))
 
-    def letters_support(self, text: str) -> float:
-        """The same, give or take spaces and homoglyphs."""
-        return letters_of(self.lattice).log_likelihood(reordered(text).translate(LETTERS))
+    def log_ratio(self, text: str, other: str) -> float:
+        """ln P(text) - ln P(other), give or take spaces and homoglyphs."""
+        both = [reordered(each).translate(LETTERS) for each in (text, other)]
+        return sub(*letters_of(self.lattice).log_likelihoods(both))
 
 
 @lru_cache(256)

@@ -70,12 +70,15 @@ class Recognizer:
         other._recent, other._before = "", {}
         return other
 
-    def read(self, frame: Frame, quad: Quad) -> View:
-        """Cut the line out, read it quickly and find its ends. One that runs up or down is tried both ways."""
+    def read(self, frame: Frame, quad: Quad, *, oriented: bool = False) -> View:
+        """Cut the line out, read it quickly and find its ends.
+
+        One that runs up or down is tried both ways, unless `quad` is known to be `oriented` as the text is.
+        """
         if not self.quick or self._displays or self.quick.kind == "custom":  # then no lattice tells where the ends are
             return self.read_crop(straightened(*frame.bgr_around(quad.padded(*MARGINS))), quad)
         view = self._read_with_room(self.quick, frame, quad)
-        if quad.rise > quad.length * math.sqrt(0.5):
+        if not oriented and quad.rise > quad.length * math.sqrt(0.5):
             turned = self._read_with_room(self.quick, frame, Quad(*quad[2:], *quad[:2]))
             return max(view, turned, key=self._letters_read)
         return view
@@ -94,7 +97,7 @@ class Recognizer:
         """`view`, which was read at `quad`; or the same place upside down or mirrored, if that reads clearly better."""
         if not view.hypotheses:
             return view
-        return best_way(view, (self.read(frame, way) for way in other_ways(quad)), quad)
+        return best_way(view, (self.read(frame, way, oriented=True) for way in other_ways(quad)), quad)
 
     def is_doubtful(self, reading: Reading) -> bool:
         """Whether the slower networks might change it."""

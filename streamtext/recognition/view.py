@@ -52,4 +52,4 @@ class View:
         # A recognizer that cannot write one of the two texts is no judge, unless none can.
         able = [each for each in self.hypotheses if can_say(each.reader, own)] or self.hypotheses
         judges = [each for each in able if can_say(each.reader, other)] or able
-        return fmean(judge.letters_support(own) - judge.letters_support(other) for judge in judges)
+        return fmean(judge.log_ratio(own, other) for judge in judges)

@@ -29,12 +29,12 @@ class Observation:
     def text(self) -> str | None:
         return self.view.reading.text
 
-    @property
+    @cached_property
     def legibility(self) -> float:
         """The confidence in a typical word. Without a recognizer, no view is better than another."""
         return legibility(self.view.reading) if self.view.hypotheses else 1
 
-    @property
+    @cached_property
     def is_doubtful(self) -> bool:
         """Whether some word of it is not sure."""
         return bool(self.view.hypotheses) and min(self.view.reading.confidences, default=0) < SURE

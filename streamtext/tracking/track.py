@@ -9,7 +9,8 @@ import numpy as np
 
 from streamtext.event import TrackState
 from streamtext.frame import Frame
-from streamtext.geometry import SAME_PLACE, Quad
+from streamtext.geometry import SAME_PLACE, Quad, is_same_size
+from streamtext.recognition.lattice import EVEN
 from streamtext.tracking.alignment import Pose, shifted
 from streamtext.tracking.change import Comparison
 from streamtext.tracking.evidence import Evidence
@@ -129,6 +130,12 @@ class LineTrack:
         if self.occluded:
             return "occluded"
         return "tracked" if self.is_held else "changed"
+
+    def stood_in_place_of(self, later: "LineTrack") -> bool:
+        """Whether this was surely a line, of that size and in that place."""
+        quad, other = self.last_seen.quad, later.first.quad
+        is_line = self.evidence.best.legibility > EVEN
+        return is_line and is_same_size(quad.height, other.height) and quad.overlap(other) > SAME_PLACE
 
     def sighting_at(self, time: float) -> Sighting:
         return next((each for each in reversed(self.trail) if each.moment.time <= time), self.trail[0])

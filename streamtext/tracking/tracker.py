@@ -171,7 +171,10 @@ class Tracker:
             track.advance(step)
 
     def _date(self, track: LineTrack, replaced: list[LineTrack]) -> Moment:
-        track.start, track.switched_on = onset_of(track, self.history, replaced)
+        onset, track.switched_on = onset_of(track, self.history, replaced)
+        # Two lines cannot stand in one place at once.
+        taken_until = (old.end for old in self._ended if old.end and old.stood_in_place_of(track))
+        track.start = min(max([onset, *taken_until]), track.first.moment)
         return track.start
 
     def _announce(self, track: LineTrack) -> None:

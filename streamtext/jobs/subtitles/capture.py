@@ -115,11 +115,16 @@ class Capture:
         ended = set(self._ended)
         runs = [run for run in self._runs() if ended.issuperset(run.segments) and run.segments[-1].end <= until]
         runs.sort(key=lambda run: run.segments[-1].end)
-        self.collector.add(Row.of(run, self._pipeline.recognizer) for run in runs)
+        self.collector.add(map(self._row_of, runs))
         done = {segment for run in runs for segment in run.segments}
         self._ended = [segment for segment in self._ended if segment not in done]
         later = (segment.end + LAG_SECONDS for segment in self._ended if segment.end > until)
         self._decide_at = min(later, default=math.inf)
+
+    def _row_of(self, run: Run) -> Row:
+        """Careful reading is slow, so it is kept for the rows that may be subtitles."""
+        row = Row.of(run, None)
+        return Row.of(run, self._pipeline.recognizer) if self.collector.is_promising(row) else row
 
     def _undecided(self) -> list[Row]:
         return [Row.of(run, None) for run in self._runs()]

@@ -9,7 +9,7 @@ from dataclasses import replace
 from streamtext.geometry import Box
 from streamtext.jobs.subtitles.cues import Cue, cues_of, with_rolls_joined
 from streamtext.jobs.subtitles.row import Row
-from streamtext.jobs.subtitles.selection import NEIGHBOURS, subtitle_probabilities
+from streamtext.jobs.subtitles.selection import NEIGHBOURS, probability_alone, subtitle_probabilities
 from streamtext.jobs.subtitles.spelling import Vocabulary
 from streamtext.jobs.subtitles.wording import has_same_words, is_clock
 from streamtext.recognition.lattice import EVEN
@@ -18,6 +18,7 @@ from streamtext.recognition.text_probability import LIKELY
 from streamtext.trace import trace
 
 MIN_PROBABILITY = 0.35  # a lost cue is worse than an extra one
+MIN_PROBABILITY_ALONE = 0.05
 MAX_CUE_SECONDS = 60.0
 MAX_LEFT_OUT_LIVE = 1000
 KANA = re.compile(r"[\u3040-\u30ff\s]+")
@@ -50,6 +51,12 @@ class Collector:
             is_evidence = self._vocabulary.learn(row)
             self.rows.append(row if is_evidence or row.rivals else replace(row, lettering=None))
             self.has_news = True
+
+    def is_promising(self, row: Row) -> bool:
+        """Whether it may turn out to be a subtitle, whatever comes after it."""
+        if self._anywhere and is_still_text(row):
+            return True
+        return not is_clock(row.text) and probability_alone(row, self.picture) > MIN_PROBABILITY_ALONE
 
     def subtitles_among(self, rows: Sequence[Row]) -> list[Row]:
         """Of `rows` that have not been given out; in the order of their start."""

@@ -13,12 +13,11 @@ from streamtext.jobs.subtitles.lane import Run
 from streamtext.jobs.subtitles.placement import Placement
 from streamtext.jobs.subtitles.spacing import respaced
 from streamtext.jobs.subtitles.style import Style
-from streamtext.jobs.subtitles.wording import is_clock
 from streamtext.recognition.beam import spellings
 from streamtext.recognition.reading import Reading, unless_guessed
 from streamtext.recognition.recognizer import SURE, Recognizer
 from streamtext.recognition.scripts import reordered
-from streamtext.recognition.text_probability import HOPELESS, legibility, text_probability
+from streamtext.recognition.text_probability import legibility, text_probability
 from streamtext.recognition.view import View
 
 TOGETHER_SECONDS = 0.17  # within which two things happen at once
@@ -59,14 +58,12 @@ class Row:
 
     @classmethod
     def of(cls, run: Run, recognizer: Recognizer | None) -> "Row":
-        """With a `recognizer`, a row that may well be a subtitle is read once more, with every care."""
+        """With a `recognizer`, it is read once more, with every care."""
         bearer, first, last = run.bearer, run.segments[0], run.segments[-1]
         place, view, score = bearer.placement, bearer.best.view, bearer.best.score
         drifting = sum(each.drifting_seconds for each in run.segments) / max(last.end - first.start, 0.01)
-        is_ticking = is_clock(bearer.text) or drifting > 0.5 or (bearer.best.clipped and drifting > 0)
-        is_promising = not is_ticking and (first.switched_on or bearer.probability > HOPELESS)
         reading, rivals = view.reading, tuple[tuple[str, float], ...]()
-        if recognizer and is_promising:
+        if recognizer:
             views = careful_views(run, recognizer)
             reading = recognizer.fuse(views)
             rivals = rivals_of(reading, views)
@@ -89,7 +86,7 @@ class Row:
             probability=text_probability(reading, score),
             score=score,
             rivals=rivals,
-            lettering=Lettering.of(view, reading.text) if recognizer and is_promising and reading.text else None,
+            lettering=Lettering.of(view, reading.text) if recognizer and reading.text else None,
             picture=b"" if bearer.picture is None else jpeg_of(bearer.picture, place.height),
         )
 

@@ -41,6 +41,10 @@ def subtitle_probabilities(rows: Sequence[Row], picture: Box) -> NDArray[np.floa
     return np.array([among_neighbours(at, rows, chances) for at in range(len(rows))])
 
 
+def probability_alone(row: Row, picture: Box) -> float:
+    return float(sigmoid(ALONE([list(own_features(row, picture).values())]))[0])
+
+
 def among_neighbours(at: int, rows: Sequence[Row], chances: NDArray[np.float64]) -> float:
     """The chance of a row, corrected for three kinds that are too rare in the training clips."""
     row, chance = rows[at], float(chances[at])
