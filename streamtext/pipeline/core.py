@@ -22,6 +22,7 @@ from streamtext.recognition.lattice import EVEN
 from streamtext.recognition.readers import CustomReader
 from streamtext.recognition.view import View
 from streamtext.settings import DetectorName, ReaderName, Settings
+from streamtext.tracking.evidence import Evidence
 from streamtext.tracking.history import HISTORY_SECONDS, Moment
 from streamtext.tracking.observation import Observation
 from streamtext.tracking.policy import OVERLAYS, SCENE, Policy
@@ -142,11 +143,13 @@ class Pipeline:
         has_news |= self._search_if_due(frame)
         if is_still and self._last and not has_news:  # a still picture costs no more for having a hundred lines in it
             return Result(frame, self._last.tracks, (), tentative=self._last.tentative)
-        self._refine()
+        unrefined = self._refine(frame.time)
         for ticker in [] if self._policy.reads_tickers else tracker.end_tickers():
             self._scheduler.ignore_ticker(ticker.quad, frame)
-        events += self._explained(tracker.report(self._awaits_refinement))
-        is_settled = len(tracker.tracks) > FEW_TRACKS and all(track.is_at_rest for track in tracker.tracks)
+        events += self._explained(tracker.report(unrefined))
+        is_settled = len(tracker.tracks) > FEW_TRACKS and all(
+            track.is_at_rest and frame.time - track.evidence.grown_at > SOON for track in tracker.tracks
+        )
         self._still = frame.level(1) if is_settled else None
         cut = self._cuts.is_cut(frame)
         return Result(frame, tracker.in_view(reported=True), events, cut, tracker.in_view(reported=False))
@@ -177,30 +180,35 @@ class Pipeline:
         self._search.start(search.run, partial(self.tracker.update, frame, sought=request.sought))
         return True
 
-    def _next_to_refine(self, track: LineTrack) -> Observation | None:
-        """The slower recognizers are skipped for an unconfirmed track for as long as a second look may settle it."""
-        seen = track.evidence.next_to_refine() if self._policy.refines else None
-        if not (seen and self.recognizer.is_doubtful(seen.view.reading)):
-            return None
-        is_last_chance = track.lost_at and track.evidence.probability > WORTH_REFINING
-        return seen if track.evidence.count > 1 or is_last_chance or self.tracker.is_confirmed(track) else None
+    def _due_for_refinement(self, now: float) -> dict[LineTrack, Observation]:
+        """The slower recognizers wait while a second look may settle an unconfirmed line, and while a line grows."""
+        due = {}
+        for track in self.tracker.tracks if self._policy.refines and self.recognizer.can_refine else ():
+            evidence = track.evidence
+            if not (seen := evidence.next_to_refine()):
+                continue
+            is_last_chance = track.lost_at and evidence.probability > WORTH_REFINING
+            is_growing = evidence.refinements and now - evidence.grown_at < SOON
+            if is_last_chance or (not is_growing and (evidence.count > 1 or self.tracker.is_confirmed(track))):
+                due[track] = seen
+        return due
 
-    def _awaits_refinement(self, track: LineTrack) -> bool:
-        return self._next_to_refine(track) is track.evidence.best
+    def _refine(self, now: float) -> set[LineTrack]:
+        """Gives the tracks whose best view is still waiting for it."""
+        due = self._due_for_refinement(now)
+        if due and not self._refinement.pending:
+            self._start_refining([(track.evidence, seen) for track, seen in due.items()])
+            due = self._due_for_refinement(now)
+        return {track for track, seen in due.items() if track.evidence.best is seen}
 
-    def _refine(self) -> None:
-        if self._refinement.pending:
-            return
-        chosen = [(track.evidence, seen) for track in self.tracker.tracks if (seen := self._next_to_refine(track))]
-        chosen.sort(key=lambda pair: pair[0].refinements)
-        chosen = chosen[: self._max_refined_at_once]
+    def _start_refining(self, due: list[tuple[Evidence, Observation]]) -> None:
+        chosen = sorted(due, key=lambda pair: pair[0].refinements)[: self._max_refined_at_once]
 
         def take_in(views: list[View]) -> None:
             for (evidence, observation), view in zip(chosen, views, strict=True):
                 evidence.take_refined(observation, view)
 
-        if chosen:
-            self._refinement.start(lambda: [self.recognizer.refine(seen.view) for _, seen in chosen], take_in)
+        self._refinement.start(lambda: [self.recognizer.refine(seen.view) for _, seen in chosen], take_in)
 
     def _explained(self, events: tuple[Event, ...]) -> tuple[Event, ...]:
         for event in events:

@@ -14,7 +14,8 @@ from streamtext.frame import Frame
 from streamtext.geometry import SAME_PLACE, SAME_SIZE, Box, Quad, is_same_size, overlaps, straightened, touching
 from streamtext.recognition.lattice import EVEN
 from streamtext.recognition.orientation import SURELY_TEXT, legibility_over, oriented_like
-from streamtext.recognition.recognizer import SURE, Recognizer
+from streamtext.recognition.reading import SURE
+from streamtext.recognition.recognizer import Recognizer
 from streamtext.recognition.text_probability import HOPELESS, is_hopeless
 from streamtext.recognition.view import MARGINS, View
 from streamtext.settings import Settings

@@ -17,8 +17,8 @@ from streamtext.pipeline.turning import STEPS, Righted, Turn, prevailing, slants
 from streamtext.recognition.lattice import EVEN
 from streamtext.recognition.orientation import MIN_LETTERS, SURELY_TEXT, legibility_over, letters_read, share_in_words
 from streamtext.recognition.readers import CustomReader
-from streamtext.recognition.reading import Reading, unless_guessed
-from streamtext.recognition.recognizer import SURE, Recognizer
+from streamtext.recognition.reading import SURE, Reading, unless_guessed
+from streamtext.recognition.recognizer import Recognizer
 from streamtext.recognition.scripts import HAN, KANA, scripts_in
 from streamtext.recognition.text_probability import LIKELY, is_hopeless, text_probability
 from streamtext.recognition.view import MARGINS, View
@@ -97,7 +97,7 @@ class PictureReader:
             return Glance(frame, whole, view, view.reading)
 
         ways = [level := glance(crop, Box.of(crop).quad)]
-        if recognizer.is_doubtful(level.reading):  # the line may run from corner to corner
+        if recognizer.can_refine and level.view.is_doubtful:  # the line may run from corner to corner
             slanting = (glance(straightened(crop, quad), quad) for quad in slants(Box.of(crop)))
             ways += [way for way in slanting if characters_read(way) > characters_read(level)]
         best = max((way._replace(reading=recognizer.refine(way.view).reading) for way in ways), key=characters_read)

@@ -12,6 +12,7 @@ from streamtext.recognition.lexicon import UNSPACED, words_in
 from streamtext.recognition.scripts import places_on_the_page, reordered
 
 GUESS = 0.15  # confidence in a word
+SURE = 0.92  # and that above which another recognizer almost never changes it
 
 
 class Reading(NamedTuple):

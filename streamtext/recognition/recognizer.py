@@ -19,14 +19,13 @@ from streamtext.recognition.lattice import EVEN, OTHER_SCRIPT, Lattice
 from streamtext.recognition.orientation import best_way, other_ways
 from streamtext.recognition.proofreading import proofread
 from streamtext.recognition.readers import PpocrReader, Reader, Stretched
-from streamtext.recognition.reading import Reading, confidence_of, confidences_of, is_unread, text_of
+from streamtext.recognition.reading import SURE, Reading, confidence_of, confidences_of, is_unread, text_of
 from streamtext.recognition.scripts import LATIN, Shares, shares_of
 from streamtext.recognition.symbols import with_symbols
 from streamtext.recognition.text_probability import reading_clues
 from streamtext.recognition.view import MARGINS, View
 
-SURE = 0.92  # confidence in a word, above which another reader almost never changes it
-DOUBTFUL = 0.75  # and below which a third reading pays
+DOUBTFUL = 0.75  # confidence in a word, below which a third reading pays
 MEMORY = 60  # characters
 LEGIBLE_HEIGHT = 8  # pixels
 
@@ -99,13 +98,14 @@ class Recognizer:
             return view
         return best_way(view, (self.read(frame, way, oriented=True) for way in other_ways(quad)), quad)
 
-    def is_doubtful(self, reading: Reading) -> bool:
-        """Whether the slower networks might change it."""
-        return self._wide is not None and min(reading.confidences, default=0) < SURE
+    @property
+    def can_refine(self) -> bool:
+        """Whether there are slower networks."""
+        return self._wide is not None
 
     def refine(self, view: View) -> View:
         """With further hypotheses from the slower networks, on the words that are in doubt."""
-        if view.refined or not (view.hypotheses and self.is_doubtful(view.reading)):
+        if view.refined or not (self.can_refine and view.is_doubtful):
             return view
         heard, first = view.hypotheses, view.hypotheses[0]
         if self._wide and first.reader is not self._wide:

@@ -9,7 +9,7 @@ from streamtext.binarisation import quick_mask
 from streamtext.geometry import Image, Quad
 from streamtext.recognition.hypothesis import Hypothesis
 from streamtext.recognition.readers import can_say
-from streamtext.recognition.reading import Reading
+from streamtext.recognition.reading import SURE, Reading
 
 MARGINS = 0.28, 0.08  # of a crop, in line heights: at the ends, and above and below
 
@@ -34,6 +34,11 @@ class View:
     @cached_property
     def reading(self) -> Reading:
         return self.decode(self.hypotheses, self.quad.height)
+
+    @cached_property
+    def is_doubtful(self) -> bool:
+        """Whether some word of it is not sure."""
+        return bool(self.hypotheses) and min(self.reading.confidences, default=0) < SURE
 
     @cached_property
     def mask(self) -> Image:

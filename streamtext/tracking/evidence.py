@@ -7,8 +7,7 @@ from dataclasses import replace
 
 from streamtext.recognition.lattice import EVEN
 from streamtext.recognition.lexicon import UNSPACED
-from streamtext.recognition.reading import Reading, unless_guessed
-from streamtext.recognition.recognizer import SURE
+from streamtext.recognition.reading import SURE, Reading, unless_guessed
 from streamtext.recognition.text_probability import text_probability
 from streamtext.recognition.view import View
 from streamtext.tracking.observation import Observation
@@ -78,7 +77,7 @@ class Evidence:
         if self.best.legibility < SURE or self.grown_at == self._latest:
             latest = (each for each in self.observations if each.moment.time == self._latest)
             wanted += (each for each in latest if merit(each) > self._merit_refined or self.grown_at == self._latest)
-        return next((each for each in wanted if not each.view.refined and each.is_doubtful), None)
+        return next((each for each in wanted if not each.view.refined and each.view.is_doubtful), None)
 
     def take_refined(self, observation: Observation, view: View) -> None:
         self.refinements += 1

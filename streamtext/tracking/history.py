@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from streamtext.detection.motion import camera_motion
+from streamtext.detection.motion import camera_motion, scroll_between
 from streamtext.frame import Frame
+from streamtext.geometry import Point
 
 HISTORY_SECONDS = 1.0
 MAX_PIXELS = 100_000_000  # about twelve 4K frames
@@ -39,6 +40,14 @@ class Step:
     def motion(self) -> NDArray[np.floating]:
         """The camera's, as a 3x3 matrix. Most lines are found without it."""
         return np.linalg.inv(self.opposite.motion) if self.opposite else camera_motion(self.origin, self.frame)
+
+    @cached_property
+    def scroll(self) -> Point | None:
+        """The shift of a page that has scrolled, if there is one."""
+        if not self.opposite:
+            return scroll_between(self.origin, self.frame)
+        shift = self.opposite.scroll
+        return shift and (-shift[0], -shift[1])
 
     @property
     def reverse(self) -> "Step":

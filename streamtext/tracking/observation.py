@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from streamtext.geometry import Quad
-from streamtext.recognition.recognizer import SURE
 from streamtext.recognition.text_probability import legibility, text_probability
 from streamtext.recognition.view import View
 from streamtext.tracking.history import Moment
@@ -33,11 +32,6 @@ class Observation:
     def legibility(self) -> float:
         """The confidence in a typical word. Without a recognizer, no view is better than another."""
         return legibility(self.view.reading) if self.view.hypotheses else 1
-
-    @cached_property
-    def is_doubtful(self) -> bool:
-        """Whether some word of it is not sure."""
-        return bool(self.view.hypotheses) and min(self.view.reading.confidences, default=0) < SURE
 
     @cached_property
     def probability(self) -> float:

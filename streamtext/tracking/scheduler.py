@@ -11,7 +11,7 @@ from streamtext.detection.locator import SMALL
 from streamtext.detection.onsets import Onsets
 from streamtext.frame import Frame
 from streamtext.geometry import SAME_PLACE, SAME_SIZE, Box, Quad
-from streamtext.recognition.recognizer import SURE
+from streamtext.recognition.reading import SURE
 from streamtext.recognition.text_probability import HOPELESS, LIKELY
 from streamtext.tracking.dating import is_fading_out
 from streamtext.tracking.places import MAX_LENGTH, Place
@@ -114,7 +114,7 @@ class Scheduler:
             return None
         for track in request.sought:
             request.expected.add(track.text if track.id else None)
-            may_be_a_piece = track.evidence.clipped if track.drift else track.overlay and track.latest.is_doubtful
+            may_be_a_piece = track.evidence.clipped if track.drift else track.overlay and track.latest.view.is_doubtful
             if not track.is_held or may_be_a_piece:
                 request.add_row(track.quad)
             # What follows one short word may be a shorter one, which the detector misses.

@@ -155,7 +155,7 @@ class LineTrack:
             self._note_motion(frame.time, abs(frame.time - step.origin.time))
 
     def _find(self, step: Step, others: Sequence["LineTrack"]) -> Match:
-        """Tries where its own velocity takes the line, then where its surroundings have gone, then all around."""
+        """Tries where its own velocity takes the line, then where its surroundings or its page have gone, then all around."""
         template, frame, expected = self.template, step.frame, self.trail[-1].pose
         if any(self.velocity) and not self.lost_at:
             match = template.align(frame, shifted(expected, *self.velocity))
@@ -166,6 +166,9 @@ class LineTrack:
         if not self.overlay:
             expected = self._carried(expected, step, others)
         match = match.or_better(template.align(frame, expected))
+        has_left = self.comparison.similarity > IN_PLACE > match.comparison.similarity
+        if has_left and not self.overlay and step.scroll:
+            match = match.or_better(template.align(frame, shifted(self.trail[-1].pose, *step.scroll)))
         if match.comparison.alike:
             return match
         if not self._frames_lost % SEARCH_EVERY:

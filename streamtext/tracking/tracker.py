@@ -1,7 +1,7 @@
 """The life cycle of every track: it begins with an observation, is reported once confirmed, and ends when lost."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from itertools import count
 
 from streamtext.detection.cuts import is_obscured, scene_changes
@@ -73,13 +73,13 @@ class Tracker:
             else:
                 self._trace("piece", verdict, verdict.track)
 
-    def report(self, awaits_refinement: Callable[[LineTrack], bool]) -> tuple[Event, ...]:
-        """Confirms and ends tracks, and gives the events since the last report."""
+    def report(self, unrefined: Container[LineTrack] = ()) -> tuple[Event, ...]:
+        """Confirms and ends tracks, and gives the events since the last report. The `unrefined` tracks can only end."""
         now = Moment.of(self._step.frame)
         for track in list(self.tracks):
             if reason := self._reason_to_end(track):
                 self._end(track, last_frame(track) or now, reason)
-            elif awaits_refinement(track):
+            elif track in unrefined:
                 continue
             elif track.id is not None:
                 self._reporter.update(track)

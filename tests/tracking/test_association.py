@@ -44,7 +44,7 @@ def answer_with(monkeypatch, *chances):
 def events_after(tracker, frame, observation):
     tracker.predict(frame)
     tracker.update(frame, [observation], sought=[])
-    return [(event.type, event.text) for event in tracker.report(awaits_refinement=lambda _: False)]
+    return [(event.type, event.text) for event in tracker.report()]
 
 
 def test_a_line_that_was_replaced_does_not_go_on_in_a_piece_beside_it(observe, monkeypatch):

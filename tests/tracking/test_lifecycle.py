@@ -108,3 +108,11 @@ def test_every_tick_is_seen_of_a_clock_that_is_found_now_with_its_neighbour_and_
         )
         tracks = pipeline.process(picture, index / RATE).tracks
         assert index % RATE < RATE - 1 or any(clock in (track.text or "") for track in tracks)
+
+
+def test_the_lines_of_a_page_keep_their_ids_when_it_scrolls_by_leaps():
+    page, rows = blank(640, 800), ["Harbour Street", "Opening hours", "Tickets and fares", "Lost property"]
+    for number, row in enumerate(rows):
+        page = with_text(page, row, (60, 230 + 30 * number), 20)
+    tops = [0] * 10 + [90] * 5 + [200] * 10
+    assert stays(events_of(page[top : top + 360] for top in tops)) == [(row, 0, len(tops)) for row in rows]

@@ -13,7 +13,7 @@ from streamtext.jobs.subtitles.selection import NEIGHBOURS, probability_alone, s
 from streamtext.jobs.subtitles.spelling import Vocabulary
 from streamtext.jobs.subtitles.wording import has_same_words, is_clock
 from streamtext.recognition.lattice import EVEN
-from streamtext.recognition.recognizer import SURE
+from streamtext.recognition.reading import SURE
 from streamtext.recognition.text_probability import LIKELY
 from streamtext.trace import trace
 

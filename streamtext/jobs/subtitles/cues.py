@@ -8,7 +8,7 @@ from itertools import pairwise
 from streamtext.geometry import Box
 from streamtext.jobs.subtitles.row import TOGETHER_SECONDS, Row
 from streamtext.layout import blocks_of
-from streamtext.recognition.recognizer import SURE
+from streamtext.recognition.reading import SURE
 
 UNREAD = "[unread]"
 LONGEST_ROLL = 0.6  # seconds that a line may take to move up

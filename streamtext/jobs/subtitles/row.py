@@ -14,8 +14,8 @@ from streamtext.jobs.subtitles.placement import Placement
 from streamtext.jobs.subtitles.spacing import respaced
 from streamtext.jobs.subtitles.style import Style
 from streamtext.recognition.beam import spellings
-from streamtext.recognition.reading import Reading, unless_guessed
-from streamtext.recognition.recognizer import SURE, Recognizer
+from streamtext.recognition.reading import SURE, Reading, unless_guessed
+from streamtext.recognition.recognizer import Recognizer
 from streamtext.recognition.scripts import reordered
 from streamtext.recognition.text_probability import legibility, text_probability
 from streamtext.recognition.view import View
@@ -122,7 +122,7 @@ class Row:
 def careful_views(run: Run, recognizer: Recognizer) -> list[View]:
     """The best views of all of the row. If they leave a doubt, the slower recognizers and wider crops are tried."""
     best = run.bearer.best.view
-    if not recognizer.is_doubtful(best.reading):
+    if not (recognizer.can_refine and best.is_doubtful):
         return [best]
     others = (view for segment in run.segments for view in segment.views if view is not best)
     alike = [view for view in others if abs(view.quad.aspect - best.quad.aspect) < 0.25]
