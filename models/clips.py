@@ -18,7 +18,7 @@ class Labels:
 
     def __init__(self, video: Path) -> None:
         stored = json.loads(video.with_suffix(".json").read_text())
-        self.kind = stored["kind"]
+        self.kind, self.move = stored["kind"], stored["move"]
         self.name = f"{video.stem} {stored['kind']} {stored['move']}"
         self.texts = [each["text"] for each in stored["texts"]]
         self.replaces = [each["replaces"] for each in stored["texts"]]

@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.filming import filmed
-from benchmarks.scenes.camera import Shot
+from benchmarks.scenes.camera import MOVES, Shot
 from benchmarks.scenes.score import Score, summary
 from models.clips import Labels
 from streamtext import Pipeline
@@ -36,13 +36,14 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0, help="the first")
     parser.add_argument("--count", type=int, default=117, help="117 seeds in a row have each world under each movement")
     parser.add_argument("--clips", type=Path, default=Path("build/scenes"), help="where clips are kept between runs")
+    parser.add_argument("--move", choices=sorted(set(MOVES)), help="of the camera, in every clip")
     parser.add_argument("--reader", default="builtin")
     parser.add_argument("--faults", action="store_true", help="list each")
     parser.add_argument("--film-only", action="store_true", help="make clips to fit on, and score nothing")
     options, total = parser.parse_args(), Counter[str]()
     delays: list[float] = []
     for seed in range(options.seed, options.seed + options.count):
-        video = filmed(seed, options.clips, lambda seed: Shot(seed, options.data))
+        video = filmed(seed, options.clips, lambda seed: Shot(seed, options.data, options.move))
         if options.film_only:
             continue
         total += (score := scored(video, Pipeline(reader=options.reader))).counts

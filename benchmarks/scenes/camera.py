@@ -78,9 +78,9 @@ def smeared(picture: Image, x: float, y: float) -> Image:
 class Shot:
     """Its kind of world and of movement go by the seed in turn, so that any run of seeds has some of each."""
 
-    def __init__(self, seed: int, data: Path) -> None:
+    def __init__(self, seed: int, data: Path, move: str | None = None) -> None:
         pick = self._pick = random.Random(seed)
-        self.kind, self.move = KINDS[seed % len(KINDS)], MOVES[seed % len(MOVES)]
+        self.kind, self.move = KINDS[seed % len(KINDS)], move or MOVES[seed % len(MOVES)]
         self.size = width, height = pick.choice([(640, 360), (640, 360), (960, 540)])
         self.world = World(pick, data, self.size, SECONDS)
         getattr(self.world, self.kind)()

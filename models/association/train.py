@@ -55,7 +55,7 @@ def true_relation(labels: Labels, track: LineTrack, observation: Observation) ->
             return Relation.UNRELATED if new is not None or not is_in_place else None
         # Once a track has slipped on to its successor, only two clear readings can show it.
         has_slipped = placed(labels, track.latest)[0] != old
-        is_clear = min(track.evidence.best.legibility, observation.legibility) > 0.9
+        is_clear = all(each.text and each.legibility > 0.9 for each in (track.evidence.best, observation))
         return Relation.REPLACED if is_clear or not has_slipped else None
     if min(end, old_end) < max(start, old_start) + LETTER and not is_in_place:
         return Relation.UNRELATED  # another piece of the line
@@ -99,10 +99,12 @@ class Faltering:
 def pipeline_for(video: Path, turn: int) -> Pipeline:
     """Captions are mostly tracked as overlays. Some clips get no recognizer, or a poor detector."""
     number, labels = int(video.stem) + turn, Labels(video)
-    if labels.kind == "messages" and number % 3:
-        return Pipeline(reader="none") if number % 3 == 1 else Pipeline(reader="builtin", detector=Faltering(number))
-    policy = SUBTITLES if labels.cues and number % 3 != 1 else SCENE
-    return Pipeline(reader="none" if number % 13 == 0 else "builtin", policy=policy)
+    is_plain = labels.kind == "messages" or labels.move == "still"
+    if number % (3 if is_plain else 13) == 1:
+        return Pipeline(reader="none")
+    if number % (3 if is_plain else 13) == 2:
+        return Pipeline(reader="builtin", detector=Faltering(number))
+    return Pipeline(reader="builtin", policy=SUBTITLES if labels.cues and number % 4 else SCENE)
 
 
 def main() -> None:

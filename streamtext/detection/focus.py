@@ -10,6 +10,7 @@ from streamtext.frame import Frame
 from streamtext.geometry import Image, quantile
 
 WINDOW_SECONDS = 0.4
+MAX_WAIT_SECONDS = 0.25  # for a sharp frame: the picture also loses edges when things leave it
 SHARP_ENOUGH = 0.93  # of the sharpness of the better recent frames
 
 
@@ -20,6 +21,7 @@ class Focus:
         self._grid = Grid(first)
         self._recent = deque[tuple[float, float]]()
         """Times, each with its sharpness."""
+        self._sharp_at = first.time
 
     def is_blurred(self, frame: Frame) -> bool:
         """Whether it is clearly less sharp than the frames that were asked about just before."""
@@ -27,7 +29,10 @@ class Focus:
         while self._recent and self._recent[0][0] < frame.time - WINDOW_SECONDS:
             self._recent.popleft()
         self._recent.append((frame.time, own))
-        return own < SHARP_ENOUGH * quantile(np.array(self._recent)[:, 1], 0.75)
+        is_sharp = own >= SHARP_ENOUGH * quantile(np.array(self._recent)[:, 1], 0.75)
+        if is_sharp or frame.time - self._sharp_at > MAX_WAIT_SECONDS:
+            self._sharp_at = frame.time
+        return self._sharp_at != frame.time
 
 
 def sharpness(picture: Image) -> float:
