@@ -4,6 +4,8 @@ import shutil
 from contextlib import contextmanager
 
 FLAGS = ["--allow-loopback-in-peer-connection", "--disable-features=WebRtcHideLocalIpsWithMdns"]
+# Each WebSocket goes to a path that the server does not have, so that its handshake fails.
+REFUSE_WEBSOCKETS = "window.WebSocket = class extends WebSocket { constructor() { super('/refused'); } };"
 
 
 @contextmanager

@@ -73,7 +73,7 @@ class Server:
                 web.get("/", self._page),
                 web.static("/page", PAGE),
                 web.get("/site.css", self._site_style),
-                web.get("/messages", self.messages.connect),
+                *self.messages.routes("/messages"),
                 web.get("/events", self.events.connect),
                 web.get("/event.schema.json", self._schema),
                 web.get("/health", health.check),

@@ -1,14 +1,17 @@
-"""Pushes JSON messages to every open page, over a WebSocket."""
+"""Pushes JSON messages to every open page, over a WebSocket or by long polling."""
 
 import asyncio
 import json
 import threading
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Hashable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Hashable
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from aiohttp import WSMsgType, web
+
+from streamtext.server.client import MAX_MESSAGE_BYTES, Client, Hear
+from streamtext.server.polling import Polling
 
 KEPT = 1000
 """Messages of each type that are kept for pages yet to connect, beside those that are pinned."""
@@ -17,10 +20,15 @@ MOST_WAITING = 1000
 MOST_CLIENTS = 100
 
 
+async def ignore(page: web.Request, said: str | None) -> None:
+    pass
+
+
 class Messages:
     """Each message is an object with a `type`, on which the page's modules subscribe (page/messages.js)."""
 
-    def __init__(self) -> None:
+    def __init__(self, hear: Hear = ignore) -> None:
+        self._hear = hear
         self._kept: dict[str, dict[Hashable, str]] = defaultdict(dict)
         self._pinned: set[tuple[str, Hashable]] = set()
         self._clients: set[Client] = set()
@@ -54,50 +62,45 @@ class Messages:
         if len(kept) > KEPT + len(self._pinned):
             del kept[next(old for old in kept if (kind, old) not in self._pinned)]
 
-    async def connect(
-        self, request: web.Request, hear: Callable[[str], Awaitable[None]] | None = None
-    ) -> web.WebSocketResponse:
-        if len(self._clients) >= MOST_CLIENTS:
-            raise web.HTTPServiceUnavailable(text=f"There are already {MOST_CLIENTS} clients.")
-        socket = web.WebSocketResponse(heartbeat=20, max_msg_size=1024, compress=False, timeout=1)
-        await socket.prepare(request)
-        with self._lock:
-            client = Client(request, socket, [text for kept in self._kept.values() for text in kept.values()])
-            self._clients.add(client)
-        try:
-            async for message in socket:  # even with nobody to hear, reading is what notices that a client has left
-                if hear and message.type is WSMsgType.TEXT:
-                    await hear(message.data)
-        finally:
-            with self._lock:
-                self._clients.remove(client)
-            client.sending.cancel()
+    def routes(self, path: str) -> list[web.RouteDef]:
+        """A WebSocket at `path`, and long polling for a page that is refused one."""
+        return [web.get(path, self.connect), *Polling(self._joined, self._hear).routes(path)]
+
+    async def connect(self, request: web.Request) -> web.WebSocketResponse:
+        socket = web.WebSocketResponse(heartbeat=20, max_msg_size=MAX_MESSAGE_BYTES, compress=False, timeout=1)
+        async with self._joined(request) as client:
+            await socket.prepare(request)
+            sending = asyncio.create_task(send_all(client, socket))
+            try:
+                async for message in socket:  # even with nobody to hear, reading is what notices that a client has left
+                    if message.type is WSMsgType.TEXT:
+                        await self._hear(request, message.data)
+            finally:
+                sending.cancel()
         return socket
 
     def close(self) -> None:
         for client in tuple(self._clients):
             client.offer(None)
 
+    @asynccontextmanager
+    async def _joined(self, request: web.Request) -> AsyncIterator[Client]:
+        if len(self._clients) >= MOST_CLIENTS:
+            raise web.HTTPServiceUnavailable(text=f"There are already {MOST_CLIENTS} clients.")
+        with self._lock:
+            client = Client(request, [text for kept in self._kept.values() for text in kept.values()], MOST_WAITING)
+            self._clients.add(client)
+        try:
+            yield client
+        finally:
+            with self._lock:
+                self._clients.remove(client)
+            await self._hear(request, None)
 
-class Client:
-    """One WebSocket and the messages waiting for it. None closes it once the rest are sent."""
 
-    def __init__(self, request: web.Request, socket: web.WebSocketResponse, kept: list[str]) -> None:
-        self.loop = asyncio.get_running_loop()
-        self._request = request
-        self._waiting = asyncio.Queue[str | None](MOST_WAITING)
-        self.sending = asyncio.create_task(self._send(socket, kept))
-
-    def offer(self, text: str | None) -> None:
-        if not self._waiting.full():
-            self._waiting.put_nowait(text)
-        elif transport := self._request.transport:
-            transport.abort()
-
-    async def _send(self, socket: web.WebSocketResponse, kept: list[str]) -> None:
-        with suppress(ConnectionError):
-            for old in kept:
-                await socket.send_str(old)
-            while text := await self._waiting.get():
+async def send_all(client: Client, socket: web.WebSocketResponse) -> None:
+    with suppress(ConnectionError):
+        while texts := await client.take():
+            for text in texts:
                 await socket.send_str(text)
-            await asyncio.shield(socket.close())
+        await asyncio.shield(socket.close())

@@ -26,12 +26,12 @@ class PageVoice:
     def __init__(self, speaker: Speaker, server: Server, linguist: Linguist) -> None:
         self._speaker, self._messages, self._own_voice = speaker, server.messages, speaker.voice
         self._linguist = linguist
-        self._pages = Messages()
+        self._pages = Messages(self._hear)
         self._listener: web.Request | None = None
         self._run, self._said = secrets.token_hex(4), 0
         self._deadline = 0.0
         speaker.voice = self
-        server.app.router.add_get("/speech", self._connect)
+        server.app.add_routes(self._pages.routes("/speech"))
         server.app.on_shutdown.append(self._hang_up)
         self._show_controls()
 
@@ -70,17 +70,13 @@ class PageVoice:
         }
         self._messages.publish({"type": "speech", **state}, keep="")
 
-    async def _connect(self, request: web.Request) -> web.WebSocketResponse:
-        try:
-            return await self._pages.connect(request, lambda said: self._hear(request, said))
-        finally:
-            if self._listener is request:
-                self._hand_to(None)
-
-    async def _hear(self, page: web.Request, said: str) -> None:
+    async def _hear(self, page: web.Request, said: str | None) -> None:
         # By name, since a page whose network dropped out is back before its old connection is known to be dead.
         has_voice = self._listener is not None and name_of(self._listener) == name_of(page)
-        if said == "listen" or (said == "offer" and (has_voice or self._listener is None)):
+        if said is None:
+            if self._listener is page:
+                self._hand_to(None)
+        elif said == "listen" or (said == "offer" and (has_voice or self._listener is None)):
             self._hand_to(page)
         elif said == "leave" and has_voice:
             self._hand_to(None)
@@ -91,8 +87,8 @@ class PageVoice:
 
     def _hand_to(self, page: web.Request | None) -> None:
         if page is not self._listener:
-            self._pages.publish({"type": "stop"})
-            self._listener, self._deadline = page, 0
+            with self._speaker.changing_listener(is_present=page is not None):
+                self._listener = page
             self._show_controls()
 
     async def _hang_up(self, _: web.Application) -> None:

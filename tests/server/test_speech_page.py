@@ -7,10 +7,12 @@ import shutil
 import signal
 from functools import partial
 
+import cv2
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.chromium import REFUSE_WEBSOCKETS
 from tests.clips import blank, with_text, write_clip
 from tests.letters import PARAGRAPHS, on_a_desk
 from tests.mediamtx import wait_until
@@ -211,6 +213,31 @@ def test_a_page_is_read_and_stepped_through_by_keyboard(serve, page, tmp_path):
     assert violations(page) == []
     press_on(page, "Close page")
     expect(page.get_by_role("button", name="Read the page")).to_be_focused()
+
+
+@pytest.mark.parametrize("refusal", ["", REFUSE_WEBSOCKETS], ids=["websocket", "polling"])
+def test_a_reload_keeps_the_place_in_a_letter(serve, page, tmp_path, refusal):
+    cv2.imwrite(letter := tmp_path / "letter.png", on_a_desk())
+    process, url = serve("speak", letter, "--serve", "--voice", "none")
+    assert [process.stdout.readline().strip() for _ in PARAGRAPHS] == list(PARAGRAPHS)
+    page.add_init_script(VOICE + refusal)
+    page.goto(url)
+    press_on(page, "From the start")
+    heard_on(page, PARAGRAPHS[0])
+    page.evaluate("spoken.at(-1).onend()")
+    heard_on(page, PARAGRAPHS[1])
+    page.reload()
+    page.wait_for_timeout(300)  # in which a letter that nobody hears would have been read to its end
+    expect(page.locator("#paragraph")).to_have_text("paragraph 2 of 3")
+    press_on(page, "Listen here")
+    heard_on(page, PARAGRAPHS[1])
+    expect(page.get_by_role("log")).to_contain_text("Listening here.")
+
+    press_on(page, "Repeat")
+    page.wait_for_function("() => spoken.length === 2")
+    expect(page.locator("#utterances p").last).to_have_class("reply")
+    last_two = page.locator("#utterances p").all_text_contents()[-2:]
+    assert last_two == [PARAGRAPHS[1], f"{PARAGRAPHS[1]}\N{NO-BREAK SPACE}"]  # or Orca would pass over the second
 
 
 def test_a_blocked_camera_is_explained(phone, serve):

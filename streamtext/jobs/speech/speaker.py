@@ -3,7 +3,8 @@
 import asyncio
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 from streamtext.event import Result
 from streamtext.jobs.speech.narrator import Narrator
@@ -44,7 +45,10 @@ class Speaker:
         self._holds_the_picture, self._runner = holds_the_picture, runner
         self.ended = self._camera_off = False
         self._current: Utterance | None = None
+        self._unfinished: Utterance | None = None
+        """What a change of speed has cut short. It comes next, even if it has left the view."""
         self._last_read: Utterance | None = None
+        self._keeps_place = False
         self._notices: list[Utterance] = []
         self._lock = threading.Lock()
 
@@ -102,13 +106,30 @@ class Speaker:
         name = next((name for name in actions if name.startswith(word)), None)
         with self._lock:
             if name in ("repeat", "spell", "next", "back"):
-                self._current = None  # it is said again anyway, or is skipped
-            self._interrupt()
+                self._current = self._unfinished = None  # it is said again anyway, or is skipped
+            if name in ("faster", "slower"):
+                self._set_aside()
+            else:
+                self._interrupt()
+            self._keeps_place = False
             if reply := actions[name]() if name else HELP:
                 self._say(Utterance("reply", reply) if isinstance(reply, str) else reply)
         self.speak()
 
+    @contextmanager
+    def changing_listener(self, *, is_present: bool) -> Iterator[None]:
+        """What the last listener was cut off in is said again. Without a new one, an open page waits for a command."""
+        with self._lock:
+            self._interrupt()
+            self._keeps_place = not is_present and bool(self.narrator.scan or self.narrator.document)
+            yield
+
     def _next(self) -> Utterance | None:
+        if self._keeps_place:
+            return None
+        if unfinished := self._unfinished:
+            self._unfinished = None
+            return unfinished
         return self._notices.pop(0) if self._notices else self.narrator.next()
 
     def _say(self, utterance: Utterance) -> None:
@@ -120,8 +141,15 @@ class Speaker:
             listener(utterance)
 
     def _interrupt(self) -> None:
-        if self.voice.busy and self._current:
-            self.narrator.unsay(self._current)
+        self._set_aside()
+        if self._unfinished:
+            self.narrator.unsay(self._unfinished)
+        self._unfinished = None
+
+    def _set_aside(self) -> None:
+        """Stops the voice, and keeps the text that it was reading."""
+        if self.voice.busy and self._current and self._current.sign:
+            self._unfinished = self._current
         self.voice.stop()
         self._current = None
 
@@ -149,6 +177,8 @@ class Speaker:
     def _find(self, listed: str) -> str:
         phrases = [phrase.strip() for phrase in listed.split(",") if pieces_of(phrase)]
         self.narrator.look_for(phrases)
+        if absent := self.narrator.absent_from_page():
+            return f"Not found on this page: {', '.join(absent)}."
         return f"Looking for {' or '.join(phrases)}." if phrases else "Not looking for anything."
 
     def _change_rate(self, step: float) -> str:

@@ -18,6 +18,13 @@ export function write(element, text) {
   return element;
 }
 
+/** Adds `entry` to a live region. Orca passes over one that is the same as the last, so that one gains a space. */
+export function appendNews(region, entry, most) {
+  if (entry.textContent === region.lastElementChild?.textContent) entry.lastElementChild.textContent += "\u00a0";
+  region.append(entry);
+  if (region.children.length > most) region.firstElementChild.remove();
+}
+
 /** Sets the text of parts of `element`, named by selector. A part that is already right keeps its selection. */
 export function fill(element, parts) {
   for (const [selector, text] of Object.entries(parts)) {

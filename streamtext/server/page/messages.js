@@ -1,5 +1,6 @@
 // The server's messages, by type. "reset" comes first on every connection: what still holds is then sent again.
 // "lost" says that the server has gone or fallen silent, so that nothing on the page is current.
+import { Channel } from "./channel.js";
 import { byId } from "./dom.js";
 import { askIfRefused, stopAsking } from "./token.js";
 
@@ -29,7 +30,7 @@ on("start-page", ({ label }) => {
 });
 
 export function connect() {
-  const socket = new WebSocket(`${location.origin.replace("http", "ws")}/messages`);
+  const socket = new Channel("/messages");
   let silence, patience;
 
   function heard() {
@@ -53,9 +54,9 @@ export function connect() {
     heard();
     emit({ type: "reset" });
   };
-  socket.onmessage = ({ data }) => {
+  socket.onmessage = (message) => {
     heard();
-    emit(JSON.parse(data));
+    emit(message);
   };
   socket.onclose = retry;
 }

@@ -1,6 +1,7 @@
 // What is read aloud, in a live region, and its controls. It stays hidden unless `streamtext speak` is running.
 // The controls show what the server says, never what was last pressed.
-import { byId, direction } from "./dom.js";
+import { Channel } from "./channel.js";
+import { appendNews, byId, direction } from "./dom.js";
 import { on } from "./messages.js";
 import { remark, say, silence } from "./voice.js";
 
@@ -22,8 +23,7 @@ function show(passages, kind, isNews = true) {
   }
   entry.dir = direction(entry.textContent);
   if (!isNews) entry.setAttribute("aria-live", "off");
-  log.append(entry);
-  if (log.children.length > MOST_UTTERANCES) log.firstElementChild.remove();
+  appendNews(log, entry, MOST_UTTERANCES);
   if (document.activeElement !== log) log.scrollTop = log.scrollHeight; // unless it is being read back
 }
 
@@ -35,11 +35,10 @@ export function tell(text) {
 }
 
 function connect() {
-  const own = new WebSocket(`${location.origin.replace("http", "ws")}/speech?page=${NAME}`);
+  const own = new Channel(`/speech?page=${NAME}`);
   let opened = false;
   own.opened = new Promise((resolve) => (own.onopen = resolve)).then(() => (opened = true));
-  own.onmessage = ({ data }) => {
-    const { type, page, number, passages, rate } = JSON.parse(data);
+  own.onmessage = ({ type, page, number, passages, rate }) => {
     if (type === "stop") silence();
     else if (page === NAME) say(passages, rate, () => own.send(`done ${number}`));
   };
@@ -114,7 +113,14 @@ on("utterance", ({ run, number, passages, kind }) => {
   show(passages, kind, number > earlier);
 });
 
-byId("listen").addEventListener("click", () => (listening ? send("leave") : listen()));
+addEventListener("pagehide", silence); // some browsers speak on through a reload
+
+byId("listen").addEventListener("click", () => {
+  // A screen reader does not say that the button's label has changed.
+  show([{ text: listening ? "Not listening here." : "Listening here.", language: "en" }], "reply");
+  if (listening) send("leave");
+  else listen();
+});
 
 for (const button of panel.querySelectorAll("[data-command]")) {
   button.addEventListener("click", () => command(button.dataset.command));

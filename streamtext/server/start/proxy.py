@@ -6,12 +6,12 @@ from contextlib import suppress
 import aiohttp
 from aiohttp import web
 
+from streamtext.server.client import MAX_MESSAGE_BYTES
 from streamtext.server.sessions import ARRIVED_AT
 
 REQUEST_HEADERS = ("Content-Type", "Range")
 RESPONSE_HEADERS = ("Content-Type", "Content-Security-Policy", "Location", "Allow", "Accept-Post")
 FILE_HEADERS = ("Accept-Ranges", "Content-Range", "Content-Length", "Content-Disposition")
-MAX_CLIENT_MESSAGE_BYTES = 1024
 
 Socket = web.WebSocketResponse | aiohttp.ClientWebSocketResponse
 
@@ -51,7 +51,7 @@ async def stream_file(
 
 
 async def bridge(request: web.Request, inner: aiohttp.ClientWebSocketResponse) -> web.WebSocketResponse:
-    outer = web.WebSocketResponse(heartbeat=20, max_msg_size=MAX_CLIENT_MESSAGE_BYTES, compress=False, timeout=1)
+    outer = web.WebSocketResponse(heartbeat=20, max_msg_size=MAX_MESSAGE_BYTES, compress=False, timeout=1)
     await outer.prepare(request)
     await asyncio.gather(relay(inner, outer), relay(outer, inner))
     return outer

@@ -255,6 +255,15 @@ def test_the_controls():
     assert listener.asks("what") == [HELP]
 
 
+def test_a_sign_that_a_change_of_speed_cuts_off_is_finished_though_it_has_left_the_view():
+    listener = Listener(lingers=True)
+    assert listener.sees(sign("Mind the gap")) + listener.sees(AWAY, 1.5) == ["Mind the gap"]
+    assert listener.asks("faster") + listener.asks("faster") == ["Speed 1.25.", "Speed 1.5."]
+    listener.lingers = listener.busy = False
+    assert (listener.sees(AWAY, 0.2), listener.rate) == (["Mind the gap"], 1.5)
+    assert listener.asks("slower") + listener.sees(sign("Mind the gap")) == ["Speed 1.25."]
+
+
 def test_a_word_that_is_looked_for_interrupts_and_is_said_even_while_paused():
     listener, both = Listener(lingers=True, find=["exit"]), sign("Bakery", "", "", "Fire exit")
     assert listener.sees(sign("Bakery")) + listener.sees(both) == ["Bakery", "Found Fire exit, bottom."]
