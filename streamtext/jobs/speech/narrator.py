@@ -11,6 +11,7 @@ from streamtext.jobs.speech.document import Document, signs_of
 from streamtext.jobs.speech.guidance import Guide
 from streamtext.jobs.speech.lookout import AIMING_SECONDS, AWAY_SECONDS, Lookout, announcement
 from streamtext.jobs.speech.memory import Memory
+from streamtext.jobs.speech.menu.highlight import HighlightWatcher
 from streamtext.jobs.speech.page import PageScan
 from streamtext.jobs.speech.sign import Sign
 from streamtext.jobs.speech.signs import SignInView, Signs, with_glare
@@ -40,6 +41,7 @@ class Narrator:
         """While a page is scanned or open, signs are not read."""
         self._guide = Guide() if guidance and not stills else None
         self._signs, self.memory = Signs(), Memory()
+        self._highlight = HighlightWatcher()
         self._in_view: list[SignInView] = []
         self._asked: list[Utterance] = []
         self._frame: Frame | None = None
@@ -57,6 +59,10 @@ class Narrator:
         signs = [each.sign for each in self._in_view]
         self.memory.observe(signs, frame.time)
         self.lookout.observe(self._in_view, frame.time)
+        if self.paused or self.scan or self.document:
+            self._highlight.take()
+        else:
+            self._highlight.observe(signs, frame)
         # A sign that has been said may leave the picture in peace.
         clipped = {edge for sign in signs if sign.clipped and self.memory.news(sign) for edge in sign.clipped}
         if self.scan or self.document:
@@ -76,10 +82,12 @@ class Narrator:
             return None
         if sign := self.lookout.take(frame.time):
             return self._said(announcement(self._as_seen(sign, frame), frame.box))
+        if item := self._highlight.take():
+            return Utterance("highlight", item.wording(), item)
+        if self._asked and (not self.paused or self._asked[0].kind == "found"):
+            return self._said(self._asked.pop(0))
         if self.paused:
             return None
-        if self._asked:
-            return self._said(self._asked.pop(0))
         if self.scan and (utterance := self.scan.next()):
             if self.scan.finished:
                 self.document, self.scan = self.scan.document, None
@@ -99,8 +107,11 @@ class Narrator:
             return utterance.kind != "found"
         if self.paused or self.scan or self.document:
             return False
+        if self._highlight.item:
+            return utterance.kind != "found"
         changed = [each.sign.id for each in self._in_view if self._is_urgent(each)]
-        if utterance.kind in ("change", "found") and utterance.sign:  # two changes would cut each other off for ever
+        # Two changes would cut each other off for ever.
+        if utterance.kind in ("change", "found", "highlight") and utterance.sign:
             return utterance.sign.id in changed
         return bool(changed)
 
@@ -110,13 +121,20 @@ class Narrator:
             return
         if self.document and utterance.sign is self.document.current and utterance.kind != "found":
             self.document.interrupt()
-        elif utterance.kind != "reply":
+        elif utterance.kind not in ("reply", "highlight") and not self._is_being_navigated(utterance.sign):
             self.memory.forget(utterance.sign)
 
     def look_for(self, phrases: Iterable[str]) -> None:
         self.lookout = Lookout(phrases)
         if self.document and self._frame:
             self._asked = self._found_among(self.document.paragraphs, self._frame)
+
+    def absent_from_page(self) -> list[str]:
+        """The phrases that are looked for, and are in no paragraph of the open page."""
+        if not self.document:
+            return []
+        texts = [paragraph.text for paragraph in self.document.paragraphs]
+        return [phrase.text for phrase in self.lookout.phrases if not any(map(phrase.occurs_in, texts))]
 
     def read_all(self) -> bool:
         """Has all that is in view said, heard before or not. Whether there is any."""
@@ -128,6 +146,12 @@ class Narrator:
             self.memory.forget(sign)
         self._asked = [Utterance("text", sign.wording(), sign) for sign in signs if sign.clipped]
         return bool(signs)
+
+    def _is_being_navigated(self, sign: Sign) -> bool:
+        """Whether the highlight has just moved in it. A menu that began again after each move would bury the items."""
+        item = self._highlight.item
+        in_view = (each.sign for each in self._in_view if each.sign.id == sign.id)
+        return item is not None and any(item.box.overlap(menu.box) for menu in in_view)
 
     def _found_among(self, paragraphs: list[Sign], frame: Frame) -> list[Utterance]:
         return [announcement(sign, frame.box) for sign in paragraphs if self.lookout.wants(sign)]

@@ -8,7 +8,7 @@ from streamtext.jobs.speech.sign import Sign
 
 @dataclass(frozen=True)
 class Utterance:
-    kind: Literal["text", "change", "found", "guidance", "reply"]
+    kind: Literal["text", "change", "found", "highlight", "guidance", "reply"]
     text: str
     sign: Sign | None = None
     """What it reads out, if anything. Its other words are the narrator's, in English."""

@@ -77,6 +77,19 @@ def test_steps_count_from_the_paragraph_that_was_interrupted(commands, number):
     assert listener.heard[-1] == f"Part {number}"
 
 
+def test_find_says_what_is_not_on_the_page_and_reads_what_is_even_while_paused():
+    listener = Listener(stills=True)
+    listener.speaker(Result(Frame.from_array(WALL), (), ()))
+    listener.asks("pause")
+    line = SpokenLine(Box(0, 0, 90, 9).quad, "Bring your card", sure=True, likely=True)
+    listener.speaker.narrator.document.paragraphs.append(Sign(((line,),)))
+    found = "Found Bring your card, top left."
+    assert listener.asks("find refund") == ["Not found on this page: refund."]
+    assert listener.asks("find card") == ["Looking for card.", found]
+    assert listener.asks("find refund, card") == ["Not found on this page: refund.", found]
+    assert listener.asks("find") == ["Not looking for anything."]
+
+
 def test_small_print_is_read_if_the_page_already_fills_the_picture():
     listener = Listener()
     listener.asks("page")
