@@ -19,11 +19,11 @@ TREES, NETWORK = BoostedTrees("highlight.npz", "trees"), Perceptron("highlight.n
 SAMPLE_SECONDS = 0.075
 LOOK_BACK_SECONDS = (0.35, 0.75)  # the longer is for a line that the tracker took a while to find again
 SAMPLES = 4  # over which a line's log odds are averaged; a hand or a shadow looks like a highlight only for a moment
-MIN_LOGIT = 0.0
+MIN_LOGIT = 1.0  # above even odds, since most scenes have no menu
 MIN_COMPANION_LOGIT = -2.0  # for another line of the same item, such as the value of a setting
 LEAST_LOGIT = -5.0  # that of a line which is no candidate
 MOST_NETWORK_LOGIT = 12.0  # either way, since it can give any value for a scene unlike those that it was fitted on
-HANDOVER_LOGIT = 2.0  # added if the line that gives up the highlight is the one that last received it
+HANDOVER_LOGIT = 3.0  # added if the line that gives up the highlight is the one that last received it
 SAME_MOVE_SECONDS = 1.5  # within which an item is not said twice running
 
 

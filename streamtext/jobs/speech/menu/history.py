@@ -57,13 +57,13 @@ class StyleHistory:
         return changes
 
     def _inherited(self, line: SpokenLine, shown: set[int]) -> deque[Sample]:
-        """The past of the nearest line with the same words that has gone."""
+        """Takes the past of the nearest line with the same words that has gone, so that no later line gets it stale."""
         gone = {key: past[-1].line for key, past in self._samples.items() if key not in shown}
         alike = [key for key, old in gone.items() if likeness(old, line) >= MIN_LIKENESS]
         if not alike:
             return deque()
         nearest = min(alike, key=lambda key: math.dist(gone[key].quad.box.centre, line.quad.box.centre))
-        return deque(sample for sample in self._samples[nearest] if sample.time < self._now)
+        return deque(sample for sample in self._samples.pop(nearest) if sample.time < self._now)
 
 
 def likeness(line: SpokenLine, other: SpokenLine) -> float:
