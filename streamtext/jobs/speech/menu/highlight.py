@@ -87,7 +87,8 @@ class HighlightWatcher:
     def _weigh(self, scored: list[tuple[Candidate, float]]) -> list[tuple[Candidate, float]]:
         """The best candidate of each line, with the line's mean log odds over the last samples. Likeliest first."""
         best: dict[int, Candidate] = {}
-        self._recent.append(logits := {})
+        logits: dict[int, float] = {}
+        self._recent.append(logits)
         for candidate, logit in scored:
             key = candidate.line.now.line.id
             logit += HANDOVER_LOGIT * self._has_highlight(candidate.partner.now.line)
