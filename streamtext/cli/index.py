@@ -52,7 +52,7 @@ def index(
     from streamtext.processes import stop_signals
 
     if workers and scheduler:
-        raise UsageError("--workers cannot go with --scheduler, whose cluster has workers of its own")
+        raise UsageError("leave out --workers with --scheduler: the cluster has its own")
     settings, path = replace(settings, models=settings.models and settings.models.resolve()), index_path(index_file)
     for number in stop_signals():  # a script's background job starts with SIGINT ignored
         signal.signal(number, signal.default_int_handler)

@@ -53,7 +53,10 @@ def search(
     serve: bool,
     **serving: Any,
 ) -> None:
-    """Find where and when WORDS were on screen, in what `streamtext index` has read."""
+    """Find where and when WORDS were on screen.
+
+    It searches what `streamtext index` has read.
+    """
     from streamtext.jobs.search import query
     from streamtext.jobs.search.store import index_path
 

@@ -20,7 +20,21 @@ class NonBlockingPipeline:
     """A `Pipeline` on threads of its own, which skips to the newest frame whenever it falls behind.
 
     Frames may be dropped, events never. Which frames are dropped depends on timing, so a replay may differ.
-    `on_result` is called on the pipeline's thread with each result as soon as it is ready; `poll` then gives none.
+
+    Args:
+        settings: The shared settings. Leave it out to give them by name, as `options`.
+        on_result: Is called on the pipeline's thread with each result as soon as it is ready; `poll` then gives none.
+        options: As for `Pipeline`.
+
+    Raises:
+        UsageError: If a setting is wrong.
+
+    Example:
+        >>> with NonBlockingPipeline() as pipeline:
+        ...     for picture in pictures:
+        ...         if result := pipeline.process(picture):
+        ...             print([track.text for track in result.tracks])
+        ...     events = pipeline.finish()
     """
 
     def __init__(

@@ -49,20 +49,27 @@ class Hit:
     """An entry that matches. `start` and `end` are those of the rows that hold the match."""
 
     source: str
+    """The file's path, or a live source's name."""
     start: float
     end: float
+    """Seconds from the start of the video."""
     text: str
     """The whole block, with a line break between rows."""
     confidence: float
     box: tuple[int, ...] | None
+    """Left, top, right and bottom, in pixels. None for a file's own text subtitles."""
     captured: float | None
     """For a live source, the Unix time of `start`."""
     grade: Grade
+    """How exact the match is."""
     spans: list[Span]
     """Where the match lies in `text`."""
     id: int
+    """Of the entry in its index."""
     size: tuple[int, ...] | None
+    """The width and height of the video frame."""
     picture: int | None
+    """The id of its picture in the index, if it has one."""
 
     def to_dict(self) -> dict[str, Any]:
         """The published JSON form."""
