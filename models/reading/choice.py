@@ -24,7 +24,7 @@ from streamtext.settings import Settings
 
 PANELS = [kinds for size in (1, 2, 3) for kinds in combinations(("ppocr", "quick", "wide"), size)]
 PANELS += [("displays", *kinds) for kinds in PANELS]
-REAL_WEIGHT = 2.0  # of a real word against a drawn one, whose language the lexicon knows too well
+REAL_WEIGHT = 4.0  # of a real word against a drawn one, whose language the lexicon knows too well
 RIDGE = 1.0
 
 

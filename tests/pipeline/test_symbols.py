@@ -31,6 +31,17 @@ def rows_in(picture, **options):
     return [text_of(row) for block in blocks_of(lines) for row in block.rows]
 
 
+@pytest.mark.parametrize("reader", ["builtin", "auto"])
+def test_currency_signs_and_superscripts_are_read(reader, ppocr_folder):
+    rows = ["Bus fare ₹35.50", "Entry 480 ₽", "Garden of 72 m²", "About 3 × 10⁵ cells"]
+    assert rows_in(page(*rows), reader=reader, models=ppocr_folder) == rows
+
+
+def test_a_symbol_survives_in_another_script():
+    rows = ["Площадь дома около 64 m²", "Билет стоит 480 ₽ в месяц"]
+    assert rows_in(page(*rows)) == rows
+
+
 def test_underscores_at_the_ends_of_a_line_are_read():
     rows = ["return thing.__name__", "__slots__ = 12"]
     assert rows_in(page(*rows)) == rows

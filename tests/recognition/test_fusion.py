@@ -124,3 +124,8 @@ def test_a_code_with_a_doubtful_character_is_not_sure():
 
 def test_a_turkish_capital_keeps_its_dot():
     assert concluded(hypothesis({"İ": 0.7, "i": 0.3}, "stanbul")).text == "İstanbul"
+
+
+def test_a_number_in_a_russian_sentence_is_no_letter():
+    three = {"З": 0.6, "3": 0.4}
+    assert concluded(hypothesis("через ", three, " недели", kind="wide")).text == "через 3 недели"
