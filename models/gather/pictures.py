@@ -1,6 +1,7 @@
 """The public sets, as grey pages with their lines and as crops with their texts."""
 
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 import cv2
@@ -8,14 +9,16 @@ import numpy as np
 from PIL import Image as Pillow
 
 from models import packed
-from models.gather.lines import page_label, rectangle
+from models.gather.lines import into_lines, page_label, rectangle, spanning
 from models.gather.sets import CROP_SETS, PAGE_SETS, Annotation, rows
 from models.gather.teacher import TEACHERS
 from streamtext.binarisation.learnt import tone_of
-from streamtext.geometry import Image, grey, resized, straightened
+from streamtext.geometry import Image, Quad, grey, resized, straightened
+from streamtext.recognition.extent import ROOM
 
 TALLEST = 48
 IN_COLOUR = ("words", "seven-segment")  # for the reader of displays and the binariser
+IN_LINES = ("born-digital", "scene", "icdar2015", "total-text")  # their words are also cut out as whole lines
 
 
 def load(path: Path) -> Image:
@@ -32,12 +35,34 @@ def as_crop(colour: Image) -> bytes:
     return webp(resized(tone, tone.shape[1] * TALLEST / len(tone), TALLEST) if len(tone) > TALLEST else tone, 75)
 
 
-def legible_crops(picture: Image, words: list[Annotation], *, tight: bool) -> Iterator[tuple[Image, str]]:
+def legible(words: list[Annotation]) -> Iterator[tuple[Quad, str]]:
     for outline, text in words:
         quad = rectangle(outline)
         curved = cv2.contourArea(outline.astype(np.float32)) < 0.6 * quad.length * quad.height
         if text is not None and not curved and quad.height >= 6 and quad.length > 0.15 * len(text) * quad.height:
-            yield straightened(picture, quad.padded(0.15, 0.1) if tight else quad), text
+            yield quad, text
+
+
+def legible_crops(picture: Image, words: list[Annotation], *, tight: bool) -> Iterator[tuple[Image, str]]:
+    for quad, text in legible(words):
+        yield straightened(picture, quad.padded(0.15, 0.1) if tight else quad), text
+
+
+def line_crops(picture: Image, words: list[Annotation], *, tight: bool) -> Iterator[tuple[Image, str]]:
+    """Runs of words as the recognizer meets them: with their real spaces, and the scene at both ends."""
+    texts, outlines = dict(legible(words)), [rectangle(word.outline) for word in words]
+    for line in into_lines(list(texts)):
+        roomy = spanning(line).padded(ROOM / 2, 0.1 if tight else 0.02)
+        if not any(other.overlap(roomy.padded(0, -0.25)) > 0 for other in outlines if other not in line):
+            yield straightened(picture, roomy), " ".join(texts[word] for word in line)
+
+
+def gather_lines(sets: Path, name: str) -> None:
+    """Of the pages that are not held out."""
+    folder, read, _, margin, _ = PAGE_SETS[name]
+    pages = list(read(sets / folder))
+    lines = (line_crops(load(path), words, tight=not margin) for path, words in pages[: len(pages) * 19 // 20])
+    packed.write(f"crops-{name}-lines", [(as_crop(crop), text) for crop, text in chain.from_iterable(lines)])
 
 
 def gather_pages(sets: Path, name: str) -> None:
@@ -70,3 +95,6 @@ def gather(sets: Path) -> None:
     for name in CROP_SETS | PAGE_SETS:
         if not packed.path_of(f"crops-{name}").exists():
             (gather_pages if name in PAGE_SETS else gather_crops)(sets, name)
+    for name in IN_LINES:
+        if not packed.path_of(f"crops-{name}-lines").exists():
+            gather_lines(sets, name)

@@ -23,13 +23,12 @@ BOLD = rf"({fonts.EVERYDAY.pattern}).*(Bold|Black)|^(Anton|Bebas|Luckiest|Banger
 DOT_MATRIX_FONTS = r"Mono(?!t).*Regular|DejaVuSansMono\.|DotGothic|Hack-Regular"
 REAL = {  # shares
     "words": 3, "born-digital": 2, "scene": 2, "icdar2015": 9, "total-text": 9, "vintext": 6, "vintext-more": 3,
-    "korean": 1.2, "msra": 0.4, "receipts": 7, "seven-segment": 0.5, "instruments": 0.7,
+    "korean": 1.2, "msra": 0.4, "receipts": 10, "seven-segment": 0.5, "instruments": 0.7,
 }  # fmt: skip
-
-
+REAL_LINES = {"born-digital-lines": 3, "scene-lines": 3, "icdar2015-lines": 14, "total-text-lines": 10}
 EXACT_TEXTS = {  # shares
-    symbols.price: 3, symbols.quantity: 3, symbols.serial: 11, symbols.source_code: 4, symbols.link: 4.5,
-    symbols.capital_i: 5, symbols.spanish_dialogue: 2, symbols.signed_number: 0.7,
+    symbols.price: 3, symbols.quantity: 3, symbols.serial: 6, symbols.source_code: 4, symbols.link: 4.5,
+    symbols.capital_i: 5, symbols.spanish_dialogue: 2, symbols.signed_number: 0.7, symbols.zeros_and_ohs: 7,
 }  # fmt: skip
 
 
@@ -50,8 +49,9 @@ class Samples:
             self.other_script: 15 * other_scripts, self.other_subtitle: 25 * other_scripts,
             self.column: 2.2 * other_scripts, self.unread: 0.8,
             self.display: 3.5, self.meter: 2, self.nothing: 2, self.emblem: 1.5,
-            **{partial(self.real_crop, packed.crops(name, held_out=False)): share for name, share in REAL.items()},
         }  # fmt: skip
+        for name, share in (REAL | REAL_LINES).items():
+            makers[partial(self.real_crop, packed.crops(name, held_out=False))] = share
         self._makers, self._shares = list(makers), list(accumulate(makers.values()))
 
     def draw(self) -> Sample:
@@ -66,8 +66,12 @@ class Samples:
     def exact(self) -> Sample:
         """Text in which one character is the message, on a screen, in a subtitle or in a photograph."""
         write = random.choices(list(EXACT_TEXTS), list(EXACT_TEXTS.values()))[0]
-        is_monospaced = chance(0.6 if write in (symbols.serial, symbols.source_code) else 0.05)
-        font = random.choice(fonts.matching(fonts.MONOSPACED)) if is_monospaced else fonts.latin_font(everyday=0.55)
+        if write is symbols.zeros_and_ohs:
+            font = random.choice(random.choice(fonts.families_marking_zero()))
+        elif chance(0.6 if write in (symbols.serial, symbols.source_code) else 0.05):
+            font = random.choice(fonts.matching(fonts.MONOSPACED))
+        else:
+            font = fonts.latin_font(everyday=0.55)
         text = write() if font.marks_zero else symbols.with_usual_zeros(write())
         underline = "_" not in text and chance(0.8 if write is symbols.link else 0.03)
         if chance(0.3 if write in (symbols.capital_i, symbols.spanish_dialogue) else 0.75):

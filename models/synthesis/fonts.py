@@ -101,6 +101,13 @@ def matching(pattern: str) -> list[Font]:
     return [load(path) for path in font_files() if re.search(pattern, path.name) and "Math" not in path.name]
 
 
+@cache
+def families_marking_zero() -> list[list[Font]]:
+    marking = {font for font in matching(MONOSPACED) if font.marks_zero}
+    families = ([font for font in family if font in marking] for family in latin_families())
+    return [family for family in families if family]
+
+
 def latin_font(everyday: float = 0.35) -> Font:
     """`everyday` is the chance of a plain face."""
     fonts = matching(EVERYDAY.pattern) if chance(everyday) else random.choice(latin_families())

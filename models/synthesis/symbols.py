@@ -80,6 +80,13 @@ def serial() -> str:
     return among_words(random.choice("--- ./").join(groups), most=1)
 
 
+def zeros_and_ohs() -> str:
+    """A short code that has both, for a font whose marked zero shows that the plain oval is a letter."""
+    others = random.choices(random.choice([string.digits + "0OI", SERIAL_LETTERS]), k=random.randint(1, 6))
+    code = ["0", "O", *others, *"-" * chance(0.4)]
+    return "".join(random.sample(code, len(code))).strip("-")
+
+
 def with_usual_zeros(text: str) -> str:
     """Real codes seldom have an O beside a digit. Where the font leaves it open, a recognizer should guess 0."""
     return re.sub(r"(?<=\d)O+|O+(?=\d)", lambda run: "0" * len(run[0]) if chance(0.85) else run[0], text)
