@@ -31,10 +31,11 @@ ON_STRIPS: dict[str, Without] = {
     "nothing": nullcontext,
     "the lexicon": lambda: patch.object(fusion, "NUMBERED", re.compile(".*")),
     "the lexicon's silence on codes": lambda: patch.object(fusion, "NUMBERED", re.compile("$^")),
+    "look-alike spellings": lambda: patch.object(fusion, "look_alikes", lambda text: []),
     "one script to a word": lambda: patch.object(fusion, "is_mixed", lambda text: False),
     "the texts before": lambda: patch.object(Recognizer, "remember", lambda *_: None),
     "no vote on a lacked character": lambda: patch.object(votes, "can_say", lambda *_: True),
-    "the second pass": lambda: patch.multiple(recognizer, SURE=0, DOUBTFUL=0),
+    "the slower recognizers": lambda: patch.multiple(recognizer, SURE=0, DOUBTFUL=0),
     "proofreading only doubtful words": lambda: patch.object(
         recognizer, "proofread", lambda r, strip, *_: r.read(strip)
     ),
@@ -55,7 +56,7 @@ def on_strips(models: Path, labelled: list[Strip], *, accurate: bool) -> Iterato
     for strip in labelled:
         reader = recognizer_of(models, accurate=accurate, charset=strip.charset)
         reader.remember(strip.before)
-        text, confidence, *_ = reader.read(reader.look_at_strip(strip.picture, Box.of(strip.picture).quad))
+        text, confidence, *_ = reader.refine(reader.read_crop(strip.picture, Box.of(strip.picture).quad)).reading
         said = OTHER_SCRIPT if text is None else reordered(text)
         groups = ["meters" if strip.charset else "real" if strip.is_real else "drawn"]
         groups += [f"confidence from {max(level for level in (0, 0.5, 0.9) if confidence >= level)}"] * bool(text)
@@ -79,10 +80,10 @@ def on_pictures(reader: Recognizer, found: list[tuple[Picture, list[Detection]]]
         unclaimed = [words_of(label.text or "", marks=drawn) for label in picture.labels]
         tally[group, "true"] += sum(words.total() for words in unclaimed)
         for quad, score, _ in lines:
-            view = reader.look(frame, quad)
+            view = reader.read(frame, quad)
             if (
-                is_hopeless(reader.first_impression(view), score)
-                or text_probability(reading := reader.read(view), score) < LIKELY
+                is_hopeless(view.reading, score)
+                or text_probability(reading := reader.refine(view).reading, score) < LIKELY
             ):
                 continue
             said = words_of(reading.text or OTHER_SCRIPT * (reading.unread == "script"), marks=drawn)

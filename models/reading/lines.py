@@ -93,16 +93,16 @@ def is_worth_reporting(reading: Reading, quad: Quad, labels: list[Label]) -> boo
 
 
 def texts(builtin: Recognizer, auto: Recognizer, found: list[tuple[Picture, list[Detection]]]) -> Iterator[Sample]:
-    """For each detection, its first impression and its readings. The first is judged by how the line turns out."""
+    """For each detection, its quick reading and its refined ones. The first is judged by how the line turns out."""
     for number, (picture, detections) in enumerate(found):
         frame = picture.frame()
         for quad, score, _ in detections:
-            view = builtin.look(frame, quad)
+            view = builtin.read(frame, quad)
             final = {
                 reading: is_worth_reporting(reading, view.quad, picture.labels)
-                for reading in (builtin.read(view), auto.read(view))
+                for reading in (builtin.refine(view).reading, auto.refine(view).reading)
             }
-            for reading, truth in ({builtin.first_impression(view): list(final.values())[-1]} | final).items():
+            for reading, truth in ({view.reading: list(final.values())[-1]} | final).items():
                 if truth is not None and reading.text != "":
                     yield Sample(number, text_probability.clues(reading, score), truth)
 

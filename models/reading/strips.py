@@ -70,6 +70,12 @@ def worn_code(drawn: Samples) -> tuple[Image, str]:
     return drawn.seen(strip.astype(np.float32), random.uniform(0.3, 0.6), 0.7), text
 
 
+def capital_i(drawn: Samples) -> tuple[Image, str]:
+    """Sharp and in a plain face, where I and l are all but the same bar."""
+    font = fonts.latin_font(everyday=0.6).at_size(random.choice(screens.SIZES))
+    return drawn.on_screen(screens.typed(symbols.capital_i(), font), font.size)
+
+
 def code_in_a_sentence(drawn: Samples) -> tuple[Image, str]:
     """A number, or a code in Latin letters, among Cyrillic or Greek words. A few are words that look like one."""
     language = random.choice(["ru", "ru", "ru", "uk", "bg", "el"])
@@ -85,7 +91,7 @@ def code_in_a_sentence(drawn: Samples) -> tuple[Image, str]:
 
 @cached
 def strips(seed: int, count: int) -> list[Strip]:
-    """About 22 times `count` drawn ones, and the held-out part of each real set."""
+    """About 24 times `count` drawn ones, and the held-out part of each real set."""
     random.seed(seed)
     np.random.seed(seed)
     cv2.setRNGSeed(seed)
@@ -99,7 +105,7 @@ def strips(seed: int, count: int) -> list[Strip]:
         "meters": (lambda: random.choice([shown.meter, shown.display, drawn.meter])(), 1.3),
         "numbers": (shown.printed_number, 0.5), "homoglyphs": (lambda: homoglyphs(drawn), 1.2),
         "exact": (drawn.exact, 5), "worn codes": (lambda: worn_code(drawn), 1),
-        "codes in sentences": (lambda: code_in_a_sentence(drawn), 0.8),
+        "codes in sentences": (lambda: code_in_a_sentence(drawn), 1.2), "capital I": (lambda: capital_i(drawn), 1.5),
     }  # fmt: skip
     found = [
         Strip(f"drawn {name}", *sample)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from streamtext.recognition.lattice import OTHER_SCRIPT
 from streamtext.recognition.lexicon import UNSPACED, commonness, words_in
+from streamtext.recognition.look_alikes import passes_for_listed
 from streamtext.recognition.scripts import (
     ACCENTED,
     HAN,
@@ -35,10 +36,12 @@ SHAPES = [
         r"\d[OoIl]|[OoIl]\d",  # a letter that passes for a digit, beside one
         r"[^\W\d][01][^\W\d]",  # and such a digit between letters
         r"\b[Ol]\b",
-        r"l[A-Z]|\bl[bcdfghj-np-tv-xz]",  # where a capital I is likelier, as in "NeurIPS" and "Ilse"
+        r"l[A-Z]{2}|\bl[A-Z]|\w[A-Z]l\b",  # where a capital I is likelier, as in "NeurIPS" and "OpenAI"
+        r"\bl[bcdfghjkmnp-tv-xz]",  # and as in "Ivy"
         r"[А-ЯΑ-Ω]\d",  # codes are in Latin letters, also in Russian and Greek
         r"[_|`~]",
-        r"[⁰¹²³⁴-⁹⁺⁻₠-₿฿¢±÷≤≥]+",
+        r"[⁰¹²³⁴-⁹⁺⁻₠-₿฿¢±÷≤≥].*",
+        r"[⁰¹²³⁴-⁹⁺⁻][-+°\d]|[-+°][⁰¹²³⁴-⁹⁺⁻]",  # an exponent that is only partly raised
         r"[^\W\d][!-&(-,./:-@][^\W\d]",
         r"[\"#-&(-+/;->@\[-`{-~\xa1-\xbf•™]",
         r"[.,]",
@@ -111,7 +114,8 @@ def wordiness(text: str, has_accents: bool) -> tuple[float, ...]:
     letters = math.log1p(sum(map(str.isalpha, text)))
     pieces = len(words_in(text)) - letters if UNSPACED.search(text) else 0
     unlisted = bool(letters) * (1 - share)
-    return 1, share, share * letters, zipf / 4, zipf / 4 * letters, unlisted, pieces, has_accents * unlisted
+    is_misread = share < 1 and passes_for_listed(text)
+    return 1, share, share * letters, zipf / 4, zipf / 4 * letters, unlisted, pieces, has_accents * unlisted, is_misread
 
 
 def company(word: Traits, around: Shares) -> tuple[float, ...]:
@@ -144,5 +148,6 @@ def clues(texts: list[str], context: Context) -> Iterator[tuple[float, ...]]:
             word.is_number and among_digits,
             is_lone_letter and not context.right,
             is_lone_letter and before_small,
-            is_mid_sentence and text.isupper() and bool(word.others),  # as the Cyrillic Ze for a 3
+            is_mid_sentence and text.isupper() and bool(word.others),
+            is_mid_sentence and text.rstrip(".,").endswith("З"),  # the Cyrillic Ze, for a 3
         )

@@ -18,6 +18,7 @@ from streamtext.recognition.clues import NUMBERED, Context, clues, is_open_code,
 from streamtext.recognition.grammar import Grammar
 from streamtext.recognition.hypothesis import Hypothesis
 from streamtext.recognition.lattice import Lattice
+from streamtext.recognition.look_alikes import look_alikes
 from streamtext.recognition.readers import Reader, can_say
 from streamtext.recognition.scripts import LATIN, TWINS, is_mixed, shares_of
 from streamtext.recognition.symbols import symbols_in
@@ -125,7 +126,7 @@ def piece_of(lattice: Lattice, reader: Reader, start: int | None, end: int | Non
 
 
 def proposals(pieces: list[Piece], context: Context, grammar: Grammar) -> list[str]:
-    """The likeliest spellings, and the likeliest in each script that the word may pass for.
+    """The likeliest spellings, their look-alikes, and the likeliest in each script that the word may pass for.
 
     None drops a space that every reader saw, or adds one that several did not: the lexicon would cut names into words.
     Where one reader sees a symbol that another cannot write, the other proposes nothing and the symbol stays.
@@ -144,4 +145,6 @@ def proposals(pieces: list[Piece], context: Context, grammar: Grammar) -> list[s
         else:
             seen = [text for text in piece.proposals if not text or fewest <= text.count(" ") <= most]
             texts += [*(seen or [piece.draft]), *(form.best() for form in forms)]
+    if grammar.is_open:
+        texts += [text for piece in pieces for text in look_alikes(piece.draft) if grammar.can_write(text)]
     return list(dict.fromkeys([text for text in texts if required.issubset(text)] or texts))

@@ -76,6 +76,10 @@ class Grammar:
             return lattice
         return lattice.renamed([self._stand_in(character) for character in lattice.characters])
 
+    def can_write(self, text: str) -> bool:
+        """Whether all its characters are allowed."""
+        return all(self._stand_in(character) == character for character in text)
+
     def as_listed(self, text: str) -> str:
         """`text` with labels spelled as the user wrote them."""
         return (self._labels and self._labels.as_listed(text)) or text

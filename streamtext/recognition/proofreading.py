@@ -1,4 +1,4 @@
-"""A reader costs as much as a strip is long, so the dearer ones are shown only the words that are in doubt."""
+"""Recognition time grows with a crop's length, so the slower recognizers are shown only the words in doubt."""
 
 from collections.abc import Sequence
 from itertools import groupby, pairwise

@@ -10,7 +10,7 @@ from streamtext.recognition.lattice import NEGLIGIBLE, Lattice
 from streamtext.recognition.readers import Reader, can_say
 from streamtext.recognition.scripts import LATIN, TWINS, script_of
 
-AS_LATIN, SKELETON = str.maketrans(TWINS[LATIN]), str.maketrans("I10", "llo", " ")
+AS_LATIN, SKELETON = str.maketrans(TWINS[LATIN]), str.maketrans("I10З", "llo3", " ")
 VOTES_PER_READER = 5
 
 
