@@ -16,6 +16,11 @@ def weights(file: str, name: str) -> NDArray[np.float64]:
         return stored[name]
 
 
+def sigmoid(logits: ArrayLike) -> NDArray[np.float64]:
+    """Probabilities from logits, in a form that cannot overflow."""
+    return (1 + np.tanh(np.asarray(logits, float) / 2)) / 2
+
+
 class Perceptron(NamedTuple):
     """One hidden layer of rectified units, as models/perceptron.py fits it. The last row of a layer is its bias."""
 

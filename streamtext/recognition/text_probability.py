@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from streamtext.fitted import Perceptron
+from streamtext.fitted import Perceptron, sigmoid
 from streamtext.recognition.fusion import Choice
 from streamtext.recognition.hypothesis import Hypothesis
 from streamtext.recognition.lattice import OTHER_SCRIPT
@@ -52,7 +52,7 @@ def text_probability(reading: Reading, score: float) -> float:
     """From 0 to 1. `score` is the detector's, which has the last word if there is no reader."""
     if reading.text == "" or not reading.clues:
         return float(reading.text != "")
-    return (1 + math.tanh(float(IS_TEXT(clues(reading, score))) / 2)) / 2
+    return float(sigmoid(IS_TEXT(clues(reading, score))))
 
 
 def is_hopeless(reading: Reading, score: float) -> bool:
