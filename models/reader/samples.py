@@ -67,7 +67,7 @@ class Samples:
         """Text in which one character is the message, on a screen, in a subtitle or in a photograph."""
         write = random.choices(list(EXACT_TEXTS), list(EXACT_TEXTS.values()))[0]
         if write is symbols.zeros_and_ohs:
-            font = random.choice(random.choice(fonts.families_marking_zero()))
+            font = random.choice(random.choice(fonts.monospaced_families(marks_zero=chance(0.75))))
         elif chance(0.6 if write in (symbols.serial, symbols.source_code) else 0.05):
             font = random.choice(fonts.matching(fonts.MONOSPACED))
         else:

@@ -25,6 +25,8 @@ from streamtext.settings import Settings
 PANELS = [kinds for size in (1, 2, 3) for kinds in combinations(("ppocr", "quick", "wide"), size)]
 PANELS += [("displays", *kinds) for kinds in PANELS]
 REAL_WEIGHT = 4.0  # of a real word against a drawn one, whose language the lexicon knows too well
+RARE_CODE_WEIGHT = 0.15  # of a drawn word with O or I beside a digit, which is far rarer in the world than in drawing
+RARE_CODE = re.compile(r"\d[OIl]|[OIl]\d")
 RIDGE = 1.0
 
 
@@ -73,6 +75,12 @@ def would_sit(panel: tuple[str, ...], strip: Strip, readers: dict[str, Reader]) 
     return len(strip.text) % 2 == 0 or not is_latin(readers["quick"].read(strip.picture))
 
 
+def weight_of(word: str, strip: Strip) -> float:
+    if strip.is_real:
+        return REAL_WEIGHT
+    return RARE_CODE_WEIGHT if RARE_CODE.search(word) else 1
+
+
 def examples(panel: tuple[str, ...], strips: list[Strip], readers: dict[str, Reader]) -> Iterator[Example]:
     for number, strip in enumerate(strips):
         if would_sit(panel, strip, readers):
@@ -81,7 +89,7 @@ def examples(panel: tuple[str, ...], strips: list[Strip], readers: dict[str, Rea
             words = list(ballots(heard, grammar))
             for word, truth in zip(words, parted(strip.text, [word.texts[0] for word in words]), strict=True):
                 right = [as_labelled(text, strip) == as_labelled(truth, strip) for text in word.texts]
-                yield Example(number, word.features, right, REAL_WEIGHT if strip.is_real else 1)
+                yield Example(number, word.features, right, weight_of(truth, strip))
 
 
 def fit(found: list[Example]) -> NDArray[np.float64]:

@@ -102,9 +102,9 @@ def matching(pattern: str) -> list[Font]:
 
 
 @cache
-def families_marking_zero() -> list[list[Font]]:
-    marking = {font for font in matching(MONOSPACED) if font.marks_zero}
-    families = ([font for font in family if font in marking] for family in latin_families())
+def monospaced_families(*, marks_zero: bool) -> list[list[Font]]:
+    wanted = {font for font in matching(MONOSPACED) if font.marks_zero == marks_zero}
+    families = ([font for font in family if font in wanted] for family in latin_families())
     return [family for family in families if family]
 
 

@@ -22,6 +22,7 @@ FILE_TYPES = "jpg jpg jpeg png html php pdf js json py gif zip mp4 txt"
 IDENTIFIERS = (  # each {} is a word
     "__{}__ __{}__ _{} {}_ {}_{} {}_{}_{} {}._{} {}.__{}__ {}(__{}__) __{}__({}, _, _ (_, `{}` `{}` ~{} ~/{} | | || "
     '{}|{} {{{}}} f"{{{}}}" {}[1:] {}[{}] {}\\{} \\n ^{} {}^2 ${{{}}} != <= >= && ** *{} @{} <{}/> {}; {}_1 {}_0'
+    " *** ***** ***{}***"
 )
 
 
@@ -81,7 +82,7 @@ def serial() -> str:
 
 
 def zeros_and_ohs() -> str:
-    """A short code that has both, for a font whose marked zero shows that the plain oval is a letter."""
+    """A short code that has both. Where the font marks its zero, the plain oval must be the letter."""
     others = random.choices(random.choice([string.digits + "0OI", SERIAL_LETTERS]), k=random.randint(1, 6))
     code = ["0", "O", *others, *"-" * chance(0.4)]
     return "".join(random.sample(code, len(code))).strip("-")

@@ -7,11 +7,13 @@ from operator import mul
 
 from streamtext.recognition.beam import spellings
 from streamtext.recognition.lattice import NEGLIGIBLE, Lattice
+from streamtext.recognition.look_alikes import look_alikes
 from streamtext.recognition.readers import Reader, can_say
 from streamtext.recognition.scripts import LATIN, TWINS, script_of
 
 AS_LATIN, SKELETON = str.maketrans(TWINS[LATIN]), str.maketrans("I10З", "llo3", " ")
 VOTES_PER_READER = 5
+LOOK_ALIKE_SHARE = 0.25  # of a spelling's probability: in a font that it never saw, a network is too sure of I or l
 
 
 class Piece:
@@ -76,6 +78,11 @@ def votes_on(texts: list[str], pieces: list[Piece], weights: list[float]) -> lis
 
 def vote(piece: Piece, skeletons: dict[str, str]) -> dict[str, tuple[float, ...]]:
     chances = dict(zip(skeletons, piece.probabilities(list(skeletons)), strict=True))
+    for other in look_alikes(piece.draft):
+        if piece.draft in chances and other in chances:
+            moved = LOOK_ALIKE_SHARE * chances[piece.draft]
+            chances[piece.draft] -= moved
+            chances[other] += moved
     pooled = dict.fromkeys(skeletons.values(), 0.0)
     for text, p in chances.items():
         pooled[skeletons[text]] += p

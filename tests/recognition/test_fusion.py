@@ -129,3 +129,35 @@ def test_a_turkish_capital_keeps_its_dot():
 def test_a_number_in_a_russian_sentence_is_no_letter():
     three = {"З": 0.6, "3": 0.4}
     assert concluded(hypothesis("через ", three, " недели", kind="wide")).text == "через 3 недели"
+
+
+@pytest.mark.parametrize(
+    ("seen", "text"),
+    [("lceland", "Iceland"), ("yeIlow", "yellow"), ("libfoo", "libfoo"), ("lamp", "lamp")],
+)
+def test_a_sure_bar_is_the_other_letter_only_if_that_makes_a_word(seen, text):
+    assert concluded(hypothesis(f"the {seen} one")).text == f"the {text} one"
+
+
+def test_a_code_in_a_russian_sentence_is_in_latin_letters_and_digits():
+    assert concluded(hypothesis("новый файл МРЗ здесь", kind="wide")).text == "новый файл MP3 здесь"
+    assert concluded(hypothesis("ЗА НАМИ ГОРОД", kind="wide")).text == "ЗА НАМИ ГОРОД"
+
+
+def test_a_look_alike_keeps_to_the_language():
+    assert "M" not in concluded(hypothesis("новый файл МРЗ здесь", kind="wide"), language=("ru",)).text
+
+
+def test_a_doubtful_oval_among_digits_is_a_zero():
+    oval = {"O": 0.55, "0": 0.45}
+    assert concluded(hypothesis("35", oval, "ML")).text == "350ML"
+    assert concluded(hypothesis("0", oval, "0613294")).text == "000613294"
+
+
+def test_an_exponent_is_raised_as_a_whole():
+    heard = [
+        hypothesis("10", {"⁻": 0.9, "": 0.1}, {"": 0.8, "-": 0.2}, "³"),
+        hypothesis("10-3", kind="wide", alphabet=string.printable),
+        hypothesis("10-³", kind="ppocr", alphabet=string.printable + "³"),
+    ]
+    assert concluded(*heard).text == "10⁻³"

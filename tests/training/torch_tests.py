@@ -12,9 +12,12 @@ from torch import nn
 
 import streamtext
 from models.binariser.train import Thresholder
+from models.gather.pictures import line_crops
+from models.gather.sets import Annotation
 from models.locator.network import Published, Pyramid
 from models.reader import network
 from models.restore import Weights, freeze_statistics, restore
+from streamtext.geometry import Box
 from streamtext.inference import WEIGHTS, Network
 from streamtext.recognition.displays import NOT_A_DISPLAY, NUMERALS, PLANES
 from streamtext.recognition.readers import at_height
@@ -98,3 +101,11 @@ def test_a_row_without_a_tab_is_named(tmp_path):
     assert done.returncode
     assert "row 1: a tab must stand" in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_a_real_line_is_cut_whole_and_never_beside_an_illegible_word():
+    words = [(20, 20, "FIRE"), (90, 20, "EXIT"), (20, 80, "KEEP"), (85, 80, None)]
+    labels = [Annotation(np.array(Box(x, y, x + 60, y + 20).quad, float), text) for x, y, text in words]
+    [(crop, text)] = line_crops(np.zeros((120, 200, 3), np.uint8), labels, tight=True)
+    assert text == "FIRE EXIT"
+    assert crop.shape[1] > 140
