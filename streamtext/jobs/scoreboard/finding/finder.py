@@ -13,7 +13,7 @@ from streamtext.frame import Frame
 from streamtext.geometry import Box
 from streamtext.jobs.scoreboard.board import Values
 from streamtext.jobs.scoreboard.finding.placement import placed
-from streamtext.jobs.scoreboard.finding.proposal import NEEDS_SPORT, UNSURE, Proposal, numbers_in, propose
+from streamtext.jobs.scoreboard.finding.proposal import NEEDS_SPORT, UNSURE, Proposal, propose
 from streamtext.jobs.scoreboard.labels import may_be_same_side
 from streamtext.jobs.scoreboard.layout import Layout
 from streamtext.pipeline.background import BackgroundTask
@@ -27,7 +27,7 @@ LOOK_BACK = 1.0  # seconds between the two frames of a search, and the shortest 
 LONGEST_PAUSES = 4.0, 16.0  # seconds: while the board is lost, and while it is being read
 EXPOSURE_SECONDS = 0.13  # of frames that a closer search sees at once, so that flickering digits are all lit
 SMALL_BOX_PIXELS = 18
-SURE = 0.7  # that two numbers are the scores
+FULL_CERTAINTY = 0.7  # that two numbers are the scores
 BREAK_SECONDS = 300.0  # for which a graphic that names other sides is taken for another match's
 SCORES = "home", "away", "home_games", "away_games", "runs", "wickets"
 MILESTONES = "home_games", "away_games", "home_sets", "away_sets"
@@ -46,12 +46,8 @@ class BoardFinder:
         self.swapped = False
         self.resumed: Layout | None = None
         """The first of the `saved` layouts that fitted the picture."""
-        self._settings, self._recognizer, self._task, self._saved = (
-            settings,
-            recognizer,
-            BackgroundTask(executor),
-            saved,
-        )
+        self._settings, self._recognizer, self._saved = settings, recognizer, saved
+        self._task = BackgroundTask(executor)
         self._searched, self._pause, self._searches = -math.inf, LOOK_BACK, 0
         self._earlier: Frame | None = None
         self._exposure: list[Frame] = []
@@ -92,7 +88,7 @@ class BoardFinder:
             return proposal and proposal.layout
         if self._is_other_match(proposal, frame.time):
             proposal = Proposal(proposal.layout, doubt="the graphic in view names other sides")
-        if not is_reading and (proposal.needs_sport or proposal.certainty <= SURE):
+        if not is_reading and (proposal.needs_sport or proposal.certainty <= FULL_CERTAINTY):
             self._explain(proposal.doubt or (NEEDS_SPORT if proposal.needs_sport else UNSURE))
         if better := self._weighed(proposal, layout, missing, is_reading=is_reading):
             self._note_change(proposal, layout, better)
@@ -136,7 +132,7 @@ class BoardFinder:
     ) -> tuple[Proposal, Layout | None]:
         """What is in view, and the saved layout from which it comes, if any."""
         for saved in self._saved if self._read_at == -math.inf else ():
-            if found := placed(saved, numbers_in(frame, saved.viewpoint), frame.box):
+            if found := placed(saved, frame):
                 return Proposal(found.for_sport(sport) if sport else found, certainty=1), saved
         return propose(frame, region_of(frame, self._settings), self._recognizer, earlier, sport, is_closer), None
 
@@ -150,11 +146,11 @@ class BoardFinder:
         if proposal.doubt:
             return None
         found = proposal.layout.swapped() if self.swapped else proposal.layout
-        is_sure, is_repeated = proposal.certainty > SURE, last is not None and has_same_scores(last, found)
+        is_sure, is_repeated = proposal.certainty > FULL_CERTAINTY, last is not None and has_same_scores(last, found)
         if not is_reading or self._taken is None:
             is_better = is_sure or is_repeated
         elif has_same_scores(layout, found) and proposal.family == self._taken.family:
-            return mended(layout, missing, found, list(proposal.inks.values()))
+            return mended(layout, missing, found)
         elif not extent_of(found).overlap(extent_of(layout)):
             return None
         else:  # the same graphic, understood otherwise: a column may have come or gone
@@ -199,18 +195,9 @@ def has_same_scores(layout: Layout, other: Layout) -> bool:
     )
 
 
-def mended(layout: Layout, missing: set[str], found: Layout, inks: list[Box]) -> Layout | None:
-    """With the `found` boxes of the fields that it lacks, that are `missing` or that have outgrown theirs, if any."""
+def mended(layout: Layout, missing: set[str], found: Layout) -> Layout | None:
+    """With the `found` boxes of the fields that it lacks or that are `missing`, if any."""
     if "home" in layout.fields and not is_same_place(layout, found, "home"):
         found = found.swapped()  # a label was missed this time or the last; the sides must not change by themselves
-    fields = {
-        name: field
-        for name, field in found.fields.items()
-        if name not in layout.fields or name in missing or is_outgrown(Box(*layout.fields[name].box), inks)
-    }
+    fields = {name: field for name, field in found.fields.items() if name not in layout.fields or name in missing}
     return replace(layout, fields=layout.fields | fields) if fields else None
-
-
-def is_outgrown(box: Box, inks: list[Box]) -> bool:
-    """Whether some writing lies partly in the box and partly outside, as a score does that has gained a digit."""
-    return any(ink.overlap(box) > 0.3 and ink.clipped(box).area < 0.85 * ink.area for ink in inks)
