@@ -1,5 +1,6 @@
 """The readers' design: convolutions down to one row, a two-way LSTM, and a class for each column."""
 
+import math
 import re
 from pathlib import Path
 
@@ -38,6 +39,11 @@ class StripReader(nn.Module):
             columns = self.body(self.stem(strips))[:, :, 0].transpose(1, 2)
         columns = columns.float()
         return self.head(torch.cat([columns, self.context(columns)[0]], 2))
+
+    def favour(self, character: str, odds: float) -> None:
+        """Multiplies the odds of `character` in every column."""
+        *_, last_layer = self.head.modules()
+        last_layer.bias.data[self._classes[character]] += math.log(odds)
 
     def export(self, path: Path) -> None:
         shape = 1, self.planes, self.height, 96

@@ -23,12 +23,13 @@ BOLD = rf"({fonts.EVERYDAY.pattern}).*(Bold|Black)|^(Anton|Bebas|Luckiest|Banger
 DOT_MATRIX_FONTS = r"Mono(?!t).*Regular|DejaVuSansMono\.|DotGothic|Hack-Regular"
 REAL = {  # shares
     "words": 3, "born-digital": 2, "scene": 2, "icdar2015": 9, "total-text": 9, "vintext": 6, "vintext-more": 3,
-    "korean": 1.2, "msra": 0.4, "receipts": 10, "seven-segment": 0.5, "instruments": 0.7,
+    "korean": 1.2, "msra": 0.4, "receipts": 16, "seven-segment": 0.5, "instruments": 0.7,
 }  # fmt: skip
 REAL_LINES = {"born-digital-lines": 3, "scene-lines": 3, "icdar2015-lines": 14, "total-text-lines": 10}
 EXACT_TEXTS = {  # shares
-    symbols.price: 3, symbols.quantity: 3, symbols.serial: 6, symbols.source_code: 4, symbols.link: 4.5,
-    symbols.capital_i: 5, symbols.spanish_dialogue: 2, symbols.signed_number: 0.7, symbols.zeros_and_ohs: 7,
+    symbols.price: 4, symbols.quantity: 3, symbols.serial: 6, symbols.source_code: 4, symbols.link: 4.5,
+    symbols.capital_i: 5, symbols.spanish_dialogue: 2, symbols.signed_number: 0.7, symbols.zeros_and_ohs: 5,
+    symbols.not_raised: 3,
 }  # fmt: skip
 
 
@@ -68,7 +69,7 @@ class Samples:
         write = random.choices(list(EXACT_TEXTS), list(EXACT_TEXTS.values()))[0]
         if write is symbols.zeros_and_ohs:
             font = random.choice(random.choice(fonts.monospaced_families(marks_zero=chance(0.75))))
-        elif chance(0.6 if write in (symbols.serial, symbols.source_code) else 0.05):
+        elif chance(0.6 if write in (symbols.serial, symbols.source_code, symbols.not_raised) else 0.05):
             font = random.choice(fonts.matching(fonts.MONOSPACED))
         else:
             font = fonts.latin_font(everyday=0.55)

@@ -38,12 +38,14 @@ def main() -> None:
     parser = training.parser_of(__doc__, batch=400)
     parser.add_argument("--only", choices=DESIGNS, help="train one of the two")
     parser.add_argument("--teacher", type=Path, help="a folder of .onnx files whose right answers are to be kept")
+    parser.add_argument("--space-odds", type=float, default=1, help="multiplies the odds of a space in the files")
     options = training.parse(parser)
     readers = {name: design() for name, design in DESIGNS.items() if options.only in (None, name)}
     run = training.Run(nn.ModuleDict(readers), options)
     if not run.finished:
         train(run, readers)
     for name, reader in readers.items():
+        reader.favour(" ", options.space_odds)
         reader.export(options.output / f"{name}.onnx")
 
 

@@ -24,9 +24,10 @@ from streamtext.settings import Settings
 
 PANELS = [kinds for size in (1, 2, 3) for kinds in combinations(("ppocr", "quick", "wide"), size)]
 PANELS += [("displays", *kinds) for kinds in PANELS]
-REAL_WEIGHT = 4.0  # of a real word against a drawn one, whose language the lexicon knows too well
-RARE_CODE_WEIGHT = 0.15  # of a drawn word with O or I beside a digit, which is far rarer in the world than in drawing
-RARE_CODE = re.compile(r"\d[OIl]|[OIl]\d")
+REAL_WEIGHT = 8.0  # of a real word against a drawn one, whose language the lexicon knows too well
+# A drawn word with O beside a digit weighs less, as it is far rarer in the world. Least if it has no zero to compare.
+O_WITH_ZERO_WEIGHT, O_WITHOUT_ZERO_WEIGHT = 0.3, 0.03
+O_BESIDE_DIGIT = re.compile(r"\dO|O\d")
 RIDGE = 1.0
 
 
@@ -78,7 +79,9 @@ def would_sit(panel: tuple[str, ...], strip: Strip, readers: dict[str, Reader]) 
 def weight_of(word: str, strip: Strip) -> float:
     if strip.is_real:
         return REAL_WEIGHT
-    return RARE_CODE_WEIGHT if RARE_CODE.search(word) else 1
+    if not O_BESIDE_DIGIT.search(word):
+        return 1
+    return O_WITH_ZERO_WEIGHT if "0" in word else O_WITHOUT_ZERO_WEIGHT
 
 
 def examples(panel: tuple[str, ...], strips: list[Strip], readers: dict[str, Reader]) -> Iterator[Example]:

@@ -1,6 +1,7 @@
 """Labelled strips that no network was trained on, and each reader's lattice of them."""
 
 import random
+import string
 from collections import defaultdict
 from itertools import islice
 from typing import NamedTuple
@@ -70,6 +71,15 @@ def worn_code(drawn: Samples) -> tuple[Image, str]:
     return drawn.seen(strip.astype(np.float32), random.uniform(0.3, 0.6), 0.7), text
 
 
+def reference_number(drawn: Samples) -> tuple[Image, str]:
+    """As on a receipt or a label: rich in zeros and ones, and with letters only at an end."""
+    digits = "".join(random.choices("0000001123456789", k=random.randint(2, 10)))
+    letters = "".join(random.choices(string.ascii_uppercase, k=random.randint(1, 3)))
+    number = random.choice(["{0}", "{0}", "{1}{0}", "{1}-{0}", "{0}{1}", "({0}-{1})"]).format(digits, letters)
+    font = random.choice(fonts.matching(fonts.MONOSPACED)) if camera.chance(0.6) else fonts.latin_font()
+    return drawn.photographed(screens.typed(number, font), busy=False)
+
+
 def capital_i(drawn: Samples) -> tuple[Image, str]:
     """Sharp and in a plain face, where I and l are all but the same bar."""
     font = fonts.latin_font(everyday=0.6).at_size(random.choice(screens.SIZES))
@@ -91,7 +101,7 @@ def code_in_a_sentence(drawn: Samples) -> tuple[Image, str]:
 
 @cached
 def strips(seed: int, count: int) -> list[Strip]:
-    """About 24 times `count` drawn ones, and the held-out part of each real set."""
+    """About 26 times `count` drawn ones, and the held-out part of each real set."""
     random.seed(seed)
     np.random.seed(seed)
     cv2.setRNGSeed(seed)
@@ -106,6 +116,7 @@ def strips(seed: int, count: int) -> list[Strip]:
         "numbers": (shown.printed_number, 0.5), "homoglyphs": (lambda: homoglyphs(drawn), 1.2),
         "exact": (drawn.exact, 5), "worn codes": (lambda: worn_code(drawn), 1),
         "codes in sentences": (lambda: code_in_a_sentence(drawn), 1.2), "capital I": (lambda: capital_i(drawn), 1.5),
+        "reference numbers": (lambda: reference_number(drawn), 2),
     }  # fmt: skip
     found = [
         Strip(f"drawn {name}", *sample)

@@ -71,6 +71,14 @@ def quantity() -> str:
     return among_words((" " * chance(0.7)).join([amount() * chance(0.6), one_of(OPERATORS), amount()]).strip())
 
 
+def not_raised() -> str:
+    """What passes for a superscript and is none: an apostrophe, a per cent sign, stars, a digit after a capital."""
+    name, capital = random.choice([str.upper, str.upper, str.title])(word()), random.choice(string.ascii_uppercase)
+    forms = [f"{name}'S", f"{name}'s", f"{capital}'{name}", "*" * random.randint(1, 6), f"{name}@{capital}#"]
+    forms += ["#%", "##%", "@ #%", "(@#%)", '#"', "#'", "##°", f"{capital}#", f"{capital}##/{capital}", "#.##"]
+    return among_words(re.sub("#", lambda _: random.choice(string.digits), random.choice(forms)))
+
+
 def serial() -> str:
     """A serial number, plate or room number, where no lexicon helps."""
     pool = random.choice(

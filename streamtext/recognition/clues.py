@@ -35,13 +35,14 @@ SHAPES = [
         r"\d[^\W\d]|[^\W\d]\d",
         r"\d[OoIl]|[OoIl]\d",  # a letter that passes for a digit, beside one
         r"[^\W\d][01][^\W\d]",  # and such a digit between letters
+        r"^[^0]*(\dO|O\d)[^0]*$",  # no zero beside it shows that the font tells the two apart
         r"\b[Ol]\b",
         r"l[A-Z]{2}|\bl[A-Z]|\w[A-Z]l\b",  # where a capital I is likelier, as in "NeurIPS" and "OpenAI"
         r"\bl[bcdfghjkmnp-tv-xz]",  # and as in "Ivy"
         r"[А-ЯΑ-Ω]\d",  # codes are in Latin letters, also in Russian and Greek
         r"[_|`~]",
         r"[⁰¹²³⁴-⁹⁺⁻₠-₿฿¢±÷≤≥].*",
-        r"[⁰¹²³⁴-⁹⁺⁻][-+°\d]|[-+°][⁰¹²³⁴-⁹⁺⁻]",  # an exponent that is only partly raised
+        r"[⁰¹²³⁴-⁹⁺⁻][-+°%\dA-Z]|[-+°A-Z][⁰¹²³⁴-⁹⁺⁻]",  # an exponent that is partly raised, or in no likely place
         r"[^\W\d][!-&(-,./:-@][^\W\d]",
         r"[\"#-&(-+/;->@\[-`{-~\xa1-\xbf•™]",
         r"[.,]",
