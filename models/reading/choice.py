@@ -24,7 +24,10 @@ from streamtext.settings import Settings
 
 PANELS = [kinds for size in (1, 2, 3) for kinds in combinations(("ppocr", "quick", "wide"), size)]
 PANELS += [("displays", *kinds) for kinds in PANELS]
-REAL_WEIGHT = 2.0  # of a real word against a drawn one, whose language the lexicon knows too well
+REAL_WEIGHT = 8.0  # of a real word against a drawn one, whose language the lexicon knows too well
+# A drawn word with O beside a digit weighs less, as it is far rarer in the world. Least if it has no zero to compare.
+O_WITH_ZERO_WEIGHT, O_WITHOUT_ZERO_WEIGHT = 0.3, 0.03
+O_BESIDE_DIGIT = re.compile(r"\dO|O\d")
 RIDGE = 1.0
 
 
@@ -73,6 +76,14 @@ def would_sit(panel: tuple[str, ...], strip: Strip, readers: dict[str, Reader]) 
     return len(strip.text) % 2 == 0 or not is_latin(readers["quick"].read(strip.picture))
 
 
+def weight_of(word: str, strip: Strip) -> float:
+    if strip.is_real:
+        return REAL_WEIGHT
+    if not O_BESIDE_DIGIT.search(word):
+        return 1
+    return O_WITH_ZERO_WEIGHT if "0" in word else O_WITHOUT_ZERO_WEIGHT
+
+
 def examples(panel: tuple[str, ...], strips: list[Strip], readers: dict[str, Reader]) -> Iterator[Example]:
     for number, strip in enumerate(strips):
         if would_sit(panel, strip, readers):
@@ -81,7 +92,7 @@ def examples(panel: tuple[str, ...], strips: list[Strip], readers: dict[str, Rea
             words = list(ballots(heard, grammar))
             for word, truth in zip(words, parted(strip.text, [word.texts[0] for word in words]), strict=True):
                 right = [as_labelled(text, strip) == as_labelled(truth, strip) for text in word.texts]
-                yield Example(number, word.features, right, REAL_WEIGHT if strip.is_real else 1)
+                yield Example(number, word.features, right, weight_of(truth, strip))
 
 
 def fit(found: list[Example]) -> NDArray[np.float64]:

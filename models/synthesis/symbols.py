@@ -22,6 +22,7 @@ FILE_TYPES = "jpg jpg jpeg png html php pdf js json py gif zip mp4 txt"
 IDENTIFIERS = (  # each {} is a word
     "__{}__ __{}__ _{} {}_ {}_{} {}_{}_{} {}._{} {}.__{}__ {}(__{}__) __{}__({}, _, _ (_, `{}` `{}` ~{} ~/{} | | || "
     '{}|{} {{{}}} f"{{{}}}" {}[1:] {}[{}] {}\\{} \\n ^{} {}^2 ${{{}}} != <= >= && ** *{} @{} <{}/> {}; {}_1 {}_0'
+    " *** ***** ***{}***"
 )
 
 
@@ -70,6 +71,14 @@ def quantity() -> str:
     return among_words((" " * chance(0.7)).join([amount() * chance(0.6), one_of(OPERATORS), amount()]).strip())
 
 
+def not_raised() -> str:
+    """What passes for a superscript and is none: an apostrophe, a per cent sign, stars, a digit after a capital."""
+    name, capital = random.choice([str.upper, str.upper, str.title])(word()), random.choice(string.ascii_uppercase)
+    forms = [f"{name}'S", f"{name}'s", f"{capital}'{name}", "*" * random.randint(1, 6), f"{name}@{capital}#"]
+    forms += ["#%", "##%", "@ #%", "(@#%)", '#"', "#'", "##°", f"{capital}#", f"{capital}##/{capital}", "#.##"]
+    return among_words(re.sub("#", lambda _: random.choice(string.digits), random.choice(forms)))
+
+
 def serial() -> str:
     """A serial number, plate or room number, where no lexicon helps."""
     pool = random.choice(
@@ -78,6 +87,13 @@ def serial() -> str:
     pool += string.ascii_lowercase + "lll" if chance(0.12) else ""
     groups = ["".join(random.choices(pool, k=random.randint(2, 5))) for _ in range(random.randint(1, 3))]
     return among_words(random.choice("--- ./").join(groups), most=1)
+
+
+def zeros_and_ohs() -> str:
+    """A short code that has both. Where the font marks its zero, the plain oval must be the letter."""
+    others = random.choices(random.choice([string.digits + "0OI", SERIAL_LETTERS]), k=random.randint(1, 6))
+    code = ["0", "O", *others, *"-" * chance(0.4)]
+    return "".join(random.sample(code, len(code))).strip("-")
 
 
 def with_usual_zeros(text: str) -> str:
