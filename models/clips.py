@@ -43,6 +43,11 @@ class Labels:
         covered = [(n, true) for n, true in near if quad.overlap(true) > 0.5 and quad.height < 3 * true.height]
         return max(covered, key=lambda pair: jaccard(quad, pair[1]), default=(None,))[0]
 
+    def all_under(self, quad: Quad, index: int) -> set[int]:
+        """The texts that lie in `quad` for the most part. A detector may join neighbours."""
+        inside = ((n, true) for n, true in self.quads[index].items() if quad.height < 2 * true.height)
+        return {n for n, true in inside if true.length <= 1.2 * quad.length and quad.overlap(true) > 0.7}
+
 
 def jaccard(quad: Quad, other: Quad) -> float:
     areas = [each.length * each.height for each in (quad, other)]

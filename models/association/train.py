@@ -39,8 +39,22 @@ def placed(labels: Labels, seen: Observation) -> tuple[int | None, float, float]
     return number, start, end
 
 
+def relation_of_joined(labels: Labels, best: Observation, observation: Observation) -> Relation | None:
+    """None unless one of the two holds several texts, and they have a text or its successor in common."""
+    old, new = (labels.all_under(each.quad, round(each.moment.time * RATE)) for each in (best, observation))
+    if max(len(old), len(new)) < 2:
+        return None
+    if any(labels.follows(later, earlier) for later in new - old for earlier in old):
+        return Relation.REPLACED
+    if not old & new:
+        return None
+    return Relation.SAME if old == new else Relation.MORE if len(new) > len(old) else Relation.LESS
+
+
 def true_relation(labels: Labels, track: LineTrack, observation: Observation) -> Relation | None:
     """None where the labels cannot tell."""
+    if (relation := relation_of_joined(labels, track.evidence.best, observation)) is not None:
+        return relation
     (old, old_start, old_end), (new, start, end) = placed(labels, track.evidence.best), placed(labels, observation)
     is_in_place = observation.quad.overlap(track.quad) > 0.5
     if old is None:  # clutter, or text that has no label

@@ -69,8 +69,8 @@ def test_a_text_is_not_swallowed_by_the_clutter_that_it_was_first_taken_for(obse
 
 def test_a_clock_that_was_once_joined_to_a_name_is_still_seen_to_tick(observe):
     tracker, events = Tracker("test", SCENE), []
-    shown = [("04:42  RMA", "04:42  RMA"), ("04:42  RMA", "04:42"), ("04:43  RMA", "04:43")]
-    for index, (text, found) in enumerate(shown):
-        frame = frame_with(text, index / 4)
-        events += events_after(tracker, frame, observe(frame, Box(*text_box(found))))
+    shown = [(0, "04:42", ["04:42  RMA"]), (0.25, "04:42", ["04:42"]), (0.96, "04:42", []), (1, "04:43", ["04:43"])]
+    for time, clock, found in shown:
+        frame = frame_with(f"{clock}  RMA", time)
+        events += events_after(tracker, frame, *(observe(frame, Box(*text_box(text))) for text in found))
     assert events == [("appeared", "04:42 RMA"), ("ended", "04:42 RMA"), ("appeared", "04:43")]
