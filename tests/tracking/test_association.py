@@ -41,9 +41,9 @@ def answer_with(monkeypatch, *chances):
     monkeypatch.setattr(association, "relations", lambda *_: answers)
 
 
-def events_after(tracker, frame, observation):
+def events_after(tracker, frame, *observations):
     tracker.predict(frame)
-    tracker.update(frame, [observation], sought=[])
+    tracker.update(frame, list(observations), sought=[])
     return [(event.type, event.text) for event in tracker.report()]
 
 
