@@ -2,7 +2,7 @@
 
 The tracker begins a new track whenever it doubts, so a fade, a passing logo or a word-by-word caption may leave several
 segments for one row. A fitted model gives the log odds that two segments show the same row. The pass finds the parting
-with the greatest sum, each row's segments being compared with one of them. A second model picks the best reading.
+with the greatest sum over the pairs within each row. A second model picks the best reading.
 """
 
 import math
@@ -19,7 +19,8 @@ from streamtext.tracking.tracker import MIN_GAP_SECONDS
 JOINS = Perceptron("subtitles.npz", "joins")
 READS_WORSE = Perceptron("subtitles.npz", "reads_worse")
 MAX_GAP_SECONDS = 0.4  # between two segments of a lane
-MAX_REACH = 6  # segments between a bearer and the ends of its row
+MAX_REACH = 6  # segments between two that are compared
+MAX_RUN = 2 * MAX_REACH + 1  # segments in a row
 
 
 class Run(NamedTuple):
@@ -60,18 +61,17 @@ def best_runs(lane: Sequence[Segment]) -> list[Run]:
         # The longer both stood, the more is lost by joining them wrongly.
         return odds if odds > 0 else odds * (1 + min(lane[earlier].duration, lane[later].duration))
 
+    @cache
+    def run_odds(first: int, last: int) -> float:
+        """Of every pair, or a scrap that is like anything would join two clearly different words."""
+        earlier = range(max(first, last - MAX_REACH), last)
+        return run_odds(first, last - 1) + sum(join_odds(at, last) for at in earlier) if earlier else 0
+
     # For each prefix of the lane: the best score, and the first segment of its last run.
     best = [(0.0, 0)] + [(-math.inf, 0)] * len(lane)
-    for bearer in range(len(lane)):
-        reach = range(max(bearer - MAX_REACH, 0), min(bearer + MAX_REACH + 1, len(lane)))
-        odds = {at: join_odds(*sorted([at, bearer])) for at in reach if at != bearer}
-        score, first = max(
-            (best[first][0] + sum(odds[at] for at in range(first, bearer)), first)
-            for first in range(reach[0], bearer + 1)
-        )
-        for last in range(bearer, reach.stop):
-            score += odds.get(last, 0)
-            best[last + 1] = max(best[last + 1], (score, first))
+    for last in range(len(lane)):
+        for first in range(last, max(last - MAX_RUN, -1), -1):
+            best[last + 1] = max(best[last + 1], (best[first][0] + run_odds(first, last), first))
     runs, end = [], len(lane)
     while end:
         _, first = best[end]
