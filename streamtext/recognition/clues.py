@@ -23,6 +23,7 @@ from streamtext.recognition.scripts import (
 
 UNITS = re.compile(r"(?i)(mi|miles?|k?m|[cm]m|ft|k?g|lbs?|oz|ml|l|min|h|hrs?|hours?|[ap]m|mph|km/h|pcs?|x|%)\W*")
 CODE = re.compile(r"\d[a-zA-Z]|[a-zA-Z]\d")
+MISPLACED_I = re.compile(r"\blI")  # the lexicon ignores case, and would take "lIe" for "lie"
 SYMBOL = re.compile(r"[İ_|`~^\\/=⁰¹²³⁴-⁹⁺⁻₠-₿฿¢±÷≤≥]")
 LOOK_ALIKE = re.compile("[O0I1B8S5]")
 NUMBER = re.compile(r"\W*\d[\d\W]*")
@@ -111,7 +112,7 @@ def is_open_code(text: str) -> bool:
 
 
 def wordiness(text: str, has_accents: bool) -> tuple[float, ...]:
-    share, zipf = (0, 0) if CODE.search(text) else commonness(text)
+    share, zipf = (0, 0) if CODE.search(text) or MISPLACED_I.search(text) else commonness(text)
     letters = math.log1p(sum(map(str.isalpha, text)))
     pieces = len(words_in(text)) - letters if UNSPACED.search(text) else 0
     unlisted = bool(letters) * (1 - share)

@@ -26,7 +26,7 @@ from streamtext.recognition.votes import VOTES_PER_READER, Piece, votes_on
 
 SURE_SPACE = 0.9  # probability
 MIN_CLEAR_CODE_PROBABILITY = 0.97  # the quick reader's own, for a code with a look-alike
-MAX_UNCLEAR_CODE_CONFIDENCE = 0.85
+MAX_UNCLEAR_CODE_CONFIDENCE = 0.78  # low enough that speech says "probably"
 
 
 class Ballot(NamedTuple):

@@ -119,7 +119,7 @@ def test_readers_that_cannot_write_a_symbol_do_not_overrule_it(text, theirs):
 
 def test_a_code_with_a_doubtful_character_is_not_sure():
     heard = [hypothesis("4", {"8": 0.7, "B": 0.3}, ".528", kind=kind) for kind in ("quick", "wide")]
-    assert concluded(*heard).confidence < 0.9
+    assert concluded(*heard).confidence < 0.8
 
 
 def test_a_turkish_capital_keeps_its_dot():
@@ -137,6 +137,11 @@ def test_a_number_in_a_russian_sentence_is_no_letter():
 )
 def test_a_sure_bar_is_the_other_letter_only_if_that_makes_a_word(seen, text):
     assert concluded(hypothesis(f"the {seen} one")).text == f"the {text} one"
+
+
+def test_a_small_l_before_a_capital_i_makes_no_listed_word():
+    bar = {"I": 0.5, "l": 0.5}
+    assert concluded(hypothesis(bar, bar, "e")).text != "lIe"
 
 
 def test_a_code_in_a_russian_sentence_is_in_latin_letters_and_digits():

@@ -109,3 +109,11 @@ def test_a_real_line_is_cut_whole_and_never_beside_an_illegible_word():
     [(crop, text)] = line_crops(np.zeros((120, 200, 3), np.uint8), labels, tight=True)
     assert text == "FIRE EXIT"
     assert crop.shape[1] > 140
+
+
+def test_a_favoured_character_has_its_odds_multiplied():
+    reader, strips = network.quick().eval(), torch.rand(1, 1, 32, 64)
+    before = reader(strips)
+    reader.favour(" ", 3)
+    gains = (reader(strips) - before).exp()[0, 0].tolist()
+    assert gains == pytest.approx([3 if c == " " else 1 for c in ["", *reader.characters]], rel=1e-4)
