@@ -5,6 +5,7 @@ import string
 
 import pytest
 
+from streamtext.recognition.clues import traits
 from streamtext.recognition.lattice import BLANK, OTHER_SCRIPT
 from streamtext.recognition.reading import Reading, unless_guessed
 from tests.recognition.lattices import concluded, hypothesis
@@ -140,8 +141,7 @@ def test_a_sure_bar_is_the_other_letter_only_if_that_makes_a_word(seen, text):
 
 
 def test_a_small_l_before_a_capital_i_makes_no_listed_word():
-    bar = {"I": 0.5, "l": 0.5}
-    assert concluded(hypothesis(bar, bar, "e")).text != "lIe"
+    assert traits("lIe").wordiness[1] == 0 < traits("lie").wordiness[1]
 
 
 def test_a_code_in_a_russian_sentence_is_in_latin_letters_and_digits():
