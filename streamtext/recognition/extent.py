@@ -80,7 +80,7 @@ def extent_of(lattice: Lattice, places: NDArray[np.float64], length: float) -> E
         start, end = min(start, 0), max(end, length)
     else:
         start, end = start - overhang(start, "start"), end + overhang(length - end, "end")
-    # A slower recognizer may see a letter that this one missed, or several if it is at a loss, so those are not cut off.
+    # A slower recognizer may see a letter that this one missed, or several if it is at a loss: keep those.
     missed = length if lattice.probabilities.max(1).min() < EVEN else ROOM
     start = 0 if first == 0 and 0 < start < missed else start
     end = length if last + 1 == len(columns) and 0 < length - end < missed else end

@@ -11,7 +11,7 @@ AS_CODE = str.maketrans(TWINS[LATIN] | {"З": "3"})
 
 
 def look_alikes(text: str) -> list[str]:
-    """What else the word may be: "Iowa" for an unlisted "lowa", and "MP3" for the Cyrillic "МРЗ"."""
+    """What else the word may be: "Iowa" for an unlisted "lowa", and "MP3" for its twin in Cyrillic letters."""
     if "З" in text and text.isupper():
         code = text.translate(AS_CODE)
         return [code] if code.isascii() else []
