@@ -19,7 +19,7 @@ from streamtext.recognition.orientation import MIN_LETTERS, SURELY_TEXT, legibil
 from streamtext.recognition.readers import CustomReader
 from streamtext.recognition.reading import Reading, unless_guessed
 from streamtext.recognition.recognizer import SURE, Recognizer
-from streamtext.recognition.scripts import HAN, KANA, scripts_in
+from streamtext.recognition.scripts import CYRILLIC, HAN, KANA, scripts_in
 from streamtext.recognition.text_probability import LIKELY, is_hopeless, text_probability
 from streamtext.recognition.view import MARGINS, View
 from streamtext.recognition.words import hugging, word_boxes
@@ -48,6 +48,12 @@ class Glance(NamedTuple):
     @property
     def in_words(self) -> float:
         return share_in_words(self.view)
+
+    @property
+    def may_be_mirrored(self) -> bool:
+        """Latin capitals in a mirror pass for Cyrillic ones, which make no words."""
+        text = self.reading.text or ""
+        return text.isupper() and CYRILLIC in scripts_in(text) and self.in_words < EVEN
 
     @property
     def turn(self) -> Turn:
@@ -118,7 +124,7 @@ class PictureReader:
         for found in lines:
             glance = given = glance_at(frame, found, found.quad, recognizer)
             is_text = found.score > (SURE if found is lines[0] else least_score)
-            if recognizer.quick and is_text and given.legibility < enough:
+            if recognizer.quick and is_text and (given.legibility < enough or given.may_be_mirrored):
                 view = recognizer.orient(frame, found.quad, given.view)
                 glance = given if view is given.view else Glance(frame, found, view, view.reading)
             if glance is not given:

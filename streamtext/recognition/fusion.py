@@ -74,7 +74,9 @@ def is_unclear_code(texts: list[str], best: int, features: NDArray[np.float64], 
     kinds = panel.split("+")
     if "quick" not in kinds or features[best, VOTES_PER_READER * kinds.index("quick")] >= MIN_CLEAR_CODE_PROBABILITY:
         return False
-    return any(map(is_open_code, texts if traits(texts[best]).is_number else [texts[best]]))
+    if traits(texts[best]).is_number:  # any zero may pass for an O, and almost never is one
+        return any(is_open_code(text) for text in texts if "O" not in text)
+    return is_open_code(texts[best])
 
 
 def ballots(hypotheses: Sequence[Hypothesis], grammar: Grammar) -> Iterator[Ballot]:

@@ -130,7 +130,7 @@ def test_a_line_that_is_in_view_at_the_end_was_not_erased():
 
 
 def test_doubtful_text_is_tentative_and_has_no_event_until_it_is_seen_again():
-    reader = SimpleNamespace(read=lambda crop: ("7", 0.6))
+    reader = SimpleNamespace(read=lambda crop: ("7", 0.7))
     first, *later = results_of(captions(("7", 12)), reader=reader)
     assert [(track.id, track.text, track.state) for track in first.tentative] == [(0, "7", "tentative")]
     assert first.tracks == first.events == later[-1].tentative == ()

@@ -123,6 +123,10 @@ def test_a_code_with_a_doubtful_character_is_not_sure():
     assert concluded(*heard).confidence < 0.8
 
 
+def test_a_zero_that_may_be_an_o_leaves_a_number_sure():
+    assert concluded(hypothesis("7", {"0": 0.95, "O": 0.05})).confidence > 0.8
+
+
 def test_a_turkish_capital_keeps_its_dot():
     assert concluded(hypothesis({"İ": 0.7, "i": 0.3}, "stanbul")).text == "İstanbul"
 
