@@ -5,6 +5,7 @@ import string
 
 import pytest
 
+from streamtext.recognition.clues import traits
 from streamtext.recognition.lattice import BLANK, OTHER_SCRIPT
 from streamtext.recognition.reading import Reading, unless_guessed
 from tests.recognition.lattices import concluded, hypothesis
@@ -119,7 +120,11 @@ def test_readers_that_cannot_write_a_symbol_do_not_overrule_it(text, theirs):
 
 def test_a_code_with_a_doubtful_character_is_not_sure():
     heard = [hypothesis("4", {"8": 0.7, "B": 0.3}, ".528", kind=kind) for kind in ("quick", "wide")]
-    assert concluded(*heard).confidence < 0.9
+    assert concluded(*heard).confidence < 0.8
+
+
+def test_a_zero_that_may_be_an_o_leaves_a_number_sure():
+    assert concluded(hypothesis("7", {"0": 0.95, "O": 0.05})).confidence > 0.8
 
 
 def test_a_turkish_capital_keeps_its_dot():
@@ -137,6 +142,10 @@ def test_a_number_in_a_russian_sentence_is_no_letter():
 )
 def test_a_sure_bar_is_the_other_letter_only_if_that_makes_a_word(seen, text):
     assert concluded(hypothesis(f"the {seen} one")).text == f"the {text} one"
+
+
+def test_a_small_l_before_a_capital_i_makes_no_listed_word():
+    assert traits("lIe").wordiness[1] == 0 < traits("lie").wordiness[1]
 
 
 def test_a_code_in_a_russian_sentence_is_in_latin_letters_and_digits():
