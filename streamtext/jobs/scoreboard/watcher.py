@@ -29,6 +29,7 @@ from streamtext.tracking.template import share_inside
 log = logging.getLogger(__name__)
 
 RECHECK = 2.0  # seconds after which strokes that seem the same are read anyway
+TICK_OVERDUE = 1.05  # and those of a running clock
 PAUSES_FOR_DIGITS = 0.0, 0.09  # seconds between looks: while it is urgent, and otherwise
 PAUSES_FOR_TEXT = 0.09, 0.4  # the accurate reader would hold up the clock
 LEARNING_INTERVAL = GUESSING_INTERVAL = 0.5
@@ -92,6 +93,9 @@ class Watcher:
 
     def keep(self, now: float) -> bool:
         """For a frame that `holds`. Says whether that will do, or a reading is due all the same."""
+        shown = self.debouncer.shown
+        if shown and shown.direction and self._looked < shown.since + TICK_OVERDUE <= now:
+            return False  # in heavy or blurred digits, 8 and 9 can pass for the same strokes
         return now - self._looked < RECHECK and self.debouncer.hear(self.debouncer.value, now)
 
     def flickers(self, now: float) -> bool:
