@@ -1,7 +1,7 @@
 """What a field's strokes may say, and with what probability."""
 
 import math
-from collections import Counter
+import re
 from fnmatch import fnmatchcase
 from statistics import fmean
 
@@ -24,7 +24,7 @@ STRETCH = 1.35  # gives the reader enough columns for a 1 and a colon side by si
 SECOND_STRETCH, LAST_STRETCH = 1.8, 1.5  # at one width, all readers lose the same narrow 1
 SURE = 0.85
 ILLEGIBLE_SAY = 0.7
-MIN_TEXT_CONFIDENCE, MIN_CONFIDENCE_IF_AGREED = 0.85, 0.3  # no rule of the game would expose a misread name
+MIN_TEXT_CONFIDENCE = 0.85  # no rule of the game would expose a misread name
 DOUBT = 3.0  # in log likelihood: how much better another text must fit to unseat the value
 # Where digits can be spelled in several ways, what is left of a spelling's probability if no sign was seen, or another.
 SIGNS_UNSEEN, SIGNS_OTHERWISE = 0.55, 0.3
@@ -134,8 +134,11 @@ def with_dead_segment(ink: Ink, renditions: list[Rendition], rules: Rules) -> di
 
 
 def read_part(reader: Reader, ink: Ink, part: tuple[int, int], rules: Rules) -> dict[str, float]:
-    """One of the numbers in a line such as "87-1" or "BOT 2". Three renditions vote, or two if they agree."""
-    (place, count), votes = part, Counter[str]()
+    """One of the numbers in a line such as "87-1" or "BOT 2". Two of three renditions must agree on its digits.
+
+    A small point is more often lost than imagined, so one that any of them saw counts.
+    """
+    (place, count), votes = part, list[str]()
     wide = WideReader() if reader.kind == "quick" else reader
     for voter, crop in (
         (reader, widened(ink.clean)),
@@ -144,9 +147,9 @@ def read_part(reader: Reader, ink: Ink, part: tuple[int, int], rules: Rules) -> 
     ):
         numbers = numbers_in_text(voter.read(crop).best())
         if len(numbers) == count and (text := numbers[place - 1]) in rules.spellings(digits_of(text), text):
-            votes[text] += 1
-            if votes[text] == 2:
-                return {text: SURE}
+            votes.append(text)
+            if len(alike := [vote for vote in votes if digits_of(vote) == digits_of(text)]) == 2:
+                return {max(alike, key=len): SURE}
     return {}
 
 
@@ -160,11 +163,15 @@ def read_text(recognizer: Recognizer, ink: Ink, value: str | None, *, is_period:
         return {}
     if is_period and PERIOD.fullmatch(period := as_period(reading.text)):
         return {period: SURE}
-    needed = MIN_CONFIDENCE_IF_AGREED if readers_agree(reading.text, ink) else MIN_TEXT_CONFIDENCE
-    return {reading.text: SURE} if reading.confidence > needed else {}
+    is_sure = reading.confidence > MIN_TEXT_CONFIDENCE or readers_agree(reading.text, ink)
+    return {reading.text: SURE} if is_sure else {}
 
 
 def readers_agree(text: str, ink: Ink) -> bool:
-    """The lexicon doubts abbreviations and rare names, so two readers can vouch for one. Neither tells I from l."""
+    """The lexicon doubts abbreviations and rare names, so two readers can vouch for one.
+
+    Neither tells I from l, or O from 0.
+    """
     lattices = BuiltinReader().read(ink.plain), WideReader().read(ink.coloured)
-    return not text.startswith("l") and all(each.unspaced.best() == text.replace(" ", "") for each in lattices)
+    is_ambiguous = re.search(r"^l|[A-Z]0\b|\b0[A-Z]", text)
+    return not is_ambiguous and all(each.unspaced.best() == text.replace(" ", "") for each in lattices)
