@@ -13,7 +13,7 @@ from streamtext.jobs.scoreboard.labels import numbers_in_text
 
 TOTAL = r"(?<![\d.:/-])\d{1,3} ?[-/] ?\d{1,3}(?![\d.:/-])"
 OVERS = (
-    r"(?P<label>\bov(er)?s?\b[:. ]*)?(?<![\d.:/-])\(?"
+    r"(?P<label>\bov(er)?s?\b[:. ]*)?(?<![\d.:/p-])\(?"  # P1 is a power play
     r"\d{1,3}(\.[0-6]|(?(label)|(?= ?ov| ?/ ?[1245]0\b)))"  # whole overs need a label, or the innings' length
     r"(?![\d.:-])\)?( ?/ ?\d\d\b| ?\(\d\d\))?( ?ov(er)?s?\b)?"
 )
@@ -40,7 +40,7 @@ def cricket_fields(sighting: Sighting) -> FieldChoice:
 
 def relative_size(total: Box, others: list[Box]) -> float:
     """Beside the largest such figure of its graphic. One of twice its height is on a hoarding."""
-    near = [other for other in others if distance(total, other) < 1 or is_level(total, other)]
+    near = [other for other in others if distance(total, other) < 2 or is_level(total, other)]
     return total.height / max(box.height for box in (total, *near) if box.height < 2 * total.height)
 
 

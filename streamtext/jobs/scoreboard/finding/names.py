@@ -1,4 +1,4 @@
-"""The whole names of players, pairs and teams in the rows of a table, without seeds, countries and markers."""
+"""The whole names of players, pairs and teams, without seeds, countries and markers."""
 
 import re
 from collections.abc import Iterator
@@ -17,10 +17,11 @@ from streamtext.recognition.lattice import OTHER_SCRIPT
 
 MAX_NAME_DISTANCE = 1.7  # from the scores, as `distance` measures it
 MAX_SPACE, MAX_SPACE_AT_INITIAL = 0.62, 0.48  # in heights, between the words of a name
-MAX_INK_DIFFERENCE = 60  # grey levels
+MIN_WORD_HEIGHT = 0.6  # of its neighbour's; smaller writing is a seed or a country
+MAX_COLOUR_DIFFERENCE = 60  # grey levels
 WORD = re.compile(r"\S+")
-LETTER = rf"(?:[^\W\d_]|{OTHER_SCRIPT})"
-NAME = re.compile(rf"{LETTER}(?:{LETTER}|[ ./'&,+-])*")
+LETTER = rf"(?:[^\W\d_]|{OTHER_SCRIPT}|(?<=[A-Z])0(?!\d))"  # a final O is often read as 0
+NAME = re.compile(rf"{LETTER}(?:{LETTER}|[ ./|'&,+-])*")
 
 
 def names_in(sighting: Sighting, phrase: Phrase) -> Iterator[Token]:
@@ -37,7 +38,7 @@ def names_in(sighting: Sighting, phrase: Phrase) -> Iterator[Token]:
                     del group[end]
             text = " ".join(word.word.text for word in group)
             if len(re.findall(LETTER, text)) > 1 or text == OTHER_SCRIPT:
-                longest = max(group, key=lambda word: word.box.width)
+                longest = max(group, key=width_of)
                 yield longest._replace(box=Box.around(word.box for word in group), word=Spelling(text, 1))
 
 
@@ -47,12 +48,16 @@ def continues(last: Token, word: Token) -> bool:
     gap = (word.box.x0 - last.box.x1) / max(last.box.height, word.box.height)
     if {"v", "vs"}.intersection(texts):  # between two sides
         return False
-    if "/" in texts:  # between the players of a pair
+    if {"/", "|"}.intersection(texts):  # between the players of a pair
         return True
+    if min(last.box.height, word.box.height) < MIN_WORD_HEIGHT * max(last.box.height, word.box.height):
+        return False
+    is_same_ink, is_same_panel = (
+        np.abs(np.subtract(last.colours, word.colours)).reshape(2, 3).max(1) < MAX_COLOUR_DIFFERENCE
+    )
     if any(len(text) == 1 and text.isalpha() for text in texts):
-        is_same_ink = np.abs(np.subtract(last.colours, word.colours))[:3].max() < MAX_INK_DIFFERENCE
         return is_same_ink and gap < MAX_SPACE_AT_INITIAL
-    return gap < MAX_SPACE
+    return is_same_panel and gap < MAX_SPACE
 
 
 def is_ornament(word: str) -> bool:
@@ -84,16 +89,42 @@ def names_beside(sighting: Sighting, first: Box, second: Box) -> tuple[Token, To
     return best if best and merit(best) else None
 
 
+def with_names(sighting: Sighting, choice: FieldChoice) -> FieldChoice:
+    """With both sides' names, if it has either, and each of them whole."""
+    tokens = with_both_names(sighting, choice).tokens
+    names = {}
+    for role in tokens.keys() & {"home_name", "away_name"}:
+        taken = [token.box for other, token in tokens.items() if other != role]
+        names[role] = whole_name(sighting, tokens[role], taken)
+    return choice._replace(tokens=tokens | names)
+
+
+def whole_name(sighting: Sighting, part: Token, taken: list[Box]) -> Token:
+    """`part` may lack a word, or take in a crest as one. Its line decides the words, but frames a word less well."""
+    lines = [phrase for phrase in sighting.phrases if is_level(phrase.box, part.box) and phrase.box.overlap(part.box)]
+    names = [name for line in lines for name in names_in(sighting, line) if is_clear(name.box, taken)]
+    name = max((name for name in names if not is_clear(name.box, [part.box])), key=width_of, default=part)
+    return part if len(name.word.text.split()) == len(part.word.text.split()) else name
+
+
+def width_of(token: Token) -> float:
+    return token.box.width
+
+
 def with_both_names(sighting: Sighting, choice: FieldChoice) -> FieldChoice:
-    """Where one side's name was missed: the name of the other's size that stands as far from its own score."""
+    """Finds the names that were missed. A second one is of the first one's size, and as far from its own score."""
     tokens = choice.tokens
     named = [side for side in SIDES if {side, f"{side}_name"} <= tokens.keys()]
+    if not named and tokens.keys() >= set(SIDES) and is_in_column(*(cells := [tokens[side].box for side in SIDES])):
+        both = zip(("home_name", "away_name"), names_beside(sighting, *cells) or (), strict=False)
+        return choice._replace(tokens=tokens | dict(both))
     if len(named) != 1:
         return choice
     model, other = tokens[f"{named[0]}_name"].box, other_side(named[0])
     score, taken = tokens[other].box, [token.box for token in tokens.values()]
     names = [name for name in names_in_row(sighting, score, score.height) if is_clear(name.box, taken)]
     names = [name for name in names if is_alike(name.box.height, model.height)]
+    names = [name for name in names if distance(name.box, score) < MAX_NAME_DISTANCE]
     away = distance(model, tokens[named[0]].box)
     name = min(names, key=lambda name: abs(distance(name.box, score) - away), default=None)
     return choice._replace(tokens=tokens | {f"{other}_name": name}) if name else choice

@@ -8,7 +8,7 @@ from streamtext.frame import Frame
 from streamtext.geometry import Box, Image, resized
 from streamtext.jobs.scoreboard.finding.boxes import field_for
 from streamtext.jobs.scoreboard.finding.families import MIN_CERTAINTY, fields_of, fields_of_any_sport
-from streamtext.jobs.scoreboard.finding.names import with_both_names
+from streamtext.jobs.scoreboard.finding.names import with_names
 from streamtext.jobs.scoreboard.finding.sighting import FieldChoice, Sighting
 from streamtext.jobs.scoreboard.finding.tokens import Token, strip_of
 from streamtext.jobs.scoreboard.finding.views import LevelledPicture, views_of
@@ -72,10 +72,10 @@ def propose(
             choice, family = fields_of(sighting, SPORTS[sport]), SPORTS[sport].family
         else:
             choice, family = fields_of_any_sport(sighting)
-        choices.append((with_both_names(sighting, choice), family, view))
+        choices.append((with_names(sighting, choice), family, view))
     if not choices:
         return Proposal(Layout({}, size, sport=sport), doubt="no writing is in view")
-    choice, family, view = max(choices, key=lambda each: each[0].certainty)
+    choice, family, view = max(choices, key=lambda each: merit_of(each[0]))
     if doubt := doubt_about(choice):
         return Proposal(Layout({}, size, sport=sport), doubt=doubt)
 
@@ -96,6 +96,11 @@ def propose(
         family=family,
         needs_sport=choice.needs_sport,
     )
+
+
+def merit_of(choice: FieldChoice) -> tuple[bool, float]:
+    """Whether it can be published, and how many of its fields can be expected to be right."""
+    return doubt_about(choice) is None, choice.certainty * max(len(choice.tokens), 1)
 
 
 def doubt_about(choice: FieldChoice) -> str | None:

@@ -7,7 +7,7 @@ the readings that the rules allow agrees on it. With no sport named, all sports 
 from collections import Counter
 from collections.abc import Iterator
 
-from streamtext.jobs.scoreboard.finding.relations import is_clear
+from streamtext.jobs.scoreboard.finding.relations import is_clear, is_in_column
 from streamtext.jobs.scoreboard.finding.sighting import FieldChoice
 from streamtext.jobs.scoreboard.finding.table import Column, Table
 from streamtext.jobs.scoreboard.finding.tokens import Token
@@ -29,6 +29,7 @@ def set_fields(table: Table, sport: Sport | None) -> FieldChoice:
             total += weight
     needed = total * (MIN_AGREEMENT if sport else MIN_AGREEMENT_OF_SPORTS)
     tokens: dict[str, Token] = {}
+    votes = pooled(votes)
     for (role, column), weight in votes.items():
         if weight > needed:
             suffix = "" if role == "points" else f"_{role}"
@@ -47,6 +48,15 @@ def set_fields(table: Table, sport: Sport | None) -> FieldChoice:
     is_explained = len(tokens) > 2 * (not table.is_stacked) and {"home_name", "away_name"} <= others.keys()
     certainty = max(table.certainty, CERTAINTY_FROM_RULES[len(tokens) > 2] if is_explained else 0)
     return FieldChoice(tokens | others, certainty, needs_sport=sport is None and not is_complete)
+
+
+def pooled(votes: Counter[tuple[str, Column]]) -> Counter[tuple[str, Column]]:
+    """Rival boxes around the same cells are one column, and the likeliest of them takes their votes."""
+    pools = Counter[tuple[str, Column]]()
+    for (role, column), weight in votes.most_common():
+        rivals = (other for its_role, other in pools if its_role == role and other.texts == column.texts)
+        pools[role, next((other for other in rivals if is_in_column(other.box, column.box)), column)] += weight
+    return pools
 
 
 def readings(table: Table, sport: Sport) -> Iterator[tuple[dict[str, Column], float]]:

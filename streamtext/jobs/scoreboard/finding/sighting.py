@@ -98,8 +98,9 @@ class Sighting:
         return Phrase(box, with_digits_mended(text), (crop.x0 + crop.width * lattice.places[columns]).tolist())
 
     def token_at(self, box: Box, text: str) -> Token:
-        """With its box drawn in to its strokes."""
-        run = located_run(self.picture, box)
+        """With its box drawn in to its strokes: those of the likeliest token that says the same there, if any does."""
+        same = (token for token in self.scene.tokens if token.word.text == text and not is_clear(token.box, [box]))
+        run = next(same, None) or located_run(self.picture, box)
         box = (run.box if run else box).snapped().clipped(Box.of(self.picture))
         return Token(box, colours_of(box, self.picture)[0], word=Spelling(text, 1), number=Spelling(text, 1))
 
