@@ -18,7 +18,7 @@ from streamtext.recognition.lattice import OTHER_SCRIPT
 MAX_NAME_DISTANCE = 1.7  # from the scores, as `distance` measures it
 MAX_SPACE, MAX_SPACE_AT_INITIAL = 0.62, 0.48  # in heights, between the words of a name
 MIN_WORD_HEIGHT = 0.6  # of its neighbour's; smaller writing is a seed or a country
-MAX_COLOUR_DIFFERENCE = 60  # grey levels
+MAX_INK_DIFFERENCE = 60  # grey levels
 WORD = re.compile(r"\S+")
 LETTER = rf"(?:[^\W\d_]|{OTHER_SCRIPT}|(?<=[A-Z])0(?!\d))"  # a final O is often read as 0
 NAME = re.compile(rf"{LETTER}(?:{LETTER}|[ ./|'&,+-])*")
@@ -46,18 +46,16 @@ def continues(last: Token, word: Token) -> bool:
     """Whether two words belong to one name. A lone letter is an initial if it is close and in the same ink."""
     texts = last.word.text, word.word.text
     gap = (word.box.x0 - last.box.x1) / max(last.box.height, word.box.height)
-    if {"v", "vs"}.intersection(texts):  # between two sides
+    if {"v", "vs"}.intersection(texts) or re.fullmatch(r"[A-Z]{2,}vs?", texts[0]):  # between two sides
         return False
     if {"/", "|"}.intersection(texts):  # between the players of a pair
         return True
     if min(last.box.height, word.box.height) < MIN_WORD_HEIGHT * max(last.box.height, word.box.height):
         return False
-    is_same_ink, is_same_panel = (
-        np.abs(np.subtract(last.colours, word.colours)).reshape(2, 3).max(1) < MAX_COLOUR_DIFFERENCE
-    )
     if any(len(text) == 1 and text.isalpha() for text in texts):
+        is_same_ink = np.abs(np.subtract(last.colours, word.colours))[:3].max() < MAX_INK_DIFFERENCE
         return is_same_ink and gap < MAX_SPACE_AT_INITIAL
-    return is_same_panel and gap < MAX_SPACE
+    return gap < MAX_SPACE
 
 
 def is_ornament(word: str) -> bool:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from streamtext.frame import Frame
 from streamtext.geometry import Box, Image, resized
 from streamtext.jobs.scoreboard.finding.boxes import field_for
+from streamtext.jobs.scoreboard.finding.choice import outline_of
 from streamtext.jobs.scoreboard.finding.families import MIN_CERTAINTY, fields_of, fields_of_any_sport
 from streamtext.jobs.scoreboard.finding.names import with_names
 from streamtext.jobs.scoreboard.finding.sighting import FieldChoice, Sighting
@@ -72,7 +73,8 @@ def propose(
             choice, family = fields_of(sighting, SPORTS[sport]), SPORTS[sport].family
         else:
             choice, family = fields_of_any_sport(sighting)
-        choices.append((with_names(sighting, choice), family, view))
+        outlined = {name: outline_of(token, sighting.tokens) for name, token in choice.tokens.items()}
+        choices.append((with_names(sighting, choice._replace(tokens=outlined)), family, view))
     if not choices:
         return Proposal(Layout({}, size, sport=sport), doubt="no writing is in view")
     choice, family, view = max(choices, key=lambda each: merit_of(each[0]))

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from streamtext.geometry import Box, Image
-from streamtext.jobs.scoreboard.finding.choice import arranged, outline_of, roles_beside
+from streamtext.jobs.scoreboard.finding.choice import arranged, roles_beside
 from streamtext.jobs.scoreboard.finding.models import odds_of
 from streamtext.jobs.scoreboard.finding.relations import distance, in_rows, is_clear
 from streamtext.jobs.scoreboard.finding.tokens import Spelling, Token, colours_of, located_run
@@ -122,5 +122,4 @@ def likeliest_scores(sighting: Sighting, odds: NDArray[np.float64]) -> FieldChoi
     best = int(odds.argmax())
     total, rival = 1 + odds.sum(), np.delete(odds, best).max(initial=0)  # one pair at most is the scores
     found = roles_beside(sighting.scene, *sighting.pairs[best])
-    found |= {side: outline_of(found[side], sighting.tokens) for side in ("home", "away")}
     return FieldChoice(found, odds[best] / total, rival / total)
