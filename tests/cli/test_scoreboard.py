@@ -9,8 +9,10 @@ from xml.etree import ElementTree
 import aiohttp
 import pytest
 
+import streamtext
 from tests.boards import LAYOUT, RATE, TIP_OFF, draw
 from tests.clips import write_clip
+from tests.jobs.scoreboard.test_sports import both, table
 from tests.mediamtx import wait_until
 from tests.mosquitto import Mosquitto
 
@@ -50,6 +52,14 @@ def test_auto_needs_no_layout_and_says_why_it_publishes_nothing(command, clip, g
     assert json.loads(done.stdout.splitlines()[-1])["fields"] == FINAL
     done = command("scoreboard", gate_clip, "--auto")
     assert done.stdout == "" and "no scoreboard was found: no pair of scores is in view" in done.stderr
+
+
+def test_the_command_and_python_take_a_sport_and_swap_sides(command, tmp_path):
+    clip = write_clip(tmp_path / "tennis.mp4", [table("5 AD", "4 40")] * 5, 10)
+    done = command("scoreboard", clip, "--auto", "--sport", "tennis", "--swap-sides", "--reader", "builtin")
+    *_, last = streamtext.scoreboard(clip, sport="tennis", swap_sides=True, reader="builtin")
+    swapped = both(games=(4, 5), points=(40, "AD")) | {"home_name": "OKAFOR", "away_name": "DE VRIES"}
+    assert json.loads(done.stdout.splitlines()[-1])["fields"] == last.fields == swapped
 
 
 def test_files_and_topics_hold_the_latest_values(command, clip, layout, tmp_path):

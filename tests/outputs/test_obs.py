@@ -16,7 +16,7 @@ from tests.mediamtx import wait_until
 from tests.obs import PASSWORD, remote, running_obs
 
 
-async def test_a_value_changes_in_real_obs(command, tmp_path, caplog):
+async def test_a_value_changes_in_real_obs(command, tmp_path, caplog, monkeypatch):
     clip = write_clip(tmp_path / "gym.mp4", [draw(TIP_OFF)] * 5 + [draw(TIP_OFF | {"home": "105"})] * 5, 10)
     (layout := tmp_path / "gym.toml").write_text(LAYOUT.to_toml())
     with running_obs(tmp_path) as port:
@@ -37,7 +37,8 @@ async def test_a_value_changes_in_real_obs(command, tmp_path, caplog):
                 await until_shown("home", "7")
                 await add("late")
                 await until_shown("late", "<b>é")
-            done = await asyncio.to_thread(command, "scoreboard", clip, "--layout", layout, "--obs", url)
+            monkeypatch.setenv("STREAMTEXT_OBS", url)
+            done = await asyncio.to_thread(command, "scoreboard", clip, "--layout", layout)
             await until_shown("home", "105")
         assert (done.returncode, done.stdout) == (0, "")
         assert done.stderr.count("no source named away") == 1 and PASSWORD not in done.stderr

@@ -7,6 +7,10 @@ import numpy as np
 import pytest
 
 from streamtext.errors import UsageError
+from streamtext.geometry import Box
+from streamtext.jobs.scoreboard.finding.sets import set_fields
+from streamtext.jobs.scoreboard.finding.table import Column, Table
+from streamtext.jobs.scoreboard.finding.tokens import Spelling, Token
 from streamtext.jobs.scoreboard.job import Scoreboard
 from streamtext.jobs.scoreboard.layout import Field, Layout
 from streamtext.jobs.scoreboard.rules import rules_for
@@ -84,6 +88,26 @@ def test_numbers_that_could_be_games_or_points_need_the_sport():
 def test_the_names_of_pairs_are_whole_and_without_their_countries():
     fields = found(table("12", "14", ("JPN ITO / SATO", "CHN LIU / ZHOU")), "badminton")
     assert [fields[name].replace(" ", "") for name in ("home_name", "away_name")] == ["ITO/SATO", "LIU/ZHOU"]
+
+
+def test_a_name_of_two_words_is_whole_in_a_score_bug():
+    texts = ("NORTH STATE", 40, 20), ("21", 215, 24), ("WEST LAKE", 280, 20), ("17", 430, 24), ("8:42", 500, 20)
+    picture = graphic((30, 290, 580, 334), *((text, x, 310 - size // 2, size) for text, x, size in texts))
+    fields = found(picture, "basketball")
+    assert (fields["home_name"], fields["away_name"]) == ("NORTH STATE", "WEST LAKE")
+
+
+def test_rival_boxes_around_one_column_do_not_split_its_vote():
+    def column(x, *texts):
+        spellings = [Spelling(text, 1) for text in texts]
+        cells = (
+            Token(Box(x, y, x + 20, y + 20), (), word=s, number=s) for y, s in zip((0, 30), spellings, strict=True)
+        )
+        return Column(*cells)
+
+    ways = [([column(0, "4", "2"), column(x, "AD", "40")], 1) for x in (40, 41, 42)]
+    tokens = set_fields(Table(ways, {}, is_stacked=True, certainty=1), SPORTS["tennis"]).tokens
+    assert (tokens["home"].word.text, tokens["away"].word.text) == ("AD", "40")
 
 
 def test_a_table_that_gains_a_column_is_understood_anew():

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from streamtext.frame import Frame
 from streamtext.jobs.scoreboard.job import Scoreboard
 from streamtext.jobs.scoreboard.layout import Field, Layout
+from streamtext.jobs.scoreboard.template import FieldTemplate
 from streamtext.settings import Settings
 from tests.boards import LAYOUT, TIP_OFF, WIDTH, Design, draw, moved
 from tests.clips import blank, with_text
@@ -92,6 +93,15 @@ def test_a_cover_of_the_boards_colour_leaves_a_running_clock_stale():
         picture[58:126, 217:268] = FACE
     states = play(pictures)
     assert (states[-1].fields["clock"], states[-1].stale) == ("12:48", ["clock"])
+
+
+def test_a_tick_that_the_change_test_misses_is_read_all_the_same(monkeypatch):
+    job, clocks = Scoreboard(LAYOUT, Settings(reader="builtin")), ("9:57", "9:58", "9:59")
+    for index in range(2 * RATE + 3):
+        if index == 2 * RATE:
+            monkeypatch.setattr(FieldTemplate, "matches", lambda *_: True)
+        job.process(Frame.from_array(draw(SHOWN | {"clock": clocks[index // RATE]}), index / RATE))
+    assert job.publisher.state.fields["clock"] == "9:59"
 
 
 def test_scores_that_are_both_reset_are_believed():
