@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from streamtext.geometry import Box, Image
-from streamtext.jobs.scoreboard.finding.choice import arranged, outline_of, roles_beside
+from streamtext.jobs.scoreboard.finding.choice import arranged, roles_beside
 from streamtext.jobs.scoreboard.finding.models import odds_of
 from streamtext.jobs.scoreboard.finding.relations import distance, in_rows, is_clear
 from streamtext.jobs.scoreboard.finding.tokens import Spelling, Token, colours_of, located_run
@@ -98,8 +98,9 @@ class Sighting:
         return Phrase(box, with_digits_mended(text), (crop.x0 + crop.width * lattice.places[columns]).tolist())
 
     def token_at(self, box: Box, text: str) -> Token:
-        """With its box drawn in to its strokes."""
-        run = located_run(self.picture, box)
+        """With its box drawn in to its strokes: those of the likeliest token that says the same there, if any does."""
+        same = (token for token in self.scene.tokens if token.word.text == text and not is_clear(token.box, [box]))
+        run = next(same, None) or located_run(self.picture, box)
         box = (run.box if run else box).snapped().clipped(Box.of(self.picture))
         return Token(box, colours_of(box, self.picture)[0], word=Spelling(text, 1), number=Spelling(text, 1))
 
@@ -121,5 +122,4 @@ def likeliest_scores(sighting: Sighting, odds: NDArray[np.float64]) -> FieldChoi
     best = int(odds.argmax())
     total, rival = 1 + odds.sum(), np.delete(odds, best).max(initial=0)  # one pair at most is the scores
     found = roles_beside(sighting.scene, *sighting.pairs[best])
-    found |= {side: outline_of(found[side], sighting.tokens) for side in ("home", "away")}
     return FieldChoice(found, odds[best] / total, rival / total)
