@@ -29,7 +29,7 @@ def camera_motion(before: Frame, after: Frame) -> NDArray[np.float64]:
 
 
 def scroll_between(before: Frame, after: Frame) -> Point | None:
-    """The one shift, of any size, that explains much of what has changed; by phase correlation (Kuglin and Hines, 1975)."""
+    """The one shift, of any size, that explains much of the change; by phase correlation (Kuglin and Hines, 1975)."""
     level = level_within(before, SCROLL_WIDTH)
     pictures = before.level(level), after.level(level)
     changed = cv2.dilate(cv2.compare(cv2.absdiff(*pictures), MIN_DIFFERENCE, cv2.CMP_GT), None)

@@ -155,7 +155,7 @@ class LineTrack:
             self._note_motion(frame.time, abs(frame.time - step.origin.time))
 
     def _find(self, step: Step, others: Sequence["LineTrack"]) -> Match:
-        """Tries where its own velocity takes the line, then where its surroundings or its page have gone, then all around."""
+        """Tries where its velocity takes the line, then where its surroundings or page have gone, then all around."""
         template, frame, expected = self.template, step.frame, self.trail[-1].pose
         if any(self.velocity) and not self.lost_at:
             match = template.align(frame, shifted(expected, *self.velocity))
