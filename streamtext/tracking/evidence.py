@@ -1,9 +1,10 @@
 """The observations of one line, and the choice of its text among them."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from streamtext.recognition.lattice import EVEN
 from streamtext.recognition.lexicon import UNSPACED
@@ -16,6 +17,12 @@ from streamtext.tracking.stitching import stitched
 MAX_KEPT = 6  # observations
 WORTH_SAYING = 0.3  # the chance of being right from which a word adds to a reading that others vote on
 TYPICAL_SECONDS = 0.3  # for which the latest is expected to stand
+
+
+class Word(NamedTuple):
+    text: str
+    occurrence: int
+    """In its line, from 1. A vote for one "STORM" is none for a second."""
 
 
 class Evidence:
@@ -102,28 +109,29 @@ class Evidence:
         self.reading = reading._replace(text=self.stitched) if self.stitched else unless_guessed(reading)
 
 
-def words_of(reading: Reading) -> Iterator[tuple[str, float]]:
+def words_of(reading: Reading) -> Iterator[tuple[Word, float]]:
     """Each word with its confidence. In a script without spaces, each character stands for a word."""
+    seen = Counter[str]()
     for word, confidence in zip((reading.text or "").split(), reading.confidences, strict=False):
-        if UNSPACED.search(word):
-            yield from ((character, confidence ** (2 / max(len(word), 2))) for character in word)
-        else:
-            yield word, confidence
+        parts = list(word) if UNSPACED.search(word) else [word]
+        for part in parts:
+            seen[part] += 1
+            yield Word(part, seen[part]), confidence ** (2 / max(len(parts), 2))
 
 
-def word_shares(observations: list[Observation], seconds: list[float]) -> dict[str, float]:
+def word_shares(observations: list[Observation], seconds: list[float]) -> dict[Word, float]:
     """For each word, the share of observations that hold it, weighted by legibility and the `seconds` each stood."""
     weights = [each.legibility * max(stood, 0.01) for each, stood in zip(observations, seconds, strict=True)]
-    shares = defaultdict[str, float](float)
+    shares = defaultdict[Word, float](float)
     for observation, weight in zip(observations, weights, strict=True):
-        for word in dict(words_of(observation.view.reading)):
+        for word, _ in words_of(observation.view.reading):
             shares[word] += weight / (sum(weights) or 1)
     return shares
 
 
-def merit(observation: Observation, votes: dict[str, float] | None = None) -> tuple[float, float, float]:
+def merit(observation: Observation, votes: dict[Word, float] | None = None) -> tuple[float, float, float]:
     """The expected number of characters in right words less those in wrong ones; then tie-breakers."""
     balance = 0.0
     for word, confidence in words_of(observation.view.reading):
-        balance += len(word) * ((confidence + votes[word]) / 2 - WORTH_SAYING if votes else confidence - EVEN)
+        balance += len(word.text) * ((confidence + votes[word]) / 2 - WORTH_SAYING if votes else confidence - EVEN)
     return max(balance, 0), observation.legibility, observation.quad.length
