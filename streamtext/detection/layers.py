@@ -27,11 +27,11 @@ class Known(NamedTuple):
     moving: Sequence[Quad]
 
 
-def top_layer(quad: Quad, frame: Frame, before: Frame, known: Known) -> Quad:
+def top_layer(quad: Quad, frame: Frame, earlier: Sequence[Frame], known: Known) -> Quad:
     """`quad` without ends that are fainter than the rest, and belong to something behind it.
 
     Faint ends alone prove nothing: karaoke has them. So the bold part must also be a settled line, or stand on a plate
-    that covers the ends, or have come on since the frame `before` while the ends stayed or drifted by.
+    that covers the ends, or have come on during the `earlier` frames while the ends stayed or drifted by.
     """
     crop = straightened(frame.luma, quad)
     width, contrast = crop.shape[1], np.ptp(crop, axis=0)
@@ -53,9 +53,10 @@ def top_layer(quad: Quad, frame: Frame, before: Frame, known: Known) -> Quad:
         return quad  # one line has both
 
     def is_old(flank: Quad) -> bool:
-        return any(flank.overlap(other) > ALIKE for other in known.moving) or was_there(flank, frame, before)
+        has_stayed = all(was_there(flank, frame, before) for before in earlier)
+        return has_stayed or any(flank.overlap(other) > ALIKE for other in known.moving)
 
-    return bold if all(map(is_old, faint)) and not was_there(bold, frame, before) else quad
+    return bold if all(map(is_old, faint)) and not was_there(bold, frame, earlier[0]) else quad
 
 
 def bold_span(contrast: NDArray[np.uint8], height: float) -> Span:

@@ -165,7 +165,7 @@ class Pipeline:
         tracks = self.tracker.tracks
         if self._search.pending or not (request := self._scheduler.update(frame, tracks)):
             return False
-        ranked = sorted(tracks, key=lambda track: -track.evidence.best.legibility * track.quad.aspect)
+        ranked = sorted(tracks, key=lambda track: -track.evidence.best.letters)
         search = Search(
             detectors=self._detectors,
             recognizer=copy(self.recognizer),
@@ -174,7 +174,7 @@ class Pipeline:
             region=self._region,
             legible=[track.quad for track in ranked if track.id and track.evidence.best.legibility > EVEN],
             known=known_lines(tracks, frame.time),
-            earlier=self.tracker.history.at(frame.time - SOON),
+            earlier=[self.tracker.history.at(frame.time - ago) for ago in (SOON, SOON / 2)],
             request=request,
         )
         self._search.start(search.run, partial(self.tracker.update, frame, sought=request.sought))

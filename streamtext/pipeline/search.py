@@ -61,10 +61,10 @@ class Search:
     frame: Frame
     region: Box
     legible: list[Quad]
-    """The tracks that have been read well, the best first. They show which way is up."""
+    """The tracks that have been read well, those with most letters first. They show which way is up."""
     known: Known
-    earlier: Frame
-    """From a moment ago."""
+    earlier: list[Frame]
+    """From the last moments, the oldest first."""
     request: Request
 
     def run(self) -> list[Observation]:
@@ -126,7 +126,7 @@ class Search:
         """A line is taken to lie as the track in its place does, or else as the best track does."""
         legible, box = self.legible, line.quad.box
         in_place = next((quad for quad in legible if box.overlap(quad.box) > SAME_PLACE), None)
-        quad = oriented_like(line.quad, in_place or legible[0]) if legible else line.quad
+        quad = oriented_like(line.quad, [in_place] if in_place else legible)
         view = self.recognizer.read(self.frame, quad, oriented=in_place is not None)
         is_guess = line in self.request.guesses
         text = view.reading.text

@@ -1,7 +1,9 @@
 """Which way up a line is. The detector cannot tell, so the line is read each way."""
 
+import cmath
 import math
 from collections.abc import Iterable
+from functools import partial
 
 from streamtext.geometry import Quad
 from streamtext.recognition.lattice import EVEN
@@ -12,6 +14,7 @@ from streamtext.recognition.view import View
 
 MIN_LETTERS = 2.75  # three, surely read; fewer may spell something either way up, as NO and ON do
 MIN_LEGIBILITY = 0.92
+MIN_AGREEMENT = 0.5  # the cosine of 60 degrees
 SURELY_TEXT = 0.98  # a detection with a higher score that reads poorly may be the wrong way up
 
 
@@ -21,17 +24,25 @@ def other_ways(quad: Quad) -> tuple[Quad, Quad, Quad]:
     return Quad(c, d, a, b), Quad(b, a, d, c), Quad(d, c, b, a)
 
 
-def oriented_like(quad: Quad, model: Quad) -> Quad:
-    """The way of reading `quad` whose axes are closest to those of `model`."""
+def oriented_like(quad: Quad, models: Iterable[Quad]) -> Quad:
+    """The way of reading `quad` that is like the first of the `models` to run along it. One across it tells nothing."""
+    ways = quad, *other_ways(quad)
+    for model in models:
+        closest = max(ways, key=partial(agreement, model))
+        if agreement(model, closest) > MIN_AGREEMENT:
+            return closest
+    return quad
 
-    def axes(of: Quad) -> tuple[complex, complex]:
-        origin, right, _, bottom = (complex(*corner) for corner in of)
-        return right - origin, bottom - origin
 
-    def agreement(way: Quad) -> float:
-        return sum((own * other.conjugate()).real for own, other in zip(axes(way), axes(model), strict=True))
+def agreement(quad: Quad, other: Quad) -> float:
+    """The cosine between their lengths or between their heights, whichever is less."""
+    return min(math.cos(own - theirs) for own, theirs in zip(axes(quad), axes(other), strict=True))
 
-    return max((quad, *other_ways(quad)), key=agreement)
+
+def axes(quad: Quad) -> tuple[float, float]:
+    """The angles of its length and its height."""
+    origin, right, _, bottom = (complex(*corner) for corner in quad)
+    return cmath.phase(right - origin), cmath.phase(bottom - origin)
 
 
 def legibility_over(view: View, detected: Quad) -> float:

@@ -11,6 +11,7 @@ from streamtext.tracking.track import LineTrack, Sighting
 
 MIN_GAIN = 0.07  # of a line's contrast: the faintest trace of it
 FADE_STEP = 0.03  # the least fall in gain from one frame of a fade to the next
+MAX_SLOWING = 8  # of a fade, from one frame to the next
 FULL_GAIN = 0.8
 MIN_JUMP = 0.25  # in misfit, from one frame to the next
 ERASED = 0.45  # similarity or gain
@@ -32,8 +33,16 @@ def is_fading(earlier: Sighting, later: Sighting) -> bool:
 
 
 def fade_length(sightings: Sequence[Sighting]) -> int:
-    """How many sightings after the first belong to a fade. One step down from full strength may be other text."""
-    steps = next((at for at, pair in enumerate(pairwise(sightings)) if not is_fading(*pair)), len(sightings) - 1)
+    """How many sightings after the first belong to a fade.
+
+    One step down from full strength may be other text. What lingers after a plunge is the background.
+    """
+    steps, last_fall = 0, 0.0
+    for earlier, later in pairwise(sightings):
+        fall = earlier.comparison.gain - later.comparison.gain
+        if not is_fading(earlier, later) or fall < last_fall / MAX_SLOWING:
+            break
+        steps, last_fall = steps + 1, fall
     return steps if steps > 1 or sightings[0].comparison.gain < FULL_GAIN else 0
 
 

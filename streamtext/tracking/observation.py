@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from streamtext.geometry import Quad
+from streamtext.recognition.orientation import letters_read
 from streamtext.recognition.text_probability import legibility, text_probability
 from streamtext.recognition.view import View
 from streamtext.tracking.history import Moment
@@ -32,6 +33,11 @@ class Observation:
     def legibility(self) -> float:
         """The confidence in a typical word. Without a recognizer, no view is better than another."""
         return legibility(self.view.reading) if self.view.hypotheses else 1
+
+    @cached_property
+    def letters(self) -> float:
+        """About how many were read right."""
+        return letters_read(self.view, self.quad)
 
     @cached_property
     def probability(self) -> float:
