@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 import cv2
@@ -171,13 +172,15 @@ def is_same_size(height: float, other: float, ratio: float = SAME_SIZE) -> bool:
 
 def touching(boxes: Sequence[Box], others: Sequence[Box]) -> NDArray[np.bool_]:
     """Which pairs share any area, `(boxes, others)`."""
-    rows, columns = (np.reshape(group, (-1, 4)) for group in (boxes, others))
+    rows, columns = (np.fromiter(chain(*group), float).reshape(-1, 4) for group in (boxes, others))
     return np.all((rows[:, None, :2] < columns[:, 2:]) & (rows[:, None, 2:] > columns[:, :2]), axis=2)
 
 
 def overlaps(quads: Sequence[Quad], others: Sequence[Quad]) -> NDArray[np.float64]:
     """`Quad.overlap` of every pair, `(quads, others)`. Quick on a full page, where few pairs even touch."""
     shares = np.zeros((len(quads), len(others)))
+    if not shares.size:
+        return shares
     for row, column in np.argwhere(touching([quad.box for quad in quads], [quad.box for quad in others])).tolist():
         shares[row, column] = quads[row].overlap(others[column])
     return shares

@@ -166,13 +166,14 @@ class Pipeline:
         if self._search.pending or not (request := self._scheduler.update(frame, tracks)):
             return False
         ranked = sorted(tracks, key=lambda track: -track.evidence.best.letters)
+        legible = (track.quad for track in ranked if track.id and track.evidence.best.legibility > EVEN)
         search = Search(
             detectors=self._detectors,
             recognizer=copy(self.recognizer),
             policy=self._policy,
             frame=frame,
             region=self._region,
-            legible=[track.quad for track in ranked if track.id and track.evidence.best.legibility > EVEN],
+            legible={quad: quad.box for quad in legible},
             known=known_lines(tracks, frame.time),
             earlier=[self.tracker.history.at(frame.time - ago) for ago in (SOON, SOON / 2)],
             request=request,
@@ -185,7 +186,7 @@ class Pipeline:
         due = {}
         for track in self.tracker.tracks if self._policy.refines and self.recognizer.can_refine else ():
             evidence = track.evidence
-            if not (seen := evidence.next_to_refine()):
+            if not (seen := evidence.next_to_refine):
                 continue
             is_last_chance = track.lost_at and evidence.probability > WORTH_REFINING
             is_growing = evidence.refinements and now - evidence.grown_at < SOON

@@ -60,8 +60,8 @@ class Search:
     policy: Policy
     frame: Frame
     region: Box
-    legible: list[Quad]
-    """The tracks that have been read well, those with most letters first. They show which way is up."""
+    legible: dict[Quad, Box]
+    """The places of the tracks that have been read well, those with most letters first. They show which way is up."""
     known: Known
     earlier: list[Frame]
     """From the last moments, the oldest first."""
@@ -125,7 +125,7 @@ class Search:
     def _read(self, line: Detection) -> View:
         """A line is taken to lie as the track in its place does, or else as the best track does."""
         legible, box = self.legible, line.quad.box
-        in_place = next((quad for quad in legible if box.overlap(quad.box) > SAME_PLACE), None)
+        in_place = next((quad for quad, other in legible.items() if box.overlap(other) > SAME_PLACE), None)
         quad = oriented_like(line.quad, [in_place] if in_place else legible)
         view = self.recognizer.read(self.frame, quad, oriented=in_place is not None)
         is_guess = line in self.request.guesses

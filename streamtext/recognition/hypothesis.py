@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from operator import sub
+from os.path import commonprefix
 
 from streamtext.recognition.lattice import Lattice
 from streamtext.recognition.readers import Reader
@@ -32,7 +33,17 @@ class Hypothesis:
     def log_ratio(self, text: str, other: str) -> float:
         """ln P(text) - ln P(other), give or take spaces and homoglyphs."""
         both = [reordered(each).translate(LETTERS) for each in (text, other)]
-        return sub(*letters_of(self.lattice).log_likelihoods(both))
+        lattice, both = disputed(letters_of(self.lattice), both)
+        return sub(*lattice.log_likelihoods(both))
+
+
+def disputed(lattice: Lattice, texts: list[str]) -> tuple[Lattice, list[str]]:
+    """Without the ends in which the lattice and all `texts` agree. They cancel in a ratio, and take most of the time."""
+    best, columns = lattice.spelled
+    head = max(len(commonprefix([best, *texts])) - 1, 0)
+    tail = max(len(commonprefix([text[head:][::-1] for text in (best, *texts)])) - 1, 0)
+    middle = lattice.columns(columns[head] if head else None, columns[-tail] if tail else None)
+    return middle, [text[head : len(text) - tail] for text in texts]
 
 
 @lru_cache(256)

@@ -6,6 +6,7 @@ line cannot go to a look-alike beside its own.
 
 from difflib import SequenceMatcher
 from enum import IntEnum
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -53,6 +54,8 @@ def associate(
     tracks: list[LineTrack], observations: list[Observation], frame: Frame, history: History, replacement_odds: float
 ) -> list[Verdict]:
     """A verdict for each of the `observations`, which were made in `frame`."""
+    if not observations:
+        return []
     chances = np.zeros((len(observations), len(tracks), len(Relation)))
     chances[..., Relation.UNRELATED] = 1
     asked = []
@@ -72,10 +75,11 @@ def associate(
     # Of two tracks on one line, the one that callers know of goes on.
     is_reported = np.array([track.id is not None for track in tracks])
     assigned = best_pairs((same_line > EVEN) * (same_line + is_reported))
-    free = [column for column in range(len(tracks)) if column not in assigned.values()]
+    displaces = chances[..., Relation.LESS] + chances[..., Relation.UNRELATED] < EVEN
+    displaces[:, list(assigned.values())] = False
     verdicts = []
     for row, observation in enumerate(observations):
-        displaced = [tracks[column] for column in free if displaces(chances[row, column])]
+        displaced = list(compress(tracks, displaces[row]))
         likeliest = float(same_line[row].max(initial=0))
         if likeliest <= EVEN:
             verdicts.append(Verdict(observation, None, Relation.UNRELATED, 1 - likeliest, displaced))
@@ -92,19 +96,16 @@ def is_unchanged(track: LineTrack, observation: Observation) -> bool:
     return bool(track.text) and observation.text == track.text and observation.quad.overlap(track.quad) > EVEN
 
 
-def displaces(chances: NDArray[np.float64]) -> bool:
-    return bool(chances[Relation.LESS] + chances[Relation.UNRELATED] < EVEN)
-
-
 def nearby_pairs(observations: list[Observation], tracks: list[LineTrack]) -> NDArray[np.intp]:
     """The indices of the pairs that are worth asking about: in one place, or near a lost line that reads alike."""
     middles = [observation.quad.part(0, 1, 0.25, 0.75).box for observation in observations]
     near = touching(middles, [track.quad.box for track in tracks])
     near |= touching(middles, [track.last_seen.quad.box for track in tracks])
-    around = touching(middles, [track.quad.padded(MAX_STRAY, MAX_STRAY).box for track in tracks])
-    for row, column in np.argwhere(around & ~near).tolist():
-        track, text = tracks[column], observations[row].text or ""
-        near[row, column] = track.lost_at and SequenceMatcher(None, track.text or "", text).ratio() > EVEN
+    lost = [column for column, track in enumerate(tracks) if track.lost_at]
+    around = touching(middles, [tracks[column].quad.padded(MAX_STRAY, MAX_STRAY).box for column in lost])
+    for row, at in np.argwhere(around & ~near[:, lost]).tolist():
+        likeness = SequenceMatcher(None, tracks[lost[at]].text or "", observations[row].text or "")
+        near[row, lost[at]] = likeness.quick_ratio() > EVEN and likeness.ratio() > EVEN
     return np.argwhere(near)
 
 

@@ -78,7 +78,7 @@ class Evidence:
         self._stood_until[self._latest] = time
         self._decide()
 
-    def next_to_refine(self) -> Observation | None:
+    def _next_to_refine(self) -> Observation | None:
         """The view for the slower recognizers: the best, and while that is in doubt or may lack words, the latest."""
         wanted = [self.best]
         if self.best.legibility < SURE or self.grown_at == self._latest:
@@ -107,6 +107,7 @@ class Evidence:
         self.probability = 1 - doubt
         """That the line is text."""
         self.reading = reading._replace(text=self.stitched) if self.stitched else unless_guessed(reading)
+        self.next_to_refine = self._next_to_refine()
 
 
 def words_of(reading: Reading) -> Iterator[tuple[Word, float]]:

@@ -87,6 +87,8 @@ class LineTrack:
             observation.moment, template.pose, template.quad(template.pose), Comparison(1, 1, 0), jump
         )
         self.trail.append(self.last_seen)
+        self.centre = centre_of(self.last_seen.quad)
+        """Where it was last seen."""
         self.unchanged_at = observation.moment.time
         """The last frame before the strokes changed."""
         self.lost_at: Moment | None = None
@@ -166,8 +168,8 @@ class LineTrack:
         if not self.overlay:
             expected = self._carried(expected, step, others)
         match = match.or_better(template.align(frame, expected))
-        has_left = self.comparison.similarity > IN_PLACE > match.comparison.similarity
-        if has_left and not self.overlay and step.scroll:
+        was_exact = self.comparison.change < MARK_CHANGE  # as on a screen, and seldom through a camera
+        if was_exact and match.comparison.similarity < IN_PLACE and not self.overlay and step.scroll:
             match = match.or_better(template.align(frame, shifted(self.trail[-1].pose, *step.scroll)))
         if match.comparison.alike:
             return match
@@ -184,7 +186,7 @@ class LineTrack:
     def _carried(self, pose: Pose, step: Step, others: Sequence["LineTrack"]) -> Pose:
         """`pose`, moved with the nearest line if that may be on the same sign, and otherwise with the camera."""
         centre, reported = centre_of(self.quad), (other for other in others if other.id)
-        nearest = min(reported, key=lambda other: abs(centre_of(other.quad) - centre), default=None)
+        nearest = min(reported, key=lambda other: abs(other.centre - centre), default=None)
         if nearest and nearest.quad.overlap(self.quad.padded(SAME_SIGN, SAME_SIGN)):
             return shifted(pose, *nearest.velocity)
         return step.motion[:2] @ np.vstack([pose, (0, 0, 1)])
@@ -202,7 +204,8 @@ class LineTrack:
             return
         if self.lost_at:
             self.misses = 0
-        shift = (centre_of(quad) - centre_of(seen.quad)) / (self._frames_lost + 1)
+        before, self.centre = self.centre, centre_of(quad)
+        shift = (self.centre - before) / (self._frames_lost + 1)
         self.velocity = (shift.real, shift.imag) if abs(shift) > TREMOR * quad.height else STILL
         self.last_seen, self.lost_at, self._frames_lost = sighting, None, 0
         if is_in_place and abs(match.comparison.gain - seen.comparison.gain) < TREMOR * 3:

@@ -8,7 +8,7 @@ import pytest
 from streamtext.recognition.beam import spellings
 from streamtext.recognition.lattice import Lattice
 from streamtext.recognition.proofreading import proofread
-from tests.recognition.lattices import lattice
+from tests.recognition.lattices import hypothesis, lattice
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -66,3 +66,12 @@ def test_a_lattice_parted_at_a_space_joins_up_to_the_same_odds_and_places(seed):
     joined = Lattice.spaced([(0, gap, whole.between(0, gap)), (gap, 1, whole.between(gap, 1))])
     assert joined.log_likelihood(whole.best()) == pytest.approx(whole.log_likelihood(whole.best()), abs=1e-3)
     assert joined.letters()[1] == pytest.approx(whole.letters()[1])
+
+
+@pytest.mark.parametrize(
+    "other", ["Gate 13 open", "Gate 12 ope", "ate 12 open", "Gate 122 open", "Gate 12 open", "Exit", ""]
+)
+def test_a_ratio_is_the_same_without_the_ends_that_two_texts_share(other):
+    seen = hypothesis("Gate 1", {"2": 0.7, "3": 0.3}, " ope", {"n": 0.9, "": 0.1})
+    whole = seen.lattice.unspaced.log_likelihoods(["Gate12open", other.replace(" ", "")])
+    assert seen.log_ratio("Gate 12 open", other) == pytest.approx(whole[0] - whole[1], abs=0.01)
