@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from operator import sub
-from os.path import commonprefix
 
 from streamtext.recognition.lattice import Lattice
 from streamtext.recognition.readers import Reader
@@ -38,12 +37,18 @@ class Hypothesis:
 
 
 def disputed(lattice: Lattice, texts: list[str]) -> tuple[Lattice, list[str]]:
-    """Without the ends in which the lattice and all `texts` agree. They cancel in a ratio, and take most of the time."""
+    """Without the ends in which the lattice and all `texts` agree. They take time, and cancel in a ratio."""
     best, columns = lattice.spelled
-    head = max(len(commonprefix([best, *texts])) - 1, 0)
-    tail = max(len(commonprefix([text[head:][::-1] for text in (best, *texts)])) - 1, 0)
+    head = max(shared_length([best, *texts]) - 1, 0)
+    tail = max(shared_length([text[head:][::-1] for text in (best, *texts)]) - 1, 0)
     middle = lattice.columns(columns[head] if head else None, columns[-tail] if tail else None)
     return middle, [text[head : len(text) - tail] for text in texts]
+
+
+def shared_length(texts: list[str]) -> int:
+    """Of the beginning that they have in common."""
+    differences = (at for at, characters in enumerate(zip(*texts, strict=False)) if len(set(characters)) > 1)
+    return next(differences, min(map(len, texts)))
 
 
 @lru_cache(256)
