@@ -13,7 +13,7 @@ from streamtext.errors import UsageError
 from streamtext.frame import Frame
 from streamtext.geometry import SAME_PLACE, SAME_SIZE, Box, Quad, is_same_size, overlaps, straightened, touching
 from streamtext.recognition.lattice import EVEN
-from streamtext.recognition.orientation import SURELY_TEXT, legibility_over, oriented_like
+from streamtext.recognition.orientation import SURELY_TEXT, may_be_turned, oriented_like
 from streamtext.recognition.reading import SURE
 from streamtext.recognition.recognizer import Recognizer
 from streamtext.recognition.text_probability import HOPELESS, is_hopeless
@@ -134,7 +134,7 @@ class Search:
         if other and len(other.reading.text or "") > len(text or "") and other.reading.confidence > EVEN:
             return other
         min_score, enough = (SURELY_TEXT, EVEN) if legible else (SURE, SURE)
-        if not (in_place or is_guess) and line.score > min_score and legibility_over(view, quad) < enough:
+        if not (in_place or is_guess) and line.score > min_score and may_be_turned(view, quad, enough):
             return self.recognizer.orient(self.frame, quad, view)
         return view
 

@@ -15,11 +15,18 @@ from streamtext.pipeline.search import region_of
 from streamtext.pipeline.small_marks import unread_cells, with_missed_dashes
 from streamtext.pipeline.turning import STEPS, Righted, Turn, prevailing, slants
 from streamtext.recognition.lattice import EVEN
-from streamtext.recognition.orientation import MIN_LETTERS, SURELY_TEXT, legibility_over, letters_read, share_in_words
+from streamtext.recognition.orientation import (
+    MIN_LETTERS,
+    SURELY_TEXT,
+    legibility_over,
+    letters_read,
+    may_be_turned,
+    share_in_words,
+)
 from streamtext.recognition.readers import CustomReader
 from streamtext.recognition.reading import SURE, Reading, unless_guessed
 from streamtext.recognition.recognizer import Recognizer
-from streamtext.recognition.scripts import CYRILLIC, HAN, KANA, scripts_in
+from streamtext.recognition.scripts import HAN, KANA, scripts_in
 from streamtext.recognition.text_probability import LIKELY, is_hopeless, text_probability
 from streamtext.recognition.view import MARGINS, View
 from streamtext.recognition.words import hugging, word_boxes
@@ -48,12 +55,6 @@ class Glance(NamedTuple):
     @property
     def in_words(self) -> float:
         return share_in_words(self.view)
-
-    @property
-    def may_be_mirrored(self) -> bool:
-        """Latin capitals in a mirror pass for Cyrillic ones, which make no words."""
-        text = self.reading.text or ""
-        return text.isupper() and CYRILLIC in scripts_in(text) and self.in_words < EVEN
 
     @property
     def turn(self) -> Turn:
@@ -124,7 +125,7 @@ class PictureReader:
         for found in lines:
             glance = given = glance_at(frame, found, found.quad, recognizer)
             is_text = found.score > (SURE if found is lines[0] else least_score)
-            if recognizer.quick and is_text and (given.legibility < enough or given.may_be_mirrored):
+            if recognizer.quick and is_text and may_be_turned(given.view, found.quad, enough):
                 view = recognizer.orient(frame, found.quad, given.view)
                 glance = given if view is given.view else Glance(frame, found, view, view.reading)
             if glance is not given:

@@ -60,6 +60,13 @@ def share_in_words(view: View) -> float:
     return commonness(view.reading.text or "")[0]
 
 
+def may_be_turned(view: View, detected: Quad, min_legibility: float) -> bool:
+    """Whether the other ways are worth reading. Latin capitals in a mirror pass for Cyrillic, but make no words."""
+    text = view.reading.text or ""
+    is_false_cyrillic = text.isupper() and CYRILLIC in scripts_in(text) and share_in_words(view) < EVEN
+    return is_false_cyrillic or legibility_over(view, detected) < min_legibility
+
+
 def best_way(given: View, others: Iterable[View], detected: Quad) -> View:
     """The first of the `others` that reads better than `given`, beyond doubt, and as words: a code may be anything."""
     text = given.reading.text or ""
