@@ -12,6 +12,7 @@ from streamtext.inference import WEIGHTS
 
 LETTER = r"(?:[^\W\d_⁰¹²³⁴-⁹]|[\u064b-\u0652\u0900-\u0963\u0e31-\u0e4e])"  # vowel signs are no letters to `re`
 WORD = re.compile(rf"{LETTER}+(?:['\u200c]{LETTER}+)*")
+ELISION = re.compile("(?i)^(?:[cdjlmnst]|qu)'(?=[aeiouyhàâéèêîôœ])")  # the list has l'eau as two words
 ARABIC_VOWELS = dict.fromkeys(range(0x64B, 0x653))
 UNSPACED = re.compile("[\u0e01-\u0e4e\u3005-\u9fff\uac00-\ud7a3]")  # Korean words take their particles without a space
 LONGEST_UNSPACED = 8  # letters
@@ -33,7 +34,7 @@ def listed() -> tuple[memoryview, memoryview]:
 @lru_cache(1 << 15)
 def zipf(word: str) -> float:
     """log10 of a word's uses in a billion; 0 if it is not listed."""
-    (checksums, tenths), wanted = listed(), checksum(word)
+    (checksums, tenths), wanted = listed(), checksum(ELISION.sub("", word))
     index = min(bisect_left(checksums, wanted), len(checksums) - 1)
     return tenths[index] / 10 if checksums[index] == wanted else 0
 

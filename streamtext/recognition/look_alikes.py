@@ -8,6 +8,12 @@ from streamtext.recognition.scripts import LATIN, TWINS
 MISPLACED_I_OR_L = re.compile(r"\bl|l(?=[A-Z])|(?<=\w[A-Z])l\b|(?<=[a-z])I(?![A-Z])")
 OTHER_UPRIGHT = {"l": "I", "I": "l"}
 AS_CODE = str.maketrans(TWINS[LATIN] | {"З": "3"})
+SKELETON = str.maketrans("I10З", "llo3", " ")
+
+
+def skeleton(text: str) -> str:
+    """The same for texts that differ only in look-alikes, case and spaces."""
+    return text.translate(SKELETON).lower()
 
 
 def look_alikes(text: str) -> list[str]:

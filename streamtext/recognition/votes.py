@@ -7,11 +7,11 @@ from operator import mul
 
 from streamtext.recognition.beam import spellings
 from streamtext.recognition.lattice import NEGLIGIBLE, Lattice
-from streamtext.recognition.look_alikes import look_alikes
+from streamtext.recognition.look_alikes import look_alikes, skeleton
 from streamtext.recognition.readers import Reader, can_say
 from streamtext.recognition.scripts import LATIN, TWINS, script_of
 
-AS_LATIN, SKELETON = str.maketrans(TWINS[LATIN]), str.maketrans("I10З", "llo3", " ")
+AS_LATIN = str.maketrans(TWINS[LATIN])
 VOTES_PER_READER = 5
 LOOK_ALIKE_SHARE = 0.25  # of a spelling's probability: in a font that it never saw, a network is too sure of I or l
 
@@ -64,7 +64,7 @@ def votes_on(texts: list[str], pieces: list[Piece], weights: list[float]) -> lis
     """
     if not "".join(texts).isascii() and (folded := [text.translate(AS_LATIN) for text in texts]) != texts:
         texts, pieces = folded, [piece.folded for piece in pieces]
-    skeletons = {text: text.translate(SKELETON).lower() for text in texts}
+    skeletons = {text: skeleton(text) for text in texts}
     rows: list[list[float]] = [[] for _ in texts]
     for kind in sorted({piece.reader.kind for piece in pieces}):
         views = [at for at, piece in enumerate(pieces) if piece.reader.kind == kind]

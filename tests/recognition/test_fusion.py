@@ -170,3 +170,8 @@ def test_an_exponent_is_raised_as_a_whole():
         hypothesis("10-³", kind="ppocr", alphabet=string.printable + "³"),
     ]
     assert concluded(*heard).text == "10⁻³"
+
+
+@pytest.mark.parametrize(("clitic", "word"), [("t", "ai"), ("d", "un"), ("l", "air")])
+def test_an_elision_keeps_its_apostrophe_although_the_letters_alone_are_a_word(clitic, word):
+    assert concluded(hypothesis(clitic, {"'": 0.8, "": 0.2}, word)).text == f"{clitic}'{word}"

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from streamtext.fitted import Perceptron
 from streamtext.jobs.subtitles.segment import Segment
+from streamtext.recognition.look_alikes import skeleton
 from streamtext.tracking.tracker import MIN_GAP_SECONDS
 
 JOINS = Perceptron("subtitles.npz", "joins")
@@ -105,7 +106,7 @@ def join_features(lane: Sequence[Segment], at: int, bearer_at: int) -> dict[str,
         "precedes": at < bearer_at,
         "same_text": own == text,
         "same_letters": [*filter(str.isalnum, own)] == [*filter(str.isalnum, text)],
-        "is_beginning": at < bearer_at and len(own) < len(text) and text.startswith(own[:-1]),
+        "is_beginning": at < bearer_at and len(own) < len(text) and begins_with(text, own),
         "share_matched": matched / max(len(own), 1),
         "bearer_share_matched": matched / max(len(text), 1),
         "length": math.log1p(len(own)),
@@ -121,10 +122,15 @@ def join_features(lane: Sequence[Segment], at: int, bearer_at: int) -> dict[str,
         "bearer_grew": math.log(other.length / bearer.first_placement.length),
         "seconds_read": log_seconds(segment.end - segment.best.moment.time),
         "bearer_seconds_read": log_seconds(bearer.end - bearer.best.moment.time),
-        "is_continuation": at > bearer_at and len(own) > len(text) and own.startswith(text[:-1]),
+        "is_continuation": at > bearer_at and len(own) > len(text) and begins_with(own, text),
         "restless": math.log(segment.observations),
         "drifting": min(segment.drifting_seconds / max(segment.duration, 0.01), 1),
     }
+
+
+def begins_with(text: str, part: str) -> bool:
+    """Give or take look-alikes, and the last character of `part`, which may be half typed."""
+    return skeleton(text).startswith(skeleton(part[:-1]))
 
 
 def log_seconds(seconds: float) -> float:
