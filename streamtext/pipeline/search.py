@@ -134,7 +134,8 @@ class Search:
         if other and len(other.reading.text or "") > len(text or "") and other.reading.confidence > EVEN:
             return other
         min_score, enough = (SURELY_TEXT, EVEN) if legible else (SURE, SURE)
-        if not (in_place or is_guess) and line.score > min_score and may_be_turned(view, quad, enough):
+        is_fragment = legible and edges_touched(quad, self.region)  # in a mirror, the end of "Avoid" is "bio"
+        if not (in_place or is_guess or is_fragment) and line.score > min_score and may_be_turned(view, quad, enough):
             return self.recognizer.orient(self.frame, quad, view)
         return view
 

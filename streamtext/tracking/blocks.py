@@ -71,10 +71,12 @@ class BlockTracker:
         self._groups: list[Block[Member]] = []
         self._state: object = None
         self._ids = count(1)
+        self._cut_at = -math.inf
 
     def update(self, result: Result, region: Box | None = None) -> list[TrackedBlock]:
         """The blocks that have a line in view, in reading order. `region` is the part of the picture that is read."""
         picture, now = region or result.frame.box, result.frame.time
+        self._cut_at = now if result.cut else self._cut_at
         self._follow(result)
         for track in result.tracks:
             member = self._members.get(track.id) or self._admit(track, now)
@@ -99,8 +101,8 @@ class BlockTracker:
                     shifts[member.block] = min(
                         shifts.get(member.block, (math.inf, 0)), (x - was_x, y - was_y), key=length
                     )
-                if track.text != member.text or track.clipped != member.track.clipped:
-                    member.stable_at = now + self._wait_after(member.text, track.text)
+                if wait := self._wait_for(member, track, now):
+                    member.stable_at = max(member.stable_at, now + wait)
                 member.track, member.lost_at, member.is_hidden = track, None, False
         for key, member in self._members.items():
             if key not in in_view:
@@ -128,6 +130,15 @@ class BlockTracker:
         self._members[track.id] = member
         return member
 
+    def _wait_for(self, member: Member, track: Track, now: float) -> float:
+        """Seconds for which a known line must stand, after what has just happened to it."""
+        if track.state == "occluded" != member.track.state:  # what covers it may reach the other lines
+            return PATIENCE_SECONDS
+        if track.text != member.text or track.clipped != member.track.clipped:
+            return self._wait_after(member.text, track.text)
+        is_back = member.lost_at is not None and now - member.lost_at > TOGETHER_SECONDS  # perhaps on another sign
+        return self._settling if is_back else 0
+
     def _wait_after(self, old: str | None, new: str | None) -> float:
         """A line that gains or loses an end may be being typed, or passed over. Its last letter may be half there."""
         shorter, longer = sorted([old or "", new or ""], key=len)
@@ -146,7 +157,8 @@ class BlockTracker:
             if has_ended and not member.is_hidden:
                 went_alone = any(abs(other.last_lost_at - member.lost_at) > TOGETHER_SECONDS for other in fellows)
                 member.is_hidden = went_alone and not (key in endings and endings[key].erased)
-            is_awaited = member.is_hidden and not all(other.is_hidden for other in fellows)
+            is_of_this_shot = member.lost_at > self._cut_at
+            is_awaited = member.is_hidden and is_of_this_shot and not all(other.is_hidden for other in fellows)
             if is_covered or (has_ended and not is_awaited):
                 del self._members[key]
 

@@ -89,17 +89,11 @@ class Memory:
         old = heard.sign
         if sound(old.text) == sound(sign.text):
             return None
-        before = heard.latest
-        if [line.id for line in before.read] == [line.id for line in sign.read if line.id] or len(before.lines) == len(
-            sign.lines
-        ) > len(sign.read):
-            if has_grown(old, sign):
-                return "text"
-            return (
-                "correction"
-                if len(sign.read) == len(old.read) and all(line.sure for line in differing(old, sign))
-                else None
-            )
+        has_same_tracks = {line.id for line in heard.latest.read} == {line.id for line in sign.read if line.id}
+        if has_same_tracks and sounds_of(old) == sounds_of(sign):  # a tilt has changed the order of its lines
+            return None
+        if has_same_tracks or len(heard.latest.lines) == len(sign.lines) > len(sign.read):
+            return news_of_rereading(old, sign)
         if len(old.read) != len(sign.read):
             return "text"
         return None if all(map(is_same_line, old.read, sign.read)) else "change"
@@ -135,6 +129,19 @@ class Memory:
                 heard.latest = sign
                 return heard
         return None
+
+
+def sounds_of(sign: Sign) -> list[str]:
+    """Of its lines, whatever their order."""
+    return sorted(sound(line.text or "") for line in sign.read)
+
+
+def news_of_rereading(old: Sign, new: Sign) -> News | None:
+    """For two readings of the same writing."""
+    if has_grown(old, new):
+        return "text"
+    is_correction = len(new.read) == len(old.read) and all(line.sure for line in differing(old, new))
+    return "correction" if is_correction else None
 
 
 def differing(old: Sign, new: Sign) -> list[SpokenLine]:
