@@ -63,12 +63,20 @@ class Debouncer:
         return best if best is not None and odds[best] >= steps[best].least else None
 
     def hear(
-        self, text: str | None, now: float, *, covered: bool = False, dimmed: bool = False, is_reset: bool = False
+        self,
+        text: str | None,
+        now: float,
+        *,
+        covered: bool = False,
+        dimmed: bool = False,
+        is_reset: bool = False,
+        blended: int = 1,
     ) -> bool:
         """Takes one frame's reading, or None if it was illegible. Says whether that reading is now the value.
 
         `dimmed` says that strokes have gone out since the value was read, and none has come on.
         `is_reset` says that the other scores read zero too, which explains that.
+        `blended` is the number of frames in the picture that was read. Until all are new, a 6 and a 7 make an 8.
         """
         self._covered = covered
         if text is None:
@@ -85,7 +93,7 @@ class Debouncer:
             if rival.shown.text != text or (rival.is_remnant and not is_reset):
                 return False
             wait = WAIT_UNDER_COVER.get(step, step.wait) if covered else step.wait
-            if rival.looks < 2 or now - rival.began < wait:
+            if rival.looks <= blended or now - rival.began < wait:
                 return False
             shown = shown._replace(since=rival.shown.since, direction=rival.shown.direction or shown.direction)
         self.shown, self._challenger, self._covered = shown, None, False

@@ -28,6 +28,10 @@ class PeakHold:
     def is_holding(self, now: float) -> bool:
         return now - self._dips < LINGER_SECONDS
 
+    def frames_held(self, now: float) -> int:
+        """How many frames the steadied crop is made of."""
+        return self._hold_frames if self.is_holding(now) else 1
+
     def forget(self) -> None:
         """For when the value has changed: the digits of a fast clock come and go too."""
         if self._history and not self.is_holding(self._history[-1][0]):

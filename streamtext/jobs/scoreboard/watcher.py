@@ -145,7 +145,9 @@ class Watcher:
         covered = self._may_be_covered(ink, now, in_view=(board_seen or self.flickers(now)) and in_picture)
         is_news = text not in (None, self.debouncer.value)
         dimmed = is_news and self._lit is not None and not has_new_strokes(ink, self._lit)
-        if not (self.debouncer.hear(text, now, covered=covered, dimmed=dimmed, is_reset=is_reset) and text):
+        blended = self._peaks.frames_held(now)
+        is_value = self.debouncer.hear(text, now, covered=covered, dimmed=dimmed, is_reset=is_reset, blended=blended)
+        if not (is_value and text):
             self._explain(now)
             return
         if is_news:

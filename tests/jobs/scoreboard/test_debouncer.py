@@ -116,3 +116,11 @@ def test_the_game_settles_a_doubtful_picture():
 )
 def test_a_clock_is_spelled_in_the_ways_that_its_digits_allow(digits, marked, texts):
     assert ClockRules().spellings(digits, marked) == texts
+
+
+def test_the_blend_of_two_scores_in_a_held_picture_is_not_published():
+    debouncer, values = Debouncer(ScoreRules((1, 2, 3))), []
+    for index, text in enumerate(["106"] * RATE + ["108"] * 4 + ["107"] * 10):
+        debouncer.hear(text, index / RATE, blended=5)
+        values.append(debouncer.value)
+    assert changes(values) == ["106", "107"]
