@@ -14,6 +14,7 @@ Image: TypeAlias = NDArray[np.uint8]
 
 Point: TypeAlias = tuple[float, float]
 
+SAMPLING = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP  # for a warp whose map leads from the result to the source
 SAME_PLACE = 0.4  # the overlap from which two lines are taken to lie in one place
 SAME_SIZE = 1.5  # ratio of the heights of two lines; ascenders and descenders alone make a good part of it
 
@@ -148,10 +149,10 @@ class Quad(NamedTuple):
         return min(along), max(along)
 
     def moved(self, x: float, y: float) -> "Quad":
-        return Quad(*((px + x, py + y) for px, py in self))
+        return Quad._make([(px + x, py + y) for px, py in self])
 
     def scaled(self, factor: float) -> "Quad":
-        return Quad(*((x * factor, y * factor) for x, y in self))
+        return Quad._make([(x * factor, y * factor) for x, y in self])
 
     def part(self, start: float, end: float, top: float = 0, bottom: float = 1) -> "Quad":
         """The piece between two shares of the length and of the height; shares outside 0..1 extend it."""
@@ -200,11 +201,17 @@ def resized(image: Image, width: float, height: float) -> Image:
 def straightened(image: Image, quad: Quad) -> Image:
     """The pixels under `quad` as a level strip of the same size. Beyond the picture, its edge is repeated."""
     width, height = max(round(quad.length), 1), max(round(quad.height), 1)
-    origin = np.array(quad.top_left)
-    along, down = (np.array(quad.top_right) - origin) / width, (np.array(quad.bottom_left) - origin) / height
-    to_picture = np.column_stack([along, down, origin + (along + down - 1) / 2])  # OpenCV counts from pixel centres
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return cv2.warpAffine(image, to_picture, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    (x, y), (right_x, right_y), _, (down_x, down_y) = quad
+    to_picture = [
+        ((right_x - x) / width, (down_x - x) / height, x),
+        ((right_y - y) / width, (down_y - y) / height, y),
+    ]
+    return cv2.warpAffine(image, between_centres(to_picture), (width, height), None, SAMPLING, cv2.BORDER_REPLICATE)
+
+
+def between_centres(affine: Iterable[Sequence[float]], scale: float = 1) -> NDArray[np.float64]:
+    """A 2x3 map times `scale`, for OpenCV, which counts from the centres of pixels and not from their corners."""
+    return np.array([(a * scale, b * scale, (shift + (a + b) / 2) * scale - 0.5) for a, b, shift in affine])
 
 
 def quantile(values: NDArray[np.number], share: float) -> float:

@@ -51,6 +51,14 @@ class Detectors(NamedTuple):
     """That of still pictures, which also finds small print."""
 
 
+class Attempt(NamedTuple):
+    """The first reading of a line, at `quad`. It is `oriented` if a track in its place shows which way is up."""
+
+    view: View
+    quad: Quad
+    oriented: bool
+
+
 @dataclass(frozen=True)
 class Search:
     """It changes nothing that it is given, so it may run on any thread."""
@@ -78,8 +86,7 @@ class Search:
         lines = joined(lines, self.policy.max_space)
         if self.policy.overlays:
             lines = list(map(self._top_layer, lines))
-        found = map(self._observe, self._news_among(with_guesses(lines, self.request.guesses)))
-        return [observation for observation in found if observation]
+        return self._observe(self._news_among(with_guesses(lines, self.request.guesses)))
 
     def _lines_in(self, areas: Iterable[Box], detector: Detector) -> list[Detection]:
         """Where the edge of an area cuts a line, its row is searched from side to side."""
@@ -112,30 +119,48 @@ class Search:
         under = overlaps([line.quad for line in lines], settled) > SAME_PLACE
         return [line for line, row in zip(lines, under, strict=True) if extends(line.quad, compress(settled, row))]
 
-    def _observe(self, line: Detection) -> Observation | None:
-        view, frame = self._read(line), self.frame
-        is_clear = line.score > CLEAR_SCORE and view.reading.text != ""
-        is_expected = view.reading.text and view.reading.text in self.request.expected
-        if is_hopeless(view.reading, line.score) and not (is_clear or is_expected):
-            trace("not text", frame.time, view.reading.text, view.quad.box, score=line.score)
-            return None
-        clipped = bool(edges_touched(view.quad, self.region))
-        return Observation(Moment.of(frame), view, Template(frame, view.quad, view.mask), line.score, clipped)
+    def _observe(self, lines: list[Detection]) -> list[Observation]:
+        """One stage at a time for all the lines, so that its code and weights stay in the processor's caches."""
+        frame = self.frame
+        attempts = list(map(self._read, lines))
+        views = [self._best_view(line, attempt) for line, attempt in zip(lines, attempts, strict=True)]
+        texts = [(view, line.score) for view, line in zip(views, lines, strict=True) if self._is_text(view, line.score)]
+        masks = [view.mask for view, _ in texts]
+        return [
+            Observation(Moment.of(frame), view, Template(frame, view.quad, mask), score, self._is_clipped(view.quad))
+            for (view, score), mask in zip(texts, masks, strict=True)
+        ]
 
-    def _read(self, line: Detection) -> View:
+    def _is_text(self, view: View, score: float) -> bool:
+        text = view.reading.text
+        is_clear = score > CLEAR_SCORE and text != ""
+        if is_clear or (text and text in self.request.expected) or not is_hopeless(view.reading, score):
+            return True
+        trace("not text", self.frame.time, text, view.quad.box, score=score)
+        return False
+
+    def _is_clipped(self, quad: Quad) -> bool:
+        return bool(edges_touched(quad, self.region))
+
+    def _read(self, line: Detection) -> Attempt:
         """A line is taken to lie as the track in its place does, or else as the best track does."""
         legible, box = self.legible, line.quad.box
         in_place = next((quad for quad, other in legible.items() if box.overlap(other) > SAME_PLACE), None)
         quad = oriented_like(line.quad, [in_place] if in_place else legible)
-        view = self.recognizer.read(self.frame, quad, oriented=in_place is not None)
+        oriented = in_place is not None
+        return Attempt(self.recognizer.read(self.frame, quad, oriented=oriented), quad, oriented)
+
+    def _best_view(self, line: Detection, attempt: Attempt) -> View:
+        """That of the first `attempt`, unless the line reads better when framed anew or turned."""
+        view, quad, oriented = attempt
         is_guess = line in self.request.guesses
         text = view.reading.text
         other = self._reframed(quad, view, is_guess=is_guess) if self.policy.overlays and text else None
         if other and len(other.reading.text or "") > len(text or "") and other.reading.confidence > EVEN:
             return other
-        min_score, enough = (SURELY_TEXT, EVEN) if legible else (SURE, SURE)
-        is_fragment = legible and edges_touched(quad, self.region)  # in a mirror, the end of "Avoid" is "bio"
-        if not (in_place or is_guess or is_fragment) and line.score > min_score and may_be_turned(view, quad, enough):
+        min_score, enough = (SURELY_TEXT, EVEN) if self.legible else (SURE, SURE)
+        is_fragment = self.legible and self._is_clipped(quad)  # in a mirror, the end of "Avoid" is "bio"
+        if not (oriented or is_guess or is_fragment) and line.score > min_score and may_be_turned(view, quad, enough):
             return self.recognizer.orient(self.frame, quad, view)
         return view
 

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from streamtext.frame import Frame
-from streamtext.geometry import Box, Image, Quad
+from streamtext.geometry import Box, Image, Quad, between_centres
 from streamtext.recognition.orientation import MIN_LETTERS
 
 STEPS = 8  # in a whole turn; the locator minds no tilt of up to half a step
@@ -70,6 +70,6 @@ class Righted:
         return Quad.of(np.array(quad) @ self._axes + self._origin)
 
     def _warped(self, picture: Image) -> Image:
-        back = np.column_stack([*self._axes, self._origin + (self._axes.sum(0) - 1) / 2])  # between pixel centres
+        back = between_centres(np.column_stack([*self._axes, self._origin]).tolist())
         flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
         return cv2.warpAffine(picture, back, self._size, flags=flags, borderValue=cv2.mean(picture))

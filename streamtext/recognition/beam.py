@@ -37,11 +37,10 @@ def spellings(lattice: Lattice, may_grow: Callable[[str], bool] = bool) -> dict[
 def steps_of(lattice: Lattice) -> list[list[tuple[float, int]]]:
     """For each column, the probabilities that are worth trying and their characters, the likeliest first."""
     probabilities = lattice.probabilities
-    worthy = probabilities > WORTH_TRYING * probabilities.max(1, keepdims=True)
-    columns, indices = np.nonzero(worthy)
+    columns, indices = np.nonzero(probabilities > WORTH_TRYING * probabilities.max(1, keepdims=True))
     steps: dict[int, list[tuple[float, int]]] = {}
-    for column, step in zip(
-        columns.tolist(), zip(probabilities[worthy].tolist(), indices.tolist(), strict=True), strict=True
+    for column, chance, index in zip(
+        columns.tolist(), probabilities[columns, indices].tolist(), indices.tolist(), strict=True
     ):
-        steps.setdefault(column, []).append(step)
+        steps.setdefault(column, []).append((chance, index))
     return [sorted(choices, reverse=True)[:WIDTH] if len(choices) > 1 else choices for choices in steps.values()]

@@ -1,5 +1,7 @@
 """What a CTC network says about a strip: for each column, how likely each character is."""
 
+import math
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,7 +12,7 @@ from numpy.typing import NDArray
 BLANK = ""
 OTHER_SCRIPT = "\ufffd"  # a reader's one class for the scripts that it cannot read
 MOST_CHARACTERS = 300
-NEGLIGIBLE, EVEN, CERTAIN = 1e-5, 0.5, 0.998  # probabilities
+NEGLIGIBLE, IN_THE_RUNNING, EVEN, CERTAIN = 1e-5, 1e-4, 0.5, 0.998  # probabilities
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +29,7 @@ class Lattice:
     def of(cls, characters: Sequence[str], probabilities: NDArray[np.float32]) -> "Lattice":
         """Keeps only the characters in the running, of up to 18,000."""
         peaks = probabilities.max(0)[1:]
-        running = np.flatnonzero(peaks > NEGLIGIBLE)
+        running = np.flatnonzero(peaks > IN_THE_RUNNING)
         kept = np.append(0, running[np.argsort(-peaks[running])[:MOST_CHARACTERS]] + 1)
         probabilities = probabilities.take(kept, 1)
         # A certain column that repeats a certain column adds nothing, and over half are such.
@@ -120,13 +122,13 @@ class Lattice:
     def log_likelihoods(self, texts: Sequence[str]) -> list[float]:
         """Of several texts, at little more than the cost of one."""
         if new := [text for text in dict.fromkeys(texts) if text not in self._likelihoods]:
-            self._likelihoods.update(zip(new, self._forward(new).tolist(), strict=True))
+            self._likelihoods.update(zip(new, self._forward(new), strict=True))
         return [self._likelihoods[text] for text in texts]
 
-    def _forward(self, texts: list[str]) -> NDArray[np.float64]:
+    def _forward(self, texts: list[str]) -> list[float]:
         """The CTC forward recursion (Graves et al., 2006), with the states of all the texts in one row."""
-        index = {character: column for column, character in enumerate(self.characters)}
-        edge, unseen, wall = range(len(index), len(index) + 3)
+        wall, edge, blank = range(3)
+        rows = {character: row for row, character in enumerate(dict.fromkeys("".join(texts)), blank + 1)}
         states: list[int] = []
         may_skip, starts = [], []
         for text in texts:  # each with a blank around each character, behind a wall that no path crosses
@@ -134,16 +136,17 @@ class Lattice:
             states += [wall, edge]
             may_skip += [False, False]
             for before, character in zip((None, *text), text, strict=False):
-                states += [index.get(character, unseen), 0]
+                states += [rows[character], blank]
                 may_skip += [character != before, False]
             states[-1] = edge
-        table = np.zeros((len(self.places), wall + 1))
-        table[:, :edge], table[:, edge] = self.probabilities, self.probabilities[:, 0] + self.chances(" ")
-        table[:, :wall] = np.maximum(table[:, :wall], NEGLIGIBLE)
+        blanks = self.probabilities[:, 0]
+        table = np.array([blanks, blanks + self.chances(" "), blanks, *map(self.chances, rows)], float)
+        np.maximum(table, NEGLIGIBLE, out=table)
+        table[wall] = 0
         forward, skips = np.zeros(len(states) + 2), np.array(may_skip, float)
         here, one_back, two_back = forward[2:], forward[1:-1], forward[:-2]
         here[starts] = 1
-        for column in table[:, states]:
+        for column in table.T.take(states, 1):
             np.multiply(here + one_back + two_back * skips, column, out=here)
-        ends = np.array([*starts[1:], len(states) + 1]) - 2
-        return np.log((here[ends] + here[ends - 1]).clip(np.finfo(float).tiny, 1))
+        ends = [start - 2 for start in (*starts[1:], len(states) + 1)]
+        return [math.log(min(max(here[end] + here[end - 1], sys.float_info.min), 1)) for end in ends]

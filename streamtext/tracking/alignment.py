@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from streamtext.frame import Frame
-from streamtext.geometry import Image, Quad
+from streamtext.geometry import SAMPLING, Image, Quad, between_centres
 from streamtext.tracking.change import FAINTEST, Plane
 
 Pose = NDArray[np.float64]
@@ -82,9 +82,7 @@ class Aligner:
                 return start
             x, y, stretch, lean, rise, grow = (part / gain for part in step)
             x0, y0 = x - (stretch + lean) / 2, y - (rise + grow) / 2  # the warp turns about the strip's middle
-            change = np.array([[1 + stretch / width, lean / height, x0], [rise / width, 1 + grow / height, y0]])
-            offset, pose = pose[:, 2], pose[:, :2] @ cv2.invertAffineTransform(change)
-            pose[:, 2] += offset
+            pose = undone(pose, 1 + stretch / width, lean / height, x0, rise / width, 1 + grow / height, y0)
             if max(abs(x), abs(y), abs(stretch) / 2, abs(rise) / 2) < CONVERGED * gain:
                 break
         return pose if cv2.norm(pose[:, :2], start[:, :2], cv2.NORM_INF) < MOST_BENT * self.unit else start
@@ -116,13 +114,22 @@ class Aligner:
 
     @staticmethod
     def _cut(frame: Frame, pose: Pose, size: tuple[int, int], level: int, beyond: Image | None = None) -> Image:
-        matrix = pose / (1 << level)
-        matrix[:, 2] += (matrix[:, 0] + matrix[:, 1] - 1) / 2  # OpenCV counts from pixel centres
+        matrix = between_centres(pose.tolist(), 0.5**level)
         border = cv2.BORDER_REPLICATE if beyond is None else cv2.BORDER_TRANSPARENT
-        return cv2.warpAffine(frame.level(level), matrix, size, beyond, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, border)
+        return cv2.warpAffine(frame.level(level), matrix, size, beyond, SAMPLING, border)
+
+
+def undone(pose: Pose, a: float, b: float, x: float, c: float, d: float, y: float) -> Pose:
+    """`pose` after the inverse of the warp with the rows `a b x` and `c d y`. Plain floats beat arrays of six."""
+    determinant, rows = (a * d - b * c) or 1, []
+    for along, down, origin in pose.tolist():
+        along, down = (along * d - down * c) / determinant, (down * a - along * b) / determinant
+        rows.append((along, down, origin - along * x - down * y))
+    return np.array(rows)
 
 
 def shifted(pose: Pose, x: float, y: float) -> Pose:
     moved = pose.copy()
-    moved[:, 2] += x, y
+    moved[0, 2] += x
+    moved[1, 2] += y
     return moved

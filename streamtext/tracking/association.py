@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from streamtext.fitted import BoostedTrees
 from streamtext.frame import Frame
-from streamtext.geometry import touching
+from streamtext.geometry import overlaps, touching
 from streamtext.recognition.lattice import EVEN
 from streamtext.tracking.assignment import best_pairs
 from streamtext.tracking.features import pair_features
@@ -98,11 +98,12 @@ def is_unchanged(track: LineTrack, observation: Observation) -> bool:
 
 def nearby_pairs(observations: list[Observation], tracks: list[LineTrack]) -> NDArray[np.intp]:
     """The indices of the pairs that are worth asking about: in one place, or near a lost line that reads alike."""
-    middles = [observation.quad.part(0, 1, 0.25, 0.75).box for observation in observations]
-    near = touching(middles, [track.quad.box for track in tracks])
-    near |= touching(middles, [track.last_seen.quad.box for track in tracks])
+    middles = [observation.quad.part(0, 1, 0.25, 0.75) for observation in observations]
+    near = overlaps(middles, [track.quad for track in tracks]) > 0
     lost = [column for column, track in enumerate(tracks) if track.lost_at]
-    around = touching(middles, [tracks[column].quad.padded(MAX_STRAY, MAX_STRAY).box for column in lost])
+    near[:, lost] |= overlaps(middles, [tracks[column].last_seen.quad for column in lost]) > 0
+    reaches = [tracks[column].quad.padded(MAX_STRAY, MAX_STRAY).box for column in lost]
+    around = touching([middle.box for middle in middles], reaches)
     for row, at in np.argwhere(around & ~near[:, lost]).tolist():
         likeness = SequenceMatcher(None, tracks[lost[at]].text or "", observations[row].text or "")
         near[row, lost[at]] = likeness.quick_ratio() > EVEN and likeness.ratio() > EVEN

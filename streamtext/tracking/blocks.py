@@ -7,10 +7,10 @@ or out of the picture, and is `stable` only when no more of it is to be expected
 import math
 import re
 from dataclasses import dataclass, field, replace
-from itertools import count
+from itertools import compress, count
 
 from streamtext.event import Result, Track
-from streamtext.geometry import SAME_PLACE, Box, Quad
+from streamtext.geometry import SAME_PLACE, Box, Quad, overlaps
 from streamtext.layout import Block, blocks_of
 from streamtext.tracking.edges import Edge, Entrance, edges_through_next_row, edges_touched
 from streamtext.tracking.history import HISTORY_SECONDS
@@ -165,7 +165,8 @@ class BlockTracker:
     def _regroup(self, now: float) -> None:
         in_view = {member.block for member in self._members.values() if member.lost_at is None}
         members = [member for member in self._members.values() if member.block in in_view]
-        gaps = [gap for gap in self._tentative if not any(is_in_place(member, gap.track) for member in members)]
+        shared = overlaps([gap.quad for gap in self._tentative], [member.quad for member in members])
+        gaps = list(compress(self._tentative, (shared <= SAME_PLACE).all(1)))
         self._groups, taken = [], set[int]()
         for group in with_strays_joined(blocks_of([*members, *gaps])):
             lines = [member for member in group.lines if member.track.id]

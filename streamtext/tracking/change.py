@@ -19,7 +19,6 @@ Mask = NDArray[np.bool_]
 
 CHANGED = 0.025  # the least `change` of another character
 ALIKE, FAINTEST = 0.72, 0.12  # similarity, and gain
-LEAST_IN_VIEW = 0.5
 PLAIN = 0.12  # of the contrast: how far most of a plain ground lies from its own level, and from the ring's
 SOFTEN = np.array([0.15, 0.7, 0.15], np.float32)  # takes the edge off codec noise and keeps thin strokes
 NEIGHBOURS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
@@ -84,8 +83,6 @@ class Strokes:
 
         Only a share of it is `in_view`. The rest was filled in from the template, and earns no credit.
         """
-        if in_view < LEAST_IN_VIEW:
-            return Comparison()
         values = strip.take(self._near)
         values -= cv2.mean(values)[0]
         covariance = float(values @ self._centred) * math.copysign(1, self.contrast)

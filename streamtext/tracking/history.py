@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from streamtext.detection.motion import camera_motion, scroll_between
 from streamtext.frame import Frame
-from streamtext.geometry import Point
+from streamtext.geometry import Box, Point
 
 HISTORY_SECONDS = 1.0
 MAX_PIXELS = 100_000_000  # about twelve 4K frames
@@ -48,6 +49,11 @@ class Step:
             return scroll_between(self.origin, self.frame)
         shift = self.opposite.scroll
         return shift and (-shift[0], -shift[1])
+
+    def alters(self, box: Box) -> bool:
+        """Whether any pixel in `box` differs at all. On a screen, most do not."""
+        before, after = self.origin.luma[box.slices], self.frame.luma[box.slices]
+        return bool(after.size) and cv2.norm(before, after, cv2.NORM_INF) > 0
 
     @property
     def reverse(self) -> "Step":

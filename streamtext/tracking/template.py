@@ -7,14 +7,15 @@ import numpy as np
 
 from streamtext.binarisation import quick_mask
 from streamtext.frame import Frame
-from streamtext.geometry import Box, Image, Quad, quantile, resized, straightened
+from streamtext.geometry import Box, Image, Quad, between_centres, quantile, resized, straightened
 from streamtext.recognition.view import MARGINS
-from streamtext.tracking.alignment import Aligner, Pose
+from streamtext.tracking.alignment import Aligner, Pose, shifted
 from streamtext.tracking.change import ALIKE, Comparison, Strokes, smoothed
 
 IN_PLACE = 0.93  # a line this similar to its template is not looked for elsewhere
 INK_LEVEL = 150  # in a mask that has been resampled
 NOISE = 0.25  # of the contrast: a pixel that moves less has not changed
+LEAST_IN_VIEW = 0.5  # share of a line
 STRAY_AREA = 0.002  # square line heights that may change unnoticed: half a full stop
 
 
@@ -64,8 +65,8 @@ class Template:
         self._aligner = aligner = Aligner(frame, quad)
         self.pose, crop = aligner.pose, aligner.pixels
         to_crop = cv2.invertAffineTransform(self.pose)
-        self._corners = cv2.transform(np.array([quad], float), to_crop)
-        self._line = Quad.of(self._corners[0]).box
+        self._corners = Quad.of(cv2.transform(np.array([quad], float), to_crop)[0])
+        self._line = self._corners.box
         if mask is None:
             mask = quick_mask(straightened(frame.luma, quad.padded(*MARGINS)))
         ink = placed(mask, self._line.quad.padded(*MARGINS).box, crop) < INK_LEVEL
@@ -77,11 +78,14 @@ class Template:
         self._tolerance: tuple[Pose, tuple[slice, slice], Image] | None = None
 
     def quad(self, pose: Pose) -> Quad:
-        return Quad.of(cv2.transform(self._corners, pose)[0])
+        (a, b, right), (c, d, down) = pose.tolist()
+        return Quad._make([(a * x + b * y + right, c * x + d * y + down) for x, y in self._corners])
 
     def compare(self, frame: Frame, pose: Pose) -> Match:
         """The match at exactly `pose`."""
         in_view = 1.0 if pose is self.pose else share_inside(self.quad(pose), frame)
+        if in_view < LEAST_IN_VIEW:
+            return Match(pose, Comparison())
         return Match(pose, self.strokes.compare(smoothed(self._aligner.recut(frame, pose)), in_view))
 
     def align(self, frame: Frame, pose: Pose) -> Match:
@@ -128,8 +132,7 @@ class Template:
         corners = cv2.transform(np.array([Box.of(watched).quad], float), pose)[0]
         box = Quad.of(corners).box.snapped().clipped(frame.box)
         levels = np.where(watched, NOISE * abs(self.strokes.contrast), 255).astype(np.uint8)
-        to_box = pose - [[0, 0, box.x0], [0, 0, box.y0]]
-        to_box[:, 2] += (to_box[:, 0] + to_box[:, 1] - 1) / 2  # OpenCV counts from pixel centres
+        to_box = between_centres(shifted(pose, -box.x0, -box.y0).tolist())
         return box.slices, cv2.warpAffine(
             levels, to_box, (box.width, box.height), None, cv2.INTER_NEAREST, borderValue=255
         )
@@ -144,4 +147,6 @@ def placed(mask: Image, box: Box, crop: Image) -> Image:
 
 def share_inside(quad: Quad, frame: Frame) -> float:
     box = quad.box
+    if box.x0 >= 0 <= box.y0 and box.x1 <= frame.box.x1 and box.y1 <= frame.box.y1:
+        return 1.0
     return box.clipped(frame.box).area / (box.area or 1)

@@ -167,6 +167,8 @@ class LineTrack:
             return match
         if not self.overlay:
             expected = self._carried(expected, step, others)
+        if self.lost_at and not match.comparison.alike and not step.alters(template.quad(expected).box):
+            return Match(expected, self.comparison)
         match = match.or_better(template.align(frame, expected))
         was_exact = self.comparison.change < MARK_CHANGE  # as on a screen, and seldom through a camera
         if was_exact and match.comparison.similarity < IN_PLACE and not self.overlay and step.scroll:

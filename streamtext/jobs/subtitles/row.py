@@ -14,6 +14,7 @@ from streamtext.jobs.subtitles.placement import Placement
 from streamtext.jobs.subtitles.spacing import respaced
 from streamtext.jobs.subtitles.style import Style
 from streamtext.recognition.beam import spellings
+from streamtext.recognition.readers import STRETCH
 from streamtext.recognition.reading import SURE, Reading, unless_guessed
 from streamtext.recognition.recognizer import Recognizer
 from streamtext.recognition.scripts import reordered
@@ -22,7 +23,6 @@ from streamtext.recognition.view import View
 
 TOGETHER_SECONDS = 0.17  # within which two things happen at once
 MAX_FUSED = 3  # views
-STRETCHES = 1.2, 1.5  # narrow letters with stacked marks read better widened
 MAX_PICTURE_HEIGHT = 72  # pixels of line height
 
 
@@ -120,7 +120,7 @@ class Row:
 
 
 def careful_views(run: Run, recognizer: Recognizer) -> list[View]:
-    """The best views of all of the row. If they leave a doubt, the slower recognizers and wider crops are tried."""
+    """The best views of all of the row. If they leave a doubt, the slower recognizers and a wider crop are tried."""
     best = run.bearer.best.view
     if not (recognizer.can_refine and best.is_doubtful):
         return [best]
@@ -130,8 +130,8 @@ def careful_views(run: Run, recognizer: Recognizer) -> list[View]:
     views = [best := recognizer.refine(best), *alike[: MAX_FUSED - 1]]
     if recognizer.fuse(views).confidence < SURE:
         height, width = best.crop.shape[:2]
-        wider = (resized(best.crop, stretch * width, height) for stretch in STRETCHES)
-        views += (recognizer.refine(recognizer.read_crop(crop, best.quad)) for crop in wider)
+        wider = resized(best.crop, STRETCH * width, height)  # narrow letters with stacked marks read better so
+        views.append(recognizer.refine(recognizer.read_crop(wider, best.quad)))
     return views
 
 
