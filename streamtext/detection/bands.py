@@ -1,5 +1,6 @@
 """From the locator's maps to lines. The maps are half the size of the picture that the network saw."""
 
+import cmath
 import math
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -41,19 +42,20 @@ def bands_in(maps: NDArray[np.float32], scale: float, area: Box, level: int) -> 
     cell = STRIDE * scale
     for outline in outlines(maps[0] > IN_BAND):
         left, top, width, height = cv2.boundingRect(outline)
-        line, word, log_heights = maps[:, top : top + height, left : left + width]
+        planes = maps[:, top : top + height, left : left + width].copy()
+        line, word, log_heights = planes
         if line.max() < PEAK:
             continue
-        line = line * cv2.drawContours(np.zeros_like(line), [outline], 0, 1, -1, offset=(-left, -top))
+        line *= cv2.drawContours(np.zeros(line.shape, np.float32), [outline], 0, 1, -1, offset=(-left, -top))
         weights = line / (mass := float(line.sum()))
-        means = (float(np.vdot(weights, plane)) for plane in (line, word, log_heights, log_heights**2))
-        score, wordy, log_height, squared = means
+        score, wordy, log_height = (planes.reshape(3, -1) @ weights.ravel()).tolist()
+        squared = float(np.vdot(weights, log_heights**2))
         cells_high = math.exp(log_height) / STRIDE
         quad, breadth = fitted(weights, outline[:, 0] - (left, top), cells_high)
         shape = quad.length / cells_high, breadth / cells_high, mass / (quad.length * cells_high)
         unevenness = math.sqrt(max(squared - log_height**2, 0))
         clues = score, float(line.max()), wordy, log_height, unevenness, quad.rise / quad.length, *map(math.log, shape)
-        yield Band(quad.moved(left, top).scaled(cell).moved(area.x0, area.y0), level, clues, line, word)
+        yield Band(quad.scaled(cell).moved(area.x0 + left * cell, area.y0 + top * cell), level, clues, line, word)
 
 
 def outlines(mask: NDArray[np.bool_]) -> tuple[NDArray[np.int32], ...]:
@@ -63,15 +65,15 @@ def outlines(mask: NDArray[np.bool_]) -> tuple[NDArray[np.int32], ...]:
 def fitted(weights: NDArray[np.float32], outline: NDArray[np.int_], height: float) -> tuple[Quad, float]:
     """The quad along the main axis of a band whose `weights` sum to 1, and the band's breadth across that axis."""
     moments = cv2.moments(weights)
-    x, y, xx, xy, yy = (moments[name] for name in ("m10", "m01", "mu20", "mu11", "mu02"))
+    middle, xx, xy, yy = complex(moments["m10"], moments["m01"]), moments["mu20"], moments["mu11"], moments["mu02"]
     length = math.sqrt(12 * max(xx, yy, 0))  # of an even bar with that variance
-    angle = math.atan2(2 * xy, xx - yy) / 2 if length > SHORT * height else 0
-    axes = np.array([[math.cos(angle), math.sin(angle)], [-math.sin(angle), math.cos(angle)]])
-    along, down = (axes @ (outline - (x, y)).T).tolist()
+    axis = cmath.rect(1, math.atan2(2 * xy, xx - yy) / 2 if length > SHORT * height else 0)
+    points = (outline @ (1, 1j) - middle) / axis
+    along, down = points.real.tolist(), points.imag.tolist()
     start, end, breadth = min(along) - 0.5, max(along) + 0.5, max(down) - min(down)
-    half = max(height * HEADROOM, breadth * 1.1) / 2  # a curved line strays from its axis
-    corners = np.array([(start, -half), (end, -half), (end, half), (start, half)])
-    return Quad.of(corners @ axes + (x + 0.5, y + 0.5)), breadth + 1
+    half = 1j * max(height * HEADROOM, breadth * 1.1) / 2  # a curved line strays from its axis
+    corners = [middle + corner * axis for corner in (start - half, end - half, end + half, start + half)]
+    return Quad._make([(corner.real + 0.5, corner.imag + 0.5) for corner in corners]), breadth + 1
 
 
 def words_along(band: Band) -> list[Box]:

@@ -166,7 +166,7 @@ class BlockTracker:
         in_view = {member.block for member in self._members.values() if member.lost_at is None}
         members = [member for member in self._members.values() if member.block in in_view]
         shared = overlaps([gap.quad for gap in self._tentative], [member.quad for member in members])
-        gaps = list(compress(self._tentative, (shared <= SAME_PLACE).all(1)))
+        gaps = list(compress(self._tentative, (shared <= SAME_PLACE).all(1).flat))
         self._groups, taken = [], set[int]()
         for group in with_strays_joined(blocks_of([*members, *gaps])):
             lines = [member for member in group.lines if member.track.id]

@@ -10,7 +10,7 @@ import numpy as np
 
 from streamtext.detection import Detection, create_detector
 from streamtext.frame import Frame
-from streamtext.geometry import Box, Image, Quad, grey, straightened
+from streamtext.geometry import Box, Image, Quad, between_centres, grey, straightened
 from streamtext.jobs.scoreboard.finding.tokens import Token, likeliest, tokens_in, with_history
 from streamtext.jobs.scoreboard.viewpoint import STEEPEST, Viewpoint
 from streamtext.recognition.readers import BuiltinReader, WideReader
@@ -60,8 +60,7 @@ class LevelledPicture:
     def _levelled(self, picture: Image) -> Image:
         if self.viewpoint == Viewpoint():
             return picture
-        matrix = self._matrix.copy()
-        matrix[:, 2] += (matrix[:, :2].sum(1) - 1) / 2  # OpenCV counts from pixel centres
+        matrix = between_centres(self._matrix.tolist())
         return cv2.warpAffine(picture, matrix, self._size, borderMode=cv2.BORDER_REPLICATE)
 
 
