@@ -9,10 +9,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from streamtext.polygons import Point as Point
+from streamtext.polygons import shared_area
+
 Image: TypeAlias = NDArray[np.uint8]
 """Grey `(height, width)` or BGR `(height, width, 3)`."""
-
-Point: TypeAlias = tuple[float, float]
 
 SAMPLING = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP  # for a warp whose map leads from the result to the source
 SAME_PLACE = 0.4  # the overlap from which two lines are taken to lie in one place
@@ -139,8 +140,8 @@ class Quad(NamedTuple):
 
     def overlap(self, other: "Quad") -> float:
         """The shared area, as a share of the smaller quad."""
-        shared = cv2.intersectConvexConvex(np.array(self, np.float32), np.array(other, np.float32))[0]
-        return shared / max(min(self.length * self.height, other.length * other.height), 1e-6)
+        shared = shared_area(self, other)
+        return shared and shared / max(min(self.length * self.height, other.length * other.height), 1e-6)
 
     def span(self, other: "Quad") -> tuple[float, float]:
         """Where `other` starts and ends along this line, in pixels from its start."""

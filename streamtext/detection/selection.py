@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from streamtext.detection.bands import Band
 from streamtext.fitted import Perceptron, sigmoid
 from streamtext.geometry import SAME_PLACE
+from streamtext.polygons import shared_area
 
 OTHER_SIZE = 3  # a line this many times as high as another is not the same line, wherever it lies
 WORTH_READING = 0.25  # the probability of being text
@@ -56,7 +56,7 @@ def rivals_of(bands: Sequence[Band]) -> list[list[Rival]]:
     rivals: list[list[Rival]] = [[] for _ in bands]
     for a in range(1, len(bands)):
         for b in np.flatnonzero((x0[:a] < x1[a]) & (x1[:a] > x0[a]) & (y0[:a] < y1[a]) & (y1[:a] > y0[a])).tolist():
-            shared = cv2.intersectConvexConvex(corners[a], corners[b])[0]
+            shared = shared_area(bands[a].quad, bands[b].quad)
             if shared > SAME_PLACE * min(lengths[a], lengths[b]) * min(heights[a], heights[b]):
                 rivals[a].append(Rival(b, shared / areas[a], shared / areas[b]))
                 rivals[b].append(Rival(a, shared / areas[b], shared / areas[a]))
