@@ -141,7 +141,7 @@ def main() -> None:
     parser.add_argument("--inputs", type=Path, default=Path("build/inputs"), help="where the drawn inputs are kept")
     options = parser.parse_args()
     options.inputs.mkdir(parents=True, exist_ok=True)
-    heads = ["case", "wall s", "CPU s", "CPU over decoding", "RapidOCR, CPU s", "times cheaper"]
+    heads = ["case", "wall s", "CPU s", "CPU over decoding", "RapidOCR, CPU s", "times less CPU"]
     print("|", " | ".join(heads), "|\n" + "|---" * len(heads) + "|")
     with tempfile.TemporaryDirectory() as scratch:
         for case in cases(options.inputs, Path(scratch)):
