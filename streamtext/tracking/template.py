@@ -147,6 +147,6 @@ def placed(mask: Image, box: Box, crop: Image) -> Image:
 
 def share_inside(quad: Quad, frame: Frame) -> float:
     box = quad.box
-    if box.x0 >= 0 <= box.y0 and box.x1 <= frame.box.x1 and box.y1 <= frame.box.y1:
+    if min(box.x0, box.y0) >= 0 and box.x1 <= frame.box.x1 and box.y1 <= frame.box.y1:
         return 1.0
     return box.clipped(frame.box).area / (box.area or 1)

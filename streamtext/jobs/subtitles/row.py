@@ -130,7 +130,7 @@ def careful_views(run: Run, recognizer: Recognizer) -> list[View]:
     views = [best := recognizer.refine(best), *alike[: MAX_FUSED - 1]]
     if recognizer.fuse(views).confidence < SURE:
         height, width = best.crop.shape[:2]
-        wider = resized(best.crop, STRETCH * width, height)  # narrow letters with stacked marks read better so
+        wider = resized(best.crop, STRETCH * width, height)  # this helps narrow letters with stacked marks
         views.append(recognizer.refine(recognizer.read_crop(wider, best.quad)))
     return views
 
