@@ -155,6 +155,11 @@ class Quad(NamedTuple):
     def scaled(self, factor: float) -> "Quad":
         return Quad._make([(x * factor, y * factor) for x, y in self])
 
+    def transformed(self, affine: NDArray[np.floating]) -> "Quad":
+        """By a 2x3 matrix."""
+        (a, b, right), (c, d, down) = affine.tolist()
+        return Quad._make([(a * x + b * y + right, c * x + d * y + down) for x, y in self])
+
     def part(self, start: float, end: float, top: float = 0, bottom: float = 1) -> "Quad":
         """The piece between two shares of the length and of the height; shares outside 0..1 extend it."""
         (x, y), (right_x, right_y), _, (down_x, down_y) = self

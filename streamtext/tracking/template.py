@@ -65,21 +65,20 @@ class Template:
         self._aligner = aligner = Aligner(frame, quad)
         self.pose, crop = aligner.pose, aligner.pixels
         to_crop = cv2.invertAffineTransform(self.pose)
-        self._corners = Quad.of(cv2.transform(np.array([quad], float), to_crop)[0])
+        self._corners = quad.transformed(to_crop)
         self._line = self._corners.box
         if mask is None:
             mask = quick_mask(straightened(frame.luma, quad.padded(*MARGINS)))
         ink = placed(mask, self._line.quad.padded(*MARGINS).box, crop) < INK_LEVEL
         ink[:, : max(round(self._line.x0) - 2, 0)] = ink[:, round(self._line.x1) + 2 :] = False
-        inside = cv2.transform(np.array([frame.box.grown(-2 * aligner.unit, 0).quad], float), to_crop)[0]
+        inside = np.array(frame.box.grown(-2 * aligner.unit, 0).quad.transformed(to_crop))
         visible = cv2.fillConvexPoly(np.zeros_like(crop), inside.round().astype(np.int32), 1).view(bool)
         self.strokes = Strokes(smoothed(crop), ink, visible, quad.height / aligner.unit)
         aligner.near = self.strokes.near
         self._tolerance: tuple[Pose, tuple[slice, slice], Image] | None = None
 
     def quad(self, pose: Pose) -> Quad:
-        (a, b, right), (c, d, down) = pose.tolist()
-        return Quad._make([(a * x + b * y + right, c * x + d * y + down) for x, y in self._corners])
+        return self._corners.transformed(pose)
 
     def compare(self, frame: Frame, pose: Pose) -> Match:
         """The match at exactly `pose`."""
@@ -129,8 +128,7 @@ class Template:
 
     def _tolerance_at(self, frame: Frame, pose: Pose) -> tuple[tuple[slice, slice], Image]:
         watched = self.strokes.watched
-        corners = cv2.transform(np.array([Box.of(watched).quad], float), pose)[0]
-        box = Quad.of(corners).box.snapped().clipped(frame.box)
+        box = Box.of(watched).quad.transformed(pose).box.snapped().clipped(frame.box)
         levels = np.where(watched, NOISE * abs(self.strokes.contrast), 255).astype(np.uint8)
         to_box = between_centres(shifted(pose, -box.x0, -box.y0).tolist())
         return box.slices, cv2.warpAffine(
@@ -147,6 +145,4 @@ def placed(mask: Image, box: Box, crop: Image) -> Image:
 
 def share_inside(quad: Quad, frame: Frame) -> float:
     box = quad.box
-    if min(box.x0, box.y0) >= 0 and box.x1 <= frame.box.x1 and box.y1 <= frame.box.y1:
-        return 1.0
     return box.clipped(frame.box).area / (box.area or 1)

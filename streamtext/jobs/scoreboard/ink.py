@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from streamtext.geometry import Box, Image, Quad, grey, quantile, resized
+from streamtext.geometry import SAMPLING, Box, Image, Quad, grey, quantile, resized
 from streamtext.jobs.scoreboard.marks import arrows_in
 
 HEIGHT = 48  # of a field's box in its strip
@@ -51,8 +51,7 @@ def cut(picture: Image, quad: Quad, width: int, extra: tuple[int, int] = (0, 0))
         down = (quad.bottom_left[axis] - origin) / (fine * HEIGHT)
         to_picture[axis] = along, down, origin + along * (0.5 - fine * margin_x) + down * (0.5 - fine * margin_y) - 0.5
     size = width + 2 * margin_x, HEIGHT + 2 * margin_y
-    flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
-    strip = cv2.warpAffine(picture, to_picture, (fine * size[0], fine * size[1]), None, flags, cv2.BORDER_REPLICATE)
+    strip = cv2.warpAffine(picture, to_picture, (fine * size[0], fine * size[1]), None, SAMPLING, cv2.BORDER_REPLICATE)
     return resized(strip, *size)
 
 
@@ -136,9 +135,7 @@ class Ink:
         slope, box = self._levelling
         x0, y0, x1, y1 = map(int, box.grown(0.3 * box.height, 0.15 * box.height).snapped())
         to_plane = np.array([[1, 0, x0], [slope, 1, y0 + slope * x0]], float)
-        return cv2.warpAffine(
-            plane, to_plane, (x1 - x0, y1 - y0), None, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, border
-        )
+        return cv2.warpAffine(plane, to_plane, (x1 - x0, y1 - y0), None, SAMPLING, border)
 
 
 def surroundings(mask: Image) -> Image | None:

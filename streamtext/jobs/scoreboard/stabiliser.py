@@ -35,14 +35,14 @@ class Patch:
     """One place on the board, and how it looked. Each `pose` takes the layout's pixels to a frame's."""
 
     def __init__(self, frame: Frame, quad: Quad, pose: Pose) -> None:
-        self.template = Aligner(frame, moved(quad, pose))
+        self.template = Aligner(frame, quad.transformed(pose))
         self._to_layout = square(cv2.invertAffineTransform(pose) @ square(self.template.pose))
         self.quad = quad
 
     @property
     def box(self) -> Box:
         """Where the place lies in its template."""
-        return moved(self.quad, cv2.invertAffineTransform(self._to_layout[:2])).box
+        return self.quad.transformed(cv2.invertAffineTransform(self._to_layout[:2])).box
 
     def expected(self, pose: Pose) -> Pose:
         """Of the template, if it has moved with the board."""
@@ -147,10 +147,6 @@ def pattern_of(strip: NDArray[np.uint8]) -> NDArray[np.float32]:
     """Its edges at unit length, so that products are correlations. A flat strip is like nothing."""
     edges = cv2.Sobel(strip, cv2.CV_32F, 1, 0).ravel()
     return edges / np.float32(math.sqrt(edges @ edges + edges.size))
-
-
-def moved(quad: Quad, pose: Pose) -> Quad:
-    return Quad.of(cv2.transform(np.array([quad], float), pose)[0])
 
 
 def square(pose: Pose) -> NDArray[np.float64]:

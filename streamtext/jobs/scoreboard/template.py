@@ -12,7 +12,7 @@ import numpy as np
 from streamtext.frame import Frame
 from streamtext.geometry import Image, Quad
 from streamtext.jobs.scoreboard.ink import HEIGHT, MARGIN, UNLIT, Ink
-from streamtext.jobs.scoreboard.stabiliser import Patch, moved
+from streamtext.jobs.scoreboard.stabiliser import Patch
 from streamtext.tracking.alignment import Pose
 from streamtext.tracking.change import Plane, Strokes, smoothed
 
@@ -38,7 +38,7 @@ class FieldTemplate:
         self._floor = ground + UNLIT * self._contrast
         self._strip = self._levelled(strip)
         self._rows = brightest(self._strip)
-        self._place = moved(quad, pose).box.slices
+        self._place = quad.transformed(pose).box.slices
         self._pixels = frame.luma[self._place].copy()
 
     def matches(self, frame: Frame, pose: Pose) -> bool:

@@ -21,7 +21,7 @@ from streamtext.jobs.scoreboard.marks import count_lit
 from streamtext.jobs.scoreboard.overflow import REACH, Overflow, overflow_of
 from streamtext.jobs.scoreboard.reading import read_digits, read_part, read_text
 from streamtext.jobs.scoreboard.rules import Transition, rules_for
-from streamtext.jobs.scoreboard.stabiliser import UNMOVED, moved
+from streamtext.jobs.scoreboard.stabiliser import UNMOVED
 from streamtext.jobs.scoreboard.template import FieldTemplate
 from streamtext.recognition.recognizer import Recognizer
 from streamtext.tracking.template import share_inside
@@ -70,7 +70,7 @@ class Watcher:
 
     @property
     def quad(self) -> Quad:
-        return self.start if self.pose is UNMOVED else moved(self.start, self.pose)
+        return self.start if self.pose is UNMOVED else self.start.transformed(self.pose)
 
     @property
     def box_now(self) -> tuple[int, int, int, int]:
@@ -178,7 +178,7 @@ class Watcher:
         """Where a `quad` of the layout lies in this field's crop, with REACH around it."""
         target = Box(0, 0, self._width, HEIGHT).moved(MARGIN + REACH[0], MARGIN + REACH[1]).quad
         to_crop = cv2.getAffineTransform(*(np.array(each[:3], np.float32) for each in (self.start, target)))
-        return moved(quad, to_crop).box
+        return quad.transformed(to_crop).box
 
     def _widen(self, frame: Frame, ink: Ink, *, for_good: bool) -> None:
         """If a wider box reads as a value too. Otherwise the neighbouring glyphs are something else, such as a unit."""
@@ -186,7 +186,7 @@ class Watcher:
         span = self.start.part(-left / self._box.width, 1 + right / self._box.width)
         (x, y), across, down = span.box.centre, (self._box.width + left + right) / 2, self._box.height / 2
         box = Box(x - across, y - down, x + across, y + down)
-        wider = Ink(crop_of(frame, moved(span, self.pose), strip_width(box)), self._hint)
+        wider = Ink(crop_of(frame, span.transformed(self.pose), strip_width(box)), self._hint)
         reading = self._read(wider, frame.time, ink.contrast)
         if not reading or len(reading) < len(self.reading or ""):
             return

@@ -14,7 +14,6 @@ from streamtext.jobs.scoreboard.ink import Ink, cut, strip_width
 from streamtext.jobs.scoreboard.job import Scoreboard
 from streamtext.jobs.scoreboard.layout import Field, Layout
 from streamtext.jobs.scoreboard.segments import mended
-from streamtext.jobs.scoreboard.stabiliser import moved as moved_quad
 from streamtext.settings import Settings
 from tests.boards import HEIGHT, LAYOUT, RATE, TIP_OFF, WIDTH, Design, draw, game, moved, shaken, with_passer_by
 from tests.clips import blank, with_text
@@ -198,7 +197,7 @@ def slanted(picture, tilt):
     """The picture, and the quad of each field in it."""
     slope = np.tan(np.radians(tilt))
     shear = np.array([[1, 0, 0], [slope, 1, 100 - slope * WIDTH / 2]])
-    quads = {name: moved_quad(Box(*field.box).quad, shear) for name, field in LAYOUT.fields.items()}
+    quads = {name: Box(*field.box).quad.transformed(shear) for name, field in LAYOUT.fields.items()}
     return cv2.warpAffine(picture, shear, (WIDTH, HEIGHT + 200)), quads
 
 

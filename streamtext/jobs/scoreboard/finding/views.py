@@ -50,7 +50,7 @@ class LevelledPicture:
         return lines, words
 
     def moved(self, quad: Quad) -> Quad:
-        return Quad.of(cv2.transform(np.array([quad], float), self._matrix)[0])
+        return quad.transformed(self._matrix)
 
     def in_layout(self, box: Box) -> Box:
         """The box that `viewpoint` turns into this one."""
